@@ -1,0 +1,1 @@
+//! The rules of hearing, as plain functions on plain data. Time, randomness and geometry are passed in.
