@@ -1,5 +1,7 @@
 //! The Godot classes, and the adapters to the navigation, physics and audio servers.
 
+pub mod complain;
+
 use godot::prelude::*;
 
 struct HammeriteAudioExtension;
