@@ -1,1 +1,3 @@
 //! The rules of hearing, as plain functions on plain data. Time, randomness and geometry are passed in.
+
+pub mod engine;

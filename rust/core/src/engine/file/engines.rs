@@ -1,0 +1,104 @@
+//! From a tag's `engine_list` to the engines that it means.
+
+use super::problem::{Problem, listed, quoted};
+use super::sections::Section;
+use super::values::{Item, Reader};
+use crate::engine::{Engine, EngineKind, Pattern};
+
+const MAX_ENGINES: usize = 256;
+/// What compiling the largest pattern costs, in the budget's steps.
+const STEPS_PER_PATTERN: usize = 10_000;
+
+impl Reader<'_> {
+    pub fn pattern(&mut self, item: &Item, key: &str) -> Result<Pattern, Problem> {
+        self.budget.spend(STEPS_PER_PATTERN, item.line)?;
+        Pattern::new(&item.text).map_err(|why| {
+            let fix = "Write \".*\" for any text, and put a backslash before a bracket that stands for itself.";
+            Problem::new(
+                item.line,
+                format!("{} in {key} is a bad regular expression: {why}. {fix}", quoted(&item.text)),
+            )
+        })
+    }
+
+    /// In the order of the patterns, then of the file; each once. The factors are still 0.
+    pub fn engines(&mut self, patterns: &[Item]) -> Result<Vec<Engine>, Problem> {
+        let mut engines: Vec<Engine> = Vec::new();
+        for item in patterns {
+            for (name, section) in self.matches(item)? {
+                if engines.iter().any(|engine| engine.name == name) {
+                    continue;
+                }
+                if engines.len() == MAX_ENGINES {
+                    let message =
+                        format!("engine_list matches over {MAX_ENGINES} engines. Split the sound into several tags.");
+                    return Err(Problem::new(item.line, message));
+                }
+                let kind = section.map_or(Ok(EngineKind::Throttled), |section| self.kind_of(section))?;
+                engines.push(Engine { name: name.to_owned(), kind, factor: 0.0 });
+            }
+        }
+        Ok(engines)
+    }
+
+    fn kind_of(&mut self, engine: &Section) -> Result<EngineKind, Problem> {
+        let mut says = |key, word: &str| {
+            let value = self.value(engine, key)?;
+            Ok(value.is_some_and(|value| value.items.iter().any(|item| item.text.trim().eq_ignore_ascii_case(word))))
+        };
+        Ok(if says("type", "hinge_gyro")? {
+            EngineKind::Gyro
+        } else if says("type", "hinge_torque")? && says("connected_to", "half_lock")? {
+            EngineKind::AutoLock
+        } else {
+            EngineKind::Throttled
+        })
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// The names and sections that one pattern matches. With no engine in the file, the pattern itself names one.
+    fn matches<'b>(&mut self, item: &'b Item) -> Result<Vec<(&'b str, Option<&'b Section>)>, Problem>
+    where
+        'a: 'b,
+    {
+        let pattern = self.pattern(item, "engine_list")?;
+        let sections = self.sections;
+        if sections.engines().len() == 0 {
+            return name_in(item).map(|name| vec![(name, None)]);
+        }
+        let mut found = Vec::new();
+        for section in sections.engines() {
+            let tidy = format!("engine:{}", section.name);
+            let untidy = Some(&section.title).filter(|&title| *title != tidy);
+            for title in [&tidy].into_iter().chain(untidy) {
+                self.budget.spend(pattern.steps(title), item.line)?;
+                if pattern.matches(title) {
+                    found.push((section.name.as_str(), Some(section)));
+                    break;
+                }
+            }
+        }
+        if found.is_empty() {
+            let known = listed(sections.engines().map(|section| section.title.as_str()));
+            let cause = format!("{} in engine_list matches no engine", quoted(&item.text));
+            return Err(Problem::new(item.line, format!("{cause}. It must match the whole of one of: {known}.")));
+        }
+        Ok(found)
+    }
+}
+
+fn name_in(pattern: &Item) -> Result<&str, Problem> {
+    let text = pattern.text.as_str();
+    let name = match text.to_ascii_lowercase().rfind("engine:") {
+        Some(at) => &text[at + "engine:".len()..],
+        None => text.trim_start_matches('^').trim_start_matches(".*"),
+    };
+    match name.trim_end_matches('$').trim() {
+        "" => {
+            let fix = "Write it like \".*engine:acc\", or add [engine:NAME] sections.";
+            Err(Problem::new(pattern.line, format!("{} in engine_list names no engine. {fix}", quoted(text))))
+        }
+        name => Ok(name),
+    }
+}

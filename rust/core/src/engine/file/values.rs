@@ -1,0 +1,110 @@
+//! The items of a key's value, with `%(name)s` references filled in and lists flattened.
+
+use super::line::{Token, code_of, tokens};
+use super::problem::{Budget, Problem, quoted};
+use super::sections::{Section, Sections};
+
+/// Python's ConfigParser, which these files are written for, allows as many.
+const MAX_REFERENCE_DEPTH: usize = 10;
+/// What reading a byte costs, in the budget's steps.
+const STEPS_PER_BYTE: usize = 16;
+
+pub struct Item {
+    pub text: String,
+    pub line: usize,
+    /// The width of the blanks before it. The start of a line counts as very wide.
+    pub gap: usize,
+}
+
+pub struct Value {
+    /// The key's line.
+    pub line: usize,
+    pub items: Vec<Item>,
+    pub comments: String,
+}
+
+/// Reads the values of one engine sound.
+pub struct Reader<'a> {
+    pub sections: &'a Sections,
+    pub budget: &'a mut Budget,
+    pub warnings: Vec<Problem>,
+}
+
+impl Reader<'_> {
+    /// `None` when the section lacks the key.
+    pub fn value(&mut self, section: &Section, key: &str) -> Result<Option<Value>, Problem> {
+        let Some(entry) = section.entries.get(key) else { return Ok(None) };
+        let mut value = Value { line: entry.line(), items: Vec::new(), comments: String::new() };
+        if let Some(earlier) = entry.replaces {
+            let message = format!("{key} is also set on line {earlier}, and only this one counts. Remove one of them.");
+            self.warnings.push(Problem::new(value.line, message));
+        }
+        let mut depth = 0_usize;
+        for (line, written) in &entry.lines {
+            let line = *line;
+            let fail = |fix: &str| Err(Problem::new(line, format!("{key} has {fix}.")));
+            self.budget.spend(written.len() * STEPS_PER_BYTE + 1, line)?;
+            if let Some((_, Token::Comment(comment))) = tokens(written).last() {
+                value.comments.push_str(comment);
+            }
+            let code = self.expand(section, code_of(written), line, 0)?;
+            for (index, (gap, token)) in tokens(&code).enumerate() {
+                let gap = if index == 0 { usize::MAX } else { gap };
+                match token {
+                    Token::Word(word) => value.items.push(Item { text: word.to_owned(), line, gap }),
+                    Token::Text(text) => value.items.push(Item { text: unescaped(text), line, gap }),
+                    Token::Unclosed => return fail("a string that does not end. Add its closing quote"),
+                    Token::Open => depth += 1,
+                    Token::Close if depth == 0 => {
+                        return fail("a closing bracket too many. Remove it, or add the \"[\"");
+                    }
+                    Token::Close => depth -= 1,
+                    Token::Comma | Token::Comment(_) => {}
+                }
+            }
+        }
+        if depth > 0 {
+            let fix = "Add the closing bracket, before any \";\" or \"#\", which start a comment.";
+            return Err(Problem::new(value.line, format!("{key} has a list that does not end. {fix}")));
+        }
+        Ok(Some(value))
+    }
+
+    fn expand(&mut self, section: &Section, code: &str, line: usize, depth: usize) -> Result<String, Problem> {
+        let mut expanded = String::new();
+        let mut rest = code;
+        while let Some((before, name, after)) = first_reference(rest) {
+            let key = name.to_lowercase();
+            let entry = section.entries.get(&key).or(self.sections.defaults().entries.get(&key));
+            let fail = |fix: &str| Err(Problem::new(line, format!("the reference to {} {fix}.", quoted(name))));
+            let Some(entry) = entry else { return fail("names no key. Define it in the same section") };
+            if depth == MAX_REFERENCE_DEPTH {
+                return fail("leads back to itself, or is nested over ten deep. Write the value out");
+            }
+            expanded.push_str(before);
+            for (_, written) in &entry.lines {
+                self.budget.spend((written.len() + 8) * STEPS_PER_BYTE, line)?;
+                expanded += &self.expand(section, code_of(written), line, depth + 1)?;
+            }
+            rest = after;
+        }
+        Ok(expanded + rest)
+    }
+}
+
+fn first_reference(code: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = code.split_once("%(")?;
+    let (name, after) = rest.split_once(")s")?;
+    Some((before, name, after))
+}
+
+/// As in Python, a backslash stays unless it escapes a quote or another backslash: `"\d"` and `"\\d"` are the same.
+fn unescaped(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        let escaped = characters.next_if(|next| character == '\\' && matches!(next, '\\' | '"' | '\''));
+        plain.push(escaped.unwrap_or(character));
+    }
+    plain
+}

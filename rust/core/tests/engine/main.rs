@@ -1,0 +1,26 @@
+//! Engine sound, from a file's bytes to pitch and volume.
+
+mod model;
+mod problems;
+mod properties;
+mod spellings;
+
+use hammerite_core::engine::{Problem, Tag, VehicleFile};
+
+const NUMBERS: &str = "[1,2,1, 1,5,1, 0,0.5,1, 1,0.2,0.12]";
+const PATTERNS: &str = r#"[".*engine:acc", ".*engine:turn", ".*engine:arm"]"#;
+
+fn excavator() -> String {
+    // Git may check it out with CRLF.
+    include_str!("excavator.ini").replace('\r', "")
+}
+
+/// The excavator with one piece of its text replaced.
+fn edited(from: &str, to: &str) -> String {
+    assert!(excavator().contains(from), "the excavator has no {from}");
+    excavator().replace(from, to)
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Tag, Problem> {
+    VehicleFile::read(bytes.as_ref())?.tag("")
+}
