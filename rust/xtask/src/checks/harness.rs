@@ -1,0 +1,50 @@
+//! The harness can fail: it runs the faulty suites in tests/harness/faults, and must object to each fault.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::godot;
+use crate::test::suite::{self, Suite};
+use crate::test::{Setup, config};
+
+pub fn each_kind_of_fault_fails(setup: &Setup) -> Result<()> {
+    let faults = [
+        ("failed_assertion", "faults.gd:6: got 1, expected 2"),
+        ("nan_is_near_nothing", "got nan"),
+        ("no_assertion", "asserts nothing"),
+        ("script_error", "SCRIPT ERROR"),
+        ("script_error_after_a_wait", "SCRIPT ERROR"),
+        ("unexpected_warning", "WARNING: surprise"),
+        ("missing_message", "but 0 came"),
+        ("repeated_message", "but 2 came"),
+        ("faults", "leaked"),
+    ];
+    must_fail(setup, "faults", godot::TIME_LIMIT, &faults)?;
+    must_fail(setup, "early_quit", godot::TIME_LIMIT, &[("quit", "before the suite's end")])
+}
+
+pub fn a_hang_fails(setup: &Setup) -> Result<()> {
+    // On a slow machine the limit may strike before the test begins, so any name will do.
+    must_fail(setup, "hang", Duration::from_secs(2), &[("", "hung")])
+}
+
+/// Each fault is the end of an outcome's name, and part of the problem that it must have.
+fn must_fail(setup: &Setup, name: &str, time_limit: Duration, faults: &[(&str, &str)]) -> Result<()> {
+    let suite = Suite {
+        project: &suite::project(),
+        script: format!("harness/faults/{name}.gd"),
+        name: name.to_owned(),
+        filter: "",
+        config: config::named("default")?,
+        real_time: false,
+        time_limit,
+    };
+    let mut outcomes = Vec::new();
+    suite.run(setup, |outcome| outcomes.push((outcome.name, outcome.problems.join("\n"))))?;
+    for (test, problem) in faults {
+        let caught = outcomes.iter().any(|(name, problems)| name.ends_with(test) && problems.contains(problem));
+        ensure!(caught, "`{test}` should fail with `{problem}`. The outcomes: {outcomes:#?}");
+    }
+    Ok(())
+}

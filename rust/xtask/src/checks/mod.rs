@@ -1,0 +1,21 @@
+//! End-to-end checks: whatever needs more than a script in the test project. To add one, add a row to `CHECKS`.
+
+mod harness;
+
+use anyhow::Result;
+
+use crate::test::Setup;
+use crate::test::tally::Tally;
+
+type Check = fn(&Setup) -> Result<()>;
+
+const CHECKS: &[(&str, Check)] = &[
+    ("harness/each_kind_of_fault_fails", harness::each_kind_of_fault_fails),
+    ("harness/a_hang_fails", harness::a_hang_fails),
+];
+
+pub fn run_all(setup: &Setup, tally: &mut Tally) {
+    for (name, check) in CHECKS.iter().filter(|(name, _)| name.contains(&setup.options.filter)) {
+        tally.record_result(name, check(setup));
+    }
+}

@@ -1,0 +1,60 @@
+//! Finds the errors, warnings, panics and leaks in what Godot prints.
+
+const HEADINGS: [&str; 5] = ["ERROR:", "WARNING:", "SCRIPT ERROR:", "SHADER ERROR:", "Leaked instance:"];
+const ANYWHERE: [&str; 3] = ["panicked at", "[panic ", "Program crashed with signal"];
+
+/// Each complaint in `lines`, with the indented lines under it that say where it came from.
+pub fn complaints(lines: &[String]) -> Vec<String> {
+    let mut found: Vec<String> = Vec::new();
+    let mut continues = false;
+    for line in lines {
+        if continues && line.starts_with([' ', '\t']) {
+            found.last_mut().expect("a complaint is open").extend(["\n", line]);
+            continue;
+        }
+        continues = is_complaint(line);
+        if continues {
+            found.push(line.clone());
+        }
+    }
+    found
+}
+
+/// A panic or a script error is a defect even in a test that expects a message.
+pub fn is_defect(complaint: &str) -> bool {
+    complaint.starts_with("SCRIPT ERROR:") || ANYWHERE.iter().any(|sign| complaint.contains(sign))
+}
+
+fn is_complaint(line: &str) -> bool {
+    let line = line.strip_prefix("USER ").unwrap_or(line);
+    HEADINGS.iter().any(|heading| line.starts_with(heading)) || ANYWHERE.iter().any(|sign| line.contains(sign))
+}
+
+/// `line` without the terminal's colour codes.
+pub fn plain(line: &str) -> String {
+    let mut parts = line.split('\u{1b}');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| text + part.split_once('m').map_or(part, |(_, rest)| rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_complaint_keeps_its_origin_and_nothing_else() {
+        let lines = ["hello", "ERROR: no map", "   at: f (a.cpp:1)", "bye", "  indented", "WARNING: leaked"];
+        assert_eq!(complaints(&lines.map(String::from)), ["ERROR: no map\n   at: f (a.cpp:1)", "WARNING: leaked"]);
+    }
+
+    #[test]
+    fn a_panic_is_a_defect_in_either_form() {
+        let lines = ["ERROR: [panic src/a.rs:1]  oops", "thread 'mix' panicked at src/a.rs:1:1:"].map(String::from);
+        assert_eq!(complaints(&lines).iter().filter(|complaint| is_defect(complaint)).count(), 2);
+    }
+
+    #[test]
+    fn colours_do_not_hide_a_heading() {
+        assert_eq!(plain("\u{1b}[1;31mERROR:\u{1b}[0;91m oops"), "ERROR: oops");
+    }
+}

@@ -1,0 +1,7 @@
+extends TestCase
+## Never ends.
+
+
+func test_hang():
+	check(true)
+	await renamed
