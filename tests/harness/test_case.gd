@@ -56,6 +56,15 @@ func ticks(count := 1) -> void:
 		await get_tree().process_frame
 
 
+## Frees the test's nodes and gives the mixer time to let go of their sounds, which Godot would report as leaks.
+func silence() -> void:
+	for child in get_children():
+		child.queue_free()
+	for step in 30:
+		await get_tree().process_frame
+		OS.delay_msec(10)
+
+
 func _judge(held: bool, what: String, message: String) -> bool:
 	assertions += 1
 	if not held:

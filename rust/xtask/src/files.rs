@@ -54,6 +54,23 @@ pub fn list(folder: &Path) -> Vec<String> {
         .collect()
 }
 
+/// Makes `to` hold what `from` holds, but for the subfolders in `except`, and keeps Godot's notes on those files.
+pub fn mirror(from: &Path, to: &Path, except: &[&str]) -> Result<()> {
+    let contents = |folder| list(folder).into_iter().filter(|name| !except.iter().any(|e| name.starts_with(e)));
+    for name in contents(to) {
+        if !from.join(name.trim_end_matches(".import").trim_end_matches(".uid")).is_file() {
+            fs::remove_file(to.join(name))?;
+        }
+    }
+    // Each project numbers its own scripts.
+    for name in contents(from).filter(|name| !name.ends_with(".uid")) {
+        if fs::read(to.join(&name)).ok() != Some(fs::read(from.join(&name))?) {
+            copy(&from.join(&name), &to.join(&name))?;
+        }
+    }
+    Ok(())
+}
+
 fn make_parent(path: &Path) -> Result<()> {
     let parent = path.parent().unwrap_or(path);
     fs::create_dir_all(parent).with_context(|| format!("cannot make {}", parent.display()))

@@ -7,8 +7,12 @@ mod demo;
 mod files;
 mod godot;
 mod log;
+mod package;
+mod pictures;
+mod platform;
 mod process;
 mod test;
+mod xvfb;
 
 use std::process::ExitCode;
 
@@ -20,7 +24,11 @@ cargo xtask demo [--headless]     open the demo; with no display, print what its
 cargo xtask test [FILTER]         run the tests whose suite or name contains FILTER
     --config NAME                 only GDScript suites, in one configuration (see tests/README.md)
     --data DIR                    also the tests on the levels and vehicles in DIR
+    --slow                        also the checks that need release builds and export templates
+    --library FILE                test this library instead of a fresh debug build
     --verbose                     show all that Godot prints
+cargo xtask package [PLATFORM…]   cross-build the libraries, and zip the addon into target/package
+cargo xtask pictures [FILTER]     take the manual's pictures again (Linux, with Xvfb)
 cargo xtask godot                 print the path of the Godot that these commands use";
 
 fn main() -> ExitCode {
@@ -41,6 +49,9 @@ fn run(arguments: &[&str]) -> Result<ExitCode> {
         ["build"] => addon::build_in_place()?,
         ["demo"] => demo::run(false)?,
         ["demo", "--headless"] => demo::run(true)?,
+        ["package", platforms @ ..] => package::run(platforms)?,
+        ["pictures"] => pictures::run("")?,
+        ["pictures", filter] => pictures::run(filter)?,
         ["godot"] => println!("{}", godot::Godot::find()?.path().display()),
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => bail!("`{}` is not a command. These are:\n{USAGE}", arguments.join(" ")),

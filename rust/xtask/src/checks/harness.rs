@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::godot;
-use crate::test::suite::{self, Suite};
-use crate::test::{Setup, config};
+use crate::test::Setup;
+use crate::test::suite::Suite;
 
 pub fn each_kind_of_fault_fails(setup: &Setup) -> Result<()> {
     let faults = [
@@ -31,17 +31,9 @@ pub fn a_hang_fails(setup: &Setup) -> Result<()> {
 
 /// Each fault is the end of an outcome's name, and part of the problem that it must have.
 fn must_fail(setup: &Setup, name: &str, time_limit: Duration, faults: &[(&str, &str)]) -> Result<()> {
-    let suite = Suite {
-        project: &suite::project(),
-        script: format!("harness/faults/{name}.gd"),
-        name: name.to_owned(),
-        filter: "",
-        config: config::named("default")?,
-        real_time: false,
-        time_limit,
-    };
+    let suite = Suite::new(setup.test_project()?, format!("harness/faults/{name}.gd"), name.to_owned());
     let mut outcomes = Vec::new();
-    suite.run(setup, |outcome| outcomes.push((outcome.name, outcome.problems.join("\n"))))?;
+    Suite { time_limit, ..suite }.run(setup, |outcome| outcomes.push((outcome.name, outcome.problems.join("\n"))))?;
     for (test, problem) in faults {
         let caught = outcomes.iter().any(|(name, problems)| name.ends_with(test) && problems.contains(problem));
         ensure!(caught, "`{test}` should fail with `{problem}`. The outcomes: {outcomes:#?}");

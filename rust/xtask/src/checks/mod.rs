@@ -1,5 +1,6 @@
 //! End-to-end checks: whatever needs more than a script in the test project. To add one, add a row to `CHECKS`.
 
+mod demo;
 mod harness;
 
 use anyhow::Result;
@@ -12,10 +13,15 @@ type Check = fn(&Setup) -> Result<()>;
 const CHECKS: &[(&str, Check)] = &[
     ("harness/each_kind_of_fault_fails", harness::each_kind_of_fault_fails),
     ("harness/a_hang_fails", harness::a_hang_fails),
+    ("demo/every_script_is_typed", demo::every_script_is_typed),
 ];
 
+/// These run with `--slow`: each needs a release build.
+const SLOW_CHECKS: &[(&str, Check)] = &[];
+
 pub fn run_all(setup: &Setup, tally: &mut Tally) {
-    for (name, check) in CHECKS.iter().filter(|(name, _)| name.contains(&setup.options.filter)) {
+    let slow = if setup.options.slow { SLOW_CHECKS } else { &[] };
+    for (name, check) in CHECKS.iter().chain(slow).filter(|(name, _)| name.contains(&setup.options.filter)) {
         tally.record_result(name, check(setup));
     }
 }

@@ -9,7 +9,7 @@ pub struct Config {
     pub path_finder: u8,
 }
 
-const DEFAULT: Config = Config { name: "default", feature: "", path_finder: 0 };
+pub const DEFAULT: Config = Config { name: "default", feature: "", path_finder: 0 };
 const WAVEFRONT: Config = Config { name: "wavefront", feature: "", path_finder: 1 };
 const JOLT: Config = Config { name: "jolt", feature: "jolt", path_finder: 0 };
 const JOLT_WAVEFRONT: Config = Config { name: "jolt-wavefront", feature: "jolt", path_finder: 1 };

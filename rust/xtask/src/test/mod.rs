@@ -1,6 +1,8 @@
 //! `cargo xtask test`: the Rust tests, the GDScript suites and the end-to-end checks, under one count.
 
 pub mod config;
+pub mod examples;
+mod projects;
 mod rust;
 pub mod suite;
 pub mod tally;
@@ -22,20 +24,25 @@ pub struct Options {
     /// When set, only GDScript suites run.
     pub config: Option<&'static config::Config>,
     pub data: Option<PathBuf>,
+    /// A library to test instead of a fresh debug build.
+    pub library: Option<PathBuf>,
+    pub slow: bool,
     pub verbose: bool,
 }
 
 /// What every suite and check starts from.
 pub struct Setup {
     pub godot: Godot,
-    /// The debug library for this machine.
     pub library: PathBuf,
     pub options: Options,
+    projects: projects::Projects,
 }
 
 pub fn run(arguments: &[&str]) -> Result<ExitCode> {
     let options = parse(arguments)?;
-    let setup = Setup { godot: Godot::find()?, library: addon::build(Profile::Debug)?, options };
+    let godot = Godot::find()?;
+    let library = options.library.clone().map_or_else(|| addon::build(Profile::Debug), Ok)?;
+    let setup = Setup { godot, library, options, projects: Default::default() };
     let everything = setup.options.config.is_none();
     let mut tally = Tally::default();
     if everything {
@@ -43,6 +50,7 @@ pub fn run(arguments: &[&str]) -> Result<ExitCode> {
     }
     suite::run_all(&setup, &mut tally)?;
     if everything {
+        examples::run_all(&setup, &mut tally)?;
         checks::run_all(&setup, &mut tally);
     }
     Ok(tally.finish())
@@ -56,6 +64,8 @@ fn parse(arguments: &[&str]) -> Result<Options> {
         match argument {
             "--config" => options.config = Some(config::named(arguments.next().unwrap_or_default())?),
             "--data" => data = Some(arguments.next().context("--data needs a folder")?.into()),
+            "--library" => options.library = Some(arguments.next().context("--library needs a file")?.into()),
+            "--slow" => options.slow = true,
             "--verbose" => options.verbose = true,
             _ if argument.starts_with('-') => bail!("{argument} is not an option: see `cargo xtask help`"),
             _ if options.filter.is_empty() => options.filter = argument.to_owned(),

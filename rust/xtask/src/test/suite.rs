@@ -1,6 +1,6 @@
 //! Runs the GDScript suites, each in a Godot of its own, so that a crash or a leak points at one file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,7 +9,7 @@ use super::Setup;
 use super::config::{self, Config};
 use super::tally::{Outcome, Tally};
 use super::transcript::Transcript;
-use crate::{addon, files, godot, log, process};
+use crate::{files, godot, log, process};
 
 pub struct Suite<'a> {
     pub project: &'a Path,
@@ -24,40 +24,33 @@ pub struct Suite<'a> {
     pub time_limit: Duration,
 }
 
-pub fn project() -> PathBuf {
-    files::root().join("tests")
-}
-
 pub fn run_all(setup: &Setup, tally: &mut Tally) -> Result<()> {
-    let (project, options) = (project(), &setup.options);
-    addon::install(&setup.library, &project)?;
-    setup.godot.import(&project)?;
-    for file in files::list(&project.join("suites")) {
+    let (suites, options) = (files::root().join("tests/suites"), &setup.options);
+    for file in files::list(&suites) {
         let Some(name) = file.strip_suffix("_test.gd") else { continue };
         let folder = name.split('/').next().unwrap_or_default();
-        let script = format!("suites/{file}");
-        let filter = if script.contains(&options.filter) { "" } else { &options.filter };
-        if (folder == "data" && options.data.is_none()) || !files::read(&project.join(&script))?.contains(filter) {
+        let filter = if file.contains(&options.filter) { "" } else { &options.filter };
+        if (folder == "data" && options.data.is_none()) || !files::read(&suites.join(&file))?.contains(filter) {
             continue;
         }
         let configs = config::for_folder(folder).iter();
         for config in configs.filter(|config| options.config.is_none_or(|chosen| chosen.name == config.name)) {
-            let suite = Suite {
-                project: &project,
-                script: script.clone(),
-                name: if config.name == "default" { name.to_owned() } else { format!("{name} [{}]", config.name) },
-                filter,
-                config,
-                real_time: folder == "audio",
-                time_limit: godot::TIME_LIMIT,
-            };
-            suite.run(setup, |outcome| tally.record(outcome))?;
+            let project = if folder == "demo" { setup.demo_project()? } else { setup.test_project()? };
+            let name = if config.name == "default" { name.to_owned() } else { format!("{name} [{}]", config.name) };
+            let suite = Suite::new(project, format!("suites/{file}"), name);
+            Suite { filter, config, real_time: folder == "audio", ..suite }
+                .run(setup, |outcome| tally.record(outcome))?;
         }
     }
     Ok(())
 }
 
-impl Suite<'_> {
+impl<'a> Suite<'a> {
+    pub fn new(project: &'a Path, script: String, name: String) -> Self {
+        let (config, time_limit) = (&config::DEFAULT, godot::TIME_LIMIT);
+        Self { project, script, name, filter: "", config, real_time: false, time_limit }
+    }
+
     pub fn run(&self, setup: &Setup, mut on_outcome: impl FnMut(Outcome)) -> Result<()> {
         let mut command = setup.godot.headless(self.project);
         command.env("GODOT_EDITOR_CUSTOM_FEATURES", self.config.feature);

@@ -1,0 +1,104 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  # Formatting, lints, every test, the exported game and the fresh clone.
+  checks:
+    runs-on: ubuntu-latest
+    container: rust:1.95-bookworm
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory '*'
+      - run: rustup component add clippy rustfmt
+      - run: bash .ci/run
+
+  package:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: pip install ziglang==0.17.1 cargo-zigbuild==0.24.1
+      - run: rustup default 1.95.0
+      - run: rustup target add x86_64-pc-windows-gnullvm x86_64-apple-darwin aarch64-apple-darwin
+      - run: cargo xtask package
+      - uses: actions/upload-artifact@v4
+        with:
+          name: addon
+          path: target/package/*.zip
+          if-no-files-found: error
+
+  # Each system tests its own build, and then the library that the zip has for it.
+  test:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - os: ubuntu-latest
+            godot: 4.4.1-stable
+            archive: linux.x86_64
+            program: Godot_v4.4.1-stable_linux.x86_64
+            library: libhammerite_audio.linux.x86_64.so
+          - os: windows-latest
+            godot: 4.6.3-stable
+            archive: win64.exe
+            program: Godot_v4.6.3-stable_win64_console.exe
+            library: hammerite_audio.windows.x86_64.dll
+          - os: macos-latest
+            godot: 4.6.3-stable
+            archive: macos.universal
+            program: Godot.app/Contents/MacOS/Godot
+            library: libhammerite_audio.macos.dylib
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    defaults:
+      run:
+        shell: bash
+    env:
+      GODOT: ${{ github.workspace }}/target/godot/${{ matrix.program }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: addon
+          path: target/package
+      - name: Unpack Godot and the addon
+        env:
+          URL: https://github.com/godotengine/godot/releases/download/${{ matrix.godot }}/Godot_v${{ matrix.godot }}_${{ matrix.archive }}.zip
+        run: |
+          curl --fail --location --silent --show-error --output target/godot.zip "$URL"
+          unzip -q target/godot.zip -d target/godot
+          unzip -q target/package/*.zip -d target/package
+      - run: rustup default 1.95.0
+      - run: cargo xtask test
+      - run: cargo xtask test --library target/package/addons/hammerite_audio/bin/${{ matrix.library }}
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [checks, test]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: addon
+      - name: Attach the zip to the tag's release
+        run: |
+          gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          gh release upload "$GITHUB_REF_NAME" ./*.zip --clobber

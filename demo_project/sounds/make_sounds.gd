@@ -1,0 +1,102 @@
+extends SceneTree
+## Synthesises the sounds in this folder: godot --headless --script res://sounds/make_sounds.gd
+##
+## Each voice gives the sample at a time in seconds. A loop has whole cycles of all its tones, so that it has no seam.
+
+const RATE := 22050
+
+var _random := RandomNumberGenerator.new()
+var _rumble := 0.0
+
+
+func _initialize() -> void:
+	_save("footstep", 0.16, _footstep)
+	_save("bottle", 0.6, _bottle)
+	_save("door", 0.4, _door)
+	_save("fall", 1.0, _fall)
+	_save("loot", 0.7, _loot)
+	_save("whistle", 0.6, _whistle)
+	_save("generator", 1.0, _generator)
+	_save("chainsaw", 2.0, _chainsaw)
+	quit()
+
+
+func _footstep(time: float) -> float:
+	return _thud(time, 95.0, 38.0) + 0.6 * _noise(0.25) * _decay(time, 45.0)
+
+
+func _bottle(time: float) -> float:
+	var sample := _noise(0.9) * _decay(time, 22.0)
+	for shard: int in 7:
+		var since := time - shard * shard * 0.007
+		sample += 0.3 * sin(TAU * (2300.0 + shard * 1931 % 3700) * since) * _decay(since, 24.0)
+	return sample
+
+
+func _door(time: float) -> float:
+	var creak := 0.2 * _saw(time * (260.0 + 500.0 * time)) * sin(PI * minf(time / 0.22, 1.0))
+	return creak + _thud(time - 0.2, 75.0, 28.0)
+
+
+func _fall(time: float) -> float:
+	var sample := 0.0
+	var noise := _noise(0.12)
+	for start: float in [0.0, 0.17, 0.3, 0.46, 0.66]:
+		sample += _thud(time - start, 90.0 - 45.0 * start, 20.0) + noise * _decay(time - start, 30.0)
+	return sample
+
+
+func _loot(time: float) -> float:
+	var sample := 0.0
+	for note: int in 3:
+		var since := time - note * 0.08
+		sample += sin(TAU * 440.0 * (note + 2) * since) * _decay(since, 9.0)
+	return sample
+
+
+func _whistle(time: float) -> float:
+	return sin(TAU * 2300.0 * time + 4.0 * sin(TAU * 34.0 * time)) * sin(PI * time / 0.6)
+
+
+func _generator(time: float) -> float:
+	var stroke := exp(-5.0 * fmod(time * 14.0, 1.0))
+	return (_saw(56.0 * time) * 0.5 + _noise(0.15)) * (0.3 + stroke) + 0.3 * sin(TAU * 112.0 * time)
+
+
+func _chainsaw(time: float) -> float:
+	var phase := 115.0 * time + 9.0 * sin(PI * time)
+	return tanh(2.0 * _saw(phase) + _saw(3.0 * phase) + _noise(0.6)) * (0.75 + 0.25 * cos(PI * time))
+
+
+func _thud(time: float, pitch: float, damping: float) -> float:
+	return sin(TAU * pitch * time) * _decay(time, damping)
+
+
+func _decay(time: float, damping: float) -> float:
+	return exp(-damping * time) * minf(time * 1000.0, 1.0) if time > 0.0 else 0.0
+
+
+func _saw(phase: float) -> float:
+	return 2.0 * fposmod(phase, 1.0) - 1.0
+
+
+## From a dull rumble, near 0, to a hiss at 1.
+func _noise(brightness: float) -> float:
+	_rumble = lerpf(_rumble, _random.randf_range(-1.0, 1.0), brightness)
+	return _rumble / sqrt(brightness)
+
+
+func _save(sound: String, seconds: float, voice: Callable) -> void:
+	_random.seed = sound.hash()
+	var samples: Array[float] = []
+	for index: int in roundi(seconds * RATE):
+		samples.append(voice.call(float(index) / RATE))
+	var peak := maxf(samples.max(), -samples.min())
+	var data := StreamPeerBuffer.new()
+	for sample: float in samples:
+		data.put_16(roundi(sample / peak * 24000.0))
+	var stream := AudioStreamWAV.new()
+	stream.format = AudioStreamWAV.FORMAT_16_BITS
+	stream.mix_rate = RATE
+	stream.data = data.data_array
+	stream.save_to_wav("res://sounds/%s.wav" % sound)
