@@ -2,6 +2,8 @@
 
 const HEADINGS: [&str; 5] = ["ERROR:", "WARNING:", "SCRIPT ERROR:", "SHADER ERROR:", "Leaked instance:"];
 const ANYWHERE: [&str; 3] = ["panicked at", "[panic ", "Program crashed with signal"];
+/// Said by every run on a virtual screen.
+const HARMLESS: &str = "WARNING: Could not set V-Sync mode";
 
 /// Each complaint in `lines`, with the indented lines under it that say where it came from.
 pub fn complaints(lines: &[String]) -> Vec<String> {
@@ -12,7 +14,7 @@ pub fn complaints(lines: &[String]) -> Vec<String> {
             found.last_mut().expect("a complaint is open").extend(["\n", line]);
             continue;
         }
-        continues = is_complaint(line);
+        continues = is_complaint(line) && !line.starts_with(HARMLESS);
         if continues {
             found.push(line.clone());
         }
