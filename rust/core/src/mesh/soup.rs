@@ -1,0 +1,164 @@
+//! Loose polygons, and the mending that makes neighbours share their vertices.
+
+use glam::Vec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::plan::{GRAZE, Outline, PlanIndex, flat, nearest_fraction, ring, signed_area};
+
+/// Borders that meet on the plan are one floor when their heights differ by less than a step.
+const STEP_HEIGHT: f32 = 0.35;
+/// Smaller polygons (m²) have no inside to search.
+const LEAST_AREA: f64 = 1e-7;
+
+/// Convex polygons, counter-clockwise on the plan.
+#[derive(Default)]
+pub struct Soup {
+    pub vertices: Vec<Vec3>,
+    pub faces: Vec<Face>,
+    vertex_at: FxHashMap<[u32; 3], u32>,
+}
+
+pub struct Face {
+    pub vertices: SmallVec<[u32; 4]>,
+    pub region: u32,
+}
+
+/// An edge with a polygon on its left and none on its right.
+#[derive(Clone, Copy)]
+pub struct Border {
+    pub face: u32,
+    pub from: u32,
+    pub to: u32,
+}
+
+impl Soup {
+    /// Takes either winding. Leaves out a polygon that is upright, has no area or is not finite.
+    pub fn add(&mut self, outline: &[Vec3], region: u32) {
+        let area = signed_area(outline);
+        if !outline.iter().all(|point| point.is_finite()) || area.abs() < LEAST_AREA {
+            return;
+        }
+        let mut vertices: SmallVec<_> = outline.iter().map(|&point| self.vertex(point)).collect();
+        if area < 0.0 {
+            vertices.reverse();
+        }
+        self.faces.push(Face { vertices, region });
+    }
+
+    /// Closes cracks up to `tolerance` wide, and splits an edge where another polygon's vertex lies on it.
+    pub fn mend(&mut self, tolerance: f32) {
+        self.drop_useless_faces();
+        self.weld(tolerance);
+        self.drop_useless_faces();
+        self.split_at_junctions(tolerance);
+        self.make_convex();
+    }
+
+    pub fn borders(&self) -> Vec<Border> {
+        let edges: FxHashSet<(u32, u32)> = self.faces.iter().flat_map(|face| ring(&face.vertices)).collect();
+        let faces = self.faces.iter().zip(0..);
+        let all = faces.flat_map(|(owner, face)| ring(&owner.vertices).map(move |(from, to)| Border { face, from, to }));
+        all.filter(|border| !edges.contains(&(border.to, border.from))).collect()
+    }
+
+    pub fn point(&self, vertex: u32) -> Vec3 {
+        self.vertices[vertex as usize]
+    }
+
+    pub fn outline(&self, face: &Face) -> Outline {
+        face.vertices.iter().map(|&vertex| self.point(vertex)).collect()
+    }
+
+    fn vertex(&mut self, point: Vec3) -> u32 {
+        // Adding zero turns -0 into 0.
+        *self.vertex_at.entry((point + 0.0).to_array().map(f32::to_bits)).or_insert_with(|| {
+            self.vertices.push(point);
+            self.vertices.len() as u32 - 1
+        })
+    }
+
+    /// Those that have collapsed, and second copies.
+    fn drop_useless_faces(&mut self) {
+        let mut seen = FxHashSet::default();
+        let mut faces = std::mem::take(&mut self.faces);
+        faces.retain_mut(|face| {
+            face.vertices.dedup();
+            if face.vertices.first() == face.vertices.last() {
+                face.vertices.pop();
+            }
+            let mut sorted = face.vertices.clone();
+            sorted.sort_unstable();
+            signed_area(&self.outline(face)) >= LEAST_AREA && seen.insert(sorted)
+        });
+        self.faces = faces;
+    }
+
+    fn loose_vertices(&self, borders: &[Border]) -> (Vec<u32>, PlanIndex) {
+        let mut loose: Vec<u32> = borders.iter().map(|border| border.from).collect();
+        loose.sort_unstable();
+        loose.dedup();
+        let index = PlanIndex::new(loose.iter().map(|&vertex| [self.point(vertex)]));
+        (loose, index)
+    }
+
+    fn weld(&mut self, tolerance: f32) {
+        let (loose, index) = self.loose_vertices(&self.borders());
+        let mut welded: Vec<u32> = (0..self.vertices.len() as u32).collect();
+        for &vertex in &loose {
+            if welded[vertex as usize] != vertex {
+                continue;
+            }
+            let point = self.point(vertex);
+            index.visit(point, point, tolerance, |other| {
+                let other = loose[other as usize];
+                if other > vertex && (self.point(other).y - point.y).abs() < STEP_HEIGHT {
+                    welded[other as usize] = vertex;
+                }
+            });
+        }
+        for vertex in self.faces.iter_mut().flat_map(|face| &mut face.vertices) {
+            *vertex = welded[*vertex as usize];
+        }
+    }
+
+    fn split_at_junctions(&mut self, tolerance: f32) {
+        let borders = self.borders();
+        let (loose, index) = self.loose_vertices(&borders);
+        let mut junctions = Vec::new();
+        for border in borders {
+            let (a, b) = (self.point(border.from), self.point(border.to));
+            let face = &mut self.faces[border.face as usize].vertices;
+            index.visit(a, b, tolerance, |vertex| {
+                let vertex = loose[vertex as usize];
+                let point = self.vertices[vertex as usize];
+                let fraction = nearest_fraction(flat(a), flat(b), flat(point));
+                let is_on_edge = flat(a).lerp(flat(b), fraction).distance(flat(point)) <= tolerance.into()
+                    && (a.lerp(b, fraction as f32).y - point.y).abs() < STEP_HEIGHT;
+                if is_on_edge && 0.0 < fraction && fraction < 1.0 && !face.contains(&vertex) {
+                    junctions.push((fraction, vertex));
+                }
+            });
+            junctions.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+            let after = face.iter().position(|&vertex| vertex == border.from).map_or(0, |at| at + 1);
+            face.insert_many(after, junctions.drain(..).map(|(_, vertex)| vertex));
+        }
+    }
+
+    /// Mending dents polygons a little; a dented one becomes a fan round its middle.
+    fn make_convex(&mut self) {
+        for face in std::mem::take(&mut self.faces) {
+            let outline = self.outline(&face);
+            let sides: SmallVec<[_; 6]> = ring(&outline).map(|(a, b)| flat(b) - flat(a)).collect();
+            if ring(&sides).all(|(side, next)| side.perp_dot(next) >= -GRAZE) {
+                self.faces.push(face);
+                continue;
+            }
+            let sum: glam::DVec3 = outline.iter().map(|point| point.as_dvec3()).sum();
+            let middle = (sum / outline.len() as f64).as_vec3();
+            for (a, b) in ring(&outline).filter(|&(a, b)| signed_area(&[a, b, middle]) > 0.0) {
+                self.add(&[a, b, middle], face.region);
+            }
+        }
+    }
+}

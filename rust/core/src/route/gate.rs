@@ -1,0 +1,151 @@
+//! The line that a portal draws across a mesh that runs through it.
+
+use glam::{DVec2, Vec2, Vec3};
+
+use super::portal::Frame;
+use crate::mesh::plan::{Outline, bounds, clip, flat, raised, ring};
+use crate::mesh::{Mesh, Place};
+
+/// A portal that hangs this far above the mesh still stands on it.
+const THRESHOLD_HEIGHT: f32 = 0.3;
+/// A gate reaches this far into the walls, so that a way along the wall cannot slip round it.
+const OVERHANG: f64 = 0.02;
+/// Half the width of the strip that a gate takes up.
+const HALF_STRIP: f64 = 0.015;
+/// A polygon this far above or below the gate is another storey.
+const STOREY_GAP: f32 = 0.5;
+
+pub struct Gate {
+    pub portal: u32,
+    start: DVec2,
+    direction: DVec2,
+    length: f64,
+    heights: (f32, f32),
+    /// Those that the gate crosses.
+    pub polygons: Vec<u32>,
+}
+
+impl Gate {
+    pub fn new(mesh: &Mesh, frame: &Frame, portal: u32) -> Option<Self> {
+        let (low, high) = bounds(frame.corners());
+        let mut ends = Vec::new();
+        mesh.visit_polygons(low, high, THRESHOLD_HEIGHT, |polygon| {
+            ends.extend(cut_of(&mesh.outline(polygon), frame).into_iter().flatten());
+        });
+        let farthest_from = |from: DVec2| {
+            ends.iter().map(|&end| flat(end)).max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)))
+        };
+        let start = farthest_from(flat(*ends.first()?))?;
+        let along = farthest_from(start)? - start;
+        let direction = along.try_normalize()?;
+        let (low, high) = bounds(ends);
+        let mut gate = Self {
+            portal,
+            start: start - direction * OVERHANG,
+            direction,
+            length: along.length() + 2.0 * OVERHANG,
+            heights: (low.y - STOREY_GAP, high.y + STOREY_GAP),
+            polygons: Vec::new(),
+        };
+        mesh.visit_polygons(low, high, 2.0 * OVERHANG as f32, |polygon| {
+            let under = gate.split(&mesh.outline(polygon)).1;
+            if under.iter().any(|point| gate.spans_height(point.y)) {
+                gate.polygons.push(polygon);
+            }
+        });
+        Some(gate)
+    }
+
+    /// How far from `from` (0) to `to` (1) the line crosses. The gate itself belongs to its left side.
+    pub fn crossing(&self, from: DVec2, to: DVec2) -> Option<f64> {
+        let (a, b) = (self.side(from), self.side(to));
+        if (a >= 0.0) == (b >= 0.0) {
+            return None;
+        }
+        let share = a / (a - b);
+        (0.0..=self.length).contains(&self.progress(from.lerp(to, share))).then_some(share)
+    }
+
+    /// Just past each end that stands on open floor: sound can go round there.
+    pub fn tips(&self, mesh: &Mesh) -> impl Iterator<Item = Place> {
+        [-OVERHANG, self.length + OVERHANG].into_iter().filter_map(|progress| self.place(mesh, progress, 0.0))
+    }
+
+    /// Pairs of places that face each other across the gate, about `spacing` apart.
+    pub fn passages(&self, mesh: &Mesh, spacing: f64) -> Vec<[Place; 2]> {
+        let mut passages: Vec<[Place; 2]> = Vec::new();
+        let mut middles: Vec<f64> = Vec::new();
+        for &polygon in &self.polygons {
+            let under = self.split(&mesh.outline(polygon)).1;
+            middles.push(under.iter().map(|&point| self.progress(flat(point))).sum::<f64>() / under.len() as f64);
+        }
+        middles.sort_by(|a, b| (a - self.length / 2.0).abs().total_cmp(&(b - self.length / 2.0).abs()));
+        for progress in std::iter::once(self.length / 2.0).chain(middles) {
+            let sides = [-2.0, 2.0].map(|side| self.place(mesh, progress, side * HALF_STRIP));
+            let [Some(right), Some(left)] = sides else { continue };
+            let repeats = |[other, _]: &[Place; 2]| {
+                f64::from(other.point.distance(right.point)) < spacing && mesh.sees(*other, right, |_| ())
+            };
+            if !passages.iter().any(repeats) {
+                passages.push([right, left]);
+            }
+        }
+        passages
+    }
+
+    /// The parts of `outline` round the gate's strip, and the part under it.
+    pub fn split(&self, outline: &[Vec3]) -> ([Outline; 4], Outline) {
+        let outside: [&dyn Fn(DVec2) -> f64; 4] = [
+            &|at| self.side(at) - HALF_STRIP,
+            &|at| -self.side(at) - HALF_STRIP,
+            &|at| -self.progress(at),
+            &|at| self.progress(at) - self.length,
+        ];
+        let mut under = Outline::from_slice(outline);
+        let parts = outside.map(|depth| {
+            let part = clip(&under, depth);
+            under = clip(&under, |at| -depth(at));
+            part
+        });
+        (parts, under)
+    }
+
+    fn place(&self, mesh: &Mesh, progress: f64, side: f64) -> Option<Place> {
+        let mut found = None;
+        mesh.visit_column(raised(self.start + self.direction * progress + self.direction.perp() * side, 0.0), |place| {
+            found = found.or(self.spans_height(place.point.y).then_some(place));
+        });
+        found
+    }
+
+    fn spans_height(&self, height: f32) -> bool {
+        (self.heights.0..=self.heights.1).contains(&height)
+    }
+
+    fn side(&self, at: DVec2) -> f64 {
+        self.direction.perp_dot(at - self.start)
+    }
+
+    fn progress(&self, at: DVec2) -> f64 {
+        self.direction.dot(at - self.start)
+    }
+}
+
+/// The segment in which the polygon meets the portal's rectangle.
+fn cut_of(outline: &[Vec3], frame: &Frame) -> Option<[Vec3; 2]> {
+    let mut crossings = ring(outline).filter_map(|(a, b)| frame.plane_crossing(a, b));
+    let (a, b) = (crossings.next()?, crossings.next()?);
+    let reach = frame.half_size + Vec2::from(frame.axes.map(|axis| axis.y.abs() * THRESHOLD_HEIGHT));
+    let (from, along) = (frame.local(a), frame.local(b) - frame.local(a));
+    let (mut enter, mut leave) = (0.0f32, 1.0f32);
+    for axis in 0..2 {
+        if along[axis].abs() > f32::EPSILON {
+            let limits = [-1.0, 1.0].map(|side| (side * reach[axis] - from[axis]) / along[axis]);
+            enter = enter.max(limits[0].min(limits[1]));
+            leave = leave.min(limits[0].max(limits[1]));
+        } else if from[axis].abs() > reach[axis] {
+            return None;
+        }
+    }
+    (enter < leave).then(|| [a.lerp(b, enter), a.lerp(b, leave)])
+}

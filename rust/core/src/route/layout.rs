@@ -1,0 +1,208 @@
+//! The mesh with its portals and links: all that a search needs, but for how far each door is open.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::gate::Gate;
+use super::portal::Frame;
+use super::spot::ISLAND_AREA;
+use crate::mesh::plan::{PlanIndex, flat};
+use crate::mesh::{Link, Mesh, NONE, Place};
+
+/// How far from a portal the mesh may stop, and still be joined by it.
+const JOIN_RADIUS: f32 = 2.5;
+/// A link's ends lie on the floor; what uses it passes a portal at about this height.
+const LINK_CLEARANCE: Vec3 = Vec3::new(0.0, 0.5, 0.0);
+
+pub type Portals = SmallVec<[u32; 2]>;
+
+/// A place, other than a corner, where a way may turn or leave the floor.
+pub struct Stop {
+    pub place: Place,
+    /// None at the tip of a gate.
+    pub jump: Option<Jump>,
+}
+
+/// A way to another stop that does not lie on the mesh.
+#[derive(Clone)]
+pub struct Jump {
+    pub to: u32,
+    pub length: f32,
+    pub portals: Portals,
+    /// Otherwise it is the way through a portal that the mesh does not run through.
+    pub is_link: bool,
+}
+
+/// The stops and gates on one polygon.
+#[derive(Default)]
+pub struct Fittings {
+    pub stops: SmallVec<[u32; 2]>,
+    pub gates: SmallVec<[u32; 2]>,
+}
+
+#[derive(Default)]
+pub struct Layout {
+    pub mesh: Arc<Mesh>,
+    /// A portal's number is its place in this list.
+    pub frames: Vec<Frame>,
+    pub gates: Vec<Gate>,
+    pub stops: Vec<Stop>,
+    frame_index: PlanIndex,
+    fittings: Vec<Fittings>,
+    /// For each polygon; empty when there are no fittings.
+    fittings_of: Vec<u32>,
+    /// For each piece of the mesh. No way leads from one realm to another.
+    realms: Vec<u32>,
+}
+
+impl Layout {
+    /// A link counts if both of its ends are within `link_radius` of the mesh.
+    pub fn new(mesh: Arc<Mesh>, frames: Vec<Frame>, links: &[Link], link_radius: f32) -> Self {
+        let mut layout = Self {
+            frame_index: PlanIndex::new(frames.iter().map(Frame::corners)),
+            realms: (0..mesh.piece_count() as u32).collect(),
+            mesh: mesh.clone(),
+            frames,
+            ..Self::default()
+        };
+        for portal in 0..layout.frames.len() as u32 {
+            layout.add_gate(portal);
+            layout.add_joins(portal);
+        }
+        let seam_links = mesh.seam_links.iter().map(|link| (link, 0.1));
+        for (link, radius) in links.iter().map(|link| (link, link_radius)).chain(seam_links) {
+            layout.add_link(link, radius);
+        }
+        for piece in 0..layout.realms.len() {
+            layout.realms[piece] = layout.realms[layout.realms[piece] as usize];
+        }
+        layout
+    }
+
+    pub fn fittings(&self, polygon: u32) -> Option<&Fittings> {
+        self.fittings.get(*self.fittings_of.get(polygon as usize)? as usize)
+    }
+
+    pub fn realm(&self, place: Place) -> u32 {
+        self.realms[self.mesh.piece(place.polygon) as usize]
+    }
+
+    /// The portals that the segment passes through, and where, from its start on.
+    pub fn crossings(&self, from: Vec3, to: Vec3) -> SmallVec<[(u32, Vec3); 2]> {
+        let mut crossings = SmallVec::<[(u32, Vec3); 2]>::new();
+        self.frame_index.visit(from, to, 0.0, |portal| {
+            crossings.extend(self.frames[portal as usize].crossing(from, to).map(|point| (portal, point)));
+        });
+        crossings.sort_by(|a, b| a.1.distance_squared(from).total_cmp(&b.1.distance_squared(from)));
+        crossings
+    }
+
+    /// Whether the mesh runs through the portal, or lies on both sides of it.
+    pub fn touches_mesh(&self, portal: u32) -> bool {
+        let frame = &self.frames[portal as usize];
+        self.gates.iter().any(|gate| gate.portal == portal)
+            || [-1.0, 1.0].iter().all(|&side| !self.landings(frame, side).is_empty())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.mesh.bytes() + size_of_val(&*self.fittings_of) + size_of_val(&*self.fittings) + size_of_val(&*self.stops)
+    }
+
+    fn add_gate(&mut self, portal: u32) {
+        let mesh = self.mesh.clone();
+        let Some(gate) = Gate::new(&mesh, &self.frames[portal as usize], portal) else { return };
+        let number = self.gates.len() as u32;
+        for &polygon in &gate.polygons {
+            self.fittings_mut(polygon).gates.push(number);
+        }
+        for place in gate.tips(&mesh) {
+            self.add_stop(place, None);
+        }
+        self.gates.push(gate);
+    }
+
+    fn add_joins(&mut self, portal: u32) {
+        let frame = self.frames[portal as usize];
+        let back = self.landings(&frame, -1.0);
+        for a in self.landings(&frame, 1.0) {
+            for &b in &back {
+                if !self.mesh.sees(a, b, |_| ()) {
+                    let across = flat(a.point).distance(flat(frame.center)) + flat(b.point).distance(flat(frame.center));
+                    let length = (across as f32).hypot(a.point.y - b.point.y);
+                    self.add_jump([a, b], Jump { to: NONE, length, portals: [portal].into_iter().collect(), is_link: false });
+                }
+            }
+        }
+    }
+
+    /// The floor on one side of a portal, with any islands that are nearer: a table may stand under the window.
+    fn landings(&self, frame: &Frame, side: f32) -> Vec<Place> {
+        let probe = frame.center + frame.normal() * side * 0.4;
+        let mut near = Vec::new();
+        self.mesh.visit_near(probe, JOIN_RADIUS, |place, distance| {
+            let drop = probe.y - place.point.y;
+            let depth = frame.depth(place.point + Vec3::Y * 0.1) * side;
+            let is_floor_of_hatch = frame.normal().y * side < -0.5 && depth < 0.5;
+            if depth > 0.0 && !is_floor_of_hatch && drop > -0.55 {
+                let aside = (frame.local(place.point).x.abs() - frame.half_size.x).max(0.0);
+                near.push((distance + aside + 0.5 * drop.abs(), place));
+            }
+        });
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut landings: Vec<Place> = Vec::new();
+        let Some(&(best, _)) = near.first() else { return landings };
+        for (score, place) in near {
+            // Beyond a small room lies the next room, or the storey below.
+            let is_under_island = |first: &Place| (0.25..1.8).contains(&(first.point.y - place.point.y));
+            let is_new = landings.iter().all(|other| self.mesh.piece(other.polygon) != self.mesh.piece(place.polygon));
+            if is_new && score < best + JOIN_RADIUS && landings.first().is_none_or(is_under_island) {
+                landings.push(place);
+                if self.mesh.piece_area(place.polygon) > ISLAND_AREA {
+                    break;
+                }
+            }
+        }
+        landings
+    }
+
+    fn add_link(&mut self, link: &Link, radius: f32) {
+        let [Some(a), Some(b)] = [link.from, link.to].map(|end| self.mesh.nearest(end, radius)) else { return };
+        let crossings = self.crossings(a.point + LINK_CLEARANCE, b.point + LINK_CLEARANCE);
+        let portals = crossings.iter().map(|&(portal, _)| portal).collect();
+        self.add_jump([a, b], Jump { to: NONE, length: a.point.distance(b.point), portals, is_link: true });
+    }
+
+    fn add_jump(&mut self, ends: [Place; 2], jump: Jump) {
+        let first = self.stops.len() as u32;
+        let back = Jump { to: first, portals: jump.portals.iter().rev().copied().collect(), ..jump };
+        self.add_stop(ends[0], Some(Jump { to: first + 1, ..jump }));
+        self.add_stop(ends[1], Some(back));
+        // Each realm points at a lower one or at itself, so one pass upward settles them all.
+        let [a, b] = ends.map(|end| {
+            let mut realm = self.mesh.piece(end.polygon);
+            while self.realms[realm as usize] != realm {
+                realm = self.realms[realm as usize];
+            }
+            realm
+        });
+        self.realms[a.max(b) as usize] = a.min(b);
+    }
+
+    fn add_stop(&mut self, place: Place, jump: Option<Jump>) {
+        let number = self.stops.len() as u32;
+        self.fittings_mut(place.polygon).stops.push(number);
+        self.stops.push(Stop { place, jump });
+    }
+
+    fn fittings_mut(&mut self, polygon: u32) -> &mut Fittings {
+        self.fittings_of.resize(self.mesh.polygon_count() as usize, NONE);
+        let slot = &mut self.fittings_of[polygon as usize];
+        if *slot == NONE {
+            *slot = self.fittings.len() as u32;
+            self.fittings.push(Fittings::default());
+        }
+        &mut self.fittings[*slot as usize]
+    }
+}

@@ -1,0 +1,293 @@
+//! Tries the ways from a sound to its ears, the cheapest to find first, and keeps the best.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::layout::Layout;
+use super::level::{Hit, Level};
+use super::open_air::{OpenAir, Walls};
+use super::portal::Door;
+use super::server_search::ServerSearch;
+use super::spot::Spot;
+use super::wavefront::{Goal, Wavefront};
+use super::way::Way;
+use super::{Route, estimate, unread};
+
+/// A route this near to the straight line cannot be bettered.
+const AS_GOOD_AS_STRAIGHT: f32 = 1e-3;
+/// A bend in open air takes many rays, and is not looked for to save less than this.
+const WORTH_A_BEND: f32 = 0.05;
+/// A search counts from anchor to anchor and through the middle of windows, which can be this much too long.
+const SEARCH_SLACK: f32 = 2.0;
+/// Spots are found again after this many ticks, in case a collider has changed unseen.
+const SPOT_TICKS: u32 = 60;
+const MOST_SPOTS: usize = 16_384;
+/// Fewer searches than this are over before another thread has started.
+const SEARCHES_FOR_A_THREAD: usize = 12;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum PathFinder {
+    #[default]
+    NavigationServer,
+    Wavefront,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub path_finder: PathFinder,
+    /// The loss for each wall, if sound goes through walls.
+    pub wall_loss: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ear {
+    pub position: Vec3,
+    /// A dearer route counts as none.
+    pub limit: f32,
+}
+
+pub struct Request {
+    pub sound: Vec3,
+    pub ears: Vec<Ear>,
+}
+
+#[derive(Default)]
+pub struct Router {
+    pub rules: Rules,
+    /// One for each of the layout's frames.
+    pub doors: Vec<Door>,
+    layout: Arc<Layout>,
+    server_search: Option<ServerSearch>,
+    /// One for each thread.
+    wavefronts: Vec<Wavefront>,
+    /// By the bits of the position, with the tick at which each was found.
+    spots: FxHashMap<[u32; 3], (Arc<Spot>, u32)>,
+    tick: u32,
+}
+
+/// A sound and one of its ears, while the ways between them are tried.
+struct Pair {
+    ends: [Arc<Spot>; 2],
+    limit: f32,
+    best: Option<Route>,
+    /// What blocks the straight line.
+    obstacle: Option<Hit>,
+}
+
+impl Pair {
+    fn offer(&mut self, route: Route) {
+        if route.distance <= self.limit && self.best.as_ref().is_none_or(|best| route.distance < best.distance) {
+            self.best = Some(route);
+        }
+    }
+
+    /// The cost that a further way has to beat.
+    fn bound(&self) -> f32 {
+        self.best.as_ref().map_or(self.limit, |best| best.distance)
+    }
+
+    /// How much a better way could still save.
+    fn room(&self) -> f32 {
+        self.bound() - self.ends[0].point.distance(self.ends[1].point)
+    }
+
+    fn is_settled(&self) -> bool {
+        self.best.is_some() && self.room() < AS_GOOD_AS_STRAIGHT
+    }
+
+    fn points(&self) -> [Vec3; 2] {
+        [self.ends[0].point, self.ends[1].point]
+    }
+
+    /// The ends in an order that does not depend on which is the sound, and whether that swaps them.
+    fn ordered(&self) -> ([&Spot; 2], bool) {
+        let is_swapped = self.ends[0].point.to_array() > self.ends[1].point.to_array();
+        ([&self.ends[usize::from(is_swapped)], &self.ends[usize::from(!is_swapped)]], is_swapped)
+    }
+
+    fn offer_way(&mut self, mut way: Way, is_swapped: bool, layout: &Layout, doors: &[Door]) {
+        if is_swapped {
+            way.floors.reverse();
+            way.steps.reverse();
+        }
+        self.offer(way.lift(self.points(), layout, doors));
+    }
+}
+
+impl Router {
+    pub fn layout(&self) -> &Arc<Layout> {
+        &self.layout
+    }
+
+    pub fn set_layout(&mut self, layout: Arc<Layout>) {
+        self.doors.resize(layout.frames.len(), Door::default());
+        self.layout = layout;
+        self.server_search = None;
+        self.forget_colliders();
+    }
+
+    pub fn forget_colliders(&mut self) {
+        self.spots.clear();
+    }
+
+    pub fn tick(&mut self) {
+        self.tick = self.tick.wrapping_add(1);
+    }
+
+    pub fn route(&mut self, level: &mut Level, sound: Vec3, ear: Ear) -> Option<Route> {
+        self.routes(level, &[Request { sound, ears: vec![ear] }]).pop()?
+    }
+
+    /// The route to each ear of each request, in order. None where there is none within the ear's limit.
+    pub fn routes(&mut self, level: &mut Level, requests: &[Request]) -> Vec<Option<Route>> {
+        let mut sounds: Vec<Vec<Pair>> = Vec::with_capacity(requests.len());
+        for Request { sound, ears } in requests {
+            let Some(sound) = ears.first().map(|_| self.spot(level, *sound)) else { continue };
+            sounds.push(ears.iter().map(|&ear| self.try_straight(level, sound.clone(), ear)).collect());
+        }
+        match self.rules.path_finder {
+            PathFinder::NavigationServer => sounds.iter_mut().flatten().for_each(|pair| self.try_server(level, pair)),
+            PathFinder::Wavefront => self.try_wavefronts(&mut sounds),
+        }
+        let pairs = sounds.into_iter().flatten();
+        pairs.map(|pair| if pair.is_settled() { pair.best } else { self.try_the_rest(level, pair) }).collect()
+    }
+
+    /// See [`estimate::walkable_near`].
+    pub fn walkable_near(&mut self, level: &mut Level, sound: Vec3, offset: Vec2) -> Vec3 {
+        estimate::walkable_near(&self.spot(level, sound), offset, &self.layout, level)
+    }
+
+    /// How many polygons the wavefront has looked into so far.
+    pub fn polygons_searched(&self) -> u64 {
+        self.wavefronts.iter().map(|wavefront| wavefront.polygons_lit).sum()
+    }
+
+    /// Of the copy of the mesh, with what searches keep for it.
+    pub fn bytes(&self) -> usize {
+        self.layout.bytes() + self.wavefronts.iter().map(Wavefront::bytes).sum::<usize>()
+    }
+
+    fn spot(&mut self, level: &mut Level, point: Vec3) -> Arc<Spot> {
+        let key = point.to_array().map(f32::to_bits);
+        // The low bits spread the expiry of spots that were found together over several ticks.
+        let lifetime = SPOT_TICKS + (key[0] ^ key[2].rotate_right(18)) % 61;
+        if let Some((spot, _)) = self.spots.get(&key).filter(|(_, found)| self.tick.wrapping_sub(*found) < lifetime) {
+            return spot.clone();
+        }
+        let spot = Arc::new(Spot::find(point, &self.layout, level.colliders));
+        if level.colliders.are_available() {
+            if self.spots.len() >= MOST_SPOTS {
+                self.spots.clear();
+            }
+            self.spots.insert(key, (spot.clone(), self.tick));
+        }
+        spot
+    }
+
+    /// Whether a line that no collider blocks is really open.
+    fn trusts_colliders(&self, level: &Level, pair: &Pair) -> bool {
+        let has_mesh = !self.layout.mesh.is_empty() || level.server.has_unread_region_near(Vec3::ZERO, f32::INFINITY);
+        !has_mesh || level.colliders.are_available() && pair.ends.iter().all(|end| end.is_solid)
+    }
+
+    fn try_straight(&mut self, level: &mut Level, sound: Arc<Spot>, ear: Ear) -> Pair {
+        let mut pair = Pair { ends: [sound, self.spot(level, ear.position)], limit: ear.limit, best: None, obstacle: None };
+        if let [Some(&from), Some(&to)] = [0, 1].map(|end| pair.ends[end].anchors.first())
+            && let Some(way) = Way::straight(&self.layout, from, to)
+        {
+            pair.offer_way(way, false, &self.layout, &self.doors);
+        } else if pair.ends[0].point == pair.ends[1].point {
+            pair.offer(Route::straight(ear.position, ear.position));
+        }
+        if !pair.is_settled() && self.trusts_colliders(level, &pair) {
+            let ([a, b], _) = pair.ordered();
+            pair.obstacle = self.open_air(level).obstacle(a.air, b.air);
+            if pair.obstacle.is_none() {
+                self.offer_line(&mut pair, None, Walls::default());
+            }
+        }
+        pair
+    }
+
+    fn try_server(&mut self, level: &mut Level, pair: &mut Pair) {
+        if pair.is_settled() || self.layout.mesh.is_empty() {
+            return;
+        }
+        self.wavefronts.resize_with(self.wavefronts.len().max(1), Wavefront::default);
+        let search = self.server_search.get_or_insert_with(|| ServerSearch::new(&self.layout));
+        let ([from, spot], is_swapped) = pair.ordered();
+        let goal = Goal { spot, limit: pair.bound() + SEARCH_SLACK };
+        if let Some(way) = search.search((&self.layout, &self.doors), level.server, &mut self.wavefronts[0], from, goal) {
+            pair.offer_way(way, is_swapped, &self.layout, &self.doors);
+        }
+    }
+
+    fn try_wavefronts(&mut self, sounds: &mut [Vec<Pair>]) {
+        static CORES: std::sync::LazyLock<usize> =
+            std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8)));
+        let threads = (sounds.len() / SEARCHES_FOR_A_THREAD).clamp(1, *CORES);
+        self.wavefronts.resize_with(self.wavefronts.len().max(threads), Wavefront::default);
+        let (layout, doors) = (&*self.layout, &*self.doors);
+        let search_all = |wavefront: &mut Wavefront, sounds: &mut [Vec<Pair>]| {
+            for pairs in sounds {
+                let open = || pairs.iter().filter(|pair| !pair.is_settled());
+                let Some(first) = open().next() else { continue };
+                let goals: Vec<_> = open().map(|pair| Goal { spot: &pair.ends[1], limit: pair.bound() + SEARCH_SLACK }).collect();
+                let ways = wavefront.search(layout, doors, &first.ends[0], &goals, None);
+                for (pair, way) in pairs.iter_mut().filter(|pair| !pair.is_settled()).zip(ways) {
+                    way.into_iter().for_each(|way| pair.offer_way(way, false, layout, doors));
+                }
+            }
+        };
+        if threads == 1 {
+            return search_all(&mut self.wavefronts[0], sounds);
+        }
+        std::thread::scope(|scope| {
+            let mut shares = self.wavefronts.iter_mut().zip(sounds.chunks_mut(sounds.len().div_ceil(threads)));
+            let own = shares.next();
+            for (wavefront, sounds) in shares {
+                scope.spawn(|| search_all(wavefront, sounds));
+            }
+            own.into_iter().for_each(|(wavefront, sounds)| search_all(wavefront, sounds));
+        });
+    }
+
+    fn try_the_rest(&self, level: &mut Level, mut pair: Pair) -> Option<Route> {
+        if level.server.has_unread_region_near(pair.ends[0].point, pair.bound()) {
+            let ([from, to], is_swapped) = pair.ordered();
+            if let Some(way) = unread::search(&self.layout, level.server, from, to) {
+                pair.offer_way(way, is_swapped, &self.layout, &self.doors);
+            }
+        }
+        let [a, b] = pair.ordered().0.map(|end| end.air);
+        if let Some(hit) = pair.obstacle.filter(|_| pair.room() > WORTH_A_BEND)
+            && let Some(bend) = self.open_air(level).bend(a, b, hit)
+        {
+            self.offer_line(&mut pair, Some(bend), Walls::default());
+        }
+        if let Some(wall_loss) = self.rules.wall_loss {
+            let mut walls = self.open_air(level).walls(a, b, wall_loss, pair.room());
+            if walls.count == 0 && !self.trusts_colliders(level, &pair) {
+                // The mesh says that something is in the way, and no collider says how much.
+                walls = Walls { count: 1, loss: wall_loss };
+            }
+            if walls.loss.is_finite() {
+                self.offer_line(&mut pair, None, walls);
+            }
+        }
+        pair.best
+    }
+
+    fn offer_line(&self, pair: &mut Pair, bend: Option<Vec3>, walls: Walls) {
+        let via = |ends: [Vec3; 2]| [Some(ends[0]), bend, Some(ends[1])].into_iter().flatten().collect();
+        let [points, air]: [smallvec::SmallVec<[Vec3; 3]>; 2] = [pair.points(), [pair.ends[0].air, pair.ends[1].air]].map(via);
+        pair.offer(Route::along(&points, &air, &self.layout, &self.doors, walls));
+    }
+
+    fn open_air<'a>(&'a self, level: &'a mut Level) -> OpenAir<'a> {
+        OpenAir { layout: &self.layout, doors: &self.doors, colliders: level.colliders }
+    }
+}

@@ -1,0 +1,209 @@
+//! Where a sound or an ear meets the mesh. Neither is ever quite on it.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::layout::Layout;
+use super::level::Colliders;
+use crate::mesh::Place;
+use crate::mesh::plan::flat;
+
+/// A piece of mesh smaller than this (m²) may be a table or a crate.
+pub const ISLAND_AREA: f32 = 12.0;
+/// A piece smaller than this may be a stage or the top of a wall, and is searched further for its rim.
+const PLATFORM_AREA: f32 = 40.0;
+/// A baked mesh floats about this far over its floor.
+const FLOAT: f32 = 0.3;
+/// And at most this far on the flat, or on stairs.
+const MOST_FLOAT: f32 = 0.55;
+const MOST_FLOAT_ON_STAIRS: f32 = 1.0;
+/// Rays start this far from a surface, because one that starts on it hits it.
+const SKIN: f32 = 0.03;
+/// A point this deep in a collider, such as a bullet, belongs to the nearest surface.
+const DEEPEST: f32 = 0.25;
+/// A floor further down than this may belong to the storey below.
+const BODY_HEIGHT: f32 = 2.5;
+const DEEPEST_FLOOR: f32 = 200.0;
+/// How far aside the mesh may be, with and without rays to confirm that no wall is in between.
+const SEEN_RADIUS: f32 = 4.0;
+const BLIND_RADIUS: f32 = 2.0;
+/// How many places are tried with rays before a search gives up.
+const MOST_TRIES: usize = 24;
+
+#[derive(Clone, Debug)]
+pub struct Spot {
+    /// As given.
+    pub point: Vec3,
+    /// `point`, clear of the floor and of any collider that it is stuck in: where rays start.
+    pub air: Vec3,
+    /// The height of the collider under it.
+    pub floor: Option<f32>,
+    /// Whether the floor has a collider. If not, the walls have none either, and an open line means nothing.
+    pub is_solid: bool,
+    /// Its own floor first, then the floors that sound spills down to.
+    pub anchors: SmallVec<[Place; 1]>,
+}
+
+impl Spot {
+    pub fn find(point: Vec3, layout: &Layout, colliders: &mut dyn Colliders) -> Self {
+        Finder { layout, colliders }.find(point)
+    }
+
+    /// The floor that an agent can get to: not the top of a crate.
+    pub fn walkable(&self, layout: &Layout) -> Option<Place> {
+        let area = |place: &Place| layout.mesh.piece_area(place.polygon).min(PLATFORM_AREA);
+        self.anchors.iter().copied().reduce(|best, place| if area(&place) > area(&best) { place } else { best })
+    }
+}
+
+struct Finder<'a> {
+    layout: &'a Layout,
+    colliders: &'a mut dyn Colliders,
+}
+
+impl Finder<'_> {
+    fn find(&mut self, point: Vec3) -> Spot {
+        let mut air = point;
+        let mut floor = self.collider_under(air);
+        let mut anchor = floor.and_then(|floor| self.plainly_under(air, floor));
+        if anchor.is_none()
+            && let Some(outside) = self.way_out(point)
+        {
+            air = outside;
+            floor = self.collider_under(air);
+        }
+        air.y = air.y.max(floor.map_or(f32::MIN, |floor| floor + 0.1));
+        if anchor.is_none() && !self.layout.mesh.is_empty() {
+            anchor = self.nearest_floor(air, floor);
+        }
+        let is_solid = anchor.map_or(floor.is_some(), |anchor| {
+            let carries = |floor: f32| anchor.point.y - floor < MOST_FLOAT_ON_STAIRS;
+            floor.is_some_and(carries) || self.collider_under(anchor.point + Vec3::Y * FLOAT).is_some_and(carries)
+        });
+        let mut spot = Spot { point, air, floor, is_solid, anchors: anchor.into_iter().collect() };
+        if let Some(anchor) = anchor.filter(|_| self.layout.mesh.piece_count() > 1) {
+            self.add_spills(&mut spot, anchor);
+        }
+        spot
+    }
+
+    fn collider_under(&mut self, point: Vec3) -> Option<f32> {
+        self.colliders.cast(point + Vec3::Y * SKIN, point - Vec3::Y * DEEPEST_FLOOR).map(|hit| hit.point.y)
+    }
+
+    /// The common case, which takes no further ray: one polygon lies on the floor, and none is near above.
+    fn plainly_under(&self, point: Vec3, floor: f32) -> Option<Place> {
+        let (mut found, mut is_in_doubt) = (None, false);
+        self.layout.mesh.visit_column(point, |place| {
+            if (-FLOAT..0.8).contains(&(place.point.y - floor)) {
+                found = found.or(Some(place));
+            } else {
+                is_in_doubt |= (floor..point.y + 0.8).contains(&place.point.y);
+            }
+        });
+        let is_over_hatch = |place: &Place| place.point.y < point.y && !self.layout.crossings(point, place.point).is_empty();
+        found.filter(|place| !is_in_doubt && !is_over_hatch(place))
+    }
+
+    /// The nearest point outside, if `point` is in or on a collider. Only a ray from outside meets that surface.
+    fn way_out(&mut self, point: Vec3) -> Option<Vec3> {
+        let mut nearest = (None, f32::MAX);
+        for direction in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let (inner, outer) = (point - direction * 0.005, point + direction * DEEPEST);
+            let Some(surface) = self.colliders.cast(outer, inner) else { continue };
+            let depth = (surface.point - point).dot(surface.normal);
+            if depth < nearest.1 && self.colliders.cast(inner, surface.point + direction * 0.005).is_none() {
+                nearest = (Some(surface.point + surface.normal * SKIN), depth);
+            }
+        }
+        nearest.0
+    }
+
+    fn nearest_floor(&mut self, air: Vec3, floor: Option<f32>) -> Option<Place> {
+        let overhead = air + Vec3::Y * (MOST_FLOAT + SKIN);
+        let headroom = if floor.is_some() && !self.is_clear(air, overhead) { 0.0 } else { MOST_FLOAT };
+        let highest = (air.y + headroom).max(floor.map_or(f32::MIN, |floor| floor + MOST_FLOAT_ON_STAIRS));
+        let mut foot = floor.map_or(f32::MIN, |floor| floor + FLOAT);
+        self.layout.mesh.visit_column(air, |place| {
+            foot = if place.point.y <= highest { foot.max(place.point.y) } else { foot };
+        });
+        let foot = if air.y - foot < BODY_HEIGHT { foot } else { air.y };
+
+        let mut near = Vec::new();
+        self.layout.mesh.visit_near(air, if floor.is_some() { SEEN_RADIUS } else { BLIND_RADIUS }, |place, distance| {
+            if place.point.y <= highest {
+                near.push((distance + 0.7 * (foot - place.point.y).abs(), place));
+            }
+        });
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut first_seen_from = |eye: Vec3| {
+            let places = near.iter().take(MOST_TRIES).map(|&(_, place)| place);
+            self.is_clear(air, eye).then(|| places.into_iter().find(|&place| self.reaches(eye, place))).flatten()
+        };
+        // Clutter may hide all of the floor from a point that lies on it.
+        first_seen_from(air).or_else(|| first_seen_from(air + Vec3::Y * 1.2))
+    }
+
+    /// Sound on a crate, a table or a ledge spills to the floor below, which the mesh does not join to it.
+    fn add_spills(&mut self, spot: &mut Spot, own: Place) {
+        let mesh = &*self.layout.mesh;
+        let area = mesh.piece_area(own.polygon);
+        if !spot.is_solid && area > ISLAND_AREA {
+            return;
+        }
+        let radius = if spot.is_solid && area < PLATFORM_AREA { 6.0 } else { 2.5 };
+        let lowest = if spot.is_solid { f32::MIN } else { own.point.y - 2.0 };
+        // A nook that furniture has cut off the mesh spills to the floor beside it.
+        let highest = own.point.y + if spot.is_solid && area < 4.0 { 0.25 } else { -0.25 };
+        let is_own = |polygon| mesh.piece(polygon) == mesh.piece(own.polygon);
+        let is_spill = |place: &Place| !is_own(place.polygon) && (lowest..highest).contains(&place.point.y);
+
+        let (mut near, mut own_polygons) = (Vec::new(), SmallVec::<[u32; 32]>::new());
+        mesh.visit_polygons(spot.air, spot.air, radius, |polygon| {
+            if is_own(polygon) {
+                own_polygons.push(polygon);
+            } else if mesh.edges(polygon).iter().any(|edge| edge.height < highest) {
+                near.extend(Some(mesh.nearest_in(polygon, flat(spot.air))).filter(is_spill));
+            }
+        });
+        if near.is_empty() {
+            return;
+        }
+        // The floor may run on under a shelf, where its nearest point is out of sight.
+        for distance in [1.0, 2.0, 3.5, 5.5].into_iter().filter(|&distance| distance < radius) {
+            for aside in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
+                mesh.visit_column(spot.air + aside * distance, |place| near.extend(Some(place).filter(is_spill)));
+            }
+        }
+        let aside = |place: &Place| flat(place.point) - flat(spot.air);
+        let is_covered = |place: &Place| own_polygons.iter().any(|&polygon| mesh.contains(polygon, flat(place.point)));
+        near.retain(|place| aside(place).length() <= radius.into() && !is_covered(place));
+        near.sort_by(|a, b| aside(a).length_squared().total_cmp(&aside(b).length_squared()));
+
+        // One on each side, because the two sides of a wall can be far apart on the same piece.
+        let mut tries = 0;
+        for place in near {
+            let is_served = spot.anchors[1..].iter().any(|other| {
+                mesh.piece(other.polygon) == mesh.piece(place.polygon) && aside(other).dot(aside(&place)) >= 0.0
+            });
+            if !is_served && tries < MOST_TRIES {
+                tries += 1;
+                spot.anchors.extend(self.reaches(spot.air, place).then_some(place));
+            }
+        }
+    }
+
+    /// Across, then down: the straight line would hit the table that the point lies on.
+    fn reaches(&mut self, from: Vec3, place: Place) -> bool {
+        let above = place.point.with_y(from.y.max(place.point.y + 0.1));
+        self.is_clear(from, above) && self.is_clear(above, above.with_y(above.y.min(place.point.y + 0.5)))
+    }
+
+    /// Both ways, since a face can be one-sided. A portal is never clear: what lies behind it has to be paid for.
+    fn is_clear(&mut self, a: Vec3, b: Vec3) -> bool {
+        a.distance(b) < 0.01
+            || self.layout.crossings(a, b).is_empty()
+                && self.colliders.cast(a, b).is_none()
+                && self.colliders.cast(b, a).is_none()
+    }
+}

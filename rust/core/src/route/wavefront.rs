@@ -1,0 +1,274 @@
+//! One exact search for all ears of a sound.
+//!
+//! A shortest way turns only at corners. So the search takes corners in order of distance, and from each lights up
+//! the cone that the corner shades from the one before, polygon by polygon. What the cone touches is in plain sight.
+
+mod light;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use super::layout::Layout;
+use super::portal::Door;
+use super::spot::Spot;
+use super::way::{Step, Way};
+use crate::mesh::plan::{GRAZE, flat, raised};
+use crate::mesh::{NONE, Place};
+use light::{Beam, Cone, GateList};
+
+/// An ear, and the cost beyond which it has no use for a way.
+pub struct Goal<'a> {
+    pub spot: &'a Spot,
+    pub limit: f32,
+}
+
+/// The cheapest known way to a corner, a stop or an anchor.
+#[derive(Clone, Copy, Default)]
+struct Arrival {
+    /// The search that wrote this; an older one's counts as none.
+    search: u32,
+    cost: f64,
+    /// The node before, or `NONE` at the sound.
+    from: u32,
+    /// The gates that the last leg may cross.
+    gates: GateList,
+    by_jump: bool,
+}
+
+/// One anchor of a goal.
+struct Target {
+    goal: usize,
+    place: Place,
+    /// From the anchor on to the ear.
+    rest: f64,
+    /// The next target in the same polygon, or `NONE`.
+    next: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    /// The search that `first_target` belongs to.
+    search: u32,
+    first_target: u32,
+    /// The last search whose corridor held the polygon.
+    corridor: u32,
+}
+
+/// The memory of a search, kept from one to the next so that a search costs only what it visits.
+#[derive(Default)]
+pub struct Wavefront {
+    search: u32,
+    /// For each node: the mesh's corners, then the layout's stops, then the targets, then the sound's anchors.
+    arrivals: Vec<Arrival>,
+    marks: Vec<Marks>,
+    /// The bits of a positive double sort as it does.
+    queue: BinaryHeap<Reverse<(u64, u32)>>,
+    targets: Vec<Target>,
+    /// For each goal: the cost to beat, and the target that has it.
+    best: Vec<(f64, u32)>,
+    /// The targets that may still get a cheaper way.
+    open_targets: Vec<u32>,
+    gate_lists: Vec<(u32, GateList)>,
+    beams: Vec<Beam>,
+    /// How many polygons searches have lit in all.
+    pub polygons_lit: u64,
+}
+
+struct Search<'a> {
+    memory: &'a mut Wavefront,
+    layout: &'a Layout,
+    doors: &'a [Door],
+    sources: &'a [Place],
+    is_confined: bool,
+    first_stop: u32,
+    first_target: u32,
+    first_source: u32,
+}
+
+impl Wavefront {
+    /// The cheapest way to each goal. With a `corridor`, only over those polygons.
+    pub fn search(
+        &mut self,
+        layout: &Layout,
+        doors: &[Door],
+        sound: &Spot,
+        goals: &[Goal],
+        corridor: Option<&[u32]>,
+    ) -> Vec<Option<Way>> {
+        self.reset(layout, goals, sound);
+        for &polygon in corridor.unwrap_or_default() {
+            self.marks[polygon as usize].corridor = self.search;
+        }
+        let first_stop = layout.mesh.corners.len() as u32;
+        let first_target = first_stop + layout.stops.len() as u32;
+        let first_source = first_target + self.targets.len() as u32;
+        self.arrivals.resize(self.arrivals.len().max(first_source as usize + sound.anchors.len()), Arrival::default());
+        let is_confined = corridor.is_some();
+        let sources = &sound.anchors;
+        let mut search = Search { memory: self, layout, doors, sources, is_confined, first_stop, first_target, first_source };
+        for (anchor, node) in sources.iter().zip(first_source..) {
+            let at = flat(anchor.point);
+            let arrival = Arrival { cost: at.distance(flat(sound.point)), from: NONE, ..Arrival::default() };
+            search.arrive(node, arrival);
+            search.enqueue(node, at, arrival.cost);
+        }
+        search.run();
+        search.memory.best.iter().map(|&(_, target)| (target != NONE).then(|| search.way_to(target))).collect()
+    }
+
+    fn reset(&mut self, layout: &Layout, goals: &[Goal], sound: &Spot) {
+        if self.search == u32::MAX {
+            *self = Self::default();
+        }
+        self.search += 1;
+        self.marks.resize(layout.mesh.polygon_count() as usize, Marks::default());
+        self.queue.clear();
+        self.targets.clear();
+        self.best.clear();
+        self.gate_lists.clear();
+        for (goal, Goal { spot, limit }) in goals.iter().enumerate() {
+            self.best.push((f64::from(*limit), NONE));
+            for &place in &spot.anchors {
+                // Without this, an ear in a sealed room would keep the search going to the end of the sound's reach.
+                if sound.anchors.iter().any(|&source| layout.realm(source) == layout.realm(place)) {
+                    let marks = &mut self.marks[place.polygon as usize];
+                    let next = if marks.search == self.search { marks.first_target } else { NONE };
+                    (marks.search, marks.first_target) = (self.search, self.targets.len() as u32);
+                    self.targets.push(Target { goal, place, rest: flat(place.point).distance(flat(spot.point)), next });
+                }
+            }
+        }
+        self.open_targets.clear();
+        self.open_targets.extend(0..self.targets.len() as u32);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.arrivals.capacity() * size_of::<Arrival>() + self.marks.capacity() * size_of::<Marks>()
+    }
+}
+
+impl Search<'_> {
+    fn run(&mut self) {
+        while let Some(Reverse((key, node))) = self.memory.queue.pop() {
+            let arrival = self.memory.arrivals[node as usize];
+            let place = self.place(node);
+            let at = flat(place.point);
+            let key = f64::from_bits(key);
+            if key > arrival.cost + self.least_rest(at) {
+                continue;
+            }
+            let Wavefront { open_targets, targets, best, .. } = &mut *self.memory;
+            open_targets.retain(|&target| best[targets[target as usize].goal].0 > key);
+            if open_targets.is_empty() {
+                return;
+            }
+            let Some(reach) = self.useful_reach(at, arrival.cost) else { continue };
+            if node < self.first_stop {
+                self.light(node, place, self.shade(node, flat(self.place(arrival.from).point)), reach);
+            } else if let Some(jump) = self.jump(node).filter(|_| !arrival.by_jump) {
+                let losses: f32 = jump.portals.iter().map(|&portal| self.doors[portal as usize].loss()).sum();
+                let (cost, to) = (arrival.cost + f64::from(jump.length + losses), self.first_stop + jump.to);
+                if self.arrive(to, Arrival { cost, from: node, by_jump: true, ..Arrival::default() }) {
+                    self.enqueue(to, flat(self.place(to).point), cost);
+                }
+            } else {
+                self.light(node, place, None, reach);
+            }
+        }
+    }
+
+    /// How far light from `at` has to go, or none if it can bring no ear a cheaper way.
+    fn useful_reach(&self, at: DVec2, cost: f64) -> Option<f64> {
+        let mut reach = 0.0;
+        for &target in &self.memory.open_targets {
+            let target = &self.memory.targets[target as usize];
+            let left = self.memory.best[target.goal].0 - cost - target.rest;
+            if left > reach && left * left > flat(target.place.point).distance_squared(at) {
+                reach = left;
+            }
+        }
+        (reach > 0.0).then_some(reach)
+    }
+
+    /// What is left at least. It steers a search for one ear; for many it would cost more than it saves.
+    fn least_rest(&self, at: DVec2) -> f64 {
+        if self.memory.best.len() > 1 {
+            return 0.0;
+        }
+        self.memory.targets.iter().map(|target| flat(target.place.point).distance(at)).fold(f64::MAX, f64::min)
+    }
+
+    /// The cone behind a corner that `from` cannot see. None if the way from there runs into the corner's walls.
+    fn shade(&self, corner: u32, from: DVec2) -> Option<Cone> {
+        let corner = &self.layout.mesh.corners[corner as usize];
+        let ahead = corner.at - from;
+        let [first, second] = corner.walls.map(|wall| ahead.perp_dot(wall));
+        if second > 0.0 && first >= -GRAZE {
+            Some(Cone { right: ahead, left: corner.walls[1] })
+        } else if first < 0.0 && second <= GRAZE {
+            Some(Cone { right: corner.walls[0], left: ahead })
+        } else {
+            None
+        }
+    }
+
+    /// Whether it is the cheapest so far.
+    fn arrive(&mut self, node: u32, arrival: Arrival) -> bool {
+        let known = &mut self.memory.arrivals[node as usize];
+        let is_cheaper = known.search != self.memory.search || arrival.cost < known.cost - GRAZE;
+        if is_cheaper {
+            *known = Arrival { search: self.memory.search, ..arrival };
+        }
+        is_cheaper
+    }
+
+    fn enqueue(&mut self, node: u32, at: DVec2, cost: f64) {
+        self.memory.queue.push(Reverse(((cost + self.least_rest(at)).to_bits(), node)));
+    }
+
+    fn place(&self, node: u32) -> Place {
+        if node < self.first_stop {
+            let corner = &self.layout.mesh.corners[node as usize];
+            Place { polygon: corner.polygon, point: raised(corner.at, corner.height) }
+        } else if node < self.first_target {
+            self.layout.stops[(node - self.first_stop) as usize].place
+        } else if node < self.first_source {
+            self.memory.targets[(node - self.first_target) as usize].place
+        } else {
+            self.sources[(node - self.first_source) as usize]
+        }
+    }
+
+    fn way_to(&self, target: u32) -> Way {
+        let arrival = |node: u32| self.memory.arrivals[node as usize];
+        let back = std::iter::successors(Some(self.first_target + target), |&node| {
+            Some(arrival(node).from).filter(|&from| from != NONE)
+        });
+        let mut nodes: SmallVec<[u32; 8]> = back.collect();
+        nodes.reverse();
+        let floors = [nodes[0], nodes[nodes.len() - 1]].map(|node| self.place(node).point.y);
+        let mut way = Way { floors, steps: SmallVec::new() };
+        for leg in nodes.windows(2) {
+            let (from, to) = (self.place(leg[0]).point, self.place(leg[1]).point);
+            match self.jump(leg[0]).filter(|_| arrival(leg[1]).by_jump) {
+                Some(jump) if jump.is_link => way.steps.extend(jump.portals.iter().copied().map(Step::Cross)),
+                Some(jump) => way.steps.extend(jump.portals.iter().copied().map(Step::Climb)),
+                None => way.cross_gates(self.layout, self.gates_in(arrival(leg[1]).gates), from, to),
+            }
+            // The floor beside a window is where the search lands, but the sound does not go there.
+            if leg[1] < self.first_target && self.jump(leg[1]).is_none_or(|jump| jump.is_link) {
+                way.steps.push(Step::Turn(to));
+            }
+        }
+        way
+    }
+}
+
+impl<'a> Search<'a> {
+    fn jump(&self, node: u32) -> Option<&'a super::layout::Jump> {
+        self.layout.stops.get(node.checked_sub(self.first_stop)? as usize)?.jump.as_ref()
+    }
+}
