@@ -2,6 +2,6 @@
 
 pub mod engine;
 
+pub mod hearing;
 pub mod mesh;
 pub mod route;
-pub mod hearing;

@@ -78,7 +78,14 @@ impl<H: Host> Hearing<H> {
         }
     }
 
-    fn judge(&mut self, host: &mut H, report: &Report<()>, id: ListenerId, reach: f32, route: Option<Route>) -> Verdict {
+    fn judge(
+        &mut self,
+        host: &mut H,
+        report: &Report<()>,
+        id: ListenerId,
+        reach: f32,
+        route: Option<Route>,
+    ) -> Verdict {
         let Some(Route { distance, length, .. }) = route else { return Verdict::NoRoute };
         let Some(arrival) = self.sound_type(report.type_id).arrival_strength(report.loudness, reach, distance) else {
             return Verdict::RouteTooLong { distance, length, reach };
@@ -129,11 +136,15 @@ impl fmt::Display for Verdict {
             Self::Nowhere => write!(f, "not listening: the receiver has no finite position"),
             Self::NotSubscribed { name } => write!(f, "not subscribed: {name} is not in the receiver's heard_types"),
             Self::Own => write!(f, "own sound: the emitter is the receiver, its body, or under its body"),
-            Self::IgnoredGroup => write!(f, "ignored: the emitter, or an ancestor of it, is in one of the ignored_groups"),
+            Self::IgnoredGroup => {
+                write!(f, "ignored: the emitter, or an ancestor of it, is in one of the ignored_groups")
+            }
             Self::OutOfRange { distance, reach } => {
                 write!(f, "out of range: {distance:.1} m away in a straight line, and the reach is {reach:.1} m")
             }
-            Self::NoRoute => write!(f, "no route: neither open air nor the navigation mesh leads from the sound to the ear"),
+            Self::NoRoute => {
+                write!(f, "no route: neither open air nor the navigation mesh leads from the sound to the ear")
+            }
             Self::RouteTooLong { distance, length, reach } => write!(
                 f,
                 "too far: the route is {distance:.1} m ({length:.1} m long, {:.1} m of losses), and the reach is {reach:.1} m",
@@ -143,7 +154,10 @@ impl fmt::Display for Verdict {
                 write!(f, "drowned: arrives at {arrival:.0}, under half of {masker} ({masker_strength:.0})")
             }
             Self::TooWeak { arrival, left, min_strength } => {
-                write!(f, "drowned: arrives at {arrival:.0}, and {left:.0} is left, under min_strength ({min_strength:.0})")
+                write!(
+                    f,
+                    "drowned: arrives at {arrival:.0}, and {left:.0} is left, under min_strength ({min_strength:.0})"
+                )
             }
             Self::Heard { arrival, left, distance, reach } => write!(
                 f,

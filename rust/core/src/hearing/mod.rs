@@ -139,6 +139,13 @@ impl<H: Host> Hearing<H> {
         }
     }
 
+    /// Stops every source, and drops the sounds that have not been measured.
+    pub fn silence(&mut self) {
+        self.sources.clear();
+        self.reports.clear();
+        self.deliveries.clear();
+    }
+
     pub fn add_type(&mut self, sound_type: SoundType) -> TypeId {
         self.types.push(TypeEntry { sound_type: Arc::new(sound_type), subscribers: Vec::new() });
         TypeId(self.types.len() as u32 - 1)
@@ -196,7 +203,8 @@ impl<H: Host> Hearing<H> {
 
     pub fn set_ears(&mut self, id: ListenerId, ears: Ears) {
         let Some(listener) = &mut self.listeners[id.0 as usize] else { return };
-        self.manual_listeners = self.manual_listeners + usize::from(ears.is_manual) - usize::from(listener.ears.is_manual);
+        self.manual_listeners =
+            self.manual_listeners + usize::from(ears.is_manual) - usize::from(listener.ears.is_manual);
         listener.ears = ears;
         if !listener.arrivals.is_empty() {
             self.expectant.insert((listener.serial, id.0));
@@ -229,7 +237,12 @@ impl<H: Host> Hearing<H> {
 }
 
 /// Cuts `items` down to the `most` that sort first, if there are more than `tolerated`. Returns whether it did.
-fn keep_first<T>(items: &mut Vec<T>, most: usize, tolerated: usize, order: impl FnMut(&T, &T) -> std::cmp::Ordering) -> bool {
+fn keep_first<T>(
+    items: &mut Vec<T>,
+    most: usize,
+    tolerated: usize,
+    order: impl FnMut(&T, &T) -> std::cmp::Ordering,
+) -> bool {
     let is_over = items.len() > tolerated;
     if is_over {
         items.select_nth_unstable_by(most, order);

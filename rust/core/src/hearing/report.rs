@@ -37,8 +37,9 @@ impl<H: Host> Hearing<H> {
 
     pub(super) fn trim_queues(&mut self, host: &mut H, tolerated: usize) {
         let reports = keep_first(&mut self.reports, MOST_SOUNDS_IN_A_TICK, tolerated, |a, b| stronger_first(a, b));
-        let deliveries =
-            keep_first(&mut self.deliveries, MOST_SOUNDS_IN_A_TICK, tolerated, |a, b| stronger_first(&a.sound, &b.sound));
+        let deliveries = keep_first(&mut self.deliveries, MOST_SOUNDS_IN_A_TICK, tolerated, |a, b| {
+            stronger_first(&a.sound, &b.sound)
+        });
         if reports || deliveries {
             host.overflowed(Overflow::SoundsInATick);
         }

@@ -47,12 +47,20 @@ impl<H: Host> Source<H> {
 
 impl<H: Host> Hearing<H> {
     /// Reports the node's sound now, and again every `interval` seconds.
-    pub fn start_source(&mut self, host: &mut H, node: H::Node, type_id: TypeId, loudness: f32, interval: f32) -> SourceId {
+    pub fn start_source(
+        &mut self,
+        host: &mut H,
+        node: H::Node,
+        type_id: TypeId,
+        loudness: f32,
+        interval: f32,
+    ) -> SourceId {
         self.moment += 1;
         let id = SourceId(self.take_serial());
         let (started_at, reported_at) = (self.now, self.now);
         let (position, routes) = Default::default();
-        self.sources.insert(id, Source { node, type_id, loudness, interval, started_at, reported_at, position, routes });
+        self.sources
+            .insert(id, Source { node, type_id, loudness, interval, started_at, reported_at, position, routes });
         self.report_source(host, id, false);
         id
     }
@@ -69,7 +77,9 @@ impl<H: Host> Hearing<H> {
 
     pub(super) fn repeat_sources(&mut self, host: &mut H) {
         // Without the microsecond, thirty ticks can add up to just under half a second.
-        let is_due = |source: &Source<H>| source.interval > 0.0 && self.now + 1e-6 >= source.reported_at + f64::from(source.interval);
+        let is_due = |source: &Source<H>| {
+            source.interval > 0.0 && self.now + 1e-6 >= source.reported_at + f64::from(source.interval)
+        };
         let due: Vec<SourceId> = self.sources.iter().filter(|(_, source)| is_due(source)).map(|(&id, _)| id).collect();
         for id in due {
             self.report_source(host, id, true);
@@ -91,7 +101,9 @@ impl<H: Host> Hearing<H> {
 
     /// Adds the playing emitters that mask for the listener. Returns how many routes that took.
     pub(super) fn add_sources(&mut self, host: &mut H, id: ListenerId, din: &mut Din) -> u64 {
-        let Some(listener) = self.listeners[id.0 as usize].as_mut().filter(|_| !self.sources.is_empty()) else { return 0 };
+        let Some(listener) = self.listeners[id.0 as usize].as_mut().filter(|_| !self.sources.is_empty()) else {
+            return 0;
+        };
         let Some(position) = listener.position.get(self.moment, || host.position(&listener.node)) else { return 0 };
         let mut measured = 0;
         for (&source_id, source) in &mut self.sources {
@@ -101,7 +113,9 @@ impl<H: Host> Hearing<H> {
             }
             let ear = Ear { position, limit: sound_type.reach(source.loudness, listener.ears.sensitivity) };
             let from = source.position.get(self.moment, || host.position(&source.node));
-            let Some(from) = from.filter(|from| from.distance_squared(position) < ear.limit * ear.limit) else { continue };
+            let Some(from) = from.filter(|from| from.distance_squared(position) < ear.limit * ear.limit) else {
+                continue;
+            };
             if listener.ears.ignores(&host.origin(&source.node)) {
                 continue;
             }
@@ -112,10 +126,13 @@ impl<H: Host> Hearing<H> {
                 route
             });
             let has_arrived = |route: &Arc<Route>| {
-                listener.ears.is_manual || source.started_at + travel_time(route.length, self.speed_of_sound) <= self.now
+                listener.ears.is_manual
+                    || source.started_at + travel_time(route.length, self.speed_of_sound) <= self.now
             };
             let route = route.filter(has_arrived);
-            if let Some(strength) = route.and_then(|route| sound_type.arrival_strength(source.loudness, ear.limit, route.distance)) {
+            if let Some(strength) =
+                route.and_then(|route| sound_type.arrival_strength(source.loudness, ear.limit, route.distance))
+            {
                 din.add(strength, sound_type, Some(source_id));
             }
         }

@@ -84,7 +84,8 @@ impl<H: Host> Hearing<H> {
             self.stats.routes += self.add_sources(host, id, &mut din);
         }
         let listener = self.listeners[id.0 as usize].as_mut()?;
-        let perceptions: Vec<_> = arrived.into_iter().map(|arrival| listener.perceive(host, arrival, &din, now)).collect();
+        let perceptions: Vec<_> =
+            arrived.into_iter().map(|arrival| listener.perceive(host, arrival, &din, now)).collect();
         let drowned = perceptions.iter().filter(|perception| perception.is_drowned).count();
         self.stats.drowned += drowned as u64;
         self.stats.heard += (perceptions.len() - drowned) as u64;
@@ -136,7 +137,8 @@ impl<H: Host> Listener<H> {
         let clarity = clarity(strength, self.ears.clear_strength);
         let most_error = self.ears.max_direction_error * (1.0 - clarity);
         let slip = self.slips.next(sound.report.origin.emitter(), now);
-        let direction = route.direction().map_or_else(|| host.forward(&self.node), |truth| slip.turn(truth, most_error));
+        let direction =
+            route.direction().map_or_else(|| host.forward(&self.node), |truth| slip.turn(truth, most_error));
         let ear = route.points.last().copied().unwrap_or(sound.report.position);
         let uncertainty = uncertainty(route.length, most_error);
         Perception {

@@ -91,7 +91,8 @@ impl Mesh {
             let mut indices = polygons.indices.iter();
             for &size in &polygons.sizes {
                 let points = indices.by_ref().take(size as usize).map(|&index| polygons.vertices.get(index as usize));
-                let outline: Outline = points.map(|point| transform.transform_point3(*point.unwrap_or(&Vec3::NAN))).collect();
+                let outline: Outline =
+                    points.map(|point| transform.transform_point3(*point.unwrap_or(&Vec3::NAN))).collect();
                 soup.add(&outline, region);
             }
         }
@@ -212,8 +213,11 @@ impl Mesh {
             let (a, b, to) = (pair[0].start - apex.start, pair[1].start - apex.start, at - apex.start);
             let area = a.perp_dot(b);
             if area > plan::GRAZE {
-                let weights = [to.perp_dot(b) / area, a.perp_dot(to) / area].map(|weight| weight.clamp(0.0, 1.0) as f32);
-                height = apex.height + weights[0] * (pair[0].height - apex.height) + weights[1] * (pair[1].height - apex.height);
+                let weights =
+                    [to.perp_dot(b) / area, a.perp_dot(to) / area].map(|weight| weight.clamp(0.0, 1.0) as f32);
+                height = apex.height
+                    + weights[0] * (pair[0].height - apex.height)
+                    + weights[1] * (pair[1].height - apex.height);
                 if to.perp_dot(b) >= 0.0 {
                     break;
                 }

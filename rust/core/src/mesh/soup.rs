@@ -58,7 +58,8 @@ impl Soup {
     pub fn borders(&self) -> Vec<Border> {
         let edges: FxHashSet<(u32, u32)> = self.faces.iter().flat_map(|face| ring(&face.vertices)).collect();
         let faces = self.faces.iter().zip(0..);
-        let all = faces.flat_map(|(owner, face)| ring(&owner.vertices).map(move |(from, to)| Border { face, from, to }));
+        let all =
+            faces.flat_map(|(owner, face)| ring(&owner.vertices).map(move |(from, to)| Border { face, from, to }));
         all.filter(|border| !edges.contains(&(border.to, border.from))).collect()
     }
 

@@ -17,7 +17,8 @@ const WALL_CLEARANCE: f32 = 0.5;
 pub fn walkable_near(sound: &Spot, offset: Vec2, layout: &Layout, level: &mut Level) -> Vec3 {
     let offset = Vec3::new(offset.x, 0.0, offset.y);
     let first_fit = |floor: Vec3, walk: &mut dyn FnMut(Vec3) -> Vec3| {
-        let fits = |guess: &Vec3| guess.distance(sound.point) <= offset.length() && (guess.y - floor.y).abs() < MOST_CLIMB;
+        let fits =
+            |guess: &Vec3| guess.distance(sound.point) <= offset.length() && (guess.y - floor.y).abs() < MOST_CLIMB;
         let shares = if offset == Vec3::ZERO { &[][..] } else { &[0.95, 0.6, 0.3] };
         shares.iter().map(|&share| walk(floor + offset * share)).find(fits).unwrap_or(floor)
     };

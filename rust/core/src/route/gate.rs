@@ -95,12 +95,10 @@ impl Gate {
 
     /// The parts of `outline` round the gate's strip, and the part under it.
     pub fn split(&self, outline: &[Vec3]) -> ([Outline; 4], Outline) {
-        let outside: [&dyn Fn(DVec2) -> f64; 4] = [
-            &|at| self.side(at) - HALF_STRIP,
-            &|at| -self.side(at) - HALF_STRIP,
-            &|at| -self.progress(at),
-            &|at| self.progress(at) - self.length,
-        ];
+        let outside: [&dyn Fn(DVec2) -> f64; 4] =
+            [&|at| self.side(at) - HALF_STRIP, &|at| -self.side(at) - HALF_STRIP, &|at| -self.progress(at), &|at| {
+                self.progress(at) - self.length
+            }];
         let mut under = Outline::from_slice(outline);
         let parts = outside.map(|depth| {
             let part = clip(&under, depth);
@@ -112,9 +110,12 @@ impl Gate {
 
     fn place(&self, mesh: &Mesh, progress: f64, side: f64) -> Option<Place> {
         let mut found = None;
-        mesh.visit_column(raised(self.start + self.direction * progress + self.direction.perp() * side, 0.0), |place| {
-            found = found.or(self.spans_height(place.point.y).then_some(place));
-        });
+        mesh.visit_column(
+            raised(self.start + self.direction * progress + self.direction.perp() * side, 0.0),
+            |place| {
+                found = found.or(self.spans_height(place.point.y).then_some(place));
+            },
+        );
         found
     }
 

@@ -129,9 +129,13 @@ impl Layout {
         for a in self.landings(&frame, 1.0) {
             for &b in &back {
                 if !self.mesh.sees(a, b, |_| ()) {
-                    let across = flat(a.point).distance(flat(frame.center)) + flat(b.point).distance(flat(frame.center));
+                    let across =
+                        flat(a.point).distance(flat(frame.center)) + flat(b.point).distance(flat(frame.center));
                     let length = (across as f32).hypot(a.point.y - b.point.y);
-                    self.add_jump([a, b], Jump { to: NONE, length, portals: [portal].into_iter().collect(), is_link: false });
+                    self.add_jump(
+                        [a, b],
+                        Jump { to: NONE, length, portals: [portal].into_iter().collect(), is_link: false },
+                    );
                 }
             }
         }

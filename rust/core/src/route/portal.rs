@@ -1,6 +1,7 @@
 //! Doors, windows and hatches: rectangles that charge for being crossed.
 
 use glam::{Vec2, Vec3};
+use smallvec::SmallVec;
 
 /// A collider this near to a portal's rectangle is its door.
 pub const DOOR_DEPTH: f32 = 0.3;
@@ -21,12 +22,13 @@ pub struct Door {
     pub shutness: f32,
     pub closed_loss: f32,
     /// The colliders of the door's own node, which are its door however far it has swung.
-    pub colliders: Vec<u64>,
+    pub colliders: SmallVec<[u64; 2]>,
 }
 
 impl Door {
     pub fn loss(&self) -> f32 {
-        self.closed_loss * self.shutness
+        // The loss may be infinite, and infinity times zero is not zero.
+        if self.shutness > 0.0 { self.closed_loss * self.shutness } else { 0.0 }
     }
 }
 

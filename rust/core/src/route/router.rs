@@ -70,6 +70,7 @@ pub struct Router {
 /// A sound and one of its ears, while the ways between them are tried.
 struct Pair {
     ends: [Arc<Spot>; 2],
+    /// Finite, so that a door with an infinite loss is beyond it.
     limit: f32,
     best: Option<Route>,
     /// What blocks the straight line.
@@ -194,7 +195,12 @@ impl Router {
     }
 
     fn try_straight(&mut self, level: &mut Level, sound: Arc<Spot>, ear: Ear) -> Pair {
-        let mut pair = Pair { ends: [sound, self.spot(level, ear.position)], limit: ear.limit, best: None, obstacle: None };
+        let mut pair = Pair {
+            ends: [sound, self.spot(level, ear.position)],
+            limit: ear.limit.min(1e30),
+            best: None,
+            obstacle: None,
+        };
         if let [Some(&from), Some(&to)] = [0, 1].map(|end| pair.ends[end].anchors.first())
             && let Some(way) = Way::straight(&self.layout, from, to)
         {
@@ -220,7 +226,8 @@ impl Router {
         let search = self.server_search.get_or_insert_with(|| ServerSearch::new(&self.layout));
         let ([from, spot], is_swapped) = pair.ordered();
         let goal = Goal { spot, limit: pair.bound() + SEARCH_SLACK };
-        if let Some(way) = search.search((&self.layout, &self.doors), level.server, &mut self.wavefronts[0], from, goal) {
+        if let Some(way) = search.search((&self.layout, &self.doors), level.server, &mut self.wavefronts[0], from, goal)
+        {
             pair.offer_way(way, is_swapped, &self.layout, &self.doors);
         }
     }
@@ -235,7 +242,8 @@ impl Router {
             for pairs in sounds {
                 let open = || pairs.iter().filter(|pair| !pair.is_settled());
                 let Some(first) = open().next() else { continue };
-                let goals: Vec<_> = open().map(|pair| Goal { spot: &pair.ends[1], limit: pair.bound() + SEARCH_SLACK }).collect();
+                let goals: Vec<_> =
+                    open().map(|pair| Goal { spot: &pair.ends[1], limit: pair.bound() + SEARCH_SLACK }).collect();
                 let ways = wavefront.search(layout, doors, &first.ends[0], &goals, None);
                 for (pair, way) in pairs.iter_mut().filter(|pair| !pair.is_settled()).zip(ways) {
                     way.into_iter().for_each(|way| pair.offer_way(way, false, layout, doors));
@@ -283,7 +291,8 @@ impl Router {
 
     fn offer_line(&self, pair: &mut Pair, bend: Option<Vec3>, walls: Walls) {
         let via = |ends: [Vec3; 2]| [Some(ends[0]), bend, Some(ends[1])].into_iter().flatten().collect();
-        let [points, air]: [smallvec::SmallVec<[Vec3; 3]>; 2] = [pair.points(), [pair.ends[0].air, pair.ends[1].air]].map(via);
+        let [points, air]: [smallvec::SmallVec<[Vec3; 3]>; 2] =
+            [pair.points(), [pair.ends[0].air, pair.ends[1].air]].map(via);
         pair.offer(Route::along(&points, &air, &self.layout, &self.doors, walls));
     }
 

@@ -105,7 +105,8 @@ impl ServerSearch {
             for (from, cost_before, before) in departures.drain(..) {
                 let zone = self.zones.mesh.piece(from.polygon);
                 let ends_here = (first_end..).zip(&ends).filter(|(_, end)| self.zones.mesh.piece(end.polygon) == zone);
-                for node in self.zones.passages_in[zone as usize].iter().copied().chain(ends_here.map(|(node, _)| node)) {
+                for node in self.zones.passages_in[zone as usize].iter().copied().chain(ends_here.map(|(node, _)| node))
+                {
                     let (through, rest) = onward(&self.zones, node);
                     let least = cost_before + apart(from.point, place(&self.zones, node).point) + through + rest;
                     if least <= limit && !passed.contains(&node) {
@@ -123,7 +124,11 @@ impl ServerSearch {
             let Some(leg) = &lead.leg else {
                 let to = place(&self.zones, lead.node);
                 lead.leg = self.leg(server, lead.from, to, limit - lead.cost_before - through - rest);
-                queue.extend(lead.leg.iter().map(|leg| Reverse(((lead.cost_before + leg.length + through + rest).to_bits(), number))));
+                queue.extend(
+                    lead.leg
+                        .iter()
+                        .map(|leg| Reverse(((lead.cost_before + leg.length + through + rest).to_bits(), number))),
+                );
                 continue;
             };
             let cost = lead.cost_before + leg.length + through;

@@ -101,7 +101,8 @@ impl Finder<'_> {
                 is_in_doubt |= (floor..point.y + 0.8).contains(&place.point.y);
             }
         });
-        let is_over_hatch = |place: &Place| place.point.y < point.y && !self.layout.crossings(point, place.point).is_empty();
+        let is_over_hatch =
+            |place: &Place| place.point.y < point.y && !self.layout.crossings(point, place.point).is_empty();
         found.filter(|place| !is_in_doubt && !is_over_hatch(place))
     }
 
@@ -130,11 +131,15 @@ impl Finder<'_> {
         let foot = if air.y - foot < BODY_HEIGHT { foot } else { air.y };
 
         let mut near = Vec::new();
-        self.layout.mesh.visit_near(air, if floor.is_some() { SEEN_RADIUS } else { BLIND_RADIUS }, |place, distance| {
-            if place.point.y <= highest {
-                near.push((distance + 0.7 * (foot - place.point.y).abs(), place));
-            }
-        });
+        self.layout.mesh.visit_near(
+            air,
+            if floor.is_some() { SEEN_RADIUS } else { BLIND_RADIUS },
+            |place, distance| {
+                if place.point.y <= highest {
+                    near.push((distance + 0.7 * (foot - place.point.y).abs(), place));
+                }
+            },
+        );
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut first_seen_from = |eye: Vec3| {
             let places = near.iter().take(MOST_TRIES).map(|&(_, place)| place);

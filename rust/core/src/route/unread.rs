@@ -19,7 +19,9 @@ pub fn floor_under(spot: &Spot, server: &mut dyn NavigationServer) -> Option<Vec
     // From under a ceiling, the nearest point is on the storey above; so ask again from lower down.
     let start = spot.air.with_y(spot.floor.map_or(spot.air.y, |floor| floor + 0.3));
     let mut nearest = (0..4).map(|tries| server.nearest_on_game_map(start - Vec3::Y * 0.8 * tries as f32));
-    nearest.find(|point| point.y <= spot.air.y + 0.55).filter(|&point| flat(point).distance(flat(spot.air)) < MOST_ASIDE)
+    nearest
+        .find(|point| point.y <= spot.air.y + 0.55)
+        .filter(|&point| flat(point).distance(flat(spot.air)) < MOST_ASIDE)
 }
 
 pub fn search(layout: &Layout, server: &mut dyn NavigationServer, from: &Spot, to: &Spot) -> Option<Way> {

@@ -108,7 +108,8 @@ impl Wavefront {
         self.arrivals.resize(self.arrivals.len().max(first_source as usize + sound.anchors.len()), Arrival::default());
         let is_confined = corridor.is_some();
         let sources = &sound.anchors;
-        let mut search = Search { memory: self, layout, doors, sources, is_confined, first_stop, first_target, first_source };
+        let mut search =
+            Search { memory: self, layout, doors, sources, is_confined, first_stop, first_target, first_source };
         for (anchor, node) in sources.iter().zip(first_source..) {
             let at = flat(anchor.point);
             let arrival = Arrival { cost: at.distance(flat(sound.point)), from: NONE, ..Arrival::default() };

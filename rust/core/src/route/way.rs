@@ -87,7 +87,8 @@ impl Way {
             let (ahead, portal) = bends[next];
             waypoints.push(if let Step::Cross(portal) = step {
                 let behind = waypoints[waypoints.len() - 1].point;
-                let nearer = if frame(portal).depth(behind).abs() < frame(portal).depth(ahead).abs() { behind } else { ahead };
+                let nearer =
+                    if frame(portal).depth(behind).abs() < frame(portal).depth(ahead).abs() { behind } else { ahead };
                 Waypoint { point: frame(portal).plane_crossing(behind, ahead).unwrap_or(nearer), portal: Some(portal) }
             } else {
                 next += 1;

@@ -69,7 +69,11 @@ impl Zones {
         }
         for (stop, number) in layout.stops.iter().zip(0..) {
             if let Some(jump) = stop.jump.as_ref().filter(|jump| jump.to > number) {
-                zones.add_passage([stop.place, layout.stops[jump.to as usize].place], jump.length, jump.portals.clone());
+                zones.add_passage(
+                    [stop.place, layout.stops[jump.to as usize].place],
+                    jump.length,
+                    jump.portals.clone(),
+                );
             }
         }
         zones
@@ -96,11 +100,12 @@ impl Zones {
         for polygon in 0..self.mesh.polygon_count() {
             let (zone, outline) = (self.mesh.piece(polygon), self.mesh.outline(polygon));
             let (low, high) = bounds(outline.iter().copied());
-            let number = *numbers.entry((zone, (low.midpoint(high) / TILE_SIZE).floor().as_ivec3())).or_insert_with(|| {
-                self.tiles_in[zone as usize].push(self.tiles.len() as u32);
-                self.tiles.push(Tile { polygons: Vec::new(), fingerprint: 0, bounds: (low, high) });
-                self.tiles.len() - 1
-            });
+            let number =
+                *numbers.entry((zone, (low.midpoint(high) / TILE_SIZE).floor().as_ivec3())).or_insert_with(|| {
+                    self.tiles_in[zone as usize].push(self.tiles.len() as u32);
+                    self.tiles.push(Tile { polygons: Vec::new(), fingerprint: 0, bounds: (low, high) });
+                    self.tiles.len() - 1
+                });
             let tile = &mut self.tiles[number];
             let mut hasher = FxHasher::with_seed(tile.fingerprint as usize);
             outline.iter().for_each(|point| point.to_array().map(f32::to_bits).hash(&mut hasher));

@@ -1,0 +1,17 @@
+//! Between Godot's vectors and the core's.
+
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+
+pub fn to_core(vector: Vector3) -> Vec3 {
+    Vec3::new(vector.x, vector.y, vector.z)
+}
+
+pub fn to_godot(vector: Vec3) -> Vector3 {
+    Vector3::new(vector.x, vector.y, vector.z)
+}
+
+pub fn to_affine(Transform3D { basis, origin }: Transform3D) -> Affine3A {
+    let [x, y, z, origin] = [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(|column| to_core(column).into());
+    Affine3A::from_cols(x, y, z, origin)
+}

@@ -1,0 +1,133 @@
+//! Reads the regions and links of the game's navigation map. The server does not give polygons; their owners do.
+
+use std::sync::Arc;
+
+use godot::classes::{GridMap, NavigationMesh, NavigationRegion3D, NavigationServer3D};
+use godot::prelude::*;
+use hammerite_core::mesh::{Link, Polygons, Region};
+use rustc_hash::FxHashMap;
+
+use crate::convert::{to_affine, to_core};
+
+/// The server also merges edges that fall into one cell, whatever its margin.
+const LEAST_MARGIN: f32 = 0.1;
+
+#[derive(Default)]
+pub struct Survey {
+    pub regions: Vec<Region>,
+    /// Regions whose polygons cannot be read.
+    pub unread: Vec<Rid>,
+    /// Regions that have no polygons yet, but may be baking.
+    pub bare: Vec<Gd<NavigationRegion3D>>,
+    /// Every region's node.
+    pub nodes: Vec<Gd<NavigationRegion3D>>,
+    pub links: Vec<Link>,
+    pub margin: f32,
+    pub link_radius: f32,
+    /// By `NavigationMesh`. The next survey takes over those that have not changed.
+    meshes: FxHashMap<InstanceId, Arc<Polygons>>,
+}
+
+impl Survey {
+    pub fn take(map: Rid, layers: u32, before: &Self) -> Self {
+        let server = NavigationServer3D::singleton();
+        let margin =
+            if server.map_get_use_edge_connections(map) { server.map_get_edge_connection_margin(map) } else { 0.0 };
+        let link_radius = server.map_get_link_connection_radius(map);
+        let mut survey = Self { margin: margin.max(LEAST_MARGIN), link_radius, ..Self::default() };
+        for region in server.map_get_regions(map).iter_shared() {
+            if server.region_get_enabled(region) && server.region_get_navigation_layers(region) & layers != 0 {
+                survey.add_region(region, before);
+            }
+        }
+        let carries =
+            |&link: &Rid| server.link_get_enabled(link) && server.link_get_navigation_layers(link) & layers != 0;
+        let ends = |link| Link {
+            from: to_core(server.link_get_start_position(link)),
+            to: to_core(server.link_get_end_position(link)),
+        };
+        survey.links = server.map_get_links(map).iter_shared().filter(carries).map(ends).collect();
+        survey
+    }
+
+    pub fn has_the_same_regions(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&Region, &Region)| Arc::ptr_eq(&a.polygons, &b.polygons) && a.transform == b.transform;
+        self.margin == other.margin
+            && self.regions.len() == other.regions.len()
+            && self.regions.iter().zip(&other.regions).all(is_same)
+    }
+
+    /// Whether it has floor that `before` lacks, rather than the same floor moved or less of it.
+    pub fn adds_to(&self, before: &Self) -> bool {
+        let is_new = |(id, polygons)| before.meshes.get(id).is_none_or(|old| !Arc::ptr_eq(old, polygons));
+        self.regions.len() > before.regions.len() || self.meshes.iter().any(is_new)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let bytes = |mesh: &Arc<Polygons>| {
+            size_of_val(&*mesh.vertices) + size_of_val(&*mesh.indices) + size_of_val(&*mesh.sizes)
+        };
+        self.meshes.values().map(bytes).sum()
+    }
+
+    fn add_region(&mut self, region: Rid, before: &Self) {
+        let server = NavigationServer3D::singleton();
+        let owner = InstanceId::try_from_i64(server.region_get_owner_id(region) as i64);
+        let node = owner.and_then(|id| Gd::<NavigationRegion3D>::try_from_instance_id(id).ok());
+        let (mesh, transform) =
+            if let Some(node) = node.filter(|node| node.get_rid() == region && node.is_inside_tree()) {
+                self.nodes.push(node.clone());
+                let mesh = node.get_navigation_mesh().filter(|mesh| mesh.get_polygon_count() > 0);
+                // A script may have given the node's region a mesh on the server.
+                let is_filled_on_server =
+                    node.get_navigation_mesh().is_none() && server.region_get_bounds(region).has_surface();
+                if mesh.is_none() && !is_filled_on_server {
+                    return self.bare.push(node);
+                }
+                (mesh, node.get_global_transform())
+            } else {
+                let transform = server.region_get_transform(region);
+                let grid = owner.and_then(|id| Gd::<GridMap>::try_from_instance_id(id).ok());
+                (grid.and_then(|grid| mesh_of_cell(&grid, transform)), transform)
+            };
+        let Some(mesh) = mesh else { return self.unread.push(region) };
+        let id = mesh.instance_id();
+        let polygons = self.meshes.entry(id).or_insert_with(|| read(&mesh, before.meshes.get(&id))).clone();
+        self.regions.push(Region { polygons, transform: to_affine(transform) });
+    }
+}
+
+fn read(mesh: &Gd<NavigationMesh>, before: Option<&Arc<Polygons>>) -> Arc<Polygons> {
+    let vertices = mesh.get_vertices();
+    let vertices = vertices.as_slice().iter().copied().map(to_core);
+    let count = mesh.get_polygon_count();
+    let is_unchanged = |old: &&Arc<Polygons>| {
+        let bits = |vertex: glam::Vec3| vertex.to_array().map(f32::to_bits);
+        old.sizes.len() == count as usize && old.vertices.iter().copied().map(bits).eq(vertices.clone().map(bits))
+    };
+    before.filter(is_unchanged).cloned().unwrap_or_else(|| {
+        let mut polygons = Polygons { vertices: vertices.collect(), ..Polygons::default() };
+        for polygon in (0..count).map(|number| mesh.get_polygon(number)) {
+            polygons.sizes.push(polygon.len() as u32);
+            polygons.indices.extend(polygon.as_slice().iter().map(|&index| index as u32));
+        }
+        Arc::new(polygons)
+    })
+}
+
+/// A GridMap makes a region for each cell. Only the region's transform tells which cell that is.
+fn mesh_of_cell(grid: &Gd<GridMap>, region: Transform3D) -> Option<Gd<NavigationMesh>> {
+    let library = grid.get_mesh_library().filter(|_| grid.is_inside_tree())?;
+    let local = grid.get_global_transform().affine_inverse() * region;
+    let middle = grid.local_to_map(local.origin);
+    let offsets = [0, -1, 1]
+        .into_iter()
+        .flat_map(|x| [0, -1, 1].into_iter().flat_map(move |y| [0, -1, 1].map(|z| Vector3i::new(x, y, z))));
+    offsets.map(|offset| middle + offset).find_map(|cell| {
+        let item = Some(grid.get_cell_item(cell)).filter(|&item| library.get_item_list().contains(item))?;
+        let basis = grid.get_cell_item_basis(cell).scaled(Vector3::ONE * grid.get_cell_scale());
+        let placed =
+            Transform3D::new(basis, grid.map_to_local(cell)) * library.get_item_navigation_mesh_transform(item);
+        library.get_item_navigation_mesh(item).filter(|_| placed.origin.distance_to(local.origin) < 0.01)
+    })
+}

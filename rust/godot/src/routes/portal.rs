@@ -1,0 +1,177 @@
+//! `HammeriteAudioPortal3D`.
+
+use glam::Vec2;
+use godot::classes::Engine;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use hammerite_core::route::{Door, Frame};
+
+use super::door::DoorNode;
+use crate::convert::to_core;
+use crate::map::MapHandle;
+use crate::map::registry::{self, Membership};
+use crate::{arguments, complain};
+
+/// The widest and highest that a portal can be, in metres.
+const LARGEST_SIZE: f32 = 1000.0;
+
+/// A door, window, hatch or vent: a rectangle that sound pays to cross.
+///
+/// The rectangle is centred on the node, in its XY plane. Make it cover the opening. It works on a navigation mesh
+/// that runs through it, and joins meshes that stop on either side of it. A collider within 0.3 m of it is its door,
+/// and no wall.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct HammeriteAudioPortal3D {
+    /// The width and the height of the opening, in metres.
+    #[export]
+    #[var(set)]
+    #[init(val = Vector2::new(1.2, 2.2))]
+    size: Vector2,
+    /// From 0 for shut to 1 for open. It applies in the same tick, with no rebake. With a `door`, it follows that.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(get, set)]
+    #[init(val = 1.0)]
+    openness: f64,
+    /// How many metres the shut portal adds to a route.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 10.0)]
+    closed_loss: f64,
+    /// A node that swings or slides. It counts as shut where it stands when the portal enters the tree, and as open
+    /// at a quarter turn, or when it has slid by the portal's size.
+    #[export]
+    #[var(get, set)]
+    door: PhantomVar<Option<Gd<Node3D>>>,
+    door_node: Option<DoorNode>,
+    membership: Option<Membership>,
+    map: Option<MapHandle>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for HammeriteAudioPortal3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => {
+                let node = self.to_gd().upcast();
+                self.membership = Membership::new(&node);
+                self.door_node.iter_mut().for_each(|door| door.mark_shut_if_unknown(&node));
+                self.find_map();
+            }
+            Node3DNotification::EXIT_WORLD => {
+                self.leave_map();
+                self.membership = None;
+            }
+            _ => {}
+        }
+    }
+}
+
+#[godot_api]
+impl HammeriteAudioPortal3D {
+    /// Takes the `door`'s present pose as shut.
+    #[func]
+    fn mark_door_shut(&mut self) {
+        let node = self.to_gd().upcast();
+        if arguments::is_on_main_thread("mark_door_shut()") {
+            self.door_node.iter_mut().for_each(|door| door.mark_shut(&node));
+        }
+    }
+
+    #[func]
+    fn set_size(&mut self, size: Vector2) {
+        if [size.x, size.y].iter().all(|&side| arguments::is_up_to("a portal's size", side.into(), LARGEST_SIZE.into()))
+        {
+            self.size = size;
+        }
+    }
+
+    #[func]
+    fn get_openness(&self) -> f64 {
+        // The editor shows a door in its shut pose, so there the slider stands in for it.
+        let follows_door =
+            godot::sys::is_main_thread() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint();
+        let Some(door) = self.door_node.as_ref().filter(|_| follows_door) else { return self.openness };
+        let basis = self.base().get_global_basis();
+        let size = self.size * Vector2::new(basis.col_a().length(), basis.col_b().length());
+        door.openness(size, basis.col_b().normalized_or_zero()).into()
+    }
+
+    #[func]
+    fn set_openness(&mut self, openness: f64) {
+        // A tween that overshoots is no mistake.
+        let openness = openness.clamp(0.0, 1.0);
+        if arguments::is_up_to("a portal's openness", openness, 1.0) {
+            self.openness = openness;
+        }
+    }
+
+    #[func]
+    fn set_closed_loss(&mut self, closed_loss: f64) {
+        // INF is a natural way to say that nothing gets through.
+        if arguments::is_up_to("a portal's closed_loss", closed_loss, f64::INFINITY) {
+            self.closed_loss = closed_loss;
+        }
+    }
+
+    #[func]
+    fn get_door(&self) -> Option<Gd<Node3D>> {
+        self.door_node.as_ref()?.get()
+    }
+
+    #[func]
+    fn set_door(&mut self, door: Option<Gd<Node3D>>) {
+        self.door_node = door.map(|door| DoorNode::new(door.instance_id()));
+        if self.membership.is_some() {
+            self.mark_door_shut();
+        }
+    }
+}
+
+impl HammeriteAudioPortal3D {
+    pub fn find_map(&mut self) {
+        self.leave_map();
+        let Some(number) = self.membership.as_ref().map(|membership| membership.number) else { return };
+        let this = self.to_gd();
+        self.map = registry::map_of(&this.clone().upcast());
+        if let Some(map) = &self.map {
+            map.with(|map| map.scene.level.as_mut().map(|level| level.add_portal(number, this)));
+        }
+    }
+
+    /// None, with a message, for a portal that has no area or no place.
+    pub fn read(&mut self) -> Option<(Frame, Door)> {
+        let Transform3D { basis, origin } = self.base().get_global_transform();
+        let sides = [basis.col_a() * self.size.x, basis.col_b() * self.size.y].map(to_core);
+        let across = sides[0].normalize_or_zero();
+        let up = sides[1].reject_from_normalized(across);
+        let half_size = Vec2::new(sides[0].length(), up.length()) / 2.0;
+        if !(arguments::is_position(origin)
+            && half_size.cmpgt(Vec2::splat(1e-4)).all()
+            && half_size.max_element() <= LARGEST_SIZE)
+        {
+            let name = self.base().get_name();
+            complain::error(format!(
+                "the portal {name} is left out. Give it a finite position, and a size and scale above 0."
+            ));
+            return None;
+        }
+        if self.door_node.is_some() {
+            let node = self.to_gd().upcast();
+            self.door_node.iter_mut().for_each(|door| door.mark_shut_if_unknown(&node));
+        }
+        let door = Door {
+            shutness: 1.0 - self.get_openness() as f32,
+            closed_loss: self.closed_loss as f32,
+            colliders: self.door_node.as_ref().map_or(&[][..], DoorNode::colliders).into(),
+        };
+        Some((Frame { center: to_core(origin), axes: [across, up.normalize()], half_size }, door))
+    }
+
+    fn leave_map(&mut self) {
+        if let (Some(map), Some(membership)) = (self.map.take(), &self.membership) {
+            map.with(|map| map.scene.level.as_mut().map(|level| level.remove_portal(membership.number)));
+        }
+    }
+}
