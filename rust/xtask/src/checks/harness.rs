@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::godot;
 use crate::test::Setup;
+use crate::test::examples::Example;
 use crate::test::suite::Suite;
 
 pub fn each_kind_of_fault_fails(setup: &Setup) -> Result<()> {
@@ -27,6 +28,22 @@ pub fn each_kind_of_fault_fails(setup: &Setup) -> Result<()> {
 pub fn a_hang_fails(setup: &Setup) -> Result<()> {
     // On a slow machine the limit may strike before the test begins, so any name will do.
     must_fail(setup, "hang", Duration::from_secs(2), &[("", "hung")])
+}
+
+pub fn a_faulty_example_fails(setup: &Setup) -> Result<()> {
+    let faults = [
+        ("print(undefined)", "Parse Error"),
+        ("$Ears.no_such_method()", "no_such_method"),
+        ("func later(at: Vector3) -> void:\n\t$Ears.too_late(at)", "too_late"),
+        ("$Ears.add_heard_type(&\"step\")\n$Ears.heard.connect(func(sound): print(sound.no_field))", "no_field"),
+        ("func unreachable(plane: Plane) -> void:\n\tprint(plane)", "nothing runs unreachable"),
+    ];
+    for (code, problem) in faults {
+        let example = Example { name: "fault".to_owned(), code: code.to_owned(), given: String::new() };
+        let problems = example.run(setup, setup.test_project()?)?.problems.join("\n");
+        ensure!(problems.contains(problem), "`{code}` should fail with `{problem}`, but gave: {problems}");
+    }
+    Ok(())
 }
 
 /// Each fault is the end of an outcome's name, and part of the problem that it must have.

@@ -13,6 +13,8 @@ type Check = fn(&Setup) -> Result<()>;
 const CHECKS: &[(&str, Check)] = &[
     ("harness/each_kind_of_fault_fails", harness::each_kind_of_fault_fails),
     ("harness/a_hang_fails", harness::a_hang_fails),
+    ("harness/a_faulty_example_fails", harness::a_faulty_example_fails),
+    ("demo/the_scripted_scene_tells_what_guards_hear", demo::the_scripted_scene_tells_what_guards_hear),
     ("demo/every_script_is_typed", demo::every_script_is_typed),
 ];
 
