@@ -1,7 +1,7 @@
 //! The rules of hearing, as plain functions on plain data. Time, randomness and geometry are passed in.
 
 pub mod engine;
-
 pub mod hearing;
 pub mod mesh;
+pub mod playback;
 pub mod route;

@@ -1,0 +1,76 @@
+//! How loud a plain `AudioStreamPlayer3D` is at a distance.
+
+/// −80 dB, the bottom of Godot's volume sliders.
+const SILENCE: f32 = 1.0e-4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AttenuationModel {
+    Inverse,
+    InverseSquare,
+    Logarithmic,
+    Disabled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attenuation {
+    pub model: AttenuationModel,
+    pub unit_size: f32,
+    pub volume_db: f32,
+    pub max_db: f32,
+    /// Where the sound has faded to silence; infinite for one that never does.
+    pub reach: f32,
+}
+
+impl Attenuation {
+    pub fn gain(&self, distance: f32) -> f32 {
+        if distance >= self.reach {
+            return 0.0;
+        }
+        let units = (distance / self.unit_size).max(1.0e-5);
+        let decibels = match self.model {
+            AttenuationModel::Inverse => -20.0 * units.log10(),
+            AttenuationModel::InverseSquare => -40.0 * units.log10(),
+            AttenuationModel::Logarithmic => -20.0 * units.ln(),
+            AttenuationModel::Disabled => 0.0,
+        };
+        10.0_f32.powf((decibels + self.volume_db).min(self.max_db) / 20.0) * (1.0 - distance / self.reach)
+    }
+
+    /// Whether a sound `volume` times as strong could be heard at `distance`, were the way straight.
+    pub fn is_audible(&self, distance: f32, volume: f32) -> bool {
+        distance < self.reach && self.gain(distance) * volume > SILENCE
+    }
+
+    /// The share that is left when the way is `detour` longer than the `straight` line.
+    pub fn detour_gain(&self, straight: f32, detour: f32) -> f32 {
+        let direct = self.gain(straight);
+        if direct > 0.0 { (self.gain(straight + detour) / direct).min(1.0) } else { 0.0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PLAIN: Attenuation = Attenuation {
+        model: AttenuationModel::Inverse,
+        unit_size: 10.0,
+        volume_db: 0.0,
+        max_db: 3.0,
+        reach: f32::INFINITY,
+    };
+
+    #[test]
+    fn twice_the_way_is_half_as_loud_once_past_the_cap() {
+        assert!((PLAIN.detour_gain(10.0, 10.0) - 0.5).abs() < 1e-6);
+        assert_eq!(PLAIN.detour_gain(0.0, 5.0), 1.0);
+    }
+
+    #[test]
+    fn a_way_past_the_reach_is_silent() {
+        let short = Attenuation { reach: 15.0, ..PLAIN };
+        assert_eq!((short.detour_gain(10.0, 5.0), short.detour_gain(20.0, 0.0)), (0.0, 0.0));
+        assert!(short.is_audible(14.9, 1.0) && !short.is_audible(15.0, 1.0) && !short.is_audible(1.0, 0.0));
+        assert!(!short.is_audible(f32::NAN, 1.0));
+    }
+}

@@ -1,0 +1,19 @@
+//! From a route to what the player hears: where the sound seems to be, how loud, how dull, and when to ask again.
+
+mod attenuation;
+mod budget;
+mod doppler;
+mod low_pass;
+mod shaper;
+mod steering;
+
+pub use attenuation::{Attenuation, AttenuationModel};
+pub use budget::{Asked, Request, choose};
+pub use doppler::{Velocity, doppler_pitch};
+pub use shaper::{Frame, Shaper, Tone};
+pub use steering::{Placement, Steering, Way};
+
+/// How much of the way to its target a value with time constant `lag` covers in `seconds`.
+pub fn approach(seconds: f32, lag: f32) -> f32 {
+    1.0 - (-seconds / lag).exp()
+}
