@@ -3,10 +3,12 @@
 mod arguments;
 pub mod complain;
 mod convert;
+mod engine;
 mod hearing;
 mod level;
 mod manager;
 pub mod map;
+mod playback;
 mod routes;
 
 use godot::prelude::*;
@@ -19,11 +21,15 @@ unsafe impl ExtensionLibrary for HammeriteAudioExtension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             hearing::sound_type_list::register_setting();
+            playback::project::register_settings();
+            engine::loader::register();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
+            engine::loader::unregister();
+            playback::shut_down();
             map::registry::clear();
         }
     }

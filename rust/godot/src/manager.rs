@@ -156,6 +156,12 @@ impl HammeriteAudioManager {
         }
     }
 
+    /// About what the player hears: how many `routes` to the player's ear emitters have asked for so far.
+    #[func]
+    fn get_playback_stats(&self) -> VarDictionary {
+        vdict! { "routes" => self.map.with(|map| map.playback_routes).unwrap_or_default() as i64 }
+    }
+
     /// About the addon's copy of the navigation mesh: its `polygons`, its size in `bytes`, and how many polygons all
     /// searches on it have `searched` so far.
     #[func]

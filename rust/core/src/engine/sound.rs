@@ -77,6 +77,13 @@ impl EngineSound {
             intensity: self.intensity.at(drive),
         }
     }
+
+    /// The levels at which guards hear it from furthest: at idle, or with every engine at work.
+    pub fn loudest(&self) -> Levels {
+        let [idle, full] =
+            [0.0, self.engines.iter().map(|engine| engine.factor.max(0.0)).sum()].map(|drive| self.levels_at(drive));
+        if full.intensity > idle.intensity { full } else { idle }
+    }
 }
 
 impl Levels {

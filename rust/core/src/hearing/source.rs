@@ -71,6 +71,11 @@ impl<H: Host> Hearing<H> {
         }
     }
 
+    /// False once it was stopped, or silenced with its map.
+    pub fn has_source(&self, id: SourceId) -> bool {
+        self.sources.contains_key(&id)
+    }
+
     pub fn stop_source(&mut self, id: SourceId) {
         self.sources.remove(&id);
     }

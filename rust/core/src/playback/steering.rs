@@ -8,6 +8,8 @@ use glam::{Vec2, Vec3};
 const TURN_SPEED: f32 = 8.0;
 /// A corner nearer to the ear than this has no steady direction.
 const NEAREST_CORNER: f32 = 0.2;
+/// Radians. A doorway nearer than this to the straight line changes nothing.
+const LEAST_ANGLE: f32 = 0.01;
 /// The sound is put this far past its doorway, in the next room and that room's reverb area.
 const PAST_THE_CORNER: f32 = 0.5;
 
@@ -25,8 +27,9 @@ impl Way {
     /// `points` run from the source to the ear.
     pub fn new(points: &[Vec3], apparent_position: Vec3, distance: f32, muffling: f32) -> Self {
         let (Some(&source), Some(&ear)) = (points.first(), points.last()) else { return Self::default() };
+        let is_aside = |&corner: &Vec3| (corner - ear).angle_between(source - ear) > LEAST_ANGLE;
         let mut corners = [apparent_position].into_iter().chain(points.iter().rev().copied());
-        let last = corners.find(|corner| corner.distance(ear) > NEAREST_CORNER).filter(|&corner| corner != source);
+        let last = corners.find(|corner| corner.distance(ear) > NEAREST_CORNER).filter(is_aside);
         let first = points.iter().copied().find(|corner| corner.distance(source) > NEAREST_CORNER).unwrap_or(ear);
         let legs = last.map(|last| (last - ear, source - first));
         Self { detour: (distance - source.distance(ear)).max(0.0), muffling, legs }

@@ -1,5 +1,6 @@
 //! `HammeriteAudio`: the static functions.
 
+use godot::classes::AudioStream;
 use godot::prelude::*;
 
 use crate::arguments::{self, Anything, Nullable};
@@ -30,6 +31,21 @@ impl HammeriteAudio {
         #[opt(default = Anything::default())] data: Anything,
     ) {
         reporting::report(None, type_, position, emitter.0, loudness, data.0);
+    }
+
+    /// Plays `stream` once at `position` for the player, and reports it to the guards as `report_sound` does.
+    ///
+    /// It sounds as a `HammeriteAudioEmitter3D` of that type would, and cleans up after itself. An empty type is for the
+    /// player's ears only, and a null stream for the guards' only. Can be called from any thread.
+    #[func]
+    fn play_at(
+        stream: Option<Gd<AudioStream>>,
+        type_: StringName,
+        position: Vector3,
+        #[opt(default = Nullable(None))] emitter: Nullable<Node>,
+        #[opt(default = 1.0)] loudness: f64,
+    ) {
+        crate::playback::play_at(stream, type_, position, emitter.0, loudness);
     }
 
     /// Whether a sound of this type matters to any receiver on any map. Can be called from any thread.

@@ -89,6 +89,7 @@ impl Level {
         if self.settings.replace(settings) == Some(settings) {
             return;
         }
+        self.version += 1;
         self.router.rules = settings.rules;
         self.rays.set_mask(settings.occlusion_mask);
         self.navigation.layers = settings.navigation_layers;

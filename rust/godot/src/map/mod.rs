@@ -30,6 +30,8 @@ pub struct Map {
     pub hearing: Hearing<Scene>,
     pub scene: Scene,
     pub clock: Clock,
+    /// How many routes emitters have asked for, to the player's ear.
+    pub playback_routes: u64,
     types: TypeTable,
 }
 

@@ -52,6 +52,10 @@ pub fn manager_of(node: &Gd<Node>) -> Option<InstanceId> {
     in_charge(world_of(node)?.instance_id()).map(|(manager, _)| manager)
 }
 
+pub fn manager_with(map: &MapHandle) -> Option<InstanceId> {
+    REGISTRY.lock().managers.iter().find(|manager| manager.map == *map).map(|manager| manager.node)
+}
+
 /// The map, if only one world has one.
 pub fn only_map() -> Option<MapHandle> {
     let registry = REGISTRY.lock();

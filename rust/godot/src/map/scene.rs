@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use hammerite_core::hearing::{Host, MOST_SOUNDS_IN_A_TICK, MOST_WAITING_SOUNDS, Origin, Overflow};
 use hammerite_core::route::{Request, Route};
+use rustc_hash::FxHashMap;
 
 use crate::convert::to_core;
 use crate::level::Level;
@@ -13,6 +14,8 @@ use crate::{arguments, complain};
 pub struct Scene {
     /// While the manager is in a world.
     pub level: Option<Level>,
+    /// Emitters whose sound sits on another node, such as a part of a vehicle.
+    pub anchors: FxHashMap<InstanceId, InstanceId>,
     /// Every group that a listener has ignored. The core knows them by their place here.
     groups: Vec<StringName>,
 }
@@ -48,7 +51,9 @@ impl Host for Scene {
     type Data = Variant;
 
     fn position(&mut self, node: &Gd<Node3D>) -> Option<Vec3> {
-        let position = node.get_global_position();
+        let anchor = self.anchors.get(&node.instance_id_unchecked());
+        let anchor = anchor.and_then(|&anchor| Gd::<Node3D>::try_from_instance_id(anchor).ok());
+        let position = anchor.as_ref().filter(|anchor| anchor.is_inside_tree()).unwrap_or(node).get_global_position();
         if arguments::is_position(position) {
             return Some(to_core(position));
         }

@@ -2,6 +2,7 @@
 
 mod demo;
 mod harness;
+mod vehicle_files;
 
 use anyhow::Result;
 
@@ -16,6 +17,8 @@ const CHECKS: &[(&str, Check)] = &[
     ("harness/a_faulty_example_fails", harness::a_faulty_example_fails),
     ("demo/the_scripted_scene_tells_what_guards_hear", demo::the_scripted_scene_tells_what_guards_hear),
     ("demo/every_script_is_typed", demo::every_script_is_typed),
+    ("vehicle_files/the_editor_follows_each_save", vehicle_files::the_editor_follows_each_save),
+    ("vehicle_files/an_exported_game_plays_without_the_file", vehicle_files::an_exported_game_plays_without_the_file),
 ];
 
 /// These run with `--slow`: each needs a release build.

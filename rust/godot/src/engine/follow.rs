@@ -1,0 +1,129 @@
+//! `HammeriteAudioEngineFollow`: lets an engine follow a vehicle or a moving part, with no script.
+
+use godot::classes::{VehicleBody3D, VehicleWheel3D};
+use godot::prelude::*;
+use hammerite_core::playback::approach;
+
+use super::at_least;
+use crate::complain;
+
+/// Evens out a part that moves in drawn frames but is sampled in physics ticks.
+const LAG_SECONDS: f32 = 0.08;
+/// Less of the full speed than this is standing still.
+const STILL: f32 = 1.0e-3;
+
+/// Lets one engine of a [HammeriteAudioEngineEmitter3D] follow a [VehicleBody3D], or a part that turns or slides.
+///
+/// It sets that engine's throttle and intensity in every physics tick. Of several that name one engine, the highest counts.
+#[derive(GodotClass)]
+#[class(init, tool, base = Resource)]
+pub struct HammeriteAudioEngineFollow {
+    /// The engine to set, without `engine:`.
+    #[export]
+    pub engine_name: StringName,
+    /// The node to follow, from the emitter.
+    #[export(node_path = ("Node3D"))]
+    #[init(val = NodePath::from(".."))]
+    node: NodePath,
+    /// What about the node to follow.
+    #[export]
+    #[var(hint = ENUM, hint_string = "Vehicle,Turning,Sliding")]
+    mode: i64,
+    /// Turning and sliding are measured against this node. Empty: against the parent of [member node].
+    #[export(node_path = ("Node3D"))]
+    relative_to: NodePath,
+    /// The speed of a vehicle or a sliding part that gives full intensity.
+    #[export_group(name = "Full Load", prefix = "full_")]
+    #[export(range = (0.01, 100.0, 0.01, or_greater, suffix = "m/s"))]
+    #[init(val = 10.0)]
+    full_speed: f32,
+    /// The speed of a turning part that gives full intensity.
+    #[export(range = (1.0, 720.0, 0.1, or_greater, suffix = "°/s"))]
+    #[init(val = 90.0)]
+    full_turn_degrees: f32,
+    /// The `engine_force` of a vehicle, or of its strongest wheel, that is full throttle. At 0 any force is.
+    #[export(range = (0.0, 10000.0, 0.1, or_greater, suffix = "N"))]
+    full_force: f32,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl HammeriteAudioEngineFollow {
+    /// The throttle follows a [VehicleBody3D]'s `engine_force`, and the intensity its speed.
+    #[constant]
+    const MODE_VEHICLE: i64 = 0;
+    /// The intensity follows how fast the node turns. The throttle is open while it does.
+    #[constant]
+    const MODE_TURNING: i64 = 1;
+    /// The intensity follows how fast the node moves. The throttle is open while it does.
+    #[constant]
+    const MODE_SLIDING: i64 = 2;
+}
+
+/// What an emitter remembers of a followed part from tick to tick.
+#[derive(Default)]
+pub struct Motion {
+    last: Option<(InstanceId, Transform3D)>,
+    intensity: f32,
+}
+
+impl HammeriteAudioEngineFollow {
+    /// The throttle and the intensity.
+    pub fn read(&self, emitter: &Gd<Node3D>, motion: &mut Motion, seconds: f32) -> (f32, f32) {
+        let Some(node) = emitter.try_get_node_as::<Node3D>(&self.node) else {
+            // A part that was there has been shot off, which is no mistake.
+            if motion.last.is_none() {
+                self.complain(emitter, "is no Node3D. Choose the vehicle or its part");
+            }
+            return (0.0, 0.0);
+        };
+        let frame = emitter.try_get_node_as::<Node3D>(&self.relative_to).map(|frame| frame.get_global_transform());
+        let frame = frame.filter(|frame| frame.basis.determinant() != 0.0);
+        let pose =
+            frame.map_or_else(|| node.get_transform(), |frame| frame.affine_inverse() * node.get_global_transform());
+        let last = motion.last.replace((node.instance_id(), pose)).filter(|(id, _)| *id == node.instance_id());
+        let last = last.map_or(pose, |(_, last)| last);
+        let share = match self.mode {
+            Self::MODE_TURNING => turn_between(last.basis, pose.basis).to_degrees() / positive(self.full_turn_degrees),
+            Self::MODE_SLIDING => last.origin.distance_to(pose.origin) / positive(self.full_speed),
+            _ => return self.read_vehicle(emitter, node),
+        };
+        if (share / seconds).is_finite() {
+            // Held before it is smoothed, so that a teleport is only a blip.
+            motion.intensity += ((share / seconds).min(2.0) - motion.intensity) * approach(seconds, LAG_SECONDS);
+        }
+        if motion.intensity < STILL { (0.0, 0.0) } else { (1.0, motion.intensity) }
+    }
+
+    fn read_vehicle(&self, emitter: &Gd<Node3D>, node: Gd<Node3D>) -> (f32, f32) {
+        let Ok(vehicle) = node.try_cast::<VehicleBody3D>() else {
+            self.complain(emitter, "is no VehicleBody3D. Choose one, or set the mode to Turning or Sliding");
+            return (0.0, 0.0);
+        };
+        let children = vehicle.get_children();
+        let wheels = children.iter_shared().filter_map(|child| child.try_cast::<VehicleWheel3D>().ok());
+        let force = wheels.map(|wheel| wheel.get_engine_force().abs()).fold(vehicle.get_engine_force().abs(), f32::max);
+        let full_force = at_least(0.0, self.full_force, 0.0, "HammeriteAudioEngineFollow.full_force");
+        (force / full_force.max(1.0e-3), vehicle.get_linear_velocity().length() / positive(self.full_speed))
+    }
+
+    fn complain(&self, emitter: &Gd<Node3D>, what: &str) {
+        complain::error(format!(
+            "{}: the engine \"{}\" follows \"{}\", which {what}.",
+            emitter.get_name(),
+            self.engine_name,
+            self.node
+        ));
+    }
+}
+
+fn positive(speed: f32) -> f32 {
+    at_least(0.001, speed, 1.0, "Each full speed of a HammeriteAudioEngineFollow")
+}
+
+/// In radians. From the chords of the axes, which stay exact for the tiny turn of one tick where an arc cosine does not.
+fn turn_between(from: Basis, to: Basis) -> f32 {
+    let chord = |(a, b): (Vector3, Vector3)| (a.normalized_or_zero() - b.normalized_or_zero()).length_squared();
+    let squares: f32 = from.to_cols().into_iter().zip(to.to_cols()).map(chord).sum();
+    2.0 * (squares / 8.0).sqrt().clamp(0.0, 1.0).asin()
+}

@@ -1,0 +1,54 @@
+//! Lets `load()`, scenes and the editor take a vehicle's `.ini` file as a resource.
+
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use godot::classes::{ClassDb, IResourceFormatLoader, ResourceFormatLoader, ResourceLoader};
+use godot::global::Error;
+use godot::prelude::*;
+
+use super::ini;
+use super::sound::HammeriteAudioEngineSound;
+
+/// The loader's instance id, while Godot holds it.
+static REGISTERED: AtomicI64 = AtomicI64::new(0);
+
+pub fn register() {
+    let loader = HammeriteAudioEngineSoundLoader::new_gd();
+    ResourceLoader::singleton().add_resource_format_loader(&loader);
+    REGISTERED.store(loader.instance_id().to_i64(), Ordering::Relaxed);
+}
+
+pub fn unregister() {
+    let id = InstanceId::try_from_i64(REGISTERED.swap(0, Ordering::Relaxed));
+    if let Some(loader) = id.and_then(|id| Gd::<ResourceFormatLoader>::try_from_instance_id(id).ok()) {
+        ResourceLoader::singleton().remove_resource_format_loader(&loader);
+    }
+}
+
+/// It goes by content and claims no extension. If it claimed `ini`, the editor would stop opening other such files as text.
+#[derive(GodotClass)]
+#[class(init, tool, internal, base = ResourceFormatLoader)]
+struct HammeriteAudioEngineSoundLoader;
+
+#[godot_api]
+impl IResourceFormatLoader for HammeriteAudioEngineSoundLoader {
+    fn recognize_path(&self, path: GString, type_: StringName) -> bool {
+        ini::has_extension(&path) && (type_.is_empty() || self.handles_type(type_)) && ini::is_vehicle(&path)
+    }
+
+    fn handles_type(&self, type_: StringName) -> bool {
+        ClassDb::singleton().is_parent_class(&HammeriteAudioEngineSound::class_id().to_string_name(), &type_)
+    }
+
+    fn get_resource_type(&self, path: GString) -> GString {
+        if ini::is_vehicle(&path) { HammeriteAudioEngineSound::class_id().to_gstring() } else { GString::new() }
+    }
+
+    fn get_dependencies(&self, path: GString, _add_types: bool) -> PackedStringArray {
+        ini::stream_paths(&path).into_iter().collect()
+    }
+
+    fn load(&self, path: GString, _original_path: GString, _use_sub_threads: bool, _cache_mode: i32) -> Variant {
+        ini::logged(ini::load_all(&path)).map_or(Error::ERR_PARSE_ERROR.to_variant(), |sound| sound.to_variant())
+    }
+}

@@ -1,0 +1,35 @@
+//! What the main thread and the audio thread share about one emitter: atomics, so that neither waits.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use hammerite_core::playback::Tone;
+
+#[derive(Default)]
+pub struct Dials {
+    /// The bits of the gain, muffling and pitch to glide to.
+    tone: [AtomicU32; 3],
+    /// Something has changed, so the next tick must look at the emitter.
+    awake: AtomicBool,
+}
+
+impl Dials {
+    pub fn set_tone(&self, tone: Tone) {
+        for (dial, value) in self.tone.iter().zip([tone.gain, tone.muffling, tone.pitch]) {
+            dial.store(value.to_bits(), Relaxed);
+        }
+    }
+
+    pub fn tone(&self) -> Tone {
+        let [gain, muffling, pitch] = self.tone.each_ref().map(|dial| f32::from_bits(dial.load(Relaxed)));
+        Tone { gain, muffling, pitch }
+    }
+
+    pub fn wake(&self) {
+        self.awake.store(true, Relaxed);
+    }
+
+    pub fn take_awake(&self) -> bool {
+        self.awake.load(Relaxed) && self.awake.swap(false, Relaxed)
+    }
+}

@@ -1,0 +1,102 @@
+//! The playback that wraps the user's and shapes its samples. It is the only code of ours on the audio thread.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use godot::classes::native::AudioFrame;
+use godot::classes::{AudioServer, AudioStreamPlayback, IAudioStreamPlayback};
+use godot::meta::conv::RawPtr;
+use godot::prelude::*;
+use hammerite_core::playback::{Frame, Shaper};
+
+use super::dials::Dials;
+
+const BLOCK_FRAMES: usize = 128;
+/// Blocks after the stream's end, in which its last sample and the filter die away.
+const TAIL_BLOCKS: u8 = 4;
+/// Decoding takes time in proportion to the pitch, and the audio thread has little.
+const HIGHEST_RATE: f32 = 64.0;
+
+/// Only its shell (see `voice.rs`) holds it, and only from the audio thread, so its binding is never contended.
+#[derive(GodotClass)]
+#[class(no_init, internal, base = AudioStreamPlayback)]
+pub struct HammeriteAudioMuffler {
+    inner: Gd<AudioStreamPlayback>,
+    dials: Arc<Dials>,
+    shaper: Shaper,
+    /// Start the stream again when it ends.
+    looped: bool,
+    last: Frame,
+    /// Blocks left, once the stream has ended.
+    tail: Option<u8>,
+    ended: Arc<AtomicBool>,
+}
+
+#[godot_api]
+impl IAudioStreamPlayback for HammeriteAudioMuffler {
+    /// The inner playback was started on the main thread, as a plain player's is.
+    fn start(&mut self, _from_position: f64) {}
+
+    fn stop(&mut self) {}
+
+    fn is_playing(&self) -> bool {
+        self.tail != Some(0)
+    }
+
+    fn get_playback_position(&self) -> f64 {
+        self.inner.get_playback_position()
+    }
+
+    unsafe fn mix_rawptr(&mut self, buffer: RawPtr<*mut AudioFrame>, rate_scale: f32, frames: i32) -> i32 {
+        // SAFETY: Godot lends `frames` initialised frames for this call, and a frame is two `f32`s.
+        let buffer = unsafe { std::slice::from_raw_parts_mut(buffer.ptr().cast::<Frame>(), frames.max(0) as usize) };
+        if self.tail == Some(0) {
+            buffer.fill([0.0; 2]);
+            self.ended.store(true, Ordering::Release);
+            self.dials.wake();
+            return 0;
+        }
+        for block in buffer.chunks_mut(BLOCK_FRAMES) {
+            let pitch = self.shaper.glide(self.dials.tone(), block.len());
+            self.fill(block, (rate_scale * pitch).min(HIGHEST_RATE));
+            self.shaper.shape(block);
+        }
+        frames
+    }
+}
+
+impl HammeriteAudioMuffler {
+    /// Starts at the dials' tone, and sets `ended` after its last sample.
+    pub fn wrap(inner: Gd<AudioStreamPlayback>, dials: Arc<Dials>, looped: bool, ended: Arc<AtomicBool>) -> Gd<Self> {
+        let shaper = Shaper::new(dials.tone(), AudioServer::singleton().get_mix_rate());
+        Gd::from_object(Self { inner, dials, shaper, looped, last: [0.0; 2], tail: None, ended })
+    }
+
+    fn fill(&mut self, block: &mut [Frame], rate: f32) {
+        let mut filled = 0;
+        if self.tail.is_none() {
+            filled = self.read(block, rate);
+            if filled < block.len() && self.looped {
+                self.inner.start();
+                filled += self.read(&mut block[filled..], rate);
+            }
+        }
+        if filled < block.len() && !self.looped {
+            self.tail = Some(self.tail.map_or(TAIL_BLOCKS, |left| left.saturating_sub(1)));
+        }
+        // A stream that ends away from zero must not click.
+        for frame in &mut block[filled..] {
+            self.last = self.last.map(|sample| if sample.abs() > 1.0e-6 { sample * 0.97 } else { 0.0 });
+            *frame = self.last;
+        }
+    }
+
+    fn read(&mut self, block: &mut [Frame], rate: f32) -> usize {
+        let mixed = self.inner.mix_audio(rate, block.len() as i32);
+        for (frame, sample) in block.iter_mut().zip(mixed.as_slice()) {
+            self.last = [sample.x, sample.y];
+            *frame = self.last;
+        }
+        mixed.len().min(block.len())
+    }
+}

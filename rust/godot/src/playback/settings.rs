@@ -1,0 +1,135 @@
+//! An emitter's plain properties: their defaults, which are `AudioStreamPlayer3D`'s, and their limits.
+
+use godot::classes::audio_stream_player_3d::AttenuationModel as GodotModel;
+use godot::classes::{AudioServer, AudioStreamPlayer3D, Engine};
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
+use hammerite_core::hearing::LARGEST;
+use hammerite_core::playback::{Attenuation, AttenuationModel};
+
+#[derive(Clone, PartialEq)]
+pub struct Settings {
+    pub sound_type: StringName,
+    pub loudness: f32,
+    pub report_interval: f32,
+    pub attenuation_model: i64,
+    pub volume_db: f32,
+    pub unit_size: f32,
+    pub max_db: f32,
+    pub pitch_scale: f32,
+    pub autoplay: bool,
+    pub max_distance: f32,
+    pub max_polyphony: i64,
+    pub panning_strength: f32,
+    pub bus: StringName,
+    pub area_mask: i64,
+    pub playback_type: i64,
+    pub emission_angle_enabled: bool,
+    pub emission_angle_degrees: f32,
+    pub emission_angle_filter_attenuation_db: f32,
+    pub attenuation_filter_cutoff_hz: f32,
+    pub attenuation_filter_db: f32,
+    pub doppler_tracking: i64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            sound_type: StringName::default(),
+            loudness: 1.0,
+            report_interval: 0.5,
+            attenuation_model: 0,
+            volume_db: 0.0,
+            unit_size: 10.0,
+            max_db: 3.0,
+            pitch_scale: 1.0,
+            autoplay: false,
+            max_distance: 0.0,
+            max_polyphony: 1,
+            panning_strength: 1.0,
+            bus: "Master".into(),
+            area_mask: 1,
+            playback_type: 0,
+            emission_angle_enabled: false,
+            emission_angle_degrees: 45.0,
+            emission_angle_filter_attenuation_db: -12.0,
+            attenuation_filter_cutoff_hz: 5000.0,
+            attenuation_filter_db: -24.0,
+            doppler_tracking: 0,
+        }
+    }
+}
+
+impl Settings {
+    /// The first rule that a value breaks.
+    pub fn broken_rule(&self) -> Option<&'static str> {
+        let within = |value: f32, low: f32, high: f32| (low..=high).contains(&value);
+        let (tiny, huge) = (f32::MIN_POSITIVE, f32::MAX);
+        let rules = [
+            (within(self.loudness, 0.0, LARGEST), "loudness must be 0 to 1e9"),
+            (self.report_interval >= 0.0, "report_interval must be 0 or more"),
+            ((0..=3).contains(&self.attenuation_model), "attenuation_model must be one of the ATTENUATION_ constants"),
+            (self.volume_db <= 200.0, "volume_db must be a number up to 200, and volume_linear 0 or more"),
+            (within(self.unit_size, tiny, 1.0e9), "unit_size must be over 0 and at most 1e9"),
+            (self.max_db <= 200.0, "max_db must be a number up to 200"),
+            (within(self.pitch_scale, tiny, huge), "pitch_scale must be finite and over 0"),
+            (self.max_distance >= 0.0, "max_distance must be 0 or more"),
+            ((1..=1024).contains(&self.max_polyphony), "max_polyphony must be 1 to 1024"),
+            (within(self.panning_strength, 0.0, 100.0), "panning_strength must be 0 to 100"),
+            ((0..=2).contains(&self.playback_type), "playback_type must be an AudioServer.PlaybackType"),
+            (within(self.emission_angle_degrees, 0.0, 90.0), "emission_angle_degrees must be 0 to 90"),
+            (
+                within(self.emission_angle_filter_attenuation_db, -80.0, 24.0),
+                "emission_angle_filter_attenuation_db must be -80 to 24",
+            ),
+            (
+                within(self.attenuation_filter_cutoff_hz, 1.0, 22_050.0),
+                "attenuation_filter_cutoff_hz must be 1 to 22050",
+            ),
+            (within(self.attenuation_filter_db, -80.0, 24.0), "attenuation_filter_db must be -80 to 24"),
+            (
+                (0..=2).contains(&self.doppler_tracking),
+                "doppler_tracking must be one of the DOPPLER_TRACKING_ constants",
+            ),
+        ];
+        rules.into_iter().find(|(holds, _)| !holds).map(|(_, rule)| rule)
+    }
+
+    /// `earshot` is where guards stop hearing the sound, if they hear it at all.
+    pub fn attenuation(&self, earshot: Option<f32>) -> Attenuation {
+        let model = match self.attenuation_model {
+            0 => AttenuationModel::Inverse,
+            1 => AttenuationModel::InverseSquare,
+            2 => AttenuationModel::Logarithmic,
+            _ => AttenuationModel::Disabled,
+        };
+        let reach = if self.max_distance > 0.0 { self.max_distance } else { earshot.unwrap_or(f32::INFINITY) };
+        Attenuation { model, unit_size: self.unit_size, volume_db: self.volume_db, max_db: self.max_db, reach }
+    }
+
+    /// Passes on what steering leaves as it is.
+    pub fn apply_to(&self, player: &mut Gd<AudioStreamPlayer3D>) {
+        player.set_attenuation_model(GodotModel::from_ord(self.attenuation_model as i32));
+        player.set_volume_db(self.volume_db);
+        player.set_max_db(self.max_db);
+        player.set_pitch_scale(self.pitch_scale);
+        player.set_panning_strength(self.panning_strength);
+        player.set_bus(&self.bus);
+        player.set_area_mask(self.area_mask as u32);
+        player.set_emission_angle_enabled(self.emission_angle_enabled);
+        player.set_emission_angle(self.emission_angle_degrees);
+        player.set_emission_angle_filter_attenuation_db(self.emission_angle_filter_attenuation_db);
+        player.set_attenuation_filter_cutoff_hz(self.attenuation_filter_cutoff_hz);
+        player.set_attenuation_filter_db(self.attenuation_filter_db);
+    }
+}
+
+/// Lets the inspector offer the project's buses.
+pub fn suggest_values(property: &mut PropertyInfo) {
+    if property.property_name == "bus" && Engine::singleton().is_editor_hint() {
+        let server = AudioServer::singleton();
+        let buses: PackedStringArray = (0..server.get_bus_count()).map(|bus| server.get_bus_name(bus)).collect();
+        property.hint_info =
+            PropertyHintInfo { hint: PropertyHint::ENUM, hint_string: GString::from(",").join(&buses) };
+    }
+}

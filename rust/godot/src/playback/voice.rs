@@ -1,0 +1,118 @@
+//! One sounding copy of a stream, and how it is taken back from the audio server.
+//!
+//! The server keeps its playbacks until after Godot has unregistered our classes, and would then call into one that is
+//! gone. So it gets a shell of Godot's own, a one-voice `AudioStreamPlaybackPolyphonic`, which can be emptied at any time.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use godot::classes::audio_server::PlaybackType;
+use godot::classes::{
+    AudioServer, AudioStreamPlayback, AudioStreamPlaybackPolyphonic, AudioStreamPlayer3D, AudioStreamPolyphonic,
+    IAudioStream,
+};
+use godot::prelude::*;
+
+use super::dials::Dials;
+use super::muffler::HammeriteAudioMuffler;
+
+thread_local! {
+    /// The shells that the server may still hold.
+    static SHELLS: RefCell<Vec<InstanceId>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A stream whose playback is the one that it was last handed.
+#[derive(GodotClass)]
+#[class(init, internal, base = AudioStream)]
+pub struct HammeriteAudioHandover {
+    next: Cell<Option<Gd<AudioStreamPlayback>>>,
+}
+
+#[godot_api]
+impl IAudioStream for HammeriteAudioHandover {
+    fn instantiate_playback(&self) -> Option<Gd<AudioStreamPlayback>> {
+        self.next.take()
+    }
+
+    fn is_monophonic(&self) -> bool {
+        false
+    }
+}
+
+pub type Shell = Gd<AudioStreamPlaybackPolyphonic>;
+
+/// Makes a shell and has `player` play it. It is silent, and never ends, until it gets a voice.
+pub fn play_shell(player: &mut Gd<AudioStreamPlayer3D>, handover: &Gd<HammeriteAudioHandover>) -> Option<Shell> {
+    let mut one_voice = AudioStreamPolyphonic::new_gd();
+    one_voice.set_polyphony(1);
+    let shell: Shell = one_voice.instantiate_playback()?.try_cast().ok()?;
+    SHELLS.with_borrow_mut(|shells| {
+        if shells.len() == shells.capacity() {
+            shells.retain(|shell| shell.lookup_validity());
+            shells.reserve(shells.len());
+        }
+        shells.push(shell.instance_id());
+    });
+    handover.bind().next.set(Some(shell.clone().upcast()));
+    player.play();
+    Some(shell)
+}
+
+pub struct Voice {
+    pub inner: Gd<AudioStreamPlayback>,
+    pub shell: Shell,
+    /// It was cut off to make room, and is fading out.
+    pub is_cut: bool,
+    slot: i64,
+    ended: Arc<AtomicBool>,
+}
+
+impl Voice {
+    pub fn new(
+        inner: Gd<AudioStreamPlayback>,
+        mut shell: Shell,
+        dials: &Arc<Dials>,
+        looped: bool,
+        handover: &Gd<HammeriteAudioHandover>,
+    ) -> Self {
+        let ended = Arc::new(AtomicBool::new(false));
+        let muffler = HammeriteAudioMuffler::wrap(inner.clone(), dials.clone(), looped, ended.clone());
+        handover.bind().next.set(Some(muffler.upcast()));
+        let slot = shell.play_stream_ex(handover).playback_type(PlaybackType::STREAM).done();
+        Self { inner, shell, is_cut: false, slot, ended }
+    }
+
+    pub fn cut(&mut self) {
+        self.is_cut = true;
+        self.shell.stop_stream(self.slot);
+    }
+
+    /// Whether it is over, or about to be.
+    pub fn is_ending(&self) -> bool {
+        self.is_cut || self.ended.load(Ordering::Acquire)
+    }
+
+    /// Whether the audio thread has left the shell.
+    pub fn is_over(&self) -> bool {
+        self.is_ending() && !self.shell.is_stream_playing(self.slot)
+    }
+}
+
+/// For quitting in mid-sound: empties every shell, and gives the audio thread one mix to drop them, or they would leak.
+pub fn recall_all() {
+    let shells = SHELLS.take().into_iter().filter_map(|id| Gd::<AudioStreamPlayback>::try_from_instance_id(id).ok());
+    if shells.map(|mut shell| shell.stop()).count() == 0 {
+        return;
+    }
+    let mut server = AudioServer::singleton();
+    let since = Instant::now();
+    let has_mixed = |server: &Gd<AudioServer>| server.get_time_since_last_mix() < since.elapsed().as_secs_f64() - 0.001;
+    while !has_mixed(&server) && since.elapsed() < Duration::from_millis(500) {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    // That mix holds the lock until it is complete.
+    server.lock();
+    server.unlock();
+}

@@ -1,0 +1,79 @@
+extends TestCase
+## From a file to the resource.
+
+const DIGGER := "res://fixtures/engine/digger.ini"
+
+var folder := DirAccess.create_temp("vehicles")
+
+
+func write(file: String, text: String) -> String:
+	var path := folder.get_current_dir().path_join(file)
+	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+	return path
+
+
+func digger_with(from: String, to: String) -> String:
+	return FileAccess.get_file_as_string(DIGGER).replace(from, to)
+
+
+func test_load_ini_reads_the_first_tag_or_the_named_one():
+	check_eq(HammeriteAudioEngineSound.list_tags(DIGGER), PackedStringArray(["main", "rotor"]))
+	var sound := HammeriteAudioEngineSound.load_ini(DIGGER)
+	check_eq(sound.get_engine_names(), PackedStringArray(["acc", "turn", "arm"]))
+	check_eq([sound.pitch_high, sound.volume_high, sound.intensity_high], [2.0, 5.0, 0.5])
+	check_eq(sound.engines[2].kind, HammeriteAudioEngine.KIND_AUTO_LOCK)
+	check_eq(sound.stream.resource_path, "res://fixtures/engine/hum.wav")
+	check_eq(HammeriteAudioEngineSound.load_ini(DIGGER, "rotor").engines[0].kind, HammeriteAudioEngine.KIND_GYRO)
+
+
+func test_the_file_is_a_resource_also_on_a_thread():
+	ResourceLoader.load_threaded_request(DIGGER)
+	var sound: HammeriteAudioEngineSound = ResourceLoader.load_threaded_get(DIGGER)
+	check_eq([sound.tag, sound.other_sounds[0].tag], ["main", "rotor"])
+	check_eq(ResourceLoader.get_dependencies(DIGGER).size(), 2)
+
+
+func test_other_ini_files_are_no_resources():
+	check(not ResourceLoader.exists(write("settings.ini", "[video]\nengine_sound = loud\nwidth = [")))
+	check(not "ini" in ResourceLoader.get_recognized_extensions_for_type(""))
+
+
+func test_a_broken_file_gives_null_and_one_error_with_its_line():
+	expect_message("broken.ini:17: float_values has 11 values, but needs 12")
+	check_eq(HammeriteAudioEngineSound.load_ini(write("broken.ini", digger_with(",0.12", ""))), null)
+
+
+func test_a_wrong_path_or_tag_and_a_huge_file_are_refused():
+	expect_message("nothing.ini: the file cannot be opened")
+	expect_message('no engine sound called "winch". Use one of: main, rotor.')
+	expect_message("huge.ini:1: the file is over the limit of 1 MiB")
+	check_eq(HammeriteAudioEngineSound.list_tags("res://nothing.ini"), PackedStringArray())
+	check_eq(HammeriteAudioEngineSound.load_ini(DIGGER, "winch"), null)
+	check_eq(HammeriteAudioEngineSound.load_ini(write("huge.ini", digger_with("\n", " ".repeat(99999) + "\n"))), null)
+
+
+func test_a_missing_stream_is_a_warning_and_one_that_was_never_imported_loads():
+	expect_message("mod.ini:18: there is no stream at")
+	var path := write("mod.ini", digger_with("hum.wav", "mod.wav"))
+	check_eq(HammeriteAudioEngineSound.load_ini(path).stream, null)
+	Tones.wav([440], 0.5).save_to_wav(path.replace(".ini", ".wav"))
+	check_near(HammeriteAudioEngineSound.load_ini(path).stream.get_length(), 0.5)
+
+
+func test_a_sound_made_by_hand_survives_saving():
+	var sound := HammeriteAudioEngineSound.new()
+	sound.engines.append(HammeriteAudioEngine.new())
+	sound.engines[0].engine_name = &"winch"
+	sound.engines[0].factor = 0.5
+	sound.pitch_high = 3.0
+	var path := folder.get_current_dir().path_join("winch.tres")
+	ResourceSaver.save(sound, path)
+	var emitter := HammeriteAudioEngineEmitter3D.new()
+	add_child(emitter)
+	emitter.engine_sound = load(path)
+	emitter.set_throttle(&"winch", 1.0)
+	emitter.set_intensity(&"winch", 1.0)
+	await ticks(60)
+	check_eq([emitter.get_drive(), emitter.get_engine_pitch()], [0.5, 2.0])
+	emitter.engine_sound.engines[0].factor = 1.0
+	check_eq(emitter.get_engine_pitch(), 3.0, "an edit applies at once")

@@ -1,0 +1,91 @@
+extends TestCase
+## The routes that emitters ask for, to the player's ear.
+
+const EAR := Vector3(13, 1, 2)
+const NEXT_ROOM := Vector3(4, 1, 2)
+
+var level: TestLevel
+var camera := Camera3D.new()
+var stream := Tones.loop()
+
+
+func before_each():
+	level = TestLevel.two_rooms(self, [8.0]).bake()
+	camera.position = EAR
+	add_child(camera)
+	while not level.route(NEXT_ROOM, EAR).reachable:
+		await ticks(1)
+	await ticks(10)
+
+
+func radio(at: Vector3, max_distance := 0.0) -> HammeriteAudioEmitter3D:
+	var emitter := HammeriteAudioEmitter3D.new()
+	emitter.stream = stream
+	emitter.position = at
+	emitter.max_distance = max_distance
+	emitter.autoplay = true
+	add_child(emitter)
+	return emitter
+
+
+func routes_in(count: int) -> int:
+	var before: int = level.manager.get_playback_stats().routes
+	await ticks(count)
+	return level.manager.get_playback_stats().routes - before
+
+
+func test_a_guard_at_the_camera_holds_the_same_route_as_the_emitter():
+	level.portal(Vector2(10, 8), 0.5)
+	level.define(&"radio", {range = 40.0})
+	var guard := level.ear(EAR, [&"radio"])
+	var emitter := radio(NEXT_ROOM)
+	emitter.sound_type = &"radio"
+	check(await routes_in(5) > 0)
+	check(guard.sounds[0].route.points.size() > 2)
+	for property in ["distance", "length", "points", "apparent_position", "muffling"]:
+		check_eq(emitter.get_route().get(property), guard.sounds[0].route.get(property), property)
+
+
+func test_a_still_emitter_asks_again_only_when_something_changes():
+	var door := level.portal(Vector2(10, 8))
+	await ticks(5)
+	var emitter := radio(NEXT_ROOM)
+	check_eq(await routes_in(100), 1)
+	camera.rotate_y(1.0)
+	emitter.volume_db = -6.0
+	emitter.play()
+	check_eq(await routes_in(100), 0)
+	var nudge := camera.translate.bind(Vector3.UP * 0.1)
+	for change in [nudge, emitter.translate.bind(Vector3.RIGHT), door.set_openness.bind(0)]:
+		change.call()
+		check_eq(await routes_in(100), 1, str(change))
+
+
+func test_an_emitter_that_cannot_be_heard_asks_for_none():
+	var far := radio(NEXT_ROOM, 5.0)
+	radio(NEXT_ROOM).volume_linear = 0.0
+	for step in 10:
+		camera.position.z += 0.5
+		check_eq(await routes_in(2), 0)
+	camera.position = NEXT_ROOM + Vector3.RIGHT
+	check_eq(await routes_in(2), 1)
+	check_near(far.get_route().distance, 1.0)
+
+
+func test_emitters_share_a_budget_and_all_get_their_turn():
+	for index in 40:
+		radio(Vector3(1 + 0.2 * index, 1, 2))
+	check_eq([await routes_in(1), await routes_in(1), await routes_in(20)], [32, 8, 0])
+	camera.position.z += 1.0
+	check_eq([await routes_in(1), await routes_in(9), await routes_in(20)], [4, 36, 0])
+	ProjectSettings.set_setting("hammerite_audio/playback/routes_per_tick", 25)
+	camera.position.z += 1.0
+	check_eq(await routes_in(1), 25)
+	ProjectSettings.set_setting("hammerite_audio/playback/routes_per_tick", 4)
+
+
+func test_with_no_ear_there_is_no_route():
+	var emitter := radio(NEXT_ROOM)
+	camera.free()
+	check_eq(await routes_in(5), 0)
+	check(emitter.playing and not emitter.get_route().reachable)

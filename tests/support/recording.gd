@@ -1,0 +1,103 @@
+class_name Recording
+extends RefCounted
+## Samples from the master bus, and what can be measured on them.
+
+var frames: PackedVector2Array
+var rate := AudioServer.get_mix_rate()
+
+
+func _init(samples: PackedVector2Array):
+	frames = samples
+
+
+## The root mean square of the left and the right channel.
+func levels() -> Vector2:
+	var sum := Vector2.ZERO
+	for frame in frames:
+		sum += frame * frame
+	sum /= frames.size()
+	return Vector2(sqrt(sum.x), sqrt(sum.y))
+
+
+## Of both channels' power together, so that panning does not change it.
+func level() -> float:
+	return levels().length()
+
+
+func decibels() -> float:
+	return linear_to_db(level())
+
+
+## How many decibels louder the right is than the left.
+func balance() -> float:
+	return linear_to_db(levels().y / levels().x)
+
+
+func peak() -> float:
+	var most := 0.0
+	for frame in frames:
+		most = maxf(most, frame.length())
+	return most
+
+
+## The amplitude of one frequency.
+func amplitude(hertz: float) -> float:
+	var sine := Vector2.ZERO
+	var cosine := Vector2.ZERO
+	for index in frames.size():
+		var windowed := frames[index] * (1.0 - cos(TAU * index / frames.size()))
+		sine += windowed * sin(TAU * hertz * index / rate)
+		cosine += windowed * cos(TAU * hertz * index / rate)
+	return 2.0 * sqrt(sine.length_squared() + cosine.length_squared()) / frames.size()
+
+
+## For a chord of Tones: how many decibels the high note is above the low one.
+func brightness() -> float:
+	return linear_to_db(amplitude(Tones.HIGH) / amplitude(Tones.LOW))
+
+
+## For a single note: its frequency, from the rising zero crossings.
+func frequency() -> float:
+	var crossings := []
+	for index in range(1, frames.size()):
+		if frames[index - 1].x < 0.0 and frames[index].x >= 0.0:
+			crossings.append(index)
+	return (crossings.size() - 1) * rate / (crossings[-1] - crossings[0]) if crossings.size() > 1 else 0.0
+
+
+func largest_step() -> float:
+	var most := 0.0
+	for index in range(1, frames.size()):
+		most = maxf(most, frames[index].distance_to(frames[index - 1]))
+	return most
+
+
+## The largest change of level between one cycle of a note and the next, as a share of the highest level.
+func largest_jump(hertz: float) -> float:
+	var cycle := roundi(rate / hertz)
+	var cycles := []
+	for start in range(0, frames.size() - cycle, cycle):
+		cycles.append(Recording.new(frames.slice(start, start + cycle)).level())
+	var most := 0.0
+	for index in range(1, cycles.size()):
+		most = maxf(most, absf(cycles[index] - cycles[index - 1]))
+	return most / cycles.max()
+
+
+## From the first sample that is not silent to the last.
+func trimmed() -> Recording:
+	var first := 0
+	var last := frames.size()
+	while first < last and frames[first].length() < 0.0001:
+		first += 1
+	while last > first and frames[last - 1].length() < 0.0001:
+		last -= 1
+	return Recording.new(frames.slice(first, last))
+
+
+func part(from: float, to: float) -> Recording:
+	return Recording.new(frames.slice(roundi(from * rate), roundi(to * rate)))
+
+
+func seconds() -> float:
+	return frames.size() / rate
