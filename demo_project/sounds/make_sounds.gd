@@ -18,6 +18,7 @@ func _initialize() -> void:
 	_save("whistle", 0.6, _whistle)
 	_save("generator", 1.0, _generator)
 	_save("chainsaw", 2.0, _chainsaw)
+	_save("diesel", 2.0, _diesel)
 	quit()
 
 
@@ -66,6 +67,12 @@ func _generator(time: float) -> float:
 func _chainsaw(time: float) -> float:
 	var phase := 115.0 * time + 9.0 * sin(PI * time)
 	return tanh(2.0 * _saw(phase) + _saw(3.0 * phase) + _noise(0.6)) * (0.75 + 0.25 * cos(PI * time))
+
+
+func _diesel(time: float) -> float:
+	var firing := time * 27.0
+	var knock := exp(-6.0 * fmod(firing, 1.0)) * (1.0 - 0.2 * (int(firing) % 3))
+	return tanh(1.5 * sin(TAU * 54.0 * time) * knock + 0.4 * _saw(81.0 * time)) + 0.5 * _noise(0.3) * knock
 
 
 func _thud(time: float, pitch: float, damping: float) -> float:
