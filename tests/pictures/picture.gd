@@ -29,8 +29,10 @@ func pose():
 	push_error("A picture's script must override pose().")
 
 
-func open(scene: String) -> Node:
+func open(scene: String, properties := {}) -> Node:
 	var node: Node = load(scene).instantiate()
+	for property in properties:
+		node.set(property, properties[property])
 	root.add_child(node)
 	current_scene = node
 	return node

@@ -1,0 +1,33 @@
+class_name Door
+extends Usable
+## A swinging door. The portal's `door` is the hinge, so sound follows the swing with no code here.
+
+const CREAK := preload("res://sounds/door.wav")
+
+var is_open := false
+
+var _swing: Tween
+
+@onready var _hinge: Node3D = $Hinge
+@onready var _leaf: Block = $Hinge/Leaf
+
+
+func prompt() -> String:
+	return "Shut the door" if is_open else "Open the door"
+
+
+func use(user: Node3D) -> void:
+	is_open = not is_open
+	var away_from_user := signf(to_local(user.global_position).z) * PI / 2.0
+	if _swing:
+		_swing.kill()
+	_swing = create_tween()
+	_swing.tween_property(_hinge, ^"rotation:y", away_from_user if is_open else 0.0, 0.3)
+	# An open door is in nobody's way.
+	_leaf.set_collision_layer_value(2, not is_open)
+	HammeriteAudio.play_at(CREAK, &"door", global_position + Vector3.UP, user)
+
+
+func _on_someone_near(body: Node3D) -> void:
+	if body is Guard and not is_open:
+		use(body)
