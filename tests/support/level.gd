@@ -155,3 +155,14 @@ func define(type: StringName, properties := {}) -> HammeriteAudioSoundType:
 
 func route(from: Vector3, to: Vector3, max_distance := INF) -> HammeriteAudioRoute:
 	return manager.mixer.get_route(from, to, max_distance)
+
+
+## The game's own navigation map, once it answers for [param near] on this level's region.
+func served_map(near := Vector3.ZERO) -> RID:
+	var map := get_world_3d().navigation_map
+	while (
+		NavigationServer3D.map_get_iteration_id(map) == 0
+		or NavigationServer3D.map_get_closest_point_owner(map, near) != region.get_rid()
+	):
+		await get_tree().physics_frame
+	return map

@@ -8,12 +8,10 @@ use godot::meta::{Element, GodotImmutable};
 use godot::prelude::*;
 use godot::register::property::SimpleVar;
 use hammerite_core::hearing::LARGEST;
+use hammerite_core::mesh::plan::FARTHEST;
 
 use crate::complain;
 use crate::convert::to_core;
-
-/// Positions are single floats, which cannot tell two rooms apart this far out (metres).
-const FARTHEST: f32 = 1e7;
 
 /// An object parameter that can default to null. A freed object counts as null, with a message.
 pub struct Nullable<T: GodotClass>(pub Option<Gd<T>>);

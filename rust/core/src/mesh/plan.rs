@@ -10,6 +10,9 @@ pub type Outline = SmallVec<[Vec3; 6]>;
 /// Cross products smaller than this (m²) are rounding, not a side.
 pub const GRAZE: f64 = 1e-9;
 
+/// Positions are single floats, which cannot tell two rooms apart further out than this (metres).
+pub const FARTHEST: f32 = 1e7;
+
 pub fn flat(point: Vec3) -> DVec2 {
     DVec2::new(point.x.into(), point.z.into())
 }

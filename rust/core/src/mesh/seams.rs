@@ -10,8 +10,9 @@ use super::{CRACK, Link};
 const LEAST_OVERLAP: f32 = 0.05;
 /// The cosine of the widest angle between two borders that still face each other.
 const FACING: f64 = 0.8;
+const LINK_SPACING: f32 = 1.5;
 
-/// Fills each gap of up to `margin` with a polygon. Regions that overlap have no gap to fill, and get a link.
+/// Fills each gap of up to `margin` with a polygon. Regions that overlap have no gap to fill, and get links.
 pub fn join_regions(soup: &mut Soup, margin: f32) -> Vec<Link> {
     let borders = soup.borders();
     let ends: Vec<[Vec3; 2]> = borders.iter().map(|border| [soup.point(border.from), soup.point(border.to)]).collect();
@@ -29,7 +30,9 @@ pub fn join_regions(soup: &mut Soup, margin: f32) -> Vec<Link> {
             if gaps[0].min(gaps[1]) > -CRACK && gaps[0].max(gaps[1]) > CRACK {
                 soup.add(&seam, region);
             } else {
-                links.push(Link { from: seam[0].midpoint(seam[3]), to: seam[1].midpoint(seam[2]) });
+                let spans = (seam[0].distance(seam[3]) / LINK_SPACING).ceil().min(16.0);
+                let shares = (0..=spans as u32).map(|span| span as f32 / spans);
+                links.extend(shares.map(|at| Link { from: seam[0].lerp(seam[3], at), to: seam[1].lerp(seam[2], at) }));
             }
         });
     }

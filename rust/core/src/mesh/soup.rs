@@ -1,10 +1,10 @@
 //! Loose polygons, and the mending that makes neighbours share their vertices.
 
-use glam::Vec3;
+use glam::{DVec2, DVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::plan::{GRAZE, Outline, PlanIndex, flat, nearest_fraction, ring, signed_area};
+use super::plan::{FARTHEST, GRAZE, Outline, PlanIndex, flat, nearest_fraction, ring, signed_area};
 
 /// Borders that meet on the plan are one floor when their heights differ by less than a step.
 const STEP_HEIGHT: f32 = 0.35;
@@ -33,10 +33,10 @@ pub struct Border {
 }
 
 impl Soup {
-    /// Takes either winding. Leaves out a polygon that is upright, has no area or is not finite.
+    /// Takes either winding. Leaves out a polygon that is upright, has no area or is not within `FARTHEST`.
     pub fn add(&mut self, outline: &[Vec3], region: u32) {
         let area = signed_area(outline);
-        if !outline.iter().all(|point| point.is_finite()) || area.abs() < LEAST_AREA {
+        if !outline.iter().all(|point| point.abs().cmple(Vec3::splat(FARTHEST)).all()) || area.abs() < LEAST_AREA {
             return;
         }
         let mut vertices: SmallVec<_> = outline.iter().map(|&point| self.vertex(point)).collect();
@@ -56,7 +56,14 @@ impl Soup {
     }
 
     pub fn borders(&self) -> Vec<Border> {
-        let edges: FxHashSet<(u32, u32)> = self.faces.iter().flat_map(|face| ring(&face.vertices)).collect();
+        self.borders_among(&self.edges())
+    }
+
+    fn edges(&self) -> FxHashSet<(u32, u32)> {
+        self.faces.iter().flat_map(|face| ring(&face.vertices)).collect()
+    }
+
+    fn borders_among(&self, edges: &FxHashSet<(u32, u32)>) -> Vec<Border> {
         let faces = self.faces.iter().zip(0..);
         let all =
             faces.flat_map(|(owner, face)| ring(&owner.vertices).map(move |(from, to)| Border { face, from, to }));
@@ -124,7 +131,8 @@ impl Soup {
     }
 
     fn split_at_junctions(&mut self, tolerance: f32) {
-        let borders = self.borders();
+        let edges = self.edges();
+        let borders = self.borders_among(&edges);
         let (loose, index) = self.loose_vertices(&borders);
         let mut junctions = Vec::new();
         for border in borders {
@@ -141,6 +149,16 @@ impl Soup {
                 }
             });
             junctions.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+            // Behind a sliver of a polygon lie vertices on this edge's own side, which are no junctions.
+            let stops = || junctions.iter().map(|&(_, vertex)| vertex);
+            if [border.from]
+                .into_iter()
+                .chain(stops())
+                .zip(stops().chain([border.to]))
+                .any(|edge| edges.contains(&edge))
+            {
+                junctions.clear();
+            }
             let after = face.iter().position(|&vertex| vertex == border.from).map_or(0, |at| at + 1);
             face.insert_many(after, junctions.drain(..).map(|(_, vertex)| vertex));
         }
@@ -150,16 +168,25 @@ impl Soup {
     fn make_convex(&mut self) {
         for face in std::mem::take(&mut self.faces) {
             let outline = self.outline(&face);
-            let sides: SmallVec<[_; 6]> = ring(&outline).map(|(a, b)| flat(b) - flat(a)).collect();
-            if ring(&sides).all(|(side, next)| side.perp_dot(next) >= -GRAZE) {
+            if is_convex(&outline) {
                 self.faces.push(face);
                 continue;
             }
-            let sum: glam::DVec3 = outline.iter().map(|point| point.as_dvec3()).sum();
+            let sum: DVec3 = outline.iter().map(|point| point.as_dvec3()).sum();
             let middle = (sum / outline.len() as f64).as_vec3();
             for (a, b) in ring(&outline).filter(|&(a, b)| signed_area(&[a, b, middle]) > 0.0) {
                 self.add(&[a, b, middle], face.region);
             }
         }
     }
+}
+
+/// Turning left at every vertex is not enough: a star does too.
+fn is_convex(outline: &[Vec3]) -> bool {
+    let sides: SmallVec<[_; 6]> = ring(outline).map(|(a, b)| flat(b) - flat(a)).collect();
+    let turns_left = |(side, next): (DVec2, DVec2)| {
+        side.perp_dot(next) > GRAZE || side.perp_dot(next) >= -GRAZE && side.dot(next) > 0.0
+    };
+    let is_upward = |side: DVec2| (side.y, side.x) > (0.0, 0.0);
+    ring(&sides).all(turns_left) && ring(&sides).filter(|&(side, next)| is_upward(side) != is_upward(next)).count() == 2
 }

@@ -24,6 +24,7 @@ const DETOUR: f32 = 1.25;
 const ARRIVED: f32 = 0.05;
 /// How many polygons beside the server's path the straightening may use: enough to pass a pillar on its other side.
 const CORRIDOR_RINGS: usize = 6;
+const LINE_SAMPLES: u32 = 8;
 const MOST_LEGS: usize = 4096;
 
 /// The server's path between two places of one zone.
@@ -66,7 +67,7 @@ impl ServerSearch {
             return None;
         }
         let (legs, cost) = self.find_legs(doors, server, from, &goal)?;
-        let corridor = corridor(layout, &legs);
+        let corridor = corridor(layout, &legs, [from.anchors[0].point, goal.spot.anchors[0].point]);
         let goals = [Goal { limit: goal.limit.min(cost + 1.0), ..goal }];
         wavefront.search(layout, doors, from, &goals, Some(&corridor)).pop()?
     }
@@ -170,11 +171,13 @@ impl ServerSearch {
     }
 }
 
-fn corridor(layout: &Layout, legs: &[Arc<Leg>]) -> Vec<u32> {
+/// The polygons along the server's path, and along the straight line, from which its detours are detours.
+fn corridor(layout: &Layout, legs: &[Arc<Leg>], ends: [Vec3; 2]) -> Vec<u32> {
     let mesh = &layout.mesh;
     let mut held = FxHashSet::default();
-    let points = legs.iter().flat_map(|leg| &leg.points);
-    let mut polygons: Vec<u32> = points.filter_map(|&point| Some(mesh.nearest(point, 0.3)?.polygon)).collect();
+    let points = legs.iter().flat_map(|leg| leg.points.iter().copied());
+    let points = points.chain((1..LINE_SAMPLES).map(|at| ends[0].lerp(ends[1], at as f32 / LINE_SAMPLES as f32)));
+    let mut polygons: Vec<u32> = points.filter_map(|point| Some(mesh.nearest(point, 0.3)?.polygon)).collect();
     polygons.retain(|&polygon| held.insert(polygon));
     let mut ring = 0..polygons.len();
     for _ in 0..CORRIDOR_RINGS {

@@ -111,7 +111,9 @@ impl Finder<'_> {
         let mut nearest = (None, f32::MAX);
         for direction in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
             let (inner, outer) = (point - direction * 0.005, point + direction * DEEPEST);
-            let Some(surface) = self.colliders.cast(outer, inner) else { continue };
+            // A ray that starts exactly on a face hits it, with no normal.
+            let surface = self.colliders.cast(outer, inner).filter(|hit| hit.normal.dot(direction) > 0.0);
+            let Some(surface) = surface else { continue };
             let depth = (surface.point - point).dot(surface.normal);
             if depth < nearest.1 && self.colliders.cast(inner, surface.point + direction * 0.005).is_none() {
                 nearest = (Some(surface.point + surface.normal * SKIN), depth);

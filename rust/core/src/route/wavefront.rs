@@ -11,11 +11,11 @@ use std::collections::BinaryHeap;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::layout::Layout;
+use super::layout::{Jump, Layout};
 use super::portal::Door;
 use super::spot::Spot;
 use super::way::{Step, Way};
-use crate::mesh::plan::{GRAZE, flat, raised};
+use crate::mesh::plan::{GRAZE, distance_squared_to_segment, flat, raised};
 use crate::mesh::{NONE, Place};
 use light::{Beam, Cone, GateList};
 
@@ -151,7 +151,7 @@ impl Wavefront {
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     fn run(&mut self) {
         while let Some(Reverse((key, node))) = self.memory.queue.pop() {
             let arrival = self.memory.arrivals[node as usize];
@@ -243,6 +243,10 @@ impl Search<'_> {
         }
     }
 
+    fn jump(&self, node: u32) -> Option<&'a Jump> {
+        self.layout.stops.get(node.checked_sub(self.first_stop)? as usize)?.jump.as_ref()
+    }
+
     fn way_to(&self, target: u32) -> Way {
         let arrival = |node: u32| self.memory.arrivals[node as usize];
         let back = std::iter::successors(Some(self.first_target + target), |&node| {
@@ -252,24 +256,26 @@ impl Search<'_> {
         nodes.reverse();
         let floors = [nodes[0], nodes[nodes.len() - 1]].map(|node| self.place(node).point.y);
         let mut way = Way { floors, steps: SmallVec::new() };
-        for leg in nodes.windows(2) {
+        for (at, leg) in nodes.windows(2).enumerate() {
             let (from, to) = (self.place(leg[0]).point, self.place(leg[1]).point);
             match self.jump(leg[0]).filter(|_| arrival(leg[1]).by_jump) {
                 Some(jump) if jump.is_link => way.steps.extend(jump.portals.iter().copied().map(Step::Cross)),
                 Some(jump) => way.steps.extend(jump.portals.iter().copied().map(Step::Climb)),
                 None => way.cross_gates(self.layout, self.gates_in(arrival(leg[1]).gates), from, to),
             }
-            // The floor beside a window is where the search lands, but the sound does not go there.
-            if leg[1] < self.first_target && self.jump(leg[1]).is_none_or(|jump| jump.is_link) {
+            let is_turn = match (nodes.get(at + 2), self.jump(leg[1])) {
+                (None, _) => false,
+                // The floor beside a window is where the search lands, but the sound does not go there.
+                (_, Some(jump)) => jump.is_link,
+                // Whether a search stops at a corner that it only grazes depends on its direction.
+                (Some(&next), None) => {
+                    distance_squared_to_segment(flat(from), flat(self.place(next).point), flat(to)) > 1e-8
+                }
+            };
+            if is_turn {
                 way.steps.push(Step::Turn(to));
             }
         }
         way
-    }
-}
-
-impl<'a> Search<'a> {
-    fn jump(&self, node: u32) -> Option<&'a super::layout::Jump> {
-        self.layout.stops.get(node.checked_sub(self.first_stop)? as usize)?.jump.as_ref()
     }
 }

@@ -231,6 +231,10 @@ impl HammeriteAudioReceiver3D {
     #[func]
     fn set_listen_mode(&mut self, mode: i64) {
         let is_valid = arguments::is_up_to("a receiver's listen_mode", mode as f64, Self::LISTEN_MANUAL as f64);
+        if let Some(map) = self.map.as_ref().filter(|_| is_valid && mode != self.listen_mode) {
+            // Sounds are sorted by their listeners' modes when they are made.
+            map.with(Map::measure_now);
+        }
         self.change_if(is_valid, |this| this.listen_mode = mode);
     }
 

@@ -180,6 +180,12 @@ impl Map {
         self.is_level_ready().then(|| self.hearing.listen(&mut self.scene, listener)).flatten()
     }
 
+    pub fn measure_now(&mut self) {
+        if self.hearing.has_unmeasured_sounds() && self.prepare_answer() && self.is_level_ready() {
+            self.hearing.measure(&mut self.scene);
+        }
+    }
+
     /// Whether a report of the type can be counted and dropped, without a look at anything of Godot's.
     fn ignores(&mut self, name: &StringName) -> bool {
         let id = self.types.find(name);

@@ -1,0 +1,155 @@
+//! Properties of masking and direction, on seeded random turns in open air.
+
+use fastrand::Rng;
+use glam::{Vec2, Vec3};
+use hammerite_core::hearing::{Ears, Hearing, Host, Origin, Overflow, Perception, Report, SoundType, masking};
+use hammerite_core::route::{Request, Route};
+
+/// A node is its own position, and every route is straight.
+struct OpenAir;
+
+impl Host for OpenAir {
+    type Node = Vec3;
+    type Data = ();
+
+    fn position(&mut self, node: &Vec3) -> Option<Vec3> {
+        Some(*node)
+    }
+
+    fn forward(&mut self, _: &Vec3) -> Vec3 {
+        Vec3::NEG_Z
+    }
+
+    fn origin(&mut self, _: &Vec3) -> Origin {
+        Origin::default()
+    }
+
+    fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {
+        requests
+            .iter()
+            .flat_map(|request| request.ears.iter().map(|ear| Some(Route::straight(request.sound, ear.position))))
+            .collect()
+    }
+
+    fn level_version(&self) -> u64 {
+        0
+    }
+
+    fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {
+        sound + Vec3::new(offset.x, 0.0, offset.y)
+    }
+
+    fn overflowed(&mut self, limit: Overflow) {
+        panic!("{limit:?}");
+    }
+}
+
+/// What one listener at the origin makes of each turn's sounds, given as position and loudness.
+fn hear(seed: u64, emitter: Option<u64>, turns: &[Vec<(Vec3, f32)>]) -> Vec<Perception<()>> {
+    let mut hearing = Hearing::default();
+    hearing.set_seed(seed);
+    let type_id = hearing.add_type(SoundType { duration: 0.0, ..SoundType::named("step") });
+    let listener = hearing.add_listener(Vec3::ZERO, Ears::default()).unwrap();
+    hearing.subscribe(listener, &[type_id]);
+    let mut perceptions = Vec::new();
+    for sounds in turns {
+        for &(position, loudness) in sounds {
+            let origin = Origin { lineage: emitter.into_iter().collect(), ..Origin::default() };
+            hearing.report(&mut OpenAir, Report { type_id, position, loudness, origin, data: () });
+        }
+        hearing.advance(&mut OpenAir, 0.5);
+        perceptions.extend(hearing.take_turns(&mut OpenAir).into_iter().flat_map(|turn| turn.perceptions));
+    }
+    perceptions
+}
+
+/// All in reach, and on a coarse grid so that many are equally strong.
+fn random_sounds(rng: &mut Rng) -> Vec<(Vec3, f32)> {
+    let sound =
+        |rng: &mut Rng| (Vec3::new(rng.i8(-3..=3).into(), 0.0, rng.i8(-3..=3).into()) * 4.0, rng.u8(1..4).into());
+    (0..rng.usize(1..12)).map(|_| sound(rng)).collect()
+}
+
+fn events(perceptions: &[Perception<()>]) -> Vec<(Vec3, f32, Vec3, Vec3)> {
+    perceptions.iter().map(|it| (it.sound.report.position, it.strength, it.direction, it.estimated_position)).collect()
+}
+
+/// In degrees, of a sound from +X.
+fn error(perception: &Perception<()>) -> f32 {
+    perception.direction.z.atan2(perception.direction.x).to_degrees()
+}
+
+#[test]
+fn masking_has_the_four_rows() {
+    assert_eq!(
+        [155.0, 255.0, 200.0, 400.0].map(|strength| masking::mask(strength, 400.0)),
+        [None, Some(155.0), Some(100.0), Some(400.0)]
+    );
+}
+
+#[test]
+fn the_order_of_reports_makes_no_difference() {
+    for seed in 0..500 {
+        let mut rng = Rng::with_seed(seed);
+        let mut sounds = random_sounds(&mut rng);
+        let before = events(&hear(seed, None, &[sounds.clone()]));
+        rng.shuffle(&mut sounds);
+        assert_eq!(events(&hear(seed, None, &[sounds])), before, "seed {seed}");
+    }
+}
+
+#[test]
+fn nothing_gains_strength_and_the_strongest_is_heard_first_and_whole() {
+    for seed in 0..500 {
+        let sounds = random_sounds(&mut Rng::with_seed(seed));
+        let strongest = sounds.iter().map(|(at, loudness)| 100.0 * loudness - 5.0 * at.length()).fold(0.0, f32::max);
+        let perceptions = hear(seed, None, std::slice::from_ref(&sounds));
+        assert_eq!(perceptions.len(), sounds.len(), "seed {seed}");
+        assert!(!perceptions[0].is_drowned && (perceptions[0].strength - strongest).abs() < 1e-3, "seed {seed}");
+        assert!(perceptions.iter().all(|it| it.strength <= it.arrival_strength), "seed {seed}");
+        assert!(perceptions.is_sorted_by(|a, b| a.strength >= b.strength), "seed {seed}");
+    }
+}
+
+#[test]
+fn direction_errors_are_bounded_by_clarity() {
+    for seed in 0..2000 {
+        let distance = 1.0 + 18.9 * Rng::with_seed(seed).f32();
+        let heard = &hear(seed, None, &[vec![(Vec3::X * distance, 1.0)]])[0];
+        let clarity = ((100.0 - 5.0 * distance) / 50.0).min(1.0);
+        assert!(error(heard).abs() <= 60.0 * (1.0 - clarity) + 1e-3, "seed {seed}");
+        assert!(heard.direction.is_normalized() && heard.direction.y == 0.0, "seed {seed}");
+        assert!(heard.estimated_position.distance(Vec3::X * distance) <= heard.uncertainty + 1e-4, "seed {seed}");
+    }
+}
+
+#[test]
+fn direction_errors_are_even_also_far_into_a_series() {
+    let turns = vec![vec![(Vec3::X * 15.0, 1.0)]; 40];
+    for emitter in [None, Some(1)] {
+        let mut sixths = [0; 6];
+        for seed in 0..1200 {
+            sixths[((error(&hear(seed, emitter, &turns)[39]) + 30.0) / 10.0) as usize] += 1;
+        }
+        // 200 each, give or take four standard deviations.
+        assert!(sixths.iter().all(|count| (148..=252).contains(count)), "{emitter:?}: {sixths:?}");
+    }
+}
+
+#[test]
+fn a_series_ends_after_a_second_of_silence() {
+    let step = vec![(Vec3::X * 15.0, 1.0)];
+    let largest_change = |gap: usize| {
+        let turns = [vec![step.clone()], vec![vec![]; gap], vec![step.clone()]].concat();
+        let change = |heard: Vec<Perception<()>>| (error(&heard[0]) - error(&heard[1])).abs();
+        (0..100).map(|seed| change(hear(seed, Some(1), &turns))).fold(0.0, f32::max)
+    };
+    assert!(largest_change(1) < 4.0 && largest_change(2) > 40.0);
+}
+
+#[test]
+fn the_seed_alone_decides_the_errors() {
+    let turns = vec![vec![(Vec3::X * 15.0, 1.0)]; 10];
+    assert_eq!(events(&hear(1, Some(5), &turns)), events(&hear(1, Some(6), &turns)));
+    assert_ne!(events(&hear(1, Some(5), &turns)), events(&hear(2, Some(5), &turns)));
+}

@@ -1,0 +1,215 @@
+//! The wavefront against a brute-force search that knows nothing of meshes, on seeded random grids.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use glam::{Affine3A, DVec2, Vec2, Vec3};
+use hammerite_core::mesh::{Mesh, Polygons, Region};
+use hammerite_core::route::{
+    Colliders, Door, Ear, Frame, Hit, Layout, Level, NavigationServer, PathFinder, Request, Router, Zones,
+};
+
+const SIDE: i32 = 9;
+
+/// No colliders, and no server to ask.
+struct Nothing;
+
+impl Colliders for Nothing {
+    fn cast(&mut self, _: Vec3, _: Vec3) -> Option<Hit> {
+        None
+    }
+
+    fn wall_loss(&mut self, _: u64) -> Option<f32> {
+        None
+    }
+}
+
+impl NavigationServer for Nothing {
+    fn private_path(&mut self, _: &Zones, _: &[u32], _: Vec3, _: Vec3) -> Vec<Vec3> {
+        unreachable!()
+    }
+
+    fn has_unread_region_near(&self, _: Vec3, _: f32) -> bool {
+        false
+    }
+
+    fn game_path(&mut self, _: Vec3, _: Vec3) -> Vec<Vec3> {
+        unreachable!()
+    }
+
+    fn nearest_on_game_map(&mut self, _: Vec3) -> Vec3 {
+        unreachable!()
+    }
+}
+
+struct Grid {
+    open: Vec<(i32, i32)>,
+    /// Across the middle of a cell, from wall to wall, with its loss.
+    doors: Vec<((i32, i32), f32)>,
+}
+
+impl Grid {
+    fn random(rng: &mut Rng) -> Self {
+        let cells = (0..SIDE).flat_map(|x| (0..SIDE).map(move |z| (x, z)));
+        let mut grid = Self { open: cells.clone().filter(|_| rng.f32() > 0.3).collect(), doors: Vec::new() };
+        // Cells that touch only at a corner would let the brute force through, and not the mesh.
+        while let Some((x, z)) = cells.clone().find(|&(x, z)| {
+            let [a, b, c, d] = [(x, z), (x + 1, z), (x, z + 1), (x + 1, z + 1)].map(|cell| grid.open.contains(&cell));
+            a == d && b == c && a != b
+        }) {
+            grid.open.push(if grid.open.contains(&(x, z)) { (x + 1, z) } else { (x, z) });
+        }
+        let is_passage = |&&(x, z): &&(i32, i32)| !grid.open.contains(&(x, z - 1)) && !grid.open.contains(&(x, z + 1));
+        grid.doors = grid.open.iter().filter(is_passage).map(|&cell| (cell, rng.f32() * 6.0)).collect();
+        grid
+    }
+
+    /// Squares and triangles of either winding in two regions, and long rectangles that make T-junctions.
+    fn router(&self, rng: &mut Rng, transform: Affine3A) -> Router {
+        let mut regions = [Polygons::default(), Polygons::default()];
+        let mut left = self.open.clone();
+        while let Some((x, z)) = left.pop() {
+            let longer = left.iter().position(|&cell| cell == (x, z - 1)).filter(|_| rng.bool());
+            let near = longer.map_or(z, |at| left.remove(at).1);
+            let [a, b, c, d] =
+                [(x, near), (x + 1, near), (x + 1, z + 1), (x, z + 1)].map(|(x, z)| Vec3::new(x as f32, 0.0, z as f32));
+            for face in if rng.bool() { vec![vec![a, b, c, d]] } else { vec![vec![a, b, c], vec![d, c, a]] } {
+                let region = &mut regions[usize::from(x > SIDE / 2)];
+                region.indices.extend((region.vertices.len() as u32..).take(face.len()));
+                region.sizes.push(face.len() as u32);
+                region.vertices.extend(face);
+            }
+        }
+        let mesh = Mesh::new(&regions.map(|polygons| Region { polygons: Arc::new(polygons), transform }), 0.25);
+        let frame = |&((x, z), _): &((i32, i32), f32)| Frame {
+            center: transform.transform_point3(Vec3::new(x as f32 + 0.43, 1.0, z as f32 + 0.5)),
+            axes: [transform.transform_vector3(Vec3::Z), Vec3::Y],
+            half_size: Vec2::new(0.6, 1.0),
+        };
+        let mut router = Router::default();
+        router.rules.path_finder = PathFinder::Wavefront;
+        router.set_layout(Arc::new(Layout::new(Arc::new(mesh), self.doors.iter().map(frame).collect(), &[], 1.0)));
+        router.doors =
+            self.doors.iter().map(|&(_, closed_loss)| Door { shutness: 1.0, closed_loss, ..Door::default() }).collect();
+        router
+    }
+
+    /// Half of the points lie exactly on edges and vertices.
+    fn random_point(&self, rng: &mut Rng) -> DVec2 {
+        let (x, z) = self.open[rng.usize(..self.open.len())];
+        let inside = if rng.bool() {
+            [rng.f64(), rng.f64()]
+        } else {
+            [rng.u8(0..3), rng.u8(0..3)].map(|half| f64::from(half) / 2.0)
+        };
+        DVec2::new(x.into(), z.into()) + DVec2::from(inside)
+    }
+
+    fn leg_cost(&self, a: DVec2, b: DVec2) -> f64 {
+        let mut cuts = vec![0.0, 1.0];
+        cuts.extend(
+            (0..=SIDE)
+                .flat_map(|line| ((f64::from(line) - a) / (b - a)).to_array())
+                .filter(|at| (0.0..1.0).contains(at)),
+        );
+        cuts.sort_by(f64::total_cmp);
+        let covers = |at: DVec2, (x, z): (i32, i32)| {
+            (at - DVec2::new(x.into(), z.into()) - 0.5).abs().max_element() <= 0.5 + 1e-9
+        };
+        if !cuts.windows(2).all(|cut| self.open.iter().any(|&cell| covers(a.lerp(b, cut[0].midpoint(cut[1])), cell))) {
+            return f64::INFINITY;
+        }
+        let is_crossed = |&&(cell, _): &&((i32, i32), f32)| {
+            let at = (f64::from(cell.0) + 0.43 - a.x) / (b.x - a.x);
+            (0.0..1.0).contains(&at) && covers(a.lerp(b, at), cell)
+        };
+        a.distance(b) + self.doors.iter().filter(is_crossed).map(|&(_, loss)| f64::from(loss)).sum::<f64>()
+    }
+
+    /// Dijkstra over every pair of grid points.
+    fn cheapest(&self, from: DVec2, ears: &[DVec2]) -> Vec<f64> {
+        let points = (0..=SIDE).flat_map(|x| (0..=SIDE).map(move |z| DVec2::new(x.into(), z.into())));
+        let mut waiting: Vec<(DVec2, f64)> = points.map(|point| (point, f64::INFINITY)).chain([(from, 0.0)]).collect();
+        let mut costs = vec![f64::INFINITY; ears.len()];
+        while let Some((at, cost)) = waiting.pop().filter(|(_, cost)| cost.is_finite()) {
+            for (point, known) in
+                waiting.iter_mut().map(|(point, known)| (*point, known)).chain(ears.iter().copied().zip(&mut costs))
+            {
+                if cost + at.distance(point) < *known {
+                    *known = known.min(cost + self.leg_cost(at, point));
+                }
+            }
+            waiting.sort_by(|a, b| b.1.total_cmp(&a.1));
+        }
+        costs
+    }
+}
+
+#[test]
+fn one_search_finds_the_cheapest_route_to_every_ear() {
+    let mut reached = 0;
+    for seed in 0..150 {
+        let mut rng = Rng::with_seed(seed);
+        let grid = Grid::random(&mut rng);
+        let transform = if seed % 2 == 0 { Affine3A::IDENTITY } else { Affine3A::from_rotation_y(rng.f32() * 6.0) };
+        let mut router = grid.router(&mut rng, transform);
+        let place = |point: DVec2| transform.transform_point3(Vec3::new(point.x as f32, 0.0, point.y as f32));
+        let sound = grid.random_point(&mut rng);
+        let points: Vec<DVec2> = (0..20).map(|_| grid.random_point(&mut rng)).collect();
+        let ears: Vec<Ear> = points.iter().map(|&point| Ear { position: place(point), limit: f32::INFINITY }).collect();
+        let level = &mut Level { colliders: &mut Nothing, server: &mut Nothing };
+        let routes = router.routes(level, &[Request { sound: place(sound), ears: ears.clone() }]);
+        for ((route, ear), cost) in routes.into_iter().zip(ears).zip(grid.cheapest(sound, &points)) {
+            let back = router.route(level, ear.position, Ear { position: place(sound), ..ear });
+            for found in [route, back].map(|route| route.map_or(f64::INFINITY, |route| route.distance.into())) {
+                // A point on an edge is moved 2 mm inside.
+                assert!(
+                    found == cost || (found - cost).abs() < 0.01,
+                    "seed {seed}, {sound} to {ear:?}: {found}, not {cost}"
+                );
+            }
+            reached += usize::from(cost.is_finite());
+        }
+    }
+    assert!(reached > 2000, "{reached}");
+}
+
+#[test]
+fn broken_and_overlapping_polygons_give_answers() {
+    for seed in 0..400 {
+        let mut rng = Rng::with_seed(seed);
+        let point = |rng: &mut Rng| match rng.u8(..40) {
+            0 => Vec3::NAN,
+            1 => Vec3::splat(1e30),
+            _ => {
+                Vec3::from([(); 3].map(|()| f32::from(rng.u8(..5)) + rng.f32() * 0.01 * f32::from(rng.u8(..2))))
+                    * Vec3::new(1.0, 0.1, 1.0)
+            }
+        };
+        let region = |rng: &mut Rng| {
+            let vertices = (0..16).map(|_| point(rng)).collect();
+            let polygons = Polygons {
+                vertices,
+                indices: (0..90).map(|_| rng.u32(..17)).collect(),
+                sizes: (0..30).map(|_| rng.u32(..6)).collect(),
+            };
+            Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY }
+        };
+        let mesh = Mesh::new(&[region(&mut rng), region(&mut rng)], 0.25);
+        let frame = Frame { center: Vec3::new(2.0, 1.0, 2.0), axes: [Vec3::X, Vec3::Y], half_size: Vec2::ONE };
+        let layout = Arc::new(Layout::new(Arc::new(mesh), vec![frame], &[], 1.0));
+        assert!(Zones::new(&layout).tiles.iter().all(|tile| !tile.polygons.is_empty()), "seed {seed}");
+        let mut router = Router::default();
+        router.rules.path_finder = PathFinder::Wavefront;
+        router.set_layout(layout);
+        for _ in 0..10 {
+            let [from, to] = [(); 2].map(|()| Vec3::new(rng.f32(), 0.2, rng.f32()) * 4.0);
+            let route = router.route(
+                &mut Level { colliders: &mut Nothing, server: &mut Nothing },
+                from,
+                Ear { position: to, limit: 100.0 },
+            );
+            assert!(route.is_none_or(|route| route.length >= from.distance(to) - 1e-4), "seed {seed}");
+        }
+    }
+}
