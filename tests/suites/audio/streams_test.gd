@@ -157,6 +157,19 @@ func test_playing_can_be_keyed_in_an_animation():
 	check_eq((await steady()).peak(), 0.0)
 
 
+func test_an_audio_track_plays_through_it():
+	var animation := Animation.new()
+	animation.length = 600.0
+	animation.track_set_path(animation.add_track(Animation.TYPE_AUDIO), get_path_to(emitter))
+	animation.audio_track_insert_key(0, 0.0, Tones.loop([300]))
+	var animator := AnimationPlayer.new()
+	animator.add_animation_library("", AnimationLibrary.new())
+	animator.get_animation_library("").add_animation("speech", animation)
+	add_child(animator)
+	animator.play("speech")
+	check_near((await steady()).frequency(), 300.0, 1.0)
+
+
 func test_a_finished_handler_may_play_again_or_free_the_emitter():
 	emitter.stream = Tones.wav([300], 0.05)
 	emitter.finished.connect(func(): emitter.call("play" if finishes < 3 else "queue_free"))

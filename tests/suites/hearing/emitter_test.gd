@@ -82,6 +82,30 @@ func test_autoplay_is_heard_once_from_where_the_spawner_put_it():
 	check_eq(ear.strengths(), [300])
 
 
+func test_a_pooled_emitter_is_not_heard_until_it_is_enabled():
+	var emitter := saw({autoplay = true, process_mode = PROCESS_MODE_DISABLED})
+	await ticks(10)
+	check_eq(ear.sounds, [])
+	emitter.process_mode = PROCESS_MODE_INHERIT
+	await ticks(10)
+	check_eq(ear.strengths(), [200])
+
+
+func test_it_follows_its_viewport_into_another_world():
+	var viewport := SubViewport.new()
+	add_child(viewport)
+	var emitter := saw({report_interval = 0.1})
+	emitter.reparent(viewport)
+	emitter.play()
+	var elsewhere := World3D.new()
+	for is_apart in [true, false]:
+		await ticks(2)
+		viewport.world_3d = elsewhere if is_apart else null
+		ear.sounds.clear()
+		await ticks(20)
+		check_eq(ear.sounds.is_empty(), is_apart)
+
+
 func test_a_manual_listener_hears_it_with_no_frame_in_between():
 	ear.listen_mode = HammeriteAudioReceiver3D.LISTEN_MANUAL
 	get_tree().paused = true

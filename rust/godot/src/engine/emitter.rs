@@ -94,9 +94,6 @@ impl HammeriteAudioEngineEmitter3D {
         self.machine.follow(sound.as_ref(), &follows, &node, seconds);
         self.machine.advance(seconds);
         self.modulate();
-        if self.sound.modulation().anchor.is_some() {
-            self.sound.wake();
-        }
     }
 
     /// Nodes and guards belong to the main thread. A change from another one takes effect in the next tick.

@@ -105,13 +105,16 @@ impl Machine {
             let found = part::find(emitter, &patterns).map(|part| part.instance_id());
             self.part = Some((patterns, found));
         }
+        let anchor = self.part.as_ref().and_then(|(_, part)| Gd::<Node3D>::try_from_instance_id((*part)?).ok());
+        let anchor = anchor.filter(|anchor| anchor.is_inside_tree());
         Modulation {
             volume: levels.volume,
             pitch: levels.pitch,
             loudness: levels.loudness(1.0),
             // A reach that grew with the revs would make full throttle more than its ratio of the idle.
             carry: rules.loudest().loudness(1.0),
-            anchor: self.part.as_ref().and_then(|(_, part)| *part),
+            anchor: anchor.as_ref().map(Gd::instance_id),
+            anchor_pose: anchor.map_or(Transform3D::IDENTITY, |anchor| anchor.get_global_transform()),
             looped: self.looped.as_ref().map(|(_, copy)| copy.clone()),
         }
     }

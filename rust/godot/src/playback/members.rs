@@ -16,7 +16,7 @@ macro_rules! emitter_class {
             /// Multiplies the strength and the range with which guards hear the sound. It is no volume: see [member volume_db].
             #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "×"))]
             loudness: f32, get_loudness, set_loudness;
-            /// How often guards hear again a sound that keeps playing.
+            /// How often guards hear again a sound that keeps playing. At 0 they hear only its start.
             #[export(range = (0.05, 5.0, 0.01, or_greater, suffix = "s"))]
             report_interval: f32, get_report_interval, set_report_interval;
 

@@ -17,6 +17,7 @@ mod muffler;
 
 mod one_shot;
 mod parameters;
+mod presence;
 pub mod project;
 mod report;
 pub mod settings;

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use godot::classes::notify::Node3DNotification;
 use godot::classes::{AudioStream, AudioStreamPlayback, Engine};
 use godot::init::is_main_thread;
 use godot::prelude::*;
 
-use super::conductor;
 use super::dials::Dials;
 use super::one_shot::OneShot;
 use super::parameters::Parameters;
@@ -33,13 +31,23 @@ pub struct Modulation {
     pub carry: f32,
     /// Where the sound sits, in place of the emitter.
     pub anchor: Option<InstanceId>,
+    /// Godot tells only the anchor that it has moved. A new pose here wakes the sound.
+    pub anchor_pose: Transform3D,
     /// Plays, for ever, in place of the emitter's stream.
     pub looped: Option<Gd<AudioStream>>,
 }
 
 impl Default for Modulation {
     fn default() -> Self {
-        Self { volume: 1.0, pitch: 1.0, loudness: 1.0, carry: 1.0, anchor: None, looped: None }
+        Self {
+            volume: 1.0,
+            pitch: 1.0,
+            loudness: 1.0,
+            carry: 1.0,
+            anchor: None,
+            anchor_pose: Transform3D::IDENTITY,
+            looped: None,
+        }
     }
 }
 
@@ -64,7 +72,7 @@ pub struct Sound {
     pub(super) listening: Listening,
     pub(super) one_shot: Option<OneShot>,
     /// Counts how often it has joined and left the conductor: odd while it is in.
-    ticket: u64,
+    pub(super) ticket: u64,
 }
 
 impl Sound {
@@ -111,10 +119,6 @@ impl Sound {
             self.parameters.set_stream(stream.as_ref());
             self.stream = stream;
         }
-    }
-
-    pub fn modulation(&self) -> &Modulation {
-        &self.modulation
     }
 
     pub fn modulate(&mut self, modulation: Modulation) {
@@ -204,38 +208,6 @@ impl Sound {
         playback
     }
 
-    pub fn notified(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::TRANSFORM_CHANGED => self.dials.wake(),
-            // Guards hear it in the next tick: by then a spawner has put it in its place.
-            Node3DNotification::ENTER_TREE if self.settings.autoplay && self.speaker.is_some() => self.begin(0.0),
-            // The hidden player resumes by itself on these, as a plain one does.
-            Node3DNotification::ENTER_TREE | Node3DNotification::UNPAUSED if self.state != State::Stopped => {
-                self.state = State::Playing;
-                self.join();
-            }
-            Node3DNotification::DISABLED | Node3DNotification::ENABLED => {
-                self.report.is_disabled = what == Node3DNotification::DISABLED;
-                self.changed();
-            }
-            Node3DNotification::EXIT_TREE => self.leave(),
-            _ => {}
-        }
-    }
-
-    /// Has the next tick look at it, after a move that Godot does not tell of.
-    pub fn wake(&self) {
-        self.dials.wake();
-    }
-
-    pub(super) fn holds(&self, ticket: u64) -> bool {
-        self.ticket == ticket
-    }
-
-    pub(super) fn is_in_play(&self) -> bool {
-        self.ticket % 2 == 1
-    }
-
     /// `None` too once the game has freed the hidden player.
     pub(super) fn speaker(&mut self) -> Option<&mut Speaker> {
         self.speaker.as_mut().filter(|speaker| speaker.player.is_instance_valid())
@@ -245,7 +217,7 @@ impl Sound {
         self.speaker.as_ref().filter(|speaker| speaker.player.is_instance_valid())
     }
 
-    fn begin(&mut self, from: f32) {
+    pub(super) fn begin(&mut self, from: f32) {
         if !self.has_playback() || self.settings.max_polyphony == 1 {
             self.listening.start_afresh();
         }
@@ -268,24 +240,8 @@ impl Sound {
         }
     }
 
-    fn join(&mut self) {
-        self.dials.wake();
-        if !self.is_in_play()
-            && let (Some(viewport), Ok(emitter)) = (self.node.get_viewport(), self.node.clone().try_dynify())
-        {
-            self.ticket += 1;
-            conductor::join(emitter, &viewport, self.dials.clone(), self.ticket);
-        }
-    }
-
-    fn leave(&mut self) {
-        self.ticket += self.ticket % 2;
-        self.report.end();
-        self.dials.wake();
-    }
-
     /// Guards learn of a change at once, for games that take a turn with no frame in between.
-    fn changed(&mut self) {
+    pub(super) fn changed(&mut self) {
         self.dials.wake();
         if is_main_thread() && self.is_in_play() {
             self.tell_guards(false);

@@ -1,9 +1,12 @@
 //! What the emitters of one viewport have in common, looked up once in each tick: the ear and the map.
 
+use std::hash::BuildHasher;
+
 use glam::Vec3;
 use godot::classes::Viewport;
 use godot::prelude::*;
 use hammerite_core::playback::Velocity;
+use rustc_hash::FxBuildHasher;
 
 use super::ear::Ear;
 use crate::convert::to_core;
@@ -20,7 +23,8 @@ pub struct Stage {
     pub level_changed: bool,
     /// There is another map, a sound type was edited, or the ear has come or gone.
     pub replaced: bool,
-    generation: Option<u64>,
+    /// The registry's generation and the viewport's world, when the map was last looked for.
+    looked_in: Option<(u64, Option<InstanceId>)>,
     type_edits: u64,
     ear_tracker: Velocity,
 }
@@ -45,15 +49,16 @@ impl Stage {
             ear_moved: true,
             level_changed: true,
             replaced: true,
-            generation: None,
+            looked_in: None,
             type_edits: 0,
             ear_tracker,
         }
     }
 
     pub fn update(&mut self, seconds: f32) {
-        let generation = registry::generation();
-        let is_new_map = self.generation.replace(generation) != Some(generation);
+        let (generation, world) =
+            (registry::generation(), self.viewport.find_world_3d().map(|world| world.instance_id()));
+        let is_new_map = self.looked_in.replace((generation, world)) != Some((generation, world));
         if is_new_map {
             self.map = registry::map_of(&self.viewport.clone().upcast());
         }
@@ -64,7 +69,8 @@ impl Stage {
         let level =
             ear.and(self.map.as_ref()).and_then(|map| map.with(|map| (map.level_version(), !map.is_level_ready())));
         let (version, is_loading) = level.unwrap_or_default();
-        let now = View { ear, ear_velocity, level_version: version ^ generation.rotate_left(40), is_loading };
+        let now =
+            View { ear, ear_velocity, level_version: FxBuildHasher.hash_one((version, generation, world)), is_loading };
 
         let before = std::mem::replace(&mut self.view, now);
         self.ear_moved = (before.ear, before.ear_velocity) != (now.ear, now.ear_velocity);

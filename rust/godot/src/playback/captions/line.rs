@@ -8,7 +8,8 @@ use godot::prelude::*;
 use crate::hearing::heard::HammeriteAudioHeard;
 
 /// An arrow that points up, in font sizes.
-const ARROW: [(f32, f32); 4] = [(0.0, -0.55), (0.42, 0.45), (0.0, 0.2), (-0.42, 0.45)];
+const ARROW: [(f32, f32); 7] =
+    [(0.0, -0.65), (0.42, -0.05), (0.12, -0.05), (0.12, 0.6), (-0.12, 0.6), (-0.12, -0.05), (-0.42, -0.05)];
 const FAINTEST_ARROW: f32 = 0.45;
 
 pub struct Line {
