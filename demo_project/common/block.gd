@@ -29,8 +29,9 @@ var _picture := MeshInstance3D.new()
 
 
 func _init() -> void:
-	add_child(_collider)
-	add_child(_picture)
+	# Internal, so that duplicating a block does not duplicate them too.
+	add_child(_collider, false, INTERNAL_MODE_BACK)
+	add_child(_picture, false, INTERNAL_MODE_BACK)
 	_collider.shape = BoxShape3D.new()
 	_picture.mesh = BoxMesh.new()
 	_picture.material_override = ShaderMaterial.new()
