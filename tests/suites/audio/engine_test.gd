@@ -91,6 +91,14 @@ func test_a_pitch_of_zero_is_silent_and_a_volume_of_forty_is_forty():
 	check_near(heard.level(), 40.0 * 0.01 * 0.1 / sqrt(2.0), 0.002)
 
 
+func test_an_engine_in_a_thread_group_revs_too():
+	engine.process_thread_group = PROCESS_THREAD_GROUP_SUB_THREAD
+	engine.play()
+	var idle := await steady(0.4)
+	run(&"acc", 1.0, 1.0)
+	await check_sounds(idle, 2.0, 5.0)
+
+
 func test_the_sound_sits_on_the_part_that_the_file_names():
 	var part := place(Node3D.new(), Vector3(-10, 0, 0), {name = "digger_phys_body"})
 	engine.play()

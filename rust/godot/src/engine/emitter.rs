@@ -7,7 +7,7 @@ use hammerite_core::engine::{Controls, Levels};
 
 use super::follow::HammeriteAudioEngineFollow;
 use super::machine::Machine;
-use super::sound::HammeriteAudioEngineSound;
+use super::sound::{HammeriteAudioEngineSound, Snapshot};
 use crate::arguments::List;
 use crate::complain;
 use crate::playback::members::emitter_class;
@@ -66,6 +66,11 @@ emitter_class! {
         fn get_engine_intensity(&self) -> f32 {
             self.levels().intensity
         }
+
+        #[func(rename = _modulate)]
+        fn modulate_deferred(&mut self) {
+            self.modulate(&self.snapshot());
+        }
     }
 }
 
@@ -84,48 +89,56 @@ impl HammeriteAudioEngineEmitter3D {
 
     fn prepare(&mut self) {
         self.machine.forget_part();
-        self.modulate();
+        self.modulate(&self.snapshot());
     }
 
     fn tick(&mut self) {
-        let (node, sound) = (self.base().clone(), self.chosen_sound());
+        let (node, sound) = (self.base().clone(), self.snapshot());
         let seconds = node.get_physics_process_delta_time() as f32;
         let follows: Vec<_> = self.follows.0.iter_shared().flatten().collect();
-        self.machine.follow(sound.as_ref(), &follows, &node, seconds);
+        self.machine.follow(&sound, &follows, &node, seconds);
         self.machine.advance(seconds);
-        self.modulate();
+        self.modulate(&sound);
     }
 
-    /// Nodes and guards belong to the main thread. A change from another one takes effect in the next tick.
-    fn modulate(&mut self) {
-        if godot::init::is_main_thread() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
-            let (node, sound) = (self.base().clone(), self.chosen_sound());
-            let modulation = self.machine.modulation(sound.as_ref(), self.sound.stream(), &node);
-            self.sound.modulate(modulation);
+    /// It needs the map and other nodes, so a call from a thread or a thread group waits for the main thread.
+    fn modulate(&mut self, sound: &Snapshot) {
+        let node = self.base().clone();
+        if !godot::init::is_main_thread() {
+            self.base_mut().call_deferred("_modulate", &[]);
+        } else if node.is_inside_tree() && !Engine::singleton().is_editor_hint() {
+            self.sound.modulate(self.machine.modulation(sound, &node));
         }
     }
 
     fn control(&mut self, engine: &StringName, value: f32, set: fn(&mut Controls, f32)) {
         if value.is_nan() {
             return complain::error(format!(
-                "The throttle and intensity of the engine \"{engine}\" must be numbers, not NaN."
+                "the throttle and intensity of the engine \"{engine}\" must be numbers, not NaN."
             ));
         }
-        let sound = self.chosen_sound();
-        if let Some(controls) = self.machine.controls(sound.as_ref(), engine) {
-            set(controls, value);
-            self.modulate();
+        let sound = self.snapshot();
+        let Some(controls) = self.machine.controls(&sound, engine) else { return };
+        let before = *controls;
+        set(controls, value);
+        if *controls != before {
+            self.modulate(&sound);
         }
     }
 
     fn levels(&self) -> Levels {
-        self.machine.levels(self.chosen_sound().as_ref()).0
+        self.machine.levels(&self.snapshot())
     }
 
-    fn chosen_sound(&self) -> Option<Gd<HammeriteAudioEngineSound>> {
-        let first = self.engine_sound.as_ref()?;
-        let chosen = HammeriteAudioEngineSound::with_tag(first, &self.tag.to_string());
-        let complain = |why| complain::error(format!("HammeriteAudioEngineEmitter3D.tag: {why} The first one plays."));
-        Some(chosen.map_err(complain).unwrap_or_else(|()| first.clone()))
+    /// Of the sound that `tag` chooses, with the emitter's own stream if it has one.
+    fn snapshot(&self) -> Snapshot {
+        let chosen = |first: &Gd<HammeriteAudioEngineSound>| {
+            HammeriteAudioEngineSound::with_tag(first, &self.tag.to_string()).unwrap_or_else(|why| {
+                complain::error(format!("HammeriteAudioEngineEmitter3D.tag: {why} The first one plays."));
+                first.clone()
+            })
+        };
+        let sound = self.engine_sound.as_ref().map(|first| chosen(first).bind().snapshot()).unwrap_or_default();
+        Snapshot { stream: self.sound.stream().or(sound.stream), ..sound }
     }
 }

@@ -13,7 +13,7 @@ use super::finite;
 pub struct HammeriteAudioEngine {
     /// What the engine emitter's `set_throttle` and `set_intensity` call this engine.
     #[export]
-    pub engine_name: StringName,
+    engine_name: StringName,
     /// A throttled engine's load is its intensity times its throttle. The other kinds' load is their intensity.
     #[export]
     #[var(hint = ENUM, hint_string = "Throttled,Gyro,Auto-Lock")]
@@ -53,13 +53,14 @@ impl HammeriteAudioEngine {
         resource
     }
 
-    /// Without the name, which would cost an allocation in every tick.
-    pub fn to_core(&self) -> Engine {
+    /// The name stands apart: as a `String` it would cost an allocation in every tick.
+    pub fn to_core(&self) -> (StringName, Engine) {
         let kind = match self.kind {
             Self::KIND_GYRO => EngineKind::Gyro,
             Self::KIND_AUTO_LOCK => EngineKind::AutoLock,
             _ => EngineKind::Throttled,
         };
-        Engine { name: String::new(), kind, factor: finite(self.factor, 0.0, "HammeriteAudioEngine.factor") }
+        let factor = finite(self.factor, 0.0, "HammeriteAudioEngine.factor");
+        (self.engine_name.clone(), Engine { name: String::new(), kind, factor })
     }
 }

@@ -19,7 +19,7 @@ use crate::arguments::List;
 pub struct HammeriteAudioEngineSound {
     /// The sound at pitch 1. It loops, whatever its import settings.
     #[export]
-    pub stream: Option<Gd<AudioStream>>,
+    stream: Option<Gd<AudioStream>>,
     /// The engines that add to the drive.
     #[export]
     engines: List<Option<Gd<HammeriteAudioEngine>>>,
@@ -29,7 +29,7 @@ pub struct HammeriteAudioEngineSound {
     throttle_factor: f32,
     /// Regular expressions for the whole name of the vehicle's node that the sound sits on. With no match it sits on the emitter.
     #[export]
-    pub part_patterns: PackedStringArray,
+    part_patterns: PackedStringArray,
 
     /// The pitch at idle, as a ratio. At 0 the sound stands still and is silent.
     #[export_group(name = "Pitch", prefix = "pitch_")]
@@ -82,6 +82,16 @@ pub struct HammeriteAudioEngineSound {
     base: Base<Resource>,
 }
 
+/// The resource's values at one moment. An emitter takes one in each tick, so edits apply at once.
+#[derive(Default)]
+pub struct Snapshot {
+    pub rules: EngineSound,
+    /// Of `rules.engines`.
+    pub names: Vec<StringName>,
+    pub stream: Option<Gd<AudioStream>>,
+    pub parts: PackedStringArray,
+}
+
 #[godot_api]
 impl IResource for HammeriteAudioEngineSound {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -110,7 +120,7 @@ impl HammeriteAudioEngineSound {
     /// The names of [member engines], without `engine:`.
     #[func]
     fn get_engine_names(&self) -> PackedStringArray {
-        self.engine_names().map(|name| GString::from(&name)).collect()
+        self.snapshot().names.iter().map(GString::from).collect()
     }
 }
 
@@ -130,25 +140,22 @@ impl HammeriteAudioEngineSound {
         resource
     }
 
-    pub fn to_core(&self) -> EngineSound {
+    pub fn snapshot(&self) -> Snapshot {
         let level = |value| finite(value, 1.0, "Each low and high of a HammeriteAudioEngineSound");
         let curve = |low, high, exponent| Curve {
             low: level(low),
             high: level(high),
             exponent: at_least(0.0, exponent, 1.0, "Each exponent of a HammeriteAudioEngineSound"),
         };
-        EngineSound {
+        let (names, engines) = self.engines.0.iter_shared().flatten().map(|engine| engine.bind().to_core()).unzip();
+        let rules = EngineSound {
             throttle_factor: finite(self.throttle_factor, 1.0, "HammeriteAudioEngineSound.throttle_factor"),
             pitch: curve(self.pitch_low, self.pitch_high, self.pitch_exponent),
             volume: curve(self.volume_low, self.volume_high, self.volume_exponent),
             intensity: curve(self.intensity_low, self.intensity_high, self.intensity_exponent),
-            engines: self.engines.0.iter_shared().flatten().map(|engine| engine.bind().to_core()).collect(),
-        }
-    }
-
-    /// In the order of `to_core`'s engines.
-    pub fn engine_names(&self) -> impl Iterator<Item = StringName> {
-        self.engines.0.iter_shared().flatten().map(|engine| engine.bind().engine_name.clone())
+            engines,
+        };
+        Snapshot { rules, names, stream: self.stream.clone(), parts: self.part_patterns.clone() }
     }
 
     /// `first` and its other sounds, each with its tag.

@@ -43,7 +43,7 @@ macro_rules! emitter_class {
             #[export(flags_3d_physics)]
             area_mask: i64, get_area_mask, set_area_mask;
             /// Kept for a converted player. An emitter always plays as a stream, since samples cannot be muffled.
-            #[export(storage)]
+            #[export(enum = (Default, Stream, Sample))]
             playback_type: i64, get_playback_type, set_playback_type;
 
             /// How the volume falls with the length of the route.

@@ -31,6 +31,8 @@ pub struct Speaker {
     voices: Vec<Voice>,
     /// Shells whose voice is over, for the next ones.
     empty: Vec<Shell>,
+    /// The last arguments of `place`.
+    place: Option<(Vector3, Option<Vector3>, f32, f32)>,
 }
 
 impl Speaker {
@@ -41,7 +43,7 @@ impl Speaker {
         player.set_max_polyphony(i32::MAX);
         player.set_stream(&handover);
         emitter.add_child_ex(&player).internal(InternalMode::BACK).done();
-        Self { player, handover, cues: Vec::new(), voices: Vec::new(), empty: Vec::new() }
+        Self { player, handover, cues: Vec::new(), voices: Vec::new(), empty: Vec::new(), place: None }
     }
 
     /// Makes room for one more voice, and queues it.
@@ -103,6 +105,10 @@ impl Speaker {
 
     /// `back` is where the player's +Z points, if that matters. `reach` may be infinite.
     pub fn place(&mut self, position: Vector3, back: Option<Vector3>, unit_size: f32, reach: f32) {
+        let place = Some((position, back, unit_size, reach));
+        if std::mem::replace(&mut self.place, place) == place {
+            return;
+        }
         let basis = back.map_or(Basis::IDENTITY, |back| {
             let (x, y) = to_core(back).any_orthonormal_pair();
             Basis::from_cols(to_godot(x), to_godot(y), back)
