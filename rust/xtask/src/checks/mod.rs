@@ -2,6 +2,7 @@
 
 mod demo;
 mod harness;
+mod shipping;
 mod vehicle_files;
 
 use anyhow::Result;
@@ -19,10 +20,14 @@ const CHECKS: &[(&str, Check)] = &[
     ("demo/every_script_is_typed", demo::every_script_is_typed),
     ("vehicle_files/the_editor_follows_each_save", vehicle_files::the_editor_follows_each_save),
     ("vehicle_files/an_exported_game_plays_without_the_file", vehicle_files::an_exported_game_plays_without_the_file),
+    ("shipping/the_zip_runs_the_readme_in_an_empty_project", shipping::the_zip_runs_the_readme_in_an_empty_project),
 ];
 
 /// These run with `--slow`: each needs a release build.
-const SLOW_CHECKS: &[(&str, Check)] = &[];
+const SLOW_CHECKS: &[(&str, Check)] = &[
+    ("shipping/an_exported_game_hears_and_plays", shipping::an_exported_game_hears_and_plays),
+    ("shipping/a_clone_builds_the_same_addon", shipping::a_clone_builds_the_same_addon),
+];
 
 pub fn run_all(setup: &Setup, tally: &mut Tally) {
     let slow = if setup.options.slow { SLOW_CHECKS } else { &[] };

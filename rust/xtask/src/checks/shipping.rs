@@ -1,0 +1,90 @@
+//! The ways in which the addon reaches a player: the zip, an exported game and a fresh clone.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use zip::{CompressionMethod, ZipArchive};
+
+use crate::addon::{self, Profile};
+use crate::platform::Platform;
+use crate::test::{Setup, examples};
+use crate::{files, godot, package, process};
+
+pub fn the_zip_runs_the_readme_in_an_empty_project(setup: &Setup) -> Result<()> {
+    let outside = tempfile::tempdir()?;
+    let (zip, project) = (outside.path().join("addon.zip"), outside.path().join("my game"));
+    // Compressing a debug library takes long.
+    package::write_zip(&zip, &[(Platform::host()?, setup.library.clone())], CompressionMethod::Stored)?;
+    ZipArchive::new(File::open(zip)?)?.extract(&project)?;
+
+    let folder = project.join(addon::FOLDER);
+    ensure!(files::list(&project).len() == files::list(&folder).len(), "the zip has files outside the addon's folder");
+    let manifest = files::read(&project.join(addon::MANIFEST))?;
+    let named = manifest.split('"').filter(|text| text.contains('/'));
+    for file in named.chain(["LICENSE-MIT", "LICENSE-APACHE", "docs/platforms.md"]) {
+        let path = file.strip_prefix("res://").map_or_else(|| folder.join(file), |file| project.join(file));
+        ensure!(path.is_file(), "{file} is not in the zip");
+    }
+    let notice = files::read(&folder.join("THIRD-PARTY-LICENSES.txt"))?;
+    ensure!(["godot-core", "MPL-2.0", "glam", "Permission is hereby granted"].iter().all(|text| notice.contains(text)));
+
+    files::write(&project.join("project.godot"), "config_version=5\n")?;
+    files::mirror(&files::root().join("tests/harness"), &project.join("harness"), &[])?;
+    setup.godot.import(&project)?;
+    let example = examples::on_page("README.md")?.into_iter().next().context("the README has no example")?;
+    let outcome = example.run(setup, &project)?;
+    ensure!(outcome.problems.is_empty(), "{}: {}", outcome.name, outcome.problems.join("\n"));
+    Ok(())
+}
+
+/// Exports the demo with the release library and template, and runs tests/exported as its main scene.
+pub fn an_exported_game_hears_and_plays(setup: &Setup) -> Result<()> {
+    ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), "this check exports for Linux on x86_64");
+    let template = setup.godot.path().with_file_name("godot-template-release");
+    // Debian keeps it beside the editor. Otherwise Godot uses the templates that the user has installed.
+    let template = if template.exists() { template.display().to_string() } else { String::new() };
+    let library = setup.options.library.clone().map_or_else(|| addon::build(Profile::Release), Ok)?;
+
+    let outside = tempfile::tempdir()?;
+    let (project, game) = (outside.path().join("project"), outside.path().join("game.x86_64"));
+    files::mirror(&crate::demo::project(), &project, &["addons/"])?;
+    for folder in ["harness", "exported"] {
+        files::mirror(&files::root().join("tests").join(folder), &project.join(folder), &[])?;
+    }
+    let presets = files::read(&project.join("export_presets.cfg"))?;
+    let presets = presets.replace("custom_template/release=\"\"", &format!("custom_template/release=\"{template}\""));
+    files::write(&project.join("export_presets.cfg"), presets)?;
+    let settings = files::read(&project.join("project.godot"))?;
+    files::write(&project.join("project.godot"), settings.replace("res://menu/menu.tscn", "res://exported/main.tscn"))?;
+    addon::install(&library, &project)?;
+    setup.godot.import(&project)?;
+    let mut export = setup.godot.headless(&project);
+    export.args(["--export-release", "Linux"]).arg(&game);
+    godot::run_clean(export).context("cannot export")?;
+    fs::remove_dir_all(&project)?;
+
+    let mut play = Command::new(&game);
+    play.arg("--headless").current_dir(outside.path());
+    let printed = godot::run_clean(play)?;
+    ensure!(printed.contains("@@done") && !printed.contains("@@fail"), "the exported game printed:\n{printed}");
+    Ok(())
+}
+
+/// Nothing that the addon needs is left uncommitted, and nothing of the place where it is built gets into it.
+pub fn a_clone_builds_the_same_addon(_: &Setup) -> Result<()> {
+    let (root, outside) = (files::root(), tempfile::tempdir()?);
+    let (clone, here) = (outside.path().join("clone"), outside.path().join("here"));
+    let url = format!("file://{}", root.display());
+    process::output(Command::new("git").args(["clone", "--quiet", &url]).arg(&clone))?;
+    process::output(process::cargo().args(["xtask", "build"]).current_dir(&clone).env_remove("CARGO_TARGET_DIR"))?;
+    addon::install(&addon::build(Profile::Release)?, &here)?;
+
+    let (theirs, ours) = (clone.join(addon::FOLDER), here.join(addon::FOLDER));
+    let read = |folder: &Path, name: &str| fs::read(folder.join(name)).ok();
+    for name in files::list(&theirs).into_iter().chain(files::list(&ours)) {
+        ensure!(read(&theirs, &name) == read(&ours, &name), "{name} differs in a clone. Is everything committed?");
+    }
+    Ok(())
+}
