@@ -19,6 +19,7 @@ mod one_shot;
 mod parameters;
 mod presence;
 pub mod project;
+mod reader;
 mod report;
 pub mod settings;
 pub mod sound;

@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::native::AudioFrame;
-use godot::classes::{AudioServer, AudioStreamPlayback, IAudioStreamPlayback};
+use godot::classes::{AudioServer, IAudioStreamPlayback};
 use godot::meta::conv::RawPtr;
 use godot::prelude::*;
 use hammerite_core::playback::{Frame, Shaper};
 
 use super::dials::Dials;
+use super::reader::Reader;
 
 const BLOCK_FRAMES: usize = 128;
 /// Blocks after the stream's end, in which its last sample and the filter die away.
@@ -21,7 +22,7 @@ const HIGHEST_RATE: f32 = 64.0;
 #[derive(GodotClass)]
 #[class(no_init, internal, base = AudioStreamPlayback)]
 pub struct HammeriteAudioMuffler {
-    inner: Gd<AudioStreamPlayback>,
+    inner: Reader,
     dials: Arc<Dials>,
     shaper: Shaper,
     /// Start the stream again when it ends.
@@ -44,7 +45,7 @@ impl IAudioStreamPlayback for HammeriteAudioMuffler {
     }
 
     fn get_playback_position(&self) -> f64 {
-        self.inner.get_playback_position()
+        self.inner.playback.get_playback_position()
     }
 
     unsafe fn mix_rawptr(&mut self, buffer: RawPtr<*mut AudioFrame>, rate_scale: f32, frames: i32) -> i32 {
@@ -67,7 +68,7 @@ impl IAudioStreamPlayback for HammeriteAudioMuffler {
 
 impl HammeriteAudioMuffler {
     /// Starts at the dials' tone, and sets `ended` after its last sample.
-    pub fn wrap(inner: Gd<AudioStreamPlayback>, dials: Arc<Dials>, looped: bool, ended: Arc<AtomicBool>) -> Gd<Self> {
+    pub fn wrap(inner: Reader, dials: Arc<Dials>, looped: bool, ended: Arc<AtomicBool>) -> Gd<Self> {
         let shaper = Shaper::new(dials.tone(), AudioServer::singleton().get_mix_rate());
         Gd::from_object(Self { inner, dials, shaper, looped, last: [0.0; 2], tail: None, ended })
     }
@@ -77,7 +78,7 @@ impl HammeriteAudioMuffler {
         if self.tail.is_none() {
             filled = self.read(block, rate);
             if filled < block.len() && self.looped {
-                self.inner.start();
+                self.inner.rewind();
                 filled += self.read(&mut block[filled..], rate);
             }
         }
@@ -92,8 +93,8 @@ impl HammeriteAudioMuffler {
     }
 
     fn read(&mut self, block: &mut [Frame], rate: f32) -> usize {
-        let mixed = self.inner.mix_audio(rate, block.len() as i32);
-        for (frame, sample) in block.iter_mut().zip(mixed.as_slice()) {
+        let mixed = self.inner.read(rate, block.len());
+        for (frame, sample) in block.iter_mut().zip(mixed) {
             self.last = [sample.x, sample.y];
             *frame = self.last;
         }

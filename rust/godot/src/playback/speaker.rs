@@ -97,7 +97,7 @@ impl Speaker {
                 continue;
             };
             playback.start_ex().from_pos(f64::from(cue.from)).done();
-            self.voices.push(Voice::new(playback, shell, dials, looped, &self.handover));
+            self.voices.extend(Voice::new(playback, shell, dials, looped, &self.handover));
             self.player.set_physics_process_internal(false);
             self.refresh();
         }

@@ -17,6 +17,7 @@ use godot::prelude::*;
 
 use super::dials::Dials;
 use super::muffler::HammeriteAudioMuffler;
+use super::reader::Reader;
 
 thread_local! {
     /// The shells that the server may still hold.
@@ -76,12 +77,12 @@ impl Voice {
         dials: &Arc<Dials>,
         looped: bool,
         handover: &Gd<HammeriteAudioHandover>,
-    ) -> Self {
+    ) -> Option<Self> {
         let ended = Arc::new(AtomicBool::new(false));
-        let muffler = HammeriteAudioMuffler::wrap(inner.clone(), dials.clone(), looped, ended.clone());
+        let muffler = HammeriteAudioMuffler::wrap(Reader::new(inner.clone())?, dials.clone(), looped, ended.clone());
         handover.bind().next.set(Some(muffler.upcast()));
         let slot = shell.play_stream_ex(handover).playback_type(PlaybackType::STREAM).done();
-        Self { inner, shell, is_cut: false, slot, ended }
+        Some(Self { inner, shell, is_cut: false, slot, ended })
     }
 
     pub fn cut(&mut self) {

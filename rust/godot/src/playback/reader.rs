@@ -1,0 +1,66 @@
+//! Reads the user's playback on the audio thread, past the bindings.
+//!
+//! An ordinary call checks that its object is alive, under two locks that the main thread takes for its own calls.
+
+use godot::classes::AudioStreamPlayback;
+use godot::prelude::*;
+use godot::sys::{self, GodotFfi};
+
+/// Godot's hashes of the two methods' signatures, from `extension_api.json` of 4.4. Later versions keep them working.
+const MIX_AUDIO: (&str, i64) = ("mix_audio", 3341291446);
+const START: (&str, i64) = ("start", 1958160172);
+
+pub struct Reader {
+    /// Keeps `object` alive.
+    pub playback: Gd<AudioStreamPlayback>,
+    object: sys::GDExtensionObjectPtr,
+    mix_audio: sys::GDExtensionMethodBindPtr,
+    start: sys::GDExtensionMethodBindPtr,
+    frames: PackedVector2Array,
+}
+
+impl Reader {
+    /// `None` in a Godot that has dropped either method, which it then reports itself.
+    pub fn new(playback: Gd<AudioStreamPlayback>) -> Option<Self> {
+        let method = |(name, hash): (&str, i64)| {
+            let (class, name) = (StringName::from("AudioStreamPlayback"), StringName::from(name));
+            // SAFETY: both names outlive the call.
+            let bind =
+                unsafe { sys::interface_fn!(classdb_get_method_bind)(class.string_sys(), name.string_sys(), hash) };
+            (!bind.is_null()).then_some(bind)
+        };
+        let (mix_audio, start) = (method(MIX_AUDIO)?, method(START)?);
+        Some(Self { object: playback.obj_sys(), playback, mix_audio, start, frames: PackedVector2Array::new() })
+    }
+
+    /// Fewer than `count` frames when the stream has ended.
+    pub fn read(&mut self, rate: f32, count: usize) -> &[Vector2] {
+        let (rate, count) = (f64::from(rate), count as i64);
+        let arguments: [sys::GDExtensionConstTypePtr; 2] = [(&raw const rate).cast(), (&raw const count).cast()];
+        // SAFETY: the hash vouches for `(float, int) -> PackedVector2Array`. Those pass as `f64` and `i64`, and the result is
+        // assigned to an array that exists.
+        unsafe {
+            sys::interface_fn!(object_method_bind_ptrcall)(
+                self.mix_audio,
+                self.object,
+                arguments.as_ptr(),
+                self.frames.sys_mut(),
+            );
+        }
+        self.frames.as_slice()
+    }
+
+    pub fn rewind(&mut self) {
+        let from = 0.0_f64;
+        let arguments: [sys::GDExtensionConstTypePtr; 1] = [(&raw const from).cast()];
+        // SAFETY: the hash vouches for `(float) -> void`.
+        unsafe {
+            sys::interface_fn!(object_method_bind_ptrcall)(
+                self.start,
+                self.object,
+                arguments.as_ptr(),
+                std::ptr::null_mut(),
+            );
+        }
+    }
+}
