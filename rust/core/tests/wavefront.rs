@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Affine3A, DVec2, Vec2, Vec3};
 use hammerite_core::mesh::{Mesh, Polygons, Region};
 use hammerite_core::route::{
-    Colliders, Door, Ear, Frame, Hit, Layout, Level, NavigationServer, PathFinder, Request, Router, Zones,
+    Colliders, Door, Ear, Frame, Hit, Layout, Level, NavigationServer, PathFinder, Request, Router, Tiles,
 };
 
 const SIDE: i32 = 9;
@@ -25,7 +25,7 @@ impl Colliders for Nothing {
 }
 
 impl NavigationServer for Nothing {
-    fn private_path(&mut self, _: &Zones, _: &[u32], _: Vec3, _: Vec3) -> Vec<Vec3> {
+    fn private_path(&mut self, _: &Tiles, _: &[u32], _: Vec3, _: Vec3) -> Vec<Vec3> {
         unreachable!()
     }
 
@@ -198,7 +198,7 @@ fn broken_and_overlapping_polygons_give_answers() {
         let mesh = Mesh::new(&[region(&mut rng), region(&mut rng)], 0.25);
         let frame = Frame { center: Vec3::new(2.0, 1.0, 2.0), axes: [Vec3::X, Vec3::Y], half_size: Vec2::ONE };
         let layout = Arc::new(Layout::new(Arc::new(mesh), vec![frame], &[], 1.0));
-        assert!(Zones::new(&layout).tiles.iter().all(|tile| !tile.polygons.is_empty()), "seed {seed}");
+        assert!(Tiles::new(&layout).tiles.iter().all(|tile| !tile.polygons.is_empty()), "seed {seed}");
         let mut router = Router::default();
         router.rules.path_finder = PathFinder::Wavefront;
         router.set_layout(layout);

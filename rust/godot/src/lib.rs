@@ -10,6 +10,7 @@ mod manager;
 pub mod map;
 mod playback;
 mod routes;
+mod unchecked;
 
 use godot::prelude::*;
 

@@ -22,7 +22,7 @@ func test_the_two_path_finders_agree():
 			distances.append(pairs.map(func(ends): return house.route(ends[0], ends[1]).distance))
 		var differing := 0
 		for at in pairs.size():
-			# The server's choice between doors goes by their middles.
+			# The server's detours are not all straightened.
 			check_near(distances[0][at], distances[1][at], minf(distances[1][at], 99) * 0.1, str(pairs[at]))
 			differing += int(absf(distances[0][at] - distances[1][at]) > 0.01)
 		check_between(differing, 0, 20)

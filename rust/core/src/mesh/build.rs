@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::plan::{GRAZE, PlanIndex, flat, ring, signed_area};
 use super::soup::Soup;
-use super::{Corner, Edge, Mesh, NONE};
+use super::{Corner, Edge, Mesh, NONE, Piece};
 
 impl Mesh {
-    pub fn from_soup(soup: &Soup) -> Self {
+    pub(super) fn from_soup(soup: &Soup) -> Self {
         let mut mesh = Self {
             index: PlanIndex::new(soup.faces.iter().map(|face| soup.outline(face))),
             edges: Vec::with_capacity(soup.faces.iter().map(|face| face.vertices.len()).sum()),
@@ -82,20 +82,21 @@ impl Mesh {
             if pieces[seed as usize] != NONE {
                 continue;
             }
-            let piece = self.piece_areas.len() as u32;
-            let mut area = 0.0;
+            let piece = self.pieces.len() as u32;
+            let (mut area, mut lowest) = (0.0, f32::MAX);
             pieces[seed as usize] = piece;
             open.push(seed);
             while let Some(polygon) = open.pop() {
                 area += signed_area(&self.outline(polygon));
+                lowest = self.edges(polygon).iter().map(|edge| edge.height).fold(lowest, f32::min);
                 for neighbor in self.neighbors(polygon) {
                     if std::mem::replace(&mut pieces[neighbor as usize], piece) == NONE {
                         open.push(neighbor);
                     }
                 }
             }
-            self.piece_areas.push(area as f32);
+            self.pieces.push(Piece { area: area as f32, lowest });
         }
-        self.pieces = pieces;
+        self.piece_of = pieces;
     }
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DVec2, Vec3};
 
 use plan::{Outline, PlanIndex, flat, nearest_fraction, raised};
-pub use soup::Soup;
+use soup::Soup;
 
 /// No polygon, no corner.
 pub const NONE: u32 = u32::MAX;
@@ -70,14 +70,21 @@ pub struct Corner {
     pub walls: [DVec2; 2],
 }
 
+/// Polygons that can be walked between.
+pub struct Piece {
+    /// In m².
+    pub area: f32,
+    pub lowest: f32,
+}
+
 #[derive(Default)]
 pub struct Mesh {
     polygons: Vec<Range<u32>>,
     edges: Vec<Edge>,
     pub corners: Vec<Corner>,
-    /// For each polygon. Polygons of one piece can be walked between.
-    pieces: Vec<u32>,
-    piece_areas: Vec<f32>,
+    /// For each polygon.
+    piece_of: Vec<u32>,
+    pieces: Vec<Piece>,
     index: PlanIndex,
     /// Between regions that meet but share no edge.
     pub seam_links: Vec<Link>,
@@ -137,16 +144,16 @@ impl Mesh {
     }
 
     pub fn piece(&self, polygon: u32) -> u32 {
-        self.pieces[polygon as usize]
+        self.piece_of[polygon as usize]
     }
 
-    pub fn piece_count(&self) -> usize {
-        self.piece_areas.len()
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
     }
 
     /// Of the piece that `polygon` is in, in m².
     pub fn piece_area(&self, polygon: u32) -> f32 {
-        self.piece_areas[self.piece(polygon) as usize]
+        self.pieces[self.piece(polygon) as usize].area
     }
 
     pub fn contains(&self, polygon: u32, at: DVec2) -> bool {
@@ -230,6 +237,6 @@ impl Mesh {
         fn held<T>(items: &Vec<T>) -> usize {
             items.capacity() * size_of::<T>()
         }
-        held(&self.polygons) + held(&self.edges) + held(&self.corners) + held(&self.pieces) + self.index.bytes()
+        held(&self.polygons) + held(&self.edges) + held(&self.corners) + held(&self.piece_of) + self.index.bytes()
     }
 }

@@ -48,8 +48,7 @@ impl Gate {
             polygons: Vec::new(),
         };
         mesh.visit_polygons(low, high, 2.0 * OVERHANG as f32, |polygon| {
-            let under = gate.split(&mesh.outline(polygon)).1;
-            if under.iter().any(|point| gate.spans_height(point.y)) {
+            if gate.under(mesh.outline(polygon)).iter().any(|point| gate.spans_height(point.y)) {
                 gate.polygons.push(polygon);
             }
         });
@@ -68,54 +67,23 @@ impl Gate {
 
     /// Just past each end that stands on open floor: sound can go round there.
     pub fn tips(&self, mesh: &Mesh) -> impl Iterator<Item = Place> {
-        [-OVERHANG, self.length + OVERHANG].into_iter().filter_map(|progress| self.place(mesh, progress, 0.0))
+        [-OVERHANG, self.length + OVERHANG].into_iter().filter_map(|progress| self.place(mesh, progress))
     }
 
-    /// Pairs of places that face each other across the gate, about `spacing` apart.
-    pub fn passages(&self, mesh: &Mesh, spacing: f64) -> Vec<[Place; 2]> {
-        let mut passages: Vec<[Place; 2]> = Vec::new();
-        let mut middles: Vec<f64> = Vec::new();
-        for &polygon in &self.polygons {
-            let under = self.split(&mesh.outline(polygon)).1;
-            middles.push(under.iter().map(|&point| self.progress(flat(point))).sum::<f64>() / under.len() as f64);
-        }
-        middles.sort_by(|a, b| (a - self.length / 2.0).abs().total_cmp(&(b - self.length / 2.0).abs()));
-        for progress in std::iter::once(self.length / 2.0).chain(middles) {
-            let sides = [-2.0, 2.0].map(|side| self.place(mesh, progress, side * HALF_STRIP));
-            let [Some(right), Some(left)] = sides else { continue };
-            let repeats = |[other, _]: &[Place; 2]| {
-                f64::from(other.point.distance(right.point)) < spacing && mesh.sees(*other, right, |_| ())
-            };
-            if !passages.iter().any(repeats) {
-                passages.push([right, left]);
-            }
-        }
-        passages
-    }
-
-    /// The parts of `outline` round the gate's strip, and the part under it.
-    pub fn split(&self, outline: &[Vec3]) -> ([Outline; 4], Outline) {
-        let outside: [&dyn Fn(DVec2) -> f64; 4] =
-            [&|at| self.side(at) - HALF_STRIP, &|at| -self.side(at) - HALF_STRIP, &|at| -self.progress(at), &|at| {
-                self.progress(at) - self.length
+    /// The part of `outline` that the gate stands on.
+    fn under(&self, outline: Outline) -> Outline {
+        let depths: [&dyn Fn(DVec2) -> f64; 4] =
+            [&|at| HALF_STRIP - self.side(at), &|at| HALF_STRIP + self.side(at), &|at| self.progress(at), &|at| {
+                self.length - self.progress(at)
             }];
-        let mut under = Outline::from_slice(outline);
-        let parts = outside.map(|depth| {
-            let part = clip(&under, depth);
-            under = clip(&under, |at| -depth(at));
-            part
-        });
-        (parts, under)
+        depths.into_iter().fold(outline, |part, depth| clip(&part, depth))
     }
 
-    fn place(&self, mesh: &Mesh, progress: f64, side: f64) -> Option<Place> {
+    fn place(&self, mesh: &Mesh, progress: f64) -> Option<Place> {
         let mut found = None;
-        mesh.visit_column(
-            raised(self.start + self.direction * progress + self.direction.perp() * side, 0.0),
-            |place| {
-                found = found.or(self.spans_height(place.point.y).then_some(place));
-            },
-        );
+        mesh.visit_column(raised(self.start + self.direction * progress, 0.0), |place| {
+            found = found.or(self.spans_height(place.point.y).then_some(place));
+        });
         found
     }
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::gate::Gate;
 use super::portal::Frame;
-use super::spot::ISLAND_AREA;
+use super::spot::{ISLAND_AREA, PLATFORM_AREA};
 use crate::mesh::plan::{PlanIndex, flat};
 use crate::mesh::{Link, Mesh, NONE, Place};
 
@@ -55,6 +55,8 @@ pub struct Layout {
     fittings_of: Vec<u32>,
     /// For each piece of the mesh. No way leads from one realm to another.
     realms: Vec<u32>,
+    /// The lowest point of a large piece, and the lowest in another realm than that one, each with its realm.
+    lowest_floors: SmallVec<[(f32, u32); 2]>,
 }
 
 impl Layout {
@@ -62,7 +64,7 @@ impl Layout {
     pub fn new(mesh: Arc<Mesh>, frames: Vec<Frame>, links: &[Link], link_radius: f32) -> Self {
         let mut layout = Self {
             frame_index: PlanIndex::new(frames.iter().map(Frame::corners)),
-            realms: (0..mesh.piece_count() as u32).collect(),
+            realms: (0..mesh.pieces().len() as u32).collect(),
             mesh: mesh.clone(),
             frames,
             ..Self::default()
@@ -78,15 +80,23 @@ impl Layout {
         for piece in 0..layout.realms.len() {
             layout.realms[piece] = layout.realms[layout.realms[piece] as usize];
         }
+        layout.find_lowest_floors();
         layout
+    }
+
+    /// Whether a large piece of another realm lies lower than `place`, anywhere.
+    pub fn has_foreign_floor_below(&self, place: Place) -> bool {
+        self.lowest_floors
+            .iter()
+            .any(|&(height, realm)| height < place.point.y - 0.25 && realm != self.realm(place.polygon))
     }
 
     pub fn fittings(&self, polygon: u32) -> Option<&Fittings> {
         self.fittings.get(*self.fittings_of.get(polygon as usize)? as usize)
     }
 
-    pub fn realm(&self, place: Place) -> u32 {
-        self.realms[self.mesh.piece(place.polygon) as usize]
+    pub fn realm(&self, polygon: u32) -> u32 {
+        self.realms[self.mesh.piece(polygon) as usize]
     }
 
     /// The portals that the segment passes through, and where, from its start on.
@@ -108,6 +118,14 @@ impl Layout {
 
     pub fn bytes(&self) -> usize {
         self.mesh.bytes() + size_of_val(&*self.fittings_of) + size_of_val(&*self.fittings) + size_of_val(&*self.stops)
+    }
+
+    fn find_lowest_floors(&mut self) {
+        let large = self.mesh.pieces().iter().zip(&self.realms).filter(|(piece, _)| piece.area >= PLATFORM_AREA);
+        let mut floors: Vec<_> = large.map(|(piece, &realm)| (piece.lowest, realm)).collect();
+        floors.sort_by(|a, b| a.0.total_cmp(&b.0));
+        floors.dedup_by_key(|floor| floor.1);
+        self.lowest_floors = floors.into_iter().take(2).collect();
     }
 
     fn add_gate(&mut self, portal: u32) {

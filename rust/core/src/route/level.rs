@@ -2,13 +2,15 @@
 
 use glam::Vec3;
 
-use super::zones::Zones;
+use super::tiles::Tiles;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
     pub point: Vec3,
     pub normal: Vec3,
     pub collider: u64,
+    /// The shape is known to be at least this wide, which saves measuring it with rays. 0 when nothing is known.
+    pub least_width: f32,
 }
 
 pub trait Colliders {
@@ -25,8 +27,8 @@ pub trait Colliders {
 }
 
 pub trait NavigationServer {
-    /// The path on a private map that holds `zones`, over the given tiles alone. It may stop short.
-    fn private_path(&mut self, zones: &Zones, tiles: &[u32], from: Vec3, to: Vec3) -> Vec<Vec3>;
+    /// The path on a private map that holds `tiles`, over the `chosen` ones alone. It may stop short.
+    fn private_path(&mut self, tiles: &Tiles, chosen: &[u32], from: Vec3, to: Vec3) -> Vec<Vec3>;
 
     /// Whether a region whose polygons cannot be read lies within `radius` of `point`.
     fn has_unread_region_near(&self, point: Vec3, radius: f32) -> bool;

@@ -9,10 +9,10 @@ mod portal;
 mod router;
 mod server_search;
 mod spot;
+mod tiles;
 mod unread;
 mod wavefront;
 mod way;
-mod zones;
 
 use std::sync::{Arc, LazyLock};
 
@@ -24,7 +24,7 @@ pub use level::{Colliders, Hit, Level, NavigationServer};
 use open_air::Walls;
 pub use portal::{Door, Frame};
 pub use router::{Ear, PathFinder, Request, Router, Rules};
-pub use zones::{Tile, Zones};
+pub use tiles::{Tile, Tiles};
 
 /// The share of brightness that is lost at a shut door, at a wall, and at most in bends.
 const DOOR_MUFFLING: f32 = 0.6;

@@ -92,6 +92,9 @@ impl OpenAir<'_> {
 
     /// Measures along the face, so that a pillar is as narrow seen from its corner as from its side.
     fn is_narrow(&mut self, hit: Hit) -> bool {
+        if hit.least_width > NARROW {
+            return false;
+        }
         let along = hit.normal.cross(Vec3::Y).normalize_or(Vec3::X);
         let mut goes_on = |offset: f32| {
             let at = hit.point + along * offset;

@@ -11,16 +11,18 @@ use super::open_air::{OpenAir, Walls};
 use super::portal::Door;
 use super::server_search::ServerSearch;
 use super::spot::Spot;
+use super::tiles::Tiles;
 use super::wavefront::{Goal, Wavefront};
 use super::way::Way;
 use super::{Route, estimate, unread};
+use crate::mesh::plan::flat;
 
 /// A route this near to the straight line cannot be bettered.
 const AS_GOOD_AS_STRAIGHT: f32 = 1e-3;
 /// A bend in open air takes many rays, and is not looked for to save less than this.
 const WORTH_A_BEND: f32 = 0.05;
-/// A search counts from anchor to anchor and through the middle of windows, which can be this much too long.
-const SEARCH_SLACK: f32 = 2.0;
+/// A search counts the way through the middle of a window, which can be this much too long.
+const WINDOW_SLACK: f32 = 2.0;
 /// Spots are found again after this many ticks, in case a collider has changed unseen.
 const SPOT_TICKS: u32 = 60;
 const MOST_SPOTS: usize = 16_384;
@@ -59,7 +61,7 @@ pub struct Router {
     /// One for each of the layout's frames.
     pub doors: Vec<Door>,
     layout: Arc<Layout>,
-    server_search: Option<ServerSearch>,
+    tiles: Option<Tiles>,
     /// One for each thread.
     wavefronts: Vec<Wavefront>,
     /// By the bits of the position, with the tick at which each was found.
@@ -87,6 +89,15 @@ impl Pair {
     /// The cost that a further way has to beat.
     fn bound(&self) -> f32 {
         self.best.as_ref().map_or(self.limit, |best| best.distance)
+    }
+
+    /// A search goes by way of the anchors, which the route then leaves out.
+    fn search_limit(&self, layout: &Layout) -> f32 {
+        let aside = |end: &Arc<Spot>| {
+            end.anchors.iter().map(|anchor| flat(anchor.point).distance(flat(end.point))).fold(0.0, f64::max)
+        };
+        let slack = if layout.stops.is_empty() { 0.01 } else { WINDOW_SLACK };
+        self.bound() + slack + 2.0 * self.ends.iter().map(aside).sum::<f64>() as f32
     }
 
     /// How much a better way could still save.
@@ -125,7 +136,7 @@ impl Router {
     pub fn set_layout(&mut self, layout: Arc<Layout>) {
         self.doors.resize(layout.frames.len(), Door::default());
         self.layout = layout;
-        self.server_search = None;
+        self.tiles = None;
         self.forget_colliders();
     }
 
@@ -188,10 +199,10 @@ impl Router {
         spot
     }
 
-    /// Whether a line that no collider blocks is really open.
-    fn trusts_colliders(&self, level: &Level, pair: &Pair) -> bool {
+    /// Whether a line between these ends that no collider blocks is really open.
+    fn trusts_colliders(&self, level: &mut Level, ends: &[Arc<Spot>]) -> bool {
         let has_mesh = !self.layout.mesh.is_empty() || level.server.has_unread_region_near(Vec3::ZERO, f32::INFINITY);
-        !has_mesh || level.colliders.are_available() && pair.ends.iter().all(|end| end.is_solid)
+        !has_mesh || level.colliders.are_available() && ends.iter().all(|end| end.is_solid(level.colliders))
     }
 
     fn try_straight(&mut self, level: &mut Level, sound: Arc<Spot>, ear: Ear) -> Pair {
@@ -208,10 +219,11 @@ impl Router {
         } else if pair.ends[0].point == pair.ends[1].point {
             pair.offer(Route::straight(ear.position, ear.position));
         }
-        if !pair.is_settled() && self.trusts_colliders(level, &pair) {
+        // The ear's floor takes a ray of its own, so it is looked at only when the line is open.
+        if !pair.is_settled() && self.trusts_colliders(level, &pair.ends[..1]) {
             let ([a, b], _) = pair.ordered();
             pair.obstacle = self.open_air(level).obstacle(a.air, b.air);
-            if pair.obstacle.is_none() {
+            if pair.obstacle.is_none() && self.trusts_colliders(level, &pair.ends) {
                 self.offer_line(&mut pair, None, Walls::default());
             }
         }
@@ -223,11 +235,11 @@ impl Router {
             return;
         }
         self.wavefronts.resize_with(self.wavefronts.len().max(1), Wavefront::default);
-        let search = self.server_search.get_or_insert_with(|| ServerSearch::new(&self.layout));
+        let tiles = self.tiles.get_or_insert_with(|| Tiles::new(&self.layout));
+        let (layout, doors, wavefront) = (&*self.layout, &*self.doors, &mut self.wavefronts[0]);
         let ([from, spot], is_swapped) = pair.ordered();
-        let goal = Goal { spot, limit: pair.bound() + SEARCH_SLACK };
-        if let Some(way) = search.search((&self.layout, &self.doors), level.server, &mut self.wavefronts[0], from, goal)
-        {
+        let goal = Goal { spot, limit: pair.search_limit(layout) };
+        if let Some(way) = (ServerSearch { layout, doors, tiles, server: level.server, wavefront }).search(from, goal) {
             pair.offer_way(way, is_swapped, &self.layout, &self.doors);
         }
     }
@@ -243,7 +255,7 @@ impl Router {
                 let open = || pairs.iter().filter(|pair| !pair.is_settled());
                 let Some(first) = open().next() else { continue };
                 let goals: Vec<_> =
-                    open().map(|pair| Goal { spot: &pair.ends[1], limit: pair.bound() + SEARCH_SLACK }).collect();
+                    open().map(|pair| Goal { spot: &pair.ends[1], limit: pair.search_limit(layout) }).collect();
                 let ways = wavefront.search(layout, doors, &first.ends[0], &goals, None);
                 for (pair, way) in pairs.iter_mut().filter(|pair| !pair.is_settled()).zip(ways) {
                     way.into_iter().for_each(|way| pair.offer_way(way, false, layout, doors));
@@ -273,12 +285,13 @@ impl Router {
         let [a, b] = pair.ordered().0.map(|end| end.air);
         if let Some(hit) = pair.obstacle.filter(|_| pair.room() > WORTH_A_BEND)
             && let Some(bend) = self.open_air(level).bend(a, b, hit)
+            && self.trusts_colliders(level, &pair.ends)
         {
             self.offer_line(&mut pair, Some(bend), Walls::default());
         }
         if let Some(wall_loss) = self.rules.wall_loss {
             let mut walls = self.open_air(level).walls(a, b, wall_loss, pair.room());
-            if walls.count == 0 && !self.trusts_colliders(level, &pair) {
+            if walls.count == 0 && !self.trusts_colliders(level, &pair.ends) {
                 // The mesh says that something is in the way, and no collider says how much.
                 walls = Walls { count: 1, loss: wall_loss };
             }

@@ -134,7 +134,7 @@ impl Wavefront {
             self.best.push((f64::from(*limit), NONE));
             for &place in &spot.anchors {
                 // Without this, an ear in a sealed room would keep the search going to the end of the sound's reach.
-                if sound.anchors.iter().any(|&source| layout.realm(source) == layout.realm(place)) {
+                if sound.anchors.iter().any(|&source| layout.realm(source.polygon) == layout.realm(place.polygon)) {
                     let marks = &mut self.marks[place.polygon as usize];
                     let next = if marks.search == self.search { marks.first_target } else { NONE };
                     (marks.search, marks.first_target) = (self.search, self.targets.len() as u32);

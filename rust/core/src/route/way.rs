@@ -40,6 +40,13 @@ impl Way {
         })
     }
 
+    pub fn portals(&self) -> impl Iterator<Item = u32> {
+        self.steps.iter().filter_map(|&step| match step {
+            Step::Cross(portal) | Step::Climb(portal) => Some(portal),
+            Step::Turn(_) => None,
+        })
+    }
+
     /// Adds, in order, those of `gates` that the leg crosses.
     pub fn cross_gates(&mut self, layout: &Layout, gates: impl IntoIterator<Item = u32>, from: Vec3, to: Vec3) {
         let gates = gates.into_iter().map(|gate| &layout.gates[gate as usize]);

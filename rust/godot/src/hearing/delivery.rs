@@ -4,7 +4,6 @@ use godot::prelude::*;
 use hammerite_core::hearing::Turn;
 
 use super::heard::{Clock, HammeriteAudioHeard};
-use super::receiver::HammeriteAudioReceiver3D;
 use crate::map::scene::Scene;
 
 struct Signals {
@@ -33,27 +32,22 @@ pub fn deliver(turn: Turn<Scene>, clock: &Clock) -> Array<Gd<HammeriteAudioHeard
 }
 
 fn emit(turn: Turn<Scene>, clock: &Clock, signals: &Signals, mut on_heard: impl FnMut(&Gd<HammeriteAudioHeard>)) {
-    let Ok(mut receiver) = Gd::<HammeriteAudioReceiver3D>::try_from_instance_id(turn.listener.instance_id_unchecked())
-    else {
-        return;
-    };
+    let Turn { listener, perceptions } = turn;
+    // An earlier handler may have freed or deafened it.
+    let Some(mut receiver) = listener.is_present.get().then(|| listener.node.clone()) else { return };
     let mut count = 0;
-    for perception in turn.perceptions {
-        // An earlier handler may have freed or deafened it.
-        if !receiver.is_instance_valid() || !receiver.bind().is_listening() {
-            return;
-        }
+    for perception in perceptions.into_iter().take_while(|_| listener.is_present.get()) {
         let is_drowned = perception.is_drowned;
         if is_drowned && !receiver.has_connections(&signals.drowned) {
             continue;
         }
         let sound = HammeriteAudioHeard::wrap(perception, clock.clone());
-        if !is_drowned {
-            // Dropped after the borrow has ended: forgetting a sound frees its data, which may run a script.
-            let _forgotten = receiver.bind_mut().remember(sound.clone(), clock.get(), count);
-            count += 1;
+        let arguments = [sound.to_variant()];
+        let _forgotten = (!is_drowned).then(|| {
             on_heard(&sound);
-        }
-        receiver.emit_signal(if is_drowned { &signals.drowned } else { &signals.heard }, &[sound.to_variant()]);
+            count += 1;
+            listener.memory.borrow_mut().add(sound, clock.get(), count - 1)
+        });
+        receiver.emit_signal(if is_drowned { &signals.drowned } else { &signals.heard }, &arguments);
     }
 }

@@ -67,7 +67,7 @@ impl HammeriteAudioHearing {
     ) -> Array<Gd<HammeriteAudioReceiver3D>> {
         let hearers = self
             .ask(&type_, position, emitter, loudness, |map, sound| map.hearing.who_would_hear(&mut map.scene, sound));
-        hearers.into_iter().flatten().filter_map(|node| node.try_cast().ok()).collect()
+        hearers.into_iter().flatten().filter_map(|party| party.node.clone().try_cast().ok()).collect()
     }
 
     /// What would become of this sound at `listener`: the step that stops it, with its figures, such as

@@ -1,6 +1,7 @@
 //! `HammeriteAudioReceiver3D`.
 
-use std::collections::VecDeque;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use godot::classes::CollisionObject3D;
 use godot::classes::notify::Node3DNotification;
@@ -9,13 +10,13 @@ use hammerite_core::hearing::{Ears, ListenerId, MOST_LISTENERS};
 
 use super::delivery;
 use super::heard::HammeriteAudioHeard;
+use super::memory::Memory;
 use crate::arguments::{self, List, is_amount};
 use crate::complain;
+use crate::map::party::Party;
 use crate::map::registry::{self, Membership};
 use crate::map::scene::number_of;
 use crate::map::{Map, MapHandle, reporting};
-
-const MOST_REMEMBERED: usize = 256;
 
 /// A pair of ears. Put it at a character's head, and connect `heard`.
 ///
@@ -79,11 +80,11 @@ pub struct HammeriteAudioReceiver3D {
     #[init(val = true)]
     is_registered: bool,
     is_in_listen: bool,
-    /// Oldest first, with the time at which each was heard.
-    memory: VecDeque<(f64, Gd<HammeriteAudioHeard>)>,
+    memory: Rc<RefCell<Memory>>,
     membership: Option<Membership>,
     map: Option<MapHandle>,
     listener: Option<ListenerId>,
+    party: Option<Rc<Party>>,
     base: Base<Node3D>,
 }
 
@@ -164,9 +165,8 @@ impl HammeriteAudioReceiver3D {
     /// trees, which poll.
     #[func]
     fn get_remembered(&self) -> Array<Gd<HammeriteAudioHeard>> {
-        let now = self.map.as_ref().and_then(|map| map.with(|map| map.clock.get())).unwrap_or(f64::INFINITY);
-        let recent = self.memory.iter().rev().take_while(|(heard_at, _)| now - heard_at < self.memory_seconds);
-        recent.map(|(_, sound)| sound.clone()).collect()
+        let now = self.map.as_ref().filter(|_| arguments::is_on_main_thread("get_remembered()"));
+        now.and_then(|map| map.with(|map| self.memory.borrow().recall(map.clock.get()))).unwrap_or_default()
     }
 
     /// The strength of the strongest sound that masks here now. A sound under half of it is drowned.
@@ -251,7 +251,7 @@ impl HammeriteAudioReceiver3D {
         if map != self.map {
             self.stop_listening();
             // Their ages were on the old map's clock.
-            self.memory.clear();
+            let _forgotten = self.memory.borrow_mut().clear();
             self.map = map;
         }
         self.update_listener();
@@ -260,10 +260,6 @@ impl HammeriteAudioReceiver3D {
     pub fn set_registered(&mut self, is_registered: bool) {
         self.is_registered = is_registered;
         self.update_listener();
-    }
-
-    pub fn is_listening(&self) -> bool {
-        self.listener.is_some()
     }
 
     /// Otherwise why it is not listening there.
@@ -276,22 +272,6 @@ impl HammeriteAudioReceiver3D {
         }
     }
 
-    /// Returns the sounds that it has forgotten.
-    pub fn remember(
-        &mut self,
-        sound: Gd<HammeriteAudioHeard>,
-        now: f64,
-        of_this_turn: usize,
-    ) -> Vec<Gd<HammeriteAudioHeard>> {
-        // Behind the stronger sounds of the same turn.
-        self.memory.insert(self.memory.len().saturating_sub(of_this_turn), (now, sound));
-        let stale = self.memory.iter().take_while(|(heard_at, _)| now - heard_at >= self.memory_seconds).count();
-        self.memory
-            .drain(..stale.max(self.memory.len().saturating_sub(MOST_REMEMBERED)))
-            .map(|(_, sound)| sound)
-            .collect()
-    }
-
     fn may_change(&self) -> bool {
         self.membership.is_none() || arguments::is_on_main_thread("a property of a receiver in the tree")
     }
@@ -301,6 +281,7 @@ impl HammeriteAudioReceiver3D {
             return;
         }
         change(self);
+        self.memory.borrow_mut().seconds = self.memory_seconds;
         if let (Some(map), Some(id)) = (&self.map, self.listener) {
             map.with(|map| {
                 let ears = self.ears(map);
@@ -324,7 +305,12 @@ impl HammeriteAudioReceiver3D {
         let Some(map) = self.map.clone().filter(|_| should_listen) else { return self.stop_listening() };
         map.with(|map| {
             let ears = self.ears(map);
-            self.listener = self.listener.or_else(|| map.hearing.add_listener(self.to_gd().upcast(), ears.clone()));
+            if self.listener.is_none() {
+                let party = Party::new(self.to_gd().upcast(), self.memory.clone());
+                self.memory.borrow_mut().seconds = self.memory_seconds;
+                self.listener = map.hearing.add_listener(party.clone(), ears.clone());
+                self.party = Some(party);
+            }
             let Some(id) = self.listener else {
                 return complain::error(format!(
                     "a map has over {MOST_LISTENERS} receivers, and the rest are deaf. Disable distant ones."
@@ -337,6 +323,7 @@ impl HammeriteAudioReceiver3D {
     }
 
     fn stop_listening(&mut self) {
+        self.party.take().inspect(|party| party.is_present.set(false));
         if let (Some(map), Some(id)) = (&self.map, self.listener.take()) {
             map.with(|map| map.hearing.remove_listener(id));
         }

@@ -58,6 +58,8 @@ impl ChangeWatch {
         });
         let on_mesh =
             Callable::from_sync_fn("hammerite_audio_mesh_changed", move |_| for_meshes.lock().navigation = true);
+        // `drop` disconnects these. Left bare, the bindings would also do so in the editor, with a warning at each exit.
+        let [on_node, on_mesh] = [on_node, on_mesh].map(|callable| callable.bind(&[Variant::nil()]));
         tree.connect("node_added", &on_node);
         tree.connect("node_removed", &on_node);
         Self { tree, noticed, on_node, on_mesh, regions: Vec::new(), shapes: None, watched: FxHashSet::default() }

@@ -2,11 +2,11 @@
 
 mod changes;
 mod navigation;
+mod portals;
 mod private_map;
 mod rays;
 mod survey;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -15,12 +15,11 @@ use godot::prelude::*;
 use hammerite_core::route::{self, Layout, Request, Route, Router, Rules};
 
 use crate::complain;
-use crate::routes::portal::HammeriteAudioPortal3D;
 use changes::ChangeWatch;
 use navigation::Navigation;
+use portals::Portals;
 use rays::Rays;
 
-pub const MOST_PORTALS: usize = 8192;
 /// CSG and GridMaps make their colliders and regions after they have entered the tree, within this many ticks.
 const TICKS_TO_SETTLE: u64 = 2;
 
@@ -50,8 +49,7 @@ pub struct Level {
     rays: Rays,
     navigation: Navigation,
     changes: ChangeWatch,
-    /// By their number in the registry, which is the order in which they entered the tree.
-    portals: BTreeMap<u64, Gd<HammeriteAudioPortal3D>>,
+    pub portals: Portals,
     version: u64,
     /// The physics tick and the drawn frame.
     refreshed_in: Option<(u64, u64)>,
@@ -71,7 +69,7 @@ impl Level {
             navigation: Navigation::new(world.get_navigation_map()),
             changes: ChangeWatch::new(tree),
             _world: world,
-            portals: BTreeMap::new(),
+            portals: Portals::default(),
             version: 0,
             refreshed_in: None,
             built_late_in: None,
@@ -95,21 +93,6 @@ impl Level {
         self.navigation.layers = settings.navigation_layers;
         let tick = Engine::singleton().get_physics_frames();
         (self.survey_until, self.forget_colliders_until, self.refreshed_in) = (tick, tick, None);
-    }
-
-    pub fn add_portal(&mut self, number: u64, portal: Gd<HammeriteAudioPortal3D>) {
-        if self.portals.len() >= MOST_PORTALS {
-            return complain::error(format!(
-                "a map has over {MOST_PORTALS} portals, and the rest are left out. Unload distant ones."
-            ));
-        }
-        self.portals.insert(number, portal);
-        self.refreshed_in = None;
-    }
-
-    pub fn remove_portal(&mut self, number: u64) {
-        self.portals.remove(&number);
-        self.refreshed_in = None;
     }
 
     /// Changes whenever a route may have, as of the last `refresh`.
@@ -213,16 +196,16 @@ impl Level {
         }
         if changes.colliders || is_new_frame && tick <= self.forget_colliders_until {
             self.router.forget_colliders();
+            self.rays.forget_colliders();
             self.version += 1;
         }
     }
 
     fn follow_portals(&mut self) {
-        let (mut frames, mut doors) = (Vec::with_capacity(self.portals.len()), Vec::with_capacity(self.portals.len()));
-        for (frame, door) in self.portals.values_mut().filter_map(|portal| portal.bind_mut().read()) {
-            frames.push(frame);
-            doors.push(door);
+        if !self.portals.update() && !self.needs_layout {
+            return;
         }
+        let (frames, doors) = self.portals.states();
         if std::mem::take(&mut self.needs_layout) || frames != self.router.layout().frames {
             let survey = &self.navigation.survey;
             self.router.set_layout(Arc::new(Layout::new(

@@ -8,7 +8,7 @@ use glam::Vec3;
 use godot::classes::NavigationServer3D;
 use godot::prelude::*;
 use hammerite_core::mesh::Mesh;
-use hammerite_core::route::{NavigationServer, Zones};
+use hammerite_core::route::{NavigationServer, Tiles};
 
 use super::private_map::PrivateMap;
 use super::survey::Survey;
@@ -170,8 +170,8 @@ impl Drop for Navigation {
 }
 
 impl NavigationServer for Navigation {
-    fn private_path(&mut self, zones: &Zones, tiles: &[u32], from: Vec3, to: Vec3) -> Vec<Vec3> {
-        self.private_map.path(zones, tiles, from, to)
+    fn private_path(&mut self, tiles: &Tiles, chosen: &[u32], from: Vec3, to: Vec3) -> Vec<Vec3> {
+        self.private_map.path(tiles, chosen, from, to)
     }
 
     fn has_unread_region_near(&self, point: Vec3, radius: f32) -> bool {

@@ -1,6 +1,7 @@
 //! All that belongs to one world: its hearing, its sound types and its level.
 
 mod inbox;
+pub mod party;
 pub mod registry;
 pub mod reporting;
 pub mod scene;
@@ -22,6 +23,7 @@ use crate::hearing::sound_type::SoundTypes;
 use crate::level::{Level, Need};
 use crate::{arguments, complain};
 use inbox::Letter;
+use party::Party;
 use scene::Scene;
 use types::TypeTable;
 
@@ -142,7 +144,13 @@ impl Map {
     ) -> SourceId {
         self.update_types();
         let type_id = self.type_id(name);
-        let source = self.hearing.start_source(&mut self.scene, node, type_id, loudness, report_interval);
+        let source = self.hearing.start_source(
+            &mut self.scene,
+            Party::new(node, Default::default()),
+            type_id,
+            loudness,
+            report_interval,
+        );
         self.measure_for_manual_listeners();
         source
     }

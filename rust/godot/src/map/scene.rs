@@ -1,11 +1,14 @@
 //! Answers the core's questions about nodes and routes.
 
+use std::rc::Rc;
+
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use hammerite_core::hearing::{Host, MOST_SOUNDS_IN_A_TICK, MOST_WAITING_SOUNDS, Origin, Overflow};
 use hammerite_core::route::{Request, Route};
 use rustc_hash::FxHashMap;
 
+use super::party::Party;
 use crate::convert::to_core;
 use crate::level::Level;
 use crate::{arguments, complain};
@@ -46,26 +49,29 @@ pub fn number_of<T: GodotClass>(node: &Gd<T>) -> u64 {
 }
 
 impl Host for Scene {
-    /// Receivers and emitters leave their map when they leave the tree, so these are alive and in it.
-    type Node = Gd<Node3D>;
+    type Node = Rc<Party>;
     type Data = Variant;
 
-    fn position(&mut self, node: &Gd<Node3D>) -> Option<Vec3> {
+    fn position(&mut self, party: &Rc<Party>) -> Option<Vec3> {
+        let node = &party.node;
         let anchor = self.anchors.get(&node.instance_id_unchecked());
         let anchor = anchor.and_then(|&anchor| Gd::<Node3D>::try_from_instance_id(anchor).ok());
-        let position = anchor.as_ref().filter(|anchor| anchor.is_inside_tree()).unwrap_or(node).get_global_position();
+        // SAFETY: the anchor has just been looked up, and a map holds only parties that are present.
+        let position = unsafe {
+            crate::unchecked::global_position(anchor.as_ref().filter(|anchor| anchor.is_inside_tree()).unwrap_or(node))
+        };
         if arguments::is_position(position) {
             return Some(to_core(position));
         }
         arguments::position(&format!("the position of {}", node.get_name()), position)
     }
 
-    fn forward(&mut self, node: &Gd<Node3D>) -> Vec3 {
-        to_core(-node.get_global_basis().col_c()).normalize_or(Vec3::NEG_Z)
+    fn forward(&mut self, party: &Rc<Party>) -> Vec3 {
+        to_core(-party.node.get_global_basis().col_c()).normalize_or(Vec3::NEG_Z)
     }
 
-    fn origin(&mut self, node: &Gd<Node3D>) -> Origin {
-        self.origin_of(Some(&node.clone().upcast()))
+    fn origin(&mut self, party: &Rc<Party>) -> Origin {
+        self.origin_of(Some(&party.node.clone().upcast()))
     }
 
     fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {

@@ -74,17 +74,13 @@ impl HammeriteAudioPortal3D {
     #[func]
     fn mark_door_shut(&mut self) {
         let node = self.to_gd().upcast();
-        if arguments::is_on_main_thread("mark_door_shut()") {
-            self.door_node.iter_mut().for_each(|door| door.mark_shut(&node));
-        }
+        self.change_if(true, |this| this.door_node.iter_mut().for_each(|door| door.mark_shut(&node)));
     }
 
     #[func]
     fn set_size(&mut self, size: Vector2) {
-        if [size.x, size.y].iter().all(|&side| arguments::is_up_to("a portal's size", side.into(), LARGEST_SIZE.into()))
-        {
-            self.size = size;
-        }
+        let is_valid = |side: f32| arguments::is_up_to("a portal's size", side.into(), LARGEST_SIZE.into());
+        self.change_if(is_valid(size.x) && is_valid(size.y), |this| this.size = size);
     }
 
     #[func]
@@ -102,27 +98,24 @@ impl HammeriteAudioPortal3D {
     fn set_openness(&mut self, openness: f64) {
         // A tween that overshoots is no mistake.
         let openness = openness.clamp(0.0, 1.0);
-        if arguments::is_up_to("a portal's openness", openness, 1.0) {
-            self.openness = openness;
-        }
+        self.change_if(arguments::is_up_to("a portal's openness", openness, 1.0), |this| this.openness = openness);
     }
 
     #[func]
     fn set_closed_loss(&mut self, closed_loss: f64) {
         // INF is a natural way to say that nothing gets through.
-        if arguments::is_up_to("a portal's closed_loss", closed_loss, f64::INFINITY) {
-            self.closed_loss = closed_loss;
-        }
+        let is_valid = arguments::is_up_to("a portal's closed_loss", closed_loss, f64::INFINITY);
+        self.change_if(is_valid, |this| this.closed_loss = closed_loss);
     }
 
     #[func]
-    fn get_door(&self) -> Option<Gd<Node3D>> {
+    pub fn get_door(&self) -> Option<Gd<Node3D>> {
         self.door_node.as_ref()?.get()
     }
 
     #[func]
     fn set_door(&mut self, door: Option<Gd<Node3D>>) {
-        self.door_node = door.map(|door| DoorNode::new(door.instance_id()));
+        self.change_if(true, |this| this.door_node = door.map(|door| DoorNode::new(door.instance_id())));
         if self.membership.is_some() {
             self.mark_door_shut();
         }
@@ -132,11 +125,22 @@ impl HammeriteAudioPortal3D {
 impl HammeriteAudioPortal3D {
     pub fn find_map(&mut self) {
         self.leave_map();
-        let Some(number) = self.membership.as_ref().map(|membership| membership.number) else { return };
-        let this = self.to_gd();
-        self.map = registry::map_of(&this.clone().upcast());
-        if let Some(map) = &self.map {
-            map.with(|map| map.scene.level.as_mut().map(|level| level.add_portal(number, this)));
+        self.map = self.membership.as_ref().and_then(|_| registry::map_of(&self.to_gd().upcast()));
+        self.tell_map();
+    }
+
+    fn tell_map(&self) {
+        if let (Some(map), Some(membership)) = (&self.map, &self.membership) {
+            map.with(|map| {
+                map.scene.level.as_mut().map(|level| level.portals.put(membership.number, self.to_gd().upcast()))
+            });
+        }
+    }
+
+    fn change_if(&mut self, is_valid: bool, change: impl FnOnce(&mut Self)) {
+        if is_valid && (self.membership.is_none() || arguments::is_on_main_thread("a portal in the tree")) {
+            change(self);
+            self.tell_map();
         }
     }
 
@@ -171,7 +175,7 @@ impl HammeriteAudioPortal3D {
 
     fn leave_map(&mut self) {
         if let (Some(map), Some(membership)) = (self.map.take(), &self.membership) {
-            map.with(|map| map.scene.level.as_mut().map(|level| level.remove_portal(membership.number)));
+            map.with(|map| map.scene.level.as_mut().map(|level| level.portals.remove(membership.number)));
         }
     }
 }
