@@ -65,6 +65,42 @@ impl<T: GodotClass> FromGodot for Nullable<T> {
 // SAFETY: the only default that is made of it is null, which nobody can change.
 unsafe impl<T: GodotClass> GodotImmutable for Nullable<T> {}
 
+/// A `Node` parameter that can default to null, and is only looked up if it is needed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NodeId(pub Option<InstanceId>);
+
+impl GodotConvert for NodeId {
+    type Via = Option<Gd<Node>>;
+
+    fn godot_shape() -> GodotShape {
+        Option::<Gd<Node>>::godot_shape()
+    }
+}
+
+impl ToGodot for NodeId {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Self::Via {
+        Gd::try_from_instance_id(self.0?).ok()
+    }
+}
+
+impl FromGodot for NodeId {
+    fn try_from_godot(via: Self::Via) -> Result<Self, ConvertError> {
+        Ok(Self(via.map(|node| node.instance_id_unchecked())))
+    }
+
+    fn try_from_variant(variant: &Variant) -> Result<Self, ConvertError> {
+        match variant.object_id_unchecked() {
+            None => variant.try_to::<Self::Via>().map(|_| Self(None)),
+            id => Ok(Self(id)),
+        }
+    }
+}
+
+// SAFETY: as for `Nullable`.
+unsafe impl GodotImmutable for NodeId {}
+
 /// A parameter of any type that can default to null.
 #[derive(Clone, Debug, Default)]
 pub struct Anything(pub Variant);

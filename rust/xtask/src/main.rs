@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, tests, shows and packages the addon.
 
 mod addon;
+mod bench;
 mod checks;
 mod debian;
 mod demo;
@@ -27,6 +28,7 @@ cargo xtask test [FILTER]         run the tests whose suite or name contains FIL
     --slow                        also the checks that need release builds and export templates
     --library FILE                test this library instead of a fresh debug build
     --verbose                     show all that Godot prints
+cargo xtask bench [FILE.mesh] [PART…]   time a release build beside a GDScript baseline
 cargo xtask package [PLATFORM…]   cross-build the libraries, and zip the addon into target/package
 cargo xtask pictures [FILTER]     take the manual's pictures again (Linux, with Xvfb)
 cargo xtask godot                 print the path of the Godot that these commands use";
@@ -49,6 +51,7 @@ fn run(arguments: &[&str]) -> Result<ExitCode> {
         ["build"] => addon::build_in_place()?,
         ["demo"] => demo::run(false)?,
         ["demo", "--headless"] => demo::run(true)?,
+        ["bench", arguments @ ..] => bench::run(arguments)?,
         ["package", platforms @ ..] => package::run(platforms)?,
         ["pictures"] => pictures::run("")?,
         ["pictures", filter] => pictures::run(filter)?,

@@ -39,7 +39,7 @@ func test_a_freed_emitter_counts_as_none():
 	var ear := level.ear(HERE)
 	var emitter = Node.new()
 	emitter.free()
-	expect_message("a node that has been freed")
+	expect_message("emitter has been freed")
 	level.manager.hearing.callv("report_sound", [&"step", HERE, emitter])
 	await ticks(1)
 	check_eq(ear.strengths(), [100])

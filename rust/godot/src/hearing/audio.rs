@@ -3,7 +3,7 @@
 use godot::classes::AudioStream;
 use godot::prelude::*;
 
-use crate::arguments::{self, Anything, Nullable};
+use crate::arguments::{self, Anything, NodeId, Nullable};
 use crate::manager::HammeriteAudioManager;
 use crate::map::{registry, reporting};
 
@@ -26,7 +26,7 @@ impl HammeriteAudio {
     pub fn report_sound(
         type_: StringName,
         position: Vector3,
-        #[opt(default = Nullable(None))] emitter: Nullable<Node>,
+        #[opt(default = NodeId(None))] emitter: NodeId,
         #[opt(default = 1.0)] loudness: f64,
         #[opt(default = Anything::default())] data: Anything,
     ) {

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use hammerite_core::hearing::Report;
 
 use super::receiver::HammeriteAudioReceiver3D;
-use crate::arguments::{self, Anything, Nullable};
+use crate::arguments::{self, Anything, NodeId, Nullable};
 use crate::complain;
 use crate::map::{Map, MapHandle, registry, reporting};
 
@@ -48,7 +48,7 @@ impl HammeriteAudioHearing {
         &self,
         type_: StringName,
         position: Vector3,
-        #[opt(default = Nullable(None))] emitter: Nullable<Node>,
+        #[opt(default = NodeId(None))] emitter: NodeId,
         #[opt(default = 1.0)] loudness: f64,
         #[opt(default = Anything::default())] data: Anything,
     ) {

@@ -76,6 +76,11 @@ impl MapHandle {
         map.types.find(name).is_some_and(|id| map.hearing.anyone_hears(id))
     }
 
+    /// Counts and drops a report that nobody listens for. Works from any thread, and never waits.
+    fn ignores(&self, name: &StringName) -> bool {
+        self.0.try_lock().is_some_and(|lock| lock.try_borrow_mut().is_ok_and(|mut map| map.ignores(name)))
+    }
+
     fn is_busy(&self) -> bool {
         self.0.lock().try_borrow_mut().is_err()
     }

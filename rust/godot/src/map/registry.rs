@@ -30,7 +30,7 @@ struct Registry {
     next_number: u64,
 }
 
-/// Never held while a map or a node is used.
+/// Never held while a node is used, or while waiting for a map.
 static REGISTRY: Mutex<Registry> =
     Mutex::new(Registry { managers: Vec::new(), members: BTreeMap::new(), next_number: 0 });
 static GENERATION: AtomicU64 = AtomicU64::new(0);
@@ -56,11 +56,11 @@ pub fn manager_with(map: &MapHandle) -> Option<InstanceId> {
     REGISTRY.lock().managers.iter().find(|manager| manager.map == *map).map(|manager| manager.node)
 }
 
-/// The map, if only one world has one.
-pub fn only_map() -> Option<MapHandle> {
+/// None unless exactly one world has a map. `look` must neither wait nor use the registry.
+pub fn with_only_map<R>(look: impl FnOnce(&MapHandle) -> R) -> Option<R> {
     let registry = REGISTRY.lock();
     let newest = registry.managers.last()?;
-    registry.managers.iter().all(|other| other.world == newest.world).then(|| newest.map.clone())
+    registry.managers.iter().all(|other| other.world == newest.world).then(|| look(&newest.map))
 }
 
 /// The emitter's map; with no emitter in the tree, the only map, else the root viewport's.
@@ -68,7 +68,7 @@ pub fn map_for_sound(emitter: Option<&Gd<Node>>) -> Option<MapHandle> {
     if let Some(emitter) = emitter.filter(|emitter| emitter.is_inside_tree()) {
         return map_of(emitter);
     }
-    only_map()
+    with_only_map(MapHandle::clone)
         .or_else(|| map_of(&Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?.upcast()))
 }
 

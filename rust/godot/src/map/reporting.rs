@@ -11,7 +11,7 @@ pub fn report(
     map: Option<&MapHandle>,
     sound_type: StringName,
     position: Vector3,
-    emitter: Option<Gd<Node>>,
+    emitter: Option<InstanceId>,
     loudness: f64,
     data: Variant,
 ) {
@@ -19,17 +19,18 @@ pub fn report(
     if !arguments::is_amount("the loudness of a sound", loudness) {
         return;
     }
-    let is_main_thread = godot::sys::is_main_thread();
     // The cheap way out, which needs no node's world: wherever the emitter is, nobody there is listening.
-    if is_main_thread
-        && let Some(only) = map.cloned().or_else(registry::only_map)
-        && only.with(|map| map.ignores(&sound_type)) == Some(true)
-    {
+    let ignores = |map: &MapHandle| map.ignores(&sound_type);
+    if map.map_or_else(|| registry::with_only_map(ignores) == Some(true), ignores) {
         return;
     }
-    let emitter = emitter.map(|emitter| emitter.instance_id_unchecked());
     let letter = Letter { map: map.cloned(), sound_type, position, emitter, loudness: loudness as f32, data };
-    if is_main_thread {
+    if godot::sys::is_main_thread() {
+        if emitter.is_some_and(|id| Gd::<Node>::try_from_instance_id(id).is_err()) {
+            complain::error(
+                "a sound's emitter has been freed or is no Node, and counts as null. Check it with is_instance_valid().",
+            );
+        }
         deliver(letter);
     } else if registry::maps().is_empty() {
         complain_of_no_manager();

@@ -57,7 +57,14 @@ pub fn play_at(
     }
     let emitter_id = emitter.as_ref().map(Gd::instance_id_unchecked);
     if !sound_type.is_empty() {
-        reporting::report(None, sound_type.clone(), position, emitter, loudness, Variant::nil());
+        reporting::report(
+            None,
+            sound_type.clone(),
+            position,
+            emitter.map(|node| node.instance_id()),
+            loudness,
+            Variant::nil(),
+        );
     }
     if let Some(stream) = stream.filter(|_| !Engine::singleton().is_editor_hint()) {
         // Deferred, because the caller may be a thread, or a `_ready` during which its ancestors take no children.
