@@ -1,6 +1,6 @@
 //! What routes need to know of the game's level, beyond the copy of its mesh.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::tiles::Tiles;
 
@@ -9,8 +9,8 @@ pub struct Hit {
     pub point: Vec3,
     pub normal: Vec3,
     pub collider: u64,
-    /// The shape is known to be at least this wide, which saves measuring it with rays. 0 when nothing is known.
-    pub least_width: f32,
+    /// The physics server's body, and the number of the shape in it.
+    pub shape: (u64, i32),
 }
 
 pub trait Colliders {
@@ -19,6 +19,11 @@ pub trait Colliders {
 
     /// The collider's own loss, if it has one.
     fn wall_loss(&mut self, collider: u64) -> Option<f32>;
+
+    /// If the shape that was hit is a box: what turns the cube from -1 to 1 into it. Knowing that saves rays.
+    fn box_of(&mut self, _hit: &Hit) -> Option<Affine3A> {
+        None
+    }
 
     /// False while rays cannot be cast, and every `cast` misses.
     fn are_available(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The ways that need no mesh: the straight line, one bend round something narrow, and through walls.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::layout::Layout;
 use super::level::{Colliders, Hit};
@@ -28,9 +28,51 @@ pub struct Walls {
     pub loss: f32,
 }
 
+/// What is on the straight line.
+#[derive(Clone, Copy)]
+pub enum Obstacle {
+    /// Known to be too wide to bend round.
+    Wide,
+    Unmeasured(Hit),
+}
+
+/// The wide boxes that lines from one sound have met. The walls of its own room block most of its lines, and testing
+/// a box takes a hundredth of a ray's time. Each is kept as what turns it into the cube from -1 to 1.
+#[derive(Default)]
+pub struct KnownWalls(Vec<Affine3A>);
+
+impl KnownWalls {
+    fn block(&self, a: Vec3, b: Vec3) -> bool {
+        self.0.iter().any(|to_cube| {
+            let (from, along) = (to_cube.transform_point3(a), to_cube.transform_vector3(b - a));
+            // A little smaller than it is, so that rays decide the close cases.
+            let [low, high] = [-0.99, 0.99].map(|side| (side - from) / along);
+            low.min(high).max_element().max(0.0) < low.max(high).min_element().min(1.0)
+        })
+    }
+
+    /// Returns whether the box is wide however it is turned, which it is if two of its sides are.
+    fn add_if_wide(&mut self, from_cube: Affine3A) -> bool {
+        let sides = [from_cube.x_axis, from_cube.y_axis, from_cube.z_axis].map(|half| 2.0 * half.length());
+        let is_wide = sides.iter().filter(|&&side| side > NARROW + 0.05).count() >= 2;
+        self.0.extend(is_wide.then(|| from_cube.inverse()).filter(Affine3A::is_finite));
+        is_wide
+    }
+}
+
 impl OpenAir<'_> {
+    pub fn look(&mut self, sound: Vec3, ear: Vec3, known: &mut KnownWalls) -> Option<Obstacle> {
+        // On a line through a portal, any of them may be the door.
+        if known.block(sound, ear) && self.layout.crossings(sound, ear).is_empty() {
+            return Some(Obstacle::Wide);
+        }
+        let hit = self.obstacle(sound, ear)?;
+        let is_wide = self.colliders.box_of(&hit).is_some_and(|shape| known.add_if_wide(shape));
+        Some(if is_wide { Obstacle::Wide } else { Obstacle::Unmeasured(hit) })
+    }
+
     /// A wall between the two points. Both ways are tried, since a face can be one-sided.
-    pub fn obstacle(&mut self, a: Vec3, b: Vec3) -> Option<Hit> {
+    fn obstacle(&mut self, a: Vec3, b: Vec3) -> Option<Hit> {
         self.next_wall([a, b], a).or_else(|| self.next_wall([b, a], b))
     }
 
@@ -40,7 +82,9 @@ impl OpenAir<'_> {
             return None;
         }
         let (front, back) = (self.next_wall([a, b], a)?, self.next_wall([b, a], b)?);
-        if front.point.distance(back.point) > NARROW_DIAGONAL + 0.05 || !self.is_narrow(back) {
+        if front.point.distance(back.point) > NARROW_DIAGONAL + 0.05
+            || !self.is_narrow(if hit.point == back.point { front } else { back })
+        {
             return None;
         }
         let aside = (b - a).cross(Vec3::Y).normalize_or(Vec3::X);
@@ -92,9 +136,6 @@ impl OpenAir<'_> {
 
     /// Measures along the face, so that a pillar is as narrow seen from its corner as from its side.
     fn is_narrow(&mut self, hit: Hit) -> bool {
-        if hit.least_width > NARROW {
-            return false;
-        }
         let along = hit.normal.cross(Vec3::Y).normalize_or(Vec3::X);
         let mut goes_on = |offset: f32| {
             let at = hit.point + along * offset;

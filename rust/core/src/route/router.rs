@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
-use super::level::{Hit, Level};
-use super::open_air::{OpenAir, Walls};
+use super::level::Level;
+use super::open_air::{KnownWalls, Obstacle, OpenAir, Walls};
 use super::portal::Door;
 use super::server_search::ServerSearch;
 use super::spot::Spot;
@@ -76,7 +76,7 @@ struct Pair {
     limit: f32,
     best: Option<Route>,
     /// What blocks the straight line.
-    obstacle: Option<Hit>,
+    obstacle: Option<Obstacle>,
 }
 
 impl Pair {
@@ -157,7 +157,8 @@ impl Router {
         let mut sounds: Vec<Vec<Pair>> = Vec::with_capacity(requests.len());
         for Request { sound, ears } in requests {
             let Some(sound) = ears.first().map(|_| self.spot(level, *sound)) else { continue };
-            sounds.push(ears.iter().map(|&ear| self.try_straight(level, sound.clone(), ear)).collect());
+            let mut known = KnownWalls::default();
+            sounds.push(ears.iter().map(|&ear| self.try_straight(level, sound.clone(), ear, &mut known)).collect());
         }
         match self.rules.path_finder {
             PathFinder::NavigationServer => sounds.iter_mut().flatten().for_each(|pair| self.try_server(level, pair)),
@@ -205,7 +206,7 @@ impl Router {
         !has_mesh || level.colliders.are_available() && ends.iter().all(|end| end.is_solid(level.colliders))
     }
 
-    fn try_straight(&mut self, level: &mut Level, sound: Arc<Spot>, ear: Ear) -> Pair {
+    fn try_straight(&mut self, level: &mut Level, sound: Arc<Spot>, ear: Ear, known: &mut KnownWalls) -> Pair {
         let mut pair = Pair {
             ends: [sound, self.spot(level, ear.position)],
             limit: ear.limit.min(1e30),
@@ -221,8 +222,7 @@ impl Router {
         }
         // The ear's floor takes a ray of its own, so it is looked at only when the line is open.
         if !pair.is_settled() && self.trusts_colliders(level, &pair.ends[..1]) {
-            let ([a, b], _) = pair.ordered();
-            pair.obstacle = self.open_air(level).obstacle(a.air, b.air);
+            pair.obstacle = self.open_air(level).look(pair.ends[0].air, pair.ends[1].air, known);
             if pair.obstacle.is_none() && self.trusts_colliders(level, &pair.ends) {
                 self.offer_line(&mut pair, None, Walls::default());
             }
@@ -283,7 +283,7 @@ impl Router {
             }
         }
         let [a, b] = pair.ordered().0.map(|end| end.air);
-        if let Some(hit) = pair.obstacle.filter(|_| pair.room() > WORTH_A_BEND)
+        if let Some(Obstacle::Unmeasured(hit)) = pair.obstacle.filter(|_| pair.room() > WORTH_A_BEND)
             && let Some(bend) = self.open_air(level).bend(a, b, hit)
             && self.trusts_colliders(level, &pair.ends)
         {

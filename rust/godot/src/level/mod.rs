@@ -196,7 +196,6 @@ impl Level {
         }
         if changes.colliders || is_new_frame && tick <= self.forget_colliders_until {
             self.router.forget_colliders();
-            self.rays.forget_colliders();
             self.version += 1;
         }
     }

@@ -1,6 +1,6 @@
 //! The level's colliders, through rays on the physics server.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::classes::physics_server_3d::{BodyMode, BodyState, ShapeType};
 use godot::classes::{
     CharacterBody3D, Engine, PhysicalBone3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D,
@@ -10,10 +10,10 @@ use godot::meta::ClassId;
 use godot::prelude::*;
 use hammerite_core::hearing::LARGEST;
 use hammerite_core::route::{Colliders, Hit};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::complain;
-use crate::convert::{to_core, to_godot};
+use crate::convert::{to_affine, to_core, to_godot};
 
 const WALL_LOSS_META: &str = "hammerite_wall_loss";
 /// The lists of bodies that have been looked at start afresh at this size, since bodies come and go.
@@ -26,8 +26,6 @@ pub struct Rays {
     /// Made once, since that takes longer than the ray.
     keys: [Variant; 5],
     blockers: FxHashSet<u64>,
-    /// By collider and shape: see `Hit::least_width`.
-    widths: FxHashMap<(u64, i32), f32>,
     /// Characters and props that rays have met.
     passed: Array<Rid>,
     physics_has_own_thread: bool,
@@ -44,7 +42,6 @@ impl Rays {
             query,
             keys: ["position", "normal", "collider_id", "rid", "shape"].map(|key| key.to_variant()),
             blockers: FxHashSet::default(),
-            widths: FxHashMap::default(),
             passed: Array::new(),
             physics_has_own_thread: own_thread.booleanize() && !Engine::singleton().is_editor_hint(),
         }
@@ -52,11 +49,6 @@ impl Rays {
 
     pub fn set_mask(&mut self, mask: u32) {
         self.query.set_collision_mask(mask);
-    }
-
-    pub fn forget_colliders(&mut self) {
-        self.blockers.clear();
-        self.widths.clear();
     }
 
     fn blocks(&mut self, collider: u64, body: impl Fn() -> Rid) -> bool {
@@ -72,7 +64,7 @@ impl Rays {
             || !loose.into_iter().any(is) && PhysicsServer3D::singleton().body_get_mode(body()) == BodyMode::STATIC;
         if blocks && object.is_some() {
             if self.blockers.len() >= 64 * MOST_KNOWN_BODIES {
-                self.forget_colliders();
+                self.blockers.clear();
             }
             self.blockers.insert(collider);
         }
@@ -104,14 +96,8 @@ impl Colliders for Rays {
             let body = || hit.get_or_nil(&rid_key).try_to().unwrap_or(Rid::Invalid);
             if self.blocks(collider, body) {
                 let vector = |key| hit.get_or_nil(key).try_to().map(to_core).ok();
-                let shape = hit.get_or_nil(&self.keys[4]).try_to().unwrap_or(0);
-                let least_width = *self.widths.entry((collider, shape)).or_insert_with(|| least_width(body(), shape));
-                return Some(Hit {
-                    point: vector(&self.keys[0])?,
-                    normal: vector(&self.keys[1])?,
-                    collider,
-                    least_width,
-                });
+                let shape = (body().to_u64(), hit.get_or_nil(&self.keys[4]).try_to().unwrap_or(0));
+                return Some(Hit { point: vector(&self.keys[0])?, normal: vector(&self.keys[1])?, collider, shape });
             }
             self.passed.push(body());
             self.query.set_exclude(&self.passed);
@@ -132,23 +118,18 @@ impl Colliders for Rays {
         loss.map(|loss| if loss > LARGEST.into() { f32::INFINITY } else { loss as f32 })
     }
 
+    fn box_of(&mut self, hit: &Hit) -> Option<Affine3A> {
+        let (server, body, number) = (PhysicsServer3D::singleton(), Rid::new(hit.shape.0), hit.shape.1);
+        let shape = Some(server.body_get_shape(body, number))
+            .filter(|&shape| server.shape_get_type(shape) == ShapeType::BOX)?;
+        let half_size = to_core(server.shape_get_data(shape).try_to().ok()?);
+        let pose: Transform3D = server.body_get_state(body, BodyState::TRANSFORM).try_to().ok()?;
+        Some(to_affine(pose * server.body_get_shape_transform(body, number)) * Affine3A::from_scale(half_size))
+    }
+
     fn are_available(&self) -> bool {
         !self.physics_has_own_thread || Engine::singleton().is_in_physics_frame()
     }
-}
-
-/// The middle one of a box's three sides: however the box is turned, it is at least that wide.
-fn least_width(body: Rid, shape: i32) -> f32 {
-    let server = PhysicsServer3D::singleton();
-    let rid = server.body_get_shape(body, shape);
-    let half_size =
-        (server.shape_get_type(rid) == ShapeType::BOX).then(|| server.shape_get_data(rid).try_to::<Vector3>().ok());
-    let Some(half_size) = half_size.flatten() else { return 0.0 };
-    let pose = server.body_get_state(body, BodyState::TRANSFORM).try_to::<Transform3D>().unwrap_or_default();
-    let mut sides =
-        (half_size * (pose * server.body_get_shape_transform(body, shape)).basis.get_scale().abs()).to_array();
-    sides.sort_by(f32::total_cmp);
-    2.0 * sides[1]
 }
 
 fn object(id: u64) -> Option<Gd<Object>> {
