@@ -49,6 +49,11 @@ func expect_message(text: String, times := 1) -> void:
 	print("@@expect %d %s" % [times, text])
 
 
+## Lets any number of errors or warnings with [param text] in their first line pass, for tests that make random calls.
+func allow_messages(text: String) -> void:
+	print("@@allow ", text)
+
+
 ## Returns when [param count] more physics ticks have run to their end.
 func ticks(count := 1) -> void:
 	var last := Engine.get_physics_frames() + count

@@ -13,7 +13,7 @@ use hammerite_core::mesh::plan::FARTHEST;
 use crate::complain;
 use crate::convert::to_core;
 
-/// An object parameter that can default to null. A freed object counts as null, with a message.
+/// An object parameter or property that can default to null. A freed object counts as null, with a message.
 pub struct Nullable<T: GodotClass>(pub Option<Gd<T>>);
 
 impl<T: GodotClass> std::fmt::Debug for Nullable<T> {
@@ -61,6 +61,9 @@ impl<T: GodotClass> FromGodot for Nullable<T> {
         variant.try_to().map(Self)
     }
 }
+
+impl<T: GodotClass> SimpleVar for Nullable<T> {}
+impl<T: Inherits<Node>> Export for Nullable<T> {}
 
 // SAFETY: the only default that is made of it is null, which nobody can change.
 unsafe impl<T: GodotClass> GodotImmutable for Nullable<T> {}

@@ -11,7 +11,7 @@ use hammerite_core::hearing::{Ears, ListenerId, MOST_LISTENERS};
 use super::delivery;
 use super::heard::HammeriteAudioHeard;
 use super::memory::Memory;
-use crate::arguments::{self, List, is_amount};
+use crate::arguments::{self, List, Nullable, is_amount};
 use crate::complain;
 use crate::map::party::Party;
 use crate::map::registry::{self, Membership};
@@ -60,7 +60,7 @@ pub struct HammeriteAudioReceiver3D {
     #[export_group(name = "Ignored Sounds")]
     #[export]
     #[var(get, set)]
-    body: PhantomVar<Option<Gd<Node>>>,
+    body: PhantomVar<Nullable<Node>>,
     /// Sounds whose emitter, or an ancestor of it, is in one of these groups are neither heard nor masking: the
     /// footsteps of comrades.
     #[export]
@@ -214,13 +214,13 @@ impl HammeriteAudioReceiver3D {
     }
 
     #[func]
-    fn get_body(&self) -> Option<Gd<Node>> {
-        Gd::try_from_instance_id(self.body_id?).ok()
+    fn get_body(&self) -> Nullable<Node> {
+        Nullable(self.body_id.and_then(|id| Gd::try_from_instance_id(id).ok()))
     }
 
     #[func]
-    fn set_body(&mut self, body: Option<Gd<Node>>) {
-        self.change_if(true, |this| this.body_id = body.map(|body| body.instance_id()));
+    fn set_body(&mut self, body: Nullable<Node>) {
+        self.change_if(true, |this| this.body_id = body.0.map(|body| body.instance_id()));
     }
 
     #[func]
@@ -331,7 +331,7 @@ impl HammeriteAudioReceiver3D {
 
     fn ears(&self, map: &mut Map) -> Ears {
         let this = self.to_gd().upcast::<Node>();
-        let body = self.get_body().or_else(|| default_body(&this));
+        let body = self.get_body().0.or_else(|| default_body(&this));
         Ears {
             sensitivity: self.sensitivity as f32,
             min_strength: self.min_strength as f32,

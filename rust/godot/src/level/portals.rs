@@ -59,7 +59,7 @@ impl Entry {
         }
         if let Ok(mut portal) = self.node.clone().try_cast::<HammeriteAudioPortal3D>() {
             let mut portal = portal.bind_mut();
-            (self.state, self.door) = (portal.read(), portal.get_door());
+            (self.state, self.door) = (portal.read(), portal.get_door().0);
         }
         self.poses = Some(self.look());
         true

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use hammerite_core::route::{Door, Frame};
 
 use super::door::DoorNode;
+use crate::arguments::Nullable;
 use crate::convert::to_core;
 use crate::map::MapHandle;
 use crate::map::registry::{self, Membership};
@@ -42,7 +43,7 @@ pub struct HammeriteAudioPortal3D {
     /// at a quarter turn, or when it has slid by the portal's size.
     #[export]
     #[var(get, set)]
-    door: PhantomVar<Option<Gd<Node3D>>>,
+    door: PhantomVar<Nullable<Node3D>>,
     door_node: Option<DoorNode>,
     membership: Option<Membership>,
     map: Option<MapHandle>,
@@ -109,13 +110,13 @@ impl HammeriteAudioPortal3D {
     }
 
     #[func]
-    pub fn get_door(&self) -> Option<Gd<Node3D>> {
-        self.door_node.as_ref()?.get()
+    pub fn get_door(&self) -> Nullable<Node3D> {
+        Nullable(self.door_node.as_ref().and_then(DoorNode::get))
     }
 
     #[func]
-    fn set_door(&mut self, door: Option<Gd<Node3D>>) {
-        self.change_if(true, |this| this.door_node = door.map(|door| DoorNode::new(door.instance_id())));
+    fn set_door(&mut self, door: Nullable<Node3D>) {
+        self.change_if(true, |this| this.door_node = door.0.map(|door| DoorNode::new(door.instance_id())));
         if self.membership.is_some() {
             self.mark_door_shut();
         }
@@ -149,7 +150,7 @@ impl HammeriteAudioPortal3D {
         let Transform3D { basis, origin } = self.base().get_global_transform();
         let sides = [basis.col_a() * self.size.x, basis.col_b() * self.size.y].map(to_core);
         let across = sides[0].normalize_or_zero();
-        let up = sides[1].reject_from_normalized(across);
+        let up = sides[1] - across * sides[1].dot(across);
         let half_size = Vec2::new(sides[0].length(), up.length()) / 2.0;
         if !(arguments::is_position(origin)
             && half_size.cmpgt(Vec2::splat(1e-4)).all()

@@ -68,7 +68,7 @@ impl<'a> Suite<'a> {
             if setup.options.verbose {
                 println!("{line}");
             }
-            transcript.read(log::plain(line)).map(&mut on_outcome).is_some()
+            transcript.read(log::plain(line)).map(&mut on_outcome).is_some() || line.starts_with("@@progress")
         })?;
         transcript.finish(ending.problem()).into_iter().for_each(on_outcome);
         Ok(())

@@ -14,6 +14,8 @@ struct Section {
     failures: Vec<String>,
     /// Part of a message, and how often it must be logged.
     expected: Vec<(String, usize)>,
+    /// Parts of messages that may be logged any number of times.
+    allowed: Vec<String>,
 }
 
 pub struct Transcript {
@@ -45,6 +47,7 @@ impl Transcript {
                 Some((text, Ok(times))) => section.expected.push((text.to_owned(), times)),
                 _ => section.failures.push("expect_message needs some text and a count from 0 up".to_owned()),
             },
+            ("allow", text) => section.allowed.push(text.to_owned()),
             ("end", _) => return self.test.take().map(|(name, section)| section.judge(name)),
             ("done", _) => self.done = true,
             _ => section.lines.push(line),
@@ -76,7 +79,8 @@ impl Section {
         let quoted: std::collections::HashSet<&str> = complaints.iter().flat_map(|text| text.lines()).collect();
         let output = self.lines.iter().filter(|line| !line.is_empty() && !quoted.contains(line.as_str())).cloned();
         let output = output.collect();
-        let is_expected = |c: &str| !log::is_defect(c) && self.expected.iter().any(|(text, _)| says(c, text));
+        let texts = || self.expected.iter().map(|(text, _)| text).chain(&self.allowed);
+        let is_expected = |c: &str| !log::is_defect(c) && texts().any(|text| says(c, text));
         problems.extend(complaints.iter().filter(|complaint| !is_expected(complaint)).cloned());
         Outcome { name, problems, output }
     }

@@ -11,6 +11,7 @@ use godot::classes::{Control, IControl, VBoxContainer};
 use godot::prelude::*;
 
 use crate::arguments;
+use crate::arguments::Nullable;
 use crate::hearing::heard::HammeriteAudioHeard;
 use crate::hearing::receiver::HammeriteAudioReceiver3D;
 use line::Line;
@@ -28,7 +29,7 @@ pub struct HammeriteAudioCaptions {
     /// Whose hearing is shown. Its `heard_types` decide what gets a caption.
     #[export]
     #[var(get, set)]
-    receiver: PhantomVar<Option<Gd<HammeriteAudioReceiver3D>>>,
+    receiver: PhantomVar<Nullable<HammeriteAudioReceiver3D>>,
     /// Who hears, as in "Billy hears…". Empty gives "You hear…".
     #[export]
     listener_name: GString,
@@ -91,17 +92,17 @@ impl HammeriteAudioCaptions {
     }
 
     #[func]
-    fn get_receiver(&self) -> Option<Gd<HammeriteAudioReceiver3D>> {
-        Gd::try_from_instance_id(self.receiver_id?).ok()
+    fn get_receiver(&self) -> Nullable<HammeriteAudioReceiver3D> {
+        Nullable(self.receiver_id.and_then(|id| Gd::try_from_instance_id(id).ok()))
     }
 
     #[func]
-    fn set_receiver(&mut self, receiver: Option<Gd<HammeriteAudioReceiver3D>>) {
+    fn set_receiver(&mut self, receiver: Nullable<HammeriteAudioReceiver3D>) {
         let handler = self.base().callable("_on_heard");
-        if let Some(mut old) = self.get_receiver().filter(|old| old.is_connected("heard", &handler)) {
+        if let Some(mut old) = self.get_receiver().0.filter(|old| old.is_connected("heard", &handler)) {
             old.disconnect("heard", &handler);
         }
-        self.receiver_id = receiver.map(|mut new| {
+        self.receiver_id = receiver.0.map(|mut new| {
             new.connect("heard", &handler);
             new.instance_id()
         });
@@ -181,7 +182,7 @@ impl HammeriteAudioCaptions {
 
     /// By the camera behind these captions, else the one in the receiver's viewport, else the receiver itself.
     fn screen_right(&self) -> Vector3 {
-        let receiver = self.get_receiver().filter(|receiver| receiver.is_inside_tree());
+        let receiver = self.get_receiver().0.filter(|receiver| receiver.is_inside_tree());
         let viewports = [self.base().get_viewport(), receiver.as_ref().and_then(|receiver| receiver.get_viewport())];
         let camera = viewports.into_iter().flatten().find_map(|viewport| viewport.get_camera_3d());
         let eye: Option<Gd<Node3D>> = camera.map(Gd::upcast).or(receiver.map(Gd::upcast));

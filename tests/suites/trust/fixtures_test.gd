@@ -1,0 +1,40 @@
+extends TestCase
+## Each numbered folder in res://fixtures holds files as that version saved them, and the values that they hold.
+
+
+## Every stored property of every object of the addon's under [param value], defaults included.
+static func values_of(value):
+	if value is Array:
+		return value.map(values_of)
+	if value is Node or value is Object and value.get_class().begins_with("HammeriteAudio"):
+		var values := {}
+		for property in Api.properties(value.get_class()) if value.get_class() in Api.classes() else []:
+			var held = value.get(property.name)
+			if property.usage & PROPERTY_USAGE_STORAGE:
+				values[property.name] = String(held.name) if held is Node else values_of(held)
+		for child in value.get_children() if value is Node else []:
+			values["/" + child.name] = values_of(child)
+		return values
+	return value.get_class() if value is Object else var_to_str(value)
+
+
+## Later versions may have more properties.
+func check_holds(actual, expected, path: String):
+	if expected is Dictionary or expected is Array:
+		check(expected is Dictionary or actual.size() == expected.size(), path)
+		for key in expected if expected is Dictionary else range(expected.size()):
+			check_holds(actual[key], expected[key], "%s %s" % [path, key])
+	else:
+		check_eq(actual, expected, path)
+
+
+func test_what_each_version_saved_opens_whole():
+	for version in Array(DirAccess.get_directories_at("res://fixtures")).filter(func(name): return name[0].is_valid_int()):
+		var folder := "res://fixtures".path_join(version)
+		var expected: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(folder.path_join("values.json")))
+		for file in expected:
+			var opened = load(folder.path_join(file))
+			opened = opened.instantiate() if opened is PackedScene else opened
+			check_holds(values_of(opened), expected[file], version.path_join(file))
+			if opened is Node:
+				opened.free()

@@ -1,0 +1,53 @@
+extends TestCase
+## HAMMERITE_SOAK sets how many operations the long test makes.
+
+
+func after_each():
+	await let_the_mixer_finish()
+
+
+func let_the_mixer_finish():
+	for _wait in 4:
+		OS.delay_msec(100)
+		await ticks(1)
+
+
+## Returns the digest of its events, and their number.
+func soak(soak_seed: int, operations: int) -> Array:
+	var run := Soak.new(soak_seed)
+	add_child(run)
+	await ticks(1)
+	await run.run(operations)
+	var result := [run.digest, run.events]
+	await get_tree().process_frame
+	run.free()
+	await let_the_mixer_finish()
+	return result
+
+
+func test_the_same_seed_gives_the_same_events():
+	var first := await soak(1, 5000)
+	check_between(first[1], 3000, INF)
+	check_eq(await soak(1, 5000), first)
+	check(await soak(2, 5000) != first)
+
+
+func test_a_long_run_logs_nothing_and_leaves_nothing():
+	var operations := maxi(int(OS.get_environment("HAMMERITE_SOAK")), 20_000)
+	await soak(3, 2000)
+	await ticks(2)
+	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
+	var run := Soak.new(4)
+	add_child(run)
+	var megabytes := []
+	for _tenth in 10:
+		await run.run(operations / 10)
+		megabytes.append(Memory.megabytes())
+		print("@@progress %d events, %.1f MB" % [run.events, megabytes[-1]])
+	await get_tree().process_frame
+	run.free()
+	await let_the_mixer_finish()
+	# The engine holds the odd coroutine or playback a little longer. One that is never let go fails the suite at exit.
+	check_near(Performance.get_monitor(Performance.OBJECT_COUNT), objects, 3)
+	# Allocators keep their high-water marks, which the first half sets.
+	check_between(megabytes[-1] - megabytes[4], -INF, 10.0, str(megabytes))

@@ -1,0 +1,120 @@
+extends TestCase
+## Every property and argument gets every wild value of its type. Only the addon's own messages may be logged.
+
+const SOUND := Vector3(7, 0, 2)
+
+var level: TestLevel
+var objects := {}
+
+
+func before_each():
+	allow_messages("Hammerite Audio: ")
+	level = TestLevel.two_rooms(self, [8.0]).bake()
+	var ear := level.ear(Vector3(13, 1.6, 2))
+	var hum := AudioStreamWAV.new()
+	hum.data = PackedByteArray(range(4000))
+	var engine_sound := HammeriteAudioEngineSound.new()
+	engine_sound.engines = [HammeriteAudioEngine.new()]
+	engine_sound.engines[0].engine_name = &"step"
+	engine_sound.stream = hum
+	objects = {
+		&"Node": level,
+		&"AudioStream": hum,
+		&"HammeriteAudioManager": level.manager,
+		&"HammeriteAudioHearing": level.manager.hearing,
+		&"HammeriteAudioMixer": level.manager.mixer,
+		&"HammeriteAudioReceiver3D": ear,
+		&"HammeriteAudioPortal3D": level.portal(Vector2(10, 8), 0.9),
+		&"HammeriteAudioSoundType": level.define(&"step"),
+		&"HammeriteAudioEngineSound": engine_sound,
+		&"HammeriteAudioEngine": engine_sound.engines[0],
+	}
+	for name in Api.classes():
+		if name not in objects and ClassDB.can_instantiate(name):
+			objects[StringName(name)] = ClassDB.instantiate(name)
+	for object in objects.values() + [Camera3D.new()]:
+		if object is Node and not object.is_inside_tree():
+			level.add_child(object)
+	objects.HammeriteAudioCaptions.receiver = ear
+	objects.HammeriteAudioEmitter3D.stream = hum
+	objects.HammeriteAudioEngineEmitter3D.engine_sound = engine_sound
+	objects.HammeriteAudioEngineEmitter3D.follows = [objects.HammeriteAudioEngineFollow]
+	for emitter in [objects.HammeriteAudioEmitter3D, objects.HammeriteAudioEngineEmitter3D]:
+		emitter.position = SOUND
+		emitter.sound_type = &"hum"
+	ear.add_heard_type(&"hum")
+
+
+func after_each():
+	objects.clear()
+	level.free()
+	# The mixer lets go of its sounds in real time.
+	for _wait in 4:
+		OS.delay_msec(100)
+		await ticks(1)
+
+
+func exercise():
+	objects.HammeriteAudioEmitter3D.play()
+	objects.HammeriteAudioEngineEmitter3D.play()
+	HammeriteAudio.report_sound(&"step", SOUND)
+	await ticks(2)
+	for sound in objects.HammeriteAudioReceiver3D.sounds:
+		var sum: Vector3 = sound.estimated_position + sound.apparent_position + Vector3.ONE * sound.strength
+		check(sum.is_finite() and sound.direction.is_normalized() and is_finite(sound.uncertainty))
+	objects.HammeriteAudioReceiver3D.sounds.clear()
+
+
+func check_still_hears():
+	objects.HammeriteAudioEmitter3D.stop()
+	objects.HammeriteAudioEngineEmitter3D.stop()
+	var ear := level.ear(SOUND, [&"last"])
+	HammeriteAudio.report_sound(&"last", SOUND)
+	await ticks(1)
+	check_eq(ear.strengths(), [100])
+
+
+func test_every_property_survives_wild_values():
+	var tried := 0
+	for name in Api.classes().filter(func(name): return name in objects):
+		for property in Api.properties(name):
+			if not ClassDB.class_get_property_setter(name, property.name):
+				continue
+			var before = objects[name].get(property.name)
+			for value in WildValues.of(property):
+				objects[name].set(property.name, value)
+				await exercise()
+				tried += 1
+			objects[name].set(property.name, before)
+	check_between(tried, 500, INF)
+	await check_still_hears()
+
+
+func test_every_argument_survives_wild_values():
+	var tried := 0
+	for name in Api.classes().filter(func(name): return name in objects or name == "HammeriteAudio"):
+		var setters := Api.properties(name).map(func(it): return String(ClassDB.class_get_property_setter(name, it.name)))
+		for method in Api.methods(name).filter(func(method): return method.name not in setters):
+			for at in method.args.size():
+				for value in WildValues.of(method.args[at]):
+					var arguments: Array = method.args.map(WildValues.tame.bind(objects))
+					arguments[at] = value
+					if name in objects:
+						objects[name].callv(method.name, arguments)
+					else:
+						ClassDB.callv("class_call_static", [name, method.name] + arguments)
+					await exercise()
+					tried += 1
+	check_between(tried, 200, INF)
+	await check_still_hears()
+
+
+func test_nodes_survive_wild_transforms():
+	for node in objects.values().filter(func(object): return object is Node3D and object != level):
+		for origin in [Vector3(NAN, 0, 0), Vector3.INF, Vector3.ONE * 1e30, SOUND]:
+			for size in [0.0, -1.0, 1e20]:
+				var before: Transform3D = node.transform
+				node.transform = Transform3D(Basis.from_scale(Vector3.ONE * size), origin)
+				await exercise()
+				node.transform = before
+	await check_still_hears()

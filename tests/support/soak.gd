@@ -1,0 +1,193 @@
+class_name Soak
+extends Node
+## Seeded random use of the whole API, also from handlers and threads, on levels that keep changing.
+
+const TYPES := [&"step", &"shout", &"hum", &"rain", &"nobody"]
+const OPERATIONS_IN_A_TICK := 40
+const MOST_NODES := 60
+
+## A hash of every event so far, and their number.
+var digest := 0
+var events := 0
+
+var _rng := RandomNumberGenerator.new()
+var _level: TestLevel
+var _nodes: Array = []
+var _hum := AudioStreamWAV.new()
+var _blip := AudioStreamWAV.new()
+var _engine_sound := HammeriteAudioEngineSound.new()
+var _left := 0
+var _depth := 0
+
+
+func _init(soak_seed: int):
+	_rng.seed = soak_seed
+	_blip.data = PackedByteArray(range(200))
+	# It loops, so that nothing depends on the mixer's real time.
+	_hum.data = _blip.data
+	_hum.loop_mode = AudioStreamWAV.LOOP_FORWARD
+	_hum.loop_end = 200
+	_engine_sound.engines = [HammeriteAudioEngine.new()]
+	_engine_sound.engines[0].engine_name = &"acc"
+	_engine_sound.stream = _hum
+
+
+func run(operations: int):
+	if not _level:
+		add_child(Camera3D.new())
+		_swap_level()
+	_left = operations
+	while _left > 0:
+		await [get_tree().physics_frame, get_tree().process_frame][_rng.randi() % 2]
+		for _operation in OPERATIONS_IN_A_TICK:
+			_operate()
+	get_tree().paused = false
+
+
+func _operate():
+	_left -= 1
+	var kinds := [_report, _ask, _use_node, _tune, _add_node, _move_node, _free_node, _on_thread, _pause]
+	kinds += [_rebake, _swap_level]
+	# Godot forbids taking a node out of the tree during its own signal, so a handler does not.
+	var weights := [30, 10, 25, 8, 6, 10, 4, 0.5, 0.3] + ([0.03, 0.03] if _depth == 0 else [0, 0])
+	kinds[_rng.rand_weighted(weights)].call()
+
+
+func _pick(options: Array):
+	return options[_rng.randi() % options.size()] if options else null
+
+
+func _node(kind := "Node") -> Node:
+	_nodes = _nodes.filter(func(node): return is_instance_valid(node) and not node.is_queued_for_deletion())
+	return _pick(_nodes.filter(func(node): return node.is_class(kind)))
+
+
+func _point() -> Vector3:
+	return Vector3(_rng.randf_range(-2, 22), _rng.randf_range(-0.5, 4), _rng.randf_range(-2, 12))
+
+
+func _note(event: Array):
+	digest = hash([digest, event])
+	events += 1
+
+
+func _on_sound(sound: HammeriteAudioHeard):
+	_note([sound.type, sound.strength, sound.direction, sound.estimated_position, sound.route.points, sound.is_repeat])
+	if _depth < 2 and _left > 0 and _rng.randf() < 0.05:
+		_depth += 1
+		_operate()
+		_depth -= 1
+
+
+func _report():
+	var arguments := [_pick(TYPES), _point(), _node(), _rng.randf() * 2]
+	if _rng.randf() < 0.02:
+		HammeriteAudio.play_at.callv([_blip] + arguments)
+	else:
+		_pick([HammeriteAudio.report_sound, _level.manager.hearing.report_sound]).callv(arguments + [[_left]])
+
+
+func _on_thread():
+	var sounds := range(5).map(func(_sound): return [_pick(TYPES), _point(), _node()])
+	var thread := Thread.new()
+	thread.start(func(): sounds.map(HammeriteAudio.report_sound.callv))
+	thread.wait_to_finish()
+
+
+func _ask():
+	var hearing := _level.manager.hearing
+	var ear := _node("HammeriteAudioReceiver3D")
+	_note([_level.route(_point(), _point(), _pick([10.0, INF])).distance, HammeriteAudio.anyone_hears(_pick(TYPES))])
+	_note([hearing.who_would_hear(_pick(TYPES), _point(), _node()).size(), _level.manager.get_stats()])
+	if ear:
+		_note([hearing.explain(_pick(TYPES), _point(), ear), ear.get_noise_level(), ear.get_remembered().size()])
+
+
+func _use_node():
+	var node := _node()
+	var uses := [func(): pass]
+	if node is HammeriteAudioReceiver3D:
+		uses = [node.add_heard_type.bind(_pick(TYPES.slice(0, 4))), node.remove_heard_type.bind(_pick(TYPES))]
+		uses += [_level.manager.hearing.register_listener.bind(node), _level.manager.hearing.unregister_listener.bind(node)]
+		uses += [node.set.bind("enabled", _rng.randf() < 0.8), node.set.bind("listen_mode", _pick([0, 1]))]
+		uses += [node.set.bind("sensitivity", _rng.randf() * 2), node.set.bind("body", _node())]
+		uses += [node.set.bind("ignored_groups", _pick([[], [&"guards"]]))] + ([] if _depth else [node.listen])
+	elif node is HammeriteAudioPortal3D:
+		uses = [node.set.bind("openness", _rng.randf()), node.set.bind("door", _node("Node3D")), node.mark_door_shut]
+		uses += [node.set.bind("size", Vector2(0.1 + _rng.randf() * 4, 2.2))]
+	elif node is HammeriteAudioCaptions:
+		uses = [node.set.bind("receiver", _node("HammeriteAudioReceiver3D")), node.clear, node.get_lines]
+	elif node and node.has_method("play"):
+		uses = [node.play, node.stop, node.get_route, node.set.bind("stream_paused", _rng.randf() < 0.3)]
+		uses += [node.set.bind("sound_type", _pick(TYPES)), node.set.bind("stream", _pick([null, _hum]))]
+		if node is HammeriteAudioEngineEmitter3D:
+			uses += [node.set_throttle.bind(&"acc", _rng.randf()), node.set_intensity.bind(&"acc", _rng.randf())]
+	_pick(uses).call()
+
+
+func _tune():
+	var settings := {
+		path_finder = _pick([0, 1]),
+		through_walls = _pick([false, true]),
+		wall_loss = _rng.randf() * 20,
+		ambient_noise = _pick([0.0, 40.0]),
+		speed_of_sound = _pick([0.0, 0.0, 100.0]),
+		seed = _rng.randi(),
+		debug_draw = _rng.randf() < 0.1,
+	}
+	var setting = _pick(settings.keys())
+	_level.manager.set(setting, settings[setting])
+	var type = _pick(TYPES.slice(0, 4))
+	_level.define(type, {strength = _rng.randf() * 300, background = type == &"rain", masks = _rng.randf() < 0.8})
+
+
+func _add_node():
+	if _nodes.size() >= MOST_NODES:
+		return
+	var kinds := ["Receiver3D", "Receiver3D", "Receiver3D", "Portal3D", "Emitter3D", "EngineEmitter3D", "Captions"]
+	var node: Node = ClassDB.instantiate("HammeriteAudio" + _pick(kinds))
+	if node is Node3D:
+		node.position = _point()
+		node.add_to_group(_pick([&"guards", &"thieves"]))
+	if node is HammeriteAudioReceiver3D:
+		node.heard_types = TYPES.slice(0, 3)
+		node.heard.connect(_on_sound)
+		node.drowned.connect(_on_sound)
+	node.set("engine_sound", _engine_sound)
+	_pick([self, _level]).add_child(node)
+	_nodes.append(node)
+
+
+func _move_node():
+	var node := _node("Node3D")
+	var parent: Node = _pick([self, _level, _node("Node3D")])
+	if node and _depth == 0 and _rng.randf() < 0.3 and parent != node and not node.is_ancestor_of(parent):
+		node.reparent(parent)
+	elif node:
+		node.global_position = _point()
+
+
+func _free_node():
+	var node := _node()
+	if node and (_depth > 0 or _rng.randf() < 0.5):
+		node.queue_free()
+	elif node:
+		node.free()
+
+
+func _pause():
+	get_tree().paused = _rng.randf() < 0.3
+
+
+func _rebake():
+	_level.block(Rect2(_rng.randf() * 19, _rng.randf() * 9, 1, 1), 0, _pick([0.8, 3.0]))
+	_level.region.bake_navigation_mesh(false)
+
+
+func _swap_level():
+	var old := _level
+	if old and _rng.randf() < 0.5:
+		old.free()
+	_level = TestLevel.two_rooms(self, [_rng.randf_range(1, 9)]).bake()
+	if is_instance_valid(old):
+		old.free()
