@@ -2,8 +2,9 @@ extends SceneTree
 ## The benchmark. Arguments after "--": a .mesh file, and the names of the parts to run.
 
 const Arena := preload("arena.gd")
+const Load := preload("load.gd")
 const Race := preload("race.gd")
-const PARTS: PackedStringArray = ["ground", "building", "mesh", "large", "unheard", "idle", "memory"]
+const PARTS: PackedStringArray = ["ground", "building", "mesh", "large", "unheard", "idle", "load", "memory"]
 const FRAME_USEC := 1e6 / 60.0
 ## Below this share of sound-listener pairs in common, the two sides are not doing the same job.
 const LEAST_AGREEMENT := 0.8
@@ -49,14 +50,31 @@ func _bench_mesh() -> void:
 
 func _bench_large() -> void:
 	var medians: Array[float] = []
+	var streaming := 0.0
 	for copies: int in [1, 10]:
 		var arena := _main_arena(copies)
 		var race := Race.new(arena)
 		await race.use_addon(HammeriteAudioManager.PATH_FINDER_WAVEFRONT)
 		medians.append((await race.run(3 * Arena.SOUNDS, 1, true)).median())
+		if copies > 1:
+			streaming = await _stream_a_region(arena, race)
 		await _clear(arena.level)
 	var figures := [medians[1], medians[0], medians[1] / medians[0]]
 	print("\na map ten times as large: %d µs against %d µs, %.2f times the cost" % figures)
+	print("the worst tick while one more region is streamed into it: %d µs" % streaming)
+
+
+func _stream_a_region(arena: Arena, race: Race) -> float:
+	var region := NavigationRegion3D.new()
+	region.navigation_mesh = arena.level.region.navigation_mesh.duplicate()
+	region.position.z = 1000.0
+	arena.level.add_child(region)
+	# At the pace of a game, which is what the copy's thread has to keep up with.
+	var result := Race.Result.new()
+	for _tick: int in 60:
+		result.times.append_array((await race.run(1, 1, true)).times)
+		OS.delay_msec(16)
+	return result.worst()
 
 
 func _bench_unheard() -> void:
@@ -102,6 +120,13 @@ func _bench_idle() -> void:
 	await _clear(arena.level)
 
 
+func _bench_load() -> void:
+	var loads := Load.new()
+	root.add_child(loads)
+	await loads.run()
+	await _clear(loads)
+
+
 func _bench_memory() -> void:
 	var arena := _main_arena()
 	var race := Race.new(arena)
@@ -110,7 +135,7 @@ func _bench_memory() -> void:
 	for _tenth: int in 10:
 		for _lap: int in 100:
 			await race.run(10, 100, true)
-		sizes.append("%.1f" % _resident_megabytes())
+		sizes.append("%.1f" % Memory.megabytes())
 	print("\nthe process after each 100,000 of a million sounds, in MB: ", " ".join(sizes))
 	await _clear(arena.level)
 
@@ -131,7 +156,7 @@ func _compare(arena: Arena, laps := Arena.SOUNDS) -> void:
 	var burst := await race.run(laps / 20, 100, true)
 	print("%-34s %10.0f %10.0f" % ["wavefront, each of 100 in a tick", burst.median() / 100, burst.worst() / 100])
 	mesh = arena.level.manager.get_mesh_stats()
-	print("the copy: %d bytes a polygon; the process: %.0f MB" % [mesh.bytes / mesh.polygons, _resident_megabytes()])
+	print("the copy: %d bytes a polygon; the process: %.0f MB" % [mesh.bytes / mesh.polygons, Memory.megabytes()])
 	await _clear(arena.level)
 
 
@@ -194,12 +219,6 @@ func _clear(level: Node) -> void:
 	var until := Time.get_ticks_msec() + 400
 	while Time.get_ticks_msec() < until:
 		await process_frame
-
-
-## With the library's own heap on Linux; elsewhere, only what Godot has allocated.
-func _resident_megabytes() -> float:
-	var pages := FileAccess.open("/proc/self/statm", FileAccess.READ)
-	return (int(pages.get_line().get_slice(" ", 1)) * 4096 if pages else OS.get_static_memory_usage()) / 1e6
 
 
 func _empty(_type: StringName, _at: Vector3, _emitter: Node = null, _loudness := 1.0, _data: Variant = null) -> void:

@@ -8,7 +8,7 @@ use crate::addon::{self, Profile};
 use crate::godot::Godot;
 use crate::{files, process};
 
-const PARTS: [&str; 7] = ["ground", "building", "mesh", "large", "unheard", "idle", "memory"];
+const PARTS: [&str; 8] = ["ground", "building", "mesh", "large", "unheard", "idle", "load", "memory"];
 
 pub fn run(arguments: &[&str]) -> Result<()> {
     let godot = Godot::find()?;

@@ -52,6 +52,20 @@ func test_a_sound_waits_for_a_bake_on_a_thread():
 	check_between(ear.sounds[0].distance, 12.4, 13.6)
 
 
+func test_a_sound_does_not_wait_for_a_further_chunk_to_bake():
+	var level := TestLevel.two_rooms(self, [8.0]).bake()
+	var ear := level.ear(NEXT_ROOM)
+	await ticks(1)
+	var chunk := NavigationRegion3D.new()
+	chunk.navigation_mesh = TestLevel.new_mesh()
+	level.add_child(chunk)
+	level.slab(Rect2(100, 0, 10, 10)).reparent(chunk)
+	chunk.bake_navigation_mesh(true)
+	HammeriteAudio.report_sound(&"step", SOUND)
+	check_eq([chunk.is_baking(), ear.listen().size()], [true, 1])
+	await chunk.bake_finished
+
+
 func test_a_player_who_stays_hears_each_level_in_turn():
 	var ear := player_ear()
 	var old: TestLevel

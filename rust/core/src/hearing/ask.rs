@@ -27,7 +27,7 @@ impl<H: Host> Hearing<H> {
     /// In the order in which they were added.
     pub fn who_would_hear(&mut self, host: &mut H, report: &Report<()>) -> Vec<H::Node> {
         self.moment += 1;
-        let mut ids = self.types[report.type_id.0 as usize].subscribers.clone();
+        let mut ids: Vec<_> = self.types[report.type_id.0 as usize].subscribers.iter().copied().collect();
         ids.sort_by_key(|id| self.listeners[id.0 as usize].as_ref().map(|listener| listener.serial));
         let in_range = ids.into_iter().filter_map(|id| Some((id, self.ear_for(host, report, id).ok()?)));
         let (ids, ears): (Vec<_>, Vec<_>) = in_range.unzip();

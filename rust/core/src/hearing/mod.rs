@@ -14,6 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use crate::route::{Request, Route};
 pub use ask::Verdict;
@@ -76,7 +78,7 @@ pub struct Stats {
 
 struct TypeEntry {
     sound_type: Arc<SoundType>,
-    subscribers: Vec<ListenerId>,
+    subscribers: IndexSet<ListenerId, FxBuildHasher>,
 }
 
 pub struct Hearing<H: Host> {
@@ -147,7 +149,7 @@ impl<H: Host> Hearing<H> {
     }
 
     pub fn add_type(&mut self, sound_type: SoundType) -> TypeId {
-        self.types.push(TypeEntry { sound_type: Arc::new(sound_type), subscribers: Vec::new() });
+        self.types.push(TypeEntry { sound_type: Arc::new(sound_type), subscribers: IndexSet::default() });
         TypeId(self.types.len() as u32 - 1)
     }
 
@@ -214,18 +216,12 @@ impl<H: Host> Hearing<H> {
     /// Replaces the listener's types.
     pub fn subscribe(&mut self, id: ListenerId, types: &[TypeId]) {
         let Some(listener) = &mut self.listeners[id.0 as usize] else { return };
-        for dropped in listener.types.iter().filter(|old| !types.contains(old)) {
-            let subscribers = &mut self.types[dropped.0 as usize].subscribers;
-            // From the back, which is the order in which a level's nodes leave the tree.
-            if let Some(at) = subscribers.iter().rposition(|&subscriber| subscriber == id) {
-                subscribers.swap_remove(at);
-            }
+        for old in std::mem::take(&mut listener.types) {
+            self.types[old.0 as usize].subscribers.swap_remove(&id);
         }
-        listener.types.retain(|old| types.contains(old));
-        for &added in types {
-            if !listener.types.contains(&added) {
-                listener.types.push(added);
-                self.types[added.0 as usize].subscribers.push(id);
+        for &new in types {
+            if self.types[new.0 as usize].subscribers.insert(id) {
+                listener.types.push(new);
             }
         }
     }

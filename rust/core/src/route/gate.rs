@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2, Vec3};
 
 use super::portal::Frame;
-use crate::mesh::plan::{Outline, bounds, clip, flat, raised, ring};
+use crate::mesh::plan::{Outline, bounds, clip, distance_squared_to_segment, flat, raised, ring};
 use crate::mesh::{Mesh, Place};
 
 /// A portal that hangs this far above the mesh still stands on it.
@@ -63,6 +63,10 @@ impl Gate {
         }
         let share = a / (a - b);
         (0.0..=self.length).contains(&self.progress(from.lerp(to, share))).then_some(share)
+    }
+
+    pub fn distance_squared(&self, at: DVec2) -> f64 {
+        distance_squared_to_segment(self.start, self.start + self.direction * self.length, at)
     }
 
     /// Just past each end that stands on open floor: sound can go round there.

@@ -25,7 +25,8 @@ const WORTH_A_BEND: f32 = 0.05;
 const WINDOW_SLACK: f32 = 2.0;
 /// Spots are found again after this many ticks, in case a collider has changed unseen.
 const SPOT_TICKS: u32 = 60;
-const MOST_SPOTS: usize = 16_384;
+/// All are dropped at once, which would be a hitch with many more.
+const MOST_SPOTS: usize = 4096;
 /// Fewer searches than this are over before another thread has started.
 const SEARCHES_FOR_A_THREAD: usize = 12;
 

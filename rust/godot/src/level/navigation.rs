@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use godot::classes::NavigationServer3D;
+use godot::classes::{NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
 use hammerite_core::mesh::Mesh;
 use hammerite_core::route::{NavigationServer, Tiles};
@@ -43,6 +43,9 @@ pub struct Navigation {
     lacks_floor: bool,
     unread_bounds: Vec<(Vec3, Vec3)>,
     awaits_unread_since: Option<Instant>,
+    /// The regions that were baking while the map had no mesh. Sounds wait for no later ones, or a world that bakes
+    /// its chunks as it goes would be deaf.
+    first_bakes: Vec<Gd<NavigationRegion3D>>,
 }
 
 impl Navigation {
@@ -60,6 +63,7 @@ impl Navigation {
             lacks_floor: false,
             unread_bounds: Vec::new(),
             awaits_unread_since: None,
+            first_bakes: Vec::new(),
         }
     }
 
@@ -126,8 +130,11 @@ impl Navigation {
                 self.awaits_unread_since = None;
             }
         }
-        let is_baking = self.survey.bare.iter().any(|region| region.is_instance_valid() && region.is_baking());
-        self.lacks_floor || is_baking || self.awaits_unread_since.is_some()
+        if self.has_no_mesh() {
+            self.first_bakes = self.survey.bare.iter().filter(|region| region.is_instance_valid()).cloned().collect();
+        }
+        self.first_bakes.retain(|region| region.is_instance_valid() && region.is_baking());
+        self.lacks_floor || !self.first_bakes.is_empty() || self.awaits_unread_since.is_some()
     }
 
     fn live_unread(&self) -> Vec<Rid> {

@@ -26,6 +26,8 @@ pub struct Survey {
     pub link_radius: f32,
     /// By `NavigationMesh`. The next survey takes over those that have not changed.
     meshes: FxHashMap<InstanceId, Arc<Polygons>>,
+    /// The mesh of each GridMap cell's region, which takes long to find. A cell that changes gets a new region.
+    cells: FxHashMap<Rid, Gd<NavigationMesh>>,
 }
 
 impl Survey {
@@ -87,8 +89,10 @@ impl Survey {
                 (mesh, node.get_global_transform())
             } else {
                 let transform = server.region_get_transform(region);
-                let grid = owner.and_then(|id| Gd::<GridMap>::try_from_instance_id(id).ok());
-                (grid.and_then(|grid| mesh_of_cell(&grid, transform)), transform)
+                let find = || mesh_of_cell(&Gd::try_from_instance_id(owner?).ok()?, transform);
+                let mesh = before.cells.get(&region).cloned().or_else(find);
+                self.cells.extend(mesh.clone().map(|mesh| (region, mesh)));
+                (mesh, transform)
             };
         let Some(mesh) = mesh else { return self.unread.push(region) };
         let id = mesh.instance_id();

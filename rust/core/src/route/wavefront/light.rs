@@ -70,7 +70,7 @@ impl Search<'_> {
         let mut next = 0;
         while let Some(&polygon) = touched.get(next) {
             next += 1;
-            let gates = self.with_gates_of(polygon, None);
+            let gates = self.with_gates_of(lamp, polygon, None);
             self.light_fittings(lamp, polygon, cone, gates);
             for (edge, end) in mesh.sides(polygon) {
                 let side = Cone { right: edge.start - lamp.at, left: end.start - lamp.at };
@@ -92,7 +92,7 @@ impl Search<'_> {
 
         while let Some(Beam { polygon, cone, gates }) = self.memory.beams.pop() {
             self.memory.polygons_lit += 1;
-            let gates = self.with_gates_of(polygon, gates);
+            let gates = self.with_gates_of(lamp, polygon, gates);
             self.light_fittings(lamp, polygon, Some(cone), gates);
             for (edge, end) in mesh.sides(polygon) {
                 let side = Cone { right: edge.start - lamp.at, left: end.start - lamp.at };
@@ -128,9 +128,11 @@ impl Search<'_> {
         }
     }
 
-    fn with_gates_of(&mut self, polygon: u32, mut list: GateList) -> GateList {
+    fn with_gates_of(&mut self, lamp: Lamp, polygon: u32, before: GateList) -> GateList {
+        let mut list = before;
         for &gate in self.layout.fittings(polygon).map_or(&[][..], |fittings| &fittings.gates) {
-            if self.gates_in(list).all(|known| known != gate) {
+            let is_near = self.layout.gates[gate as usize].distance_squared(lamp.at) < lamp.reach_squared;
+            if is_near && self.gates_in(before).all(|known| known != gate) {
                 self.memory.gate_lists.push((gate, list));
                 list = NonZeroU32::new(self.memory.gate_lists.len() as u32);
             }
@@ -152,7 +154,11 @@ impl Search<'_> {
 
     /// The stops and the ears in a polygon.
     fn light_fittings(&mut self, lamp: Lamp, polygon: u32, cone: Option<Cone>, gates: GateList) {
-        let is_lit = |at: DVec2| at == lamp.at || cone.is_none_or(|cone| cone.holds(at - lamp.at));
+        let is_lit = |at: DVec2| {
+            at == lamp.at
+                || at.distance_squared(lamp.at) <= lamp.reach_squared
+                    && cone.is_none_or(|cone| cone.holds(at - lamp.at))
+        };
         for &stop in self.layout.fittings(polygon).map_or(&[][..], |fittings| &fittings.stops) {
             let (node, at) = (self.first_stop + stop, flat(self.layout.stops[stop as usize].place.point));
             if let Some(cost) = is_lit(at).then(|| self.reach_node(lamp, node, at, gates)).flatten() {
