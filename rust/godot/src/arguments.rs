@@ -42,6 +42,11 @@ impl<T: GodotClass> ToGodot for Nullable<T> {
     fn to_godot(&self) -> Self::Via {
         self.0.clone()
     }
+
+    /// Nothing is `null` itself, and not an object that is null.
+    fn to_variant(&self) -> Variant {
+        self.0.as_ref().map_or_else(Variant::nil, Gd::to_variant)
+    }
 }
 
 impl<T: GodotClass> FromGodot for Nullable<T> {
