@@ -64,6 +64,15 @@ func test_sound_from_the_top_of_a_wall_falls_on_both_sides():
 		check_between(level.route(Vector3(15, 3, 10), Vector3(x, 1.6, 10)).distance, 12, 15)
 
 
+func test_sound_gets_off_a_catwalk_that_the_floor_runs_on_under():
+	var level := TestLevel.new(self)
+	level.slab(Rect2(0, 0, 30, 20))
+	level.slab(Rect2(12, 4, 2, 8), 3)
+	level.block(Rect2(20, 0, 0.2, 14), 0, 8)
+	level.bake()
+	check_between(level.route(Vector3(13, 3, 8), Vector3(23, 1.6, 8)).distance, 15.5, 18)
+
+
 func balcony() -> TestLevel:
 	var level := TestLevel.new(self)
 	level.slab(Rect2(0, 0, 30, 30))

@@ -5,6 +5,7 @@ mod gate;
 mod layout;
 mod level;
 mod open_air;
+mod pair;
 mod portal;
 mod router;
 mod server_search;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::layout::Layout;
 use super::level::Level;
 use super::open_air::{KnownWalls, Obstacle, OpenAir, Walls};
+use super::pair::Pair;
 use super::portal::Door;
 use super::server_search::ServerSearch;
 use super::spot::Spot;
@@ -15,14 +16,9 @@ use super::tiles::Tiles;
 use super::wavefront::{Goal, Wavefront};
 use super::way::Way;
 use super::{Route, estimate, unread};
-use crate::mesh::plan::flat;
 
-/// A route this near to the straight line cannot be bettered.
-const AS_GOOD_AS_STRAIGHT: f32 = 1e-3;
 /// A bend in open air takes many rays, and is not looked for to save less than this.
 const WORTH_A_BEND: f32 = 0.05;
-/// A search counts the way through the middle of a window, which can be this much too long.
-const WINDOW_SLACK: f32 = 2.0;
 /// Spots are found again after this many ticks, in case a collider has changed unseen.
 const SPOT_TICKS: u32 = 60;
 /// All are dropped at once, which would be a hitch with many more.
@@ -68,65 +64,6 @@ pub struct Router {
     /// By the bits of the position, with the tick at which each was found.
     spots: FxHashMap<[u32; 3], (Arc<Spot>, u32)>,
     tick: u32,
-}
-
-/// A sound and one of its ears, while the ways between them are tried.
-struct Pair {
-    ends: [Arc<Spot>; 2],
-    /// Finite, so that a door with an infinite loss is beyond it.
-    limit: f32,
-    best: Option<Route>,
-    /// What blocks the straight line.
-    obstacle: Option<Obstacle>,
-}
-
-impl Pair {
-    fn offer(&mut self, route: Route) {
-        if route.distance <= self.limit && self.best.as_ref().is_none_or(|best| route.distance < best.distance) {
-            self.best = Some(route);
-        }
-    }
-
-    /// The cost that a further way has to beat.
-    fn bound(&self) -> f32 {
-        self.best.as_ref().map_or(self.limit, |best| best.distance)
-    }
-
-    /// A search goes by way of the anchors, which the route then leaves out.
-    fn search_limit(&self, layout: &Layout) -> f32 {
-        let aside = |end: &Arc<Spot>| {
-            end.anchors.iter().map(|anchor| flat(anchor.point).distance(flat(end.point))).fold(0.0, f64::max)
-        };
-        let slack = if layout.stops.is_empty() { 0.01 } else { WINDOW_SLACK };
-        self.bound() + slack + 2.0 * self.ends.iter().map(aside).sum::<f64>() as f32
-    }
-
-    /// How much a better way could still save.
-    fn room(&self) -> f32 {
-        self.bound() - self.ends[0].point.distance(self.ends[1].point)
-    }
-
-    fn is_settled(&self) -> bool {
-        self.best.is_some() && self.room() < AS_GOOD_AS_STRAIGHT
-    }
-
-    fn points(&self) -> [Vec3; 2] {
-        [self.ends[0].point, self.ends[1].point]
-    }
-
-    /// The ends in an order that does not depend on which is the sound, and whether that swaps them.
-    fn ordered(&self) -> ([&Spot; 2], bool) {
-        let is_swapped = self.ends[0].point.to_array() > self.ends[1].point.to_array();
-        ([&self.ends[usize::from(is_swapped)], &self.ends[usize::from(!is_swapped)]], is_swapped)
-    }
-
-    fn offer_way(&mut self, mut way: Way, is_swapped: bool, layout: &Layout, doors: &[Door]) {
-        if is_swapped {
-            way.floors.reverse();
-            way.steps.reverse();
-        }
-        self.offer(way.lift(self.points(), layout, doors));
-    }
 }
 
 impl Router {

@@ -1,5 +1,7 @@
 //! Where a sound or an ear meets the mesh. Neither is ever quite on it.
 
+mod spills;
+
 use std::sync::OnceLock;
 
 use glam::Vec3;
@@ -8,7 +10,6 @@ use smallvec::SmallVec;
 use super::layout::Layout;
 use super::level::Colliders;
 use crate::mesh::Place;
-use crate::mesh::plan::flat;
 
 /// A piece of mesh smaller than this (m²) may be a table or a crate.
 pub const ISLAND_AREA: f32 = 12.0;
@@ -75,6 +76,22 @@ impl Spot {
 /// The places straight above and below a point.
 type Column = SmallVec<[Place; 4]>;
 
+/// One search for the floor beside a point.
+struct Look {
+    /// In metres aside, with 0.7 for each metre up or down.
+    worst: f32,
+    tries: usize,
+    /// Of the eye, over the point.
+    rise: f32,
+}
+
+impl Look {
+    /// Mostly the mesh is a step away.
+    const NEAR: Self = Self { worst: 1.0, tries: 2, rise: 0.0 };
+    const FAR: Self = Self { worst: f32::MAX, tries: MOST_TRIES, rise: 0.0 };
+    const OVER_CLUTTER: Self = Self { rise: 1.2, ..Self::FAR };
+}
+
 struct Finder<'a> {
     layout: &'a Layout,
     colliders: &'a mut dyn Colliders,
@@ -109,17 +126,30 @@ impl Finder<'_> {
             Some(floor) => self.plainly_on(spot.point, floor, column),
             None => self.plainly_on_mesh_alone(spot.point, column),
         };
+        // A point from which the floor beside it can be seen is in no collider.
+        let anchor = anchor.or_else(|| {
+            let is_clear_of_floor = spot.floor.is_some_and(|floor| spot.point.y > floor + 0.1);
+            is_clear_of_floor.then(|| self.nearest_floor(spot.point, spot.floor, &[Look::NEAR])).flatten()
+        });
         if anchor.is_none()
             && let Some(outside) = self.way_out(spot.point)
         {
             (spot.air, spot.floor) = (outside, self.collider_under(outside));
         }
         spot.air.y = spot.air.y.max(spot.floor.map_or(f32::MIN, |floor| floor + 0.1));
-        if self.layout.mesh.is_empty() { None } else { anchor.or_else(|| self.nearest_floor(spot.air, spot.floor)) }
+        if self.layout.mesh.is_empty() {
+            None
+        } else {
+            anchor.or_else(|| self.nearest_floor(spot.air, spot.floor, &[Look::NEAR, Look::FAR, Look::OVER_CLUTTER]))
+        }
     }
 
     fn collider_under(&mut self, point: Vec3) -> Option<f32> {
-        self.colliders.cast(point + Vec3::Y * SKIN, point - Vec3::Y * DEEPEST_FLOOR).map(|hit| hit.point.y)
+        // A long ray is tested against every storey below, so a short one goes first.
+        let mut depths = [BODY_HEIGHT, DEEPEST_FLOOR].into_iter();
+        depths
+            .find_map(|depth| self.colliders.cast(point + Vec3::Y * SKIN, point - Vec3::Y * depth))
+            .map(|hit| hit.point.y)
     }
 
     /// One polygon lies on the floor, and no other is near above.
@@ -156,7 +186,7 @@ impl Finder<'_> {
         nearest.0
     }
 
-    fn nearest_floor(&mut self, air: Vec3, floor: Option<f32>) -> Option<Place> {
+    fn nearest_floor(&mut self, air: Vec3, floor: Option<f32>, looks: &[Look]) -> Option<Place> {
         let overhead = air + Vec3::Y * (MOST_FLOAT + SKIN);
         let headroom = if floor.is_some() && !self.is_clear(air, overhead) { 0.0 } else { MOST_FLOAT };
         let highest = (air.y + headroom).max(floor.map_or(f32::MIN, |floor| floor + MOST_FLOAT_ON_STAIRS));
@@ -167,77 +197,17 @@ impl Finder<'_> {
         let foot = if air.y - foot < BODY_HEIGHT { foot } else { air.y };
 
         let radius = if floor.is_some() { SEEN_RADIUS } else { BLIND_RADIUS };
-        // Mostly the mesh is a step away. Clutter may hide all of it from a point that lies on the floor.
-        let tries = [(1.0, 1.0, air), (radius, f32::MAX, air), (radius, f32::MAX, air + Vec3::Y * 1.2)];
-        tries.into_iter().find_map(|(radius, worst, eye)| {
+        looks.iter().find_map(|&Look { worst, tries, rise }| {
+            let eye = air + Vec3::Y * rise;
             let mut near = Vec::new();
-            self.layout.mesh.visit_near(air, radius, |place, distance| {
+            self.layout.mesh.visit_near(air, radius.min(worst), |place, distance| {
                 let score = distance + 0.7 * (foot - place.point.y).abs();
                 near.extend((place.point.y <= highest && score <= worst).then_some((score, place)));
             });
             near.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let mut places = near.into_iter().take(MOST_TRIES).map(|(_, place)| place);
+            let mut places = near.into_iter().take(tries).map(|(_, place)| place);
             self.is_clear(air, eye).then(|| places.find(|&place| self.reaches(eye, place))).flatten()
         })
-    }
-
-    /// Sound on a crate, a table or a ledge spills to the floor below, which the mesh does not join to it.
-    fn add_spills(&mut self, spot: &mut Spot, own: Place) {
-        let mesh = &*self.layout.mesh;
-        let area = mesh.piece_area(own.polygon);
-        // Sound gets from a real floor to the rest of its realm by the ordinary ways, and has no business on tables.
-        let layout = self.layout;
-        let is_other = |polygon: u32| match area < PLATFORM_AREA {
-            true => mesh.piece(polygon) != mesh.piece(own.polygon),
-            false => layout.realm(polygon) != layout.realm(own.polygon) && mesh.piece_area(polygon) >= PLATFORM_AREA,
-        };
-        if mesh.pieces().len() == 1 || area >= PLATFORM_AREA && !layout.has_foreign_floor_below(own) {
-            return;
-        }
-        let is_solid = spot.is_solid(self.colliders);
-        if !is_solid && area > ISLAND_AREA {
-            return;
-        }
-        let radius = if is_solid && area < PLATFORM_AREA { 6.0 } else { 2.5 };
-        let lowest = if is_solid { f32::MIN } else { own.point.y - 2.0 };
-        // A nook that furniture has cut off the mesh spills to the floor beside it.
-        let highest = own.point.y + if is_solid && area < 4.0 { 0.25 } else { -0.25 };
-        let is_own = |polygon| mesh.piece(polygon) == mesh.piece(own.polygon);
-        let is_spill = |place: &Place| is_other(place.polygon) && (lowest..highest).contains(&place.point.y);
-
-        let (mut near, mut own_polygons) = (Vec::new(), SmallVec::<[u32; 32]>::new());
-        mesh.visit_polygons(spot.air, spot.air, radius, |polygon| {
-            if is_own(polygon) {
-                own_polygons.push(polygon);
-            } else if is_other(polygon) && mesh.edges(polygon).iter().any(|edge| edge.height < highest) {
-                near.extend(Some(mesh.nearest_in(polygon, flat(spot.air))).filter(is_spill));
-            }
-        });
-        if near.is_empty() {
-            return;
-        }
-        // The floor may run on under a shelf, where its nearest point is out of sight.
-        for distance in [1.0, 2.0, 3.5, 5.5].into_iter().filter(|&distance| distance < radius) {
-            for aside in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
-                mesh.visit_column(spot.air + aside * distance, |place| near.extend(Some(place).filter(is_spill)));
-            }
-        }
-        let aside = |place: &Place| flat(place.point) - flat(spot.air);
-        let is_covered = |place: &Place| own_polygons.iter().any(|&polygon| mesh.contains(polygon, flat(place.point)));
-        near.retain(|place| aside(place).length() <= radius.into() && !is_covered(place));
-        near.sort_by(|a, b| aside(a).length_squared().total_cmp(&aside(b).length_squared()));
-
-        // One on each side, because the two sides of a wall can be far apart on the same piece.
-        let mut tries = 0;
-        for place in near {
-            let is_served = spot.anchors[1..].iter().any(|other| {
-                mesh.piece(other.polygon) == mesh.piece(place.polygon) && aside(other).dot(aside(&place)) >= 0.0
-            });
-            if !is_served && tries < MOST_TRIES {
-                tries += 1;
-                spot.anchors.extend(self.reaches(spot.air, place).then_some(place));
-            }
-        }
     }
 
     /// Across, then down: the straight line would hit the table that the point lies on.
