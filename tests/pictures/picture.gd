@@ -1,7 +1,7 @@
 extends SceneTree
 ## Saves the window, made small, to the file that is named on the command line, once pose() has returned.
 
-const WIDTH := 640
+var width := 640
 
 
 func _initialize():
@@ -13,7 +13,7 @@ func _initialize():
 	for frame in 3:
 		await RenderingServer.frame_post_draw
 	var image := root.get_texture().get_image()
-	image.resize(WIDTH, WIDTH * image.get_height() / image.get_width(), Image.INTERPOLATE_LANCZOS)
+	image.resize(width, width * image.get_height() / image.get_width(), Image.INTERPOLATE_LANCZOS)
 	var path := OS.get_cmdline_user_args()[0]
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	var result := image.save_webp(path, true, 0.85)

@@ -3,6 +3,8 @@
 mod arguments;
 pub mod complain;
 mod convert;
+mod debug;
+mod editor;
 mod engine;
 mod hearing;
 mod level;
@@ -24,12 +26,15 @@ unsafe impl ExtensionLibrary for HammeriteAudioExtension {
             hearing::sound_type_list::register_setting();
             playback::project::register_settings();
             engine::loader::register();
+        } else if stage == InitStage::Editor {
+            editor::help::mend();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             engine::loader::unregister();
+            debug::monitors::remove();
             playback::shut_down();
             map::registry::clear();
         }

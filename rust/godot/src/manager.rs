@@ -1,17 +1,20 @@
 //! `HammeriteAudioManager`.
 
 use godot::classes::Engine;
+use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use hammerite_core::route::{PathFinder, Rules};
 
 use crate::arguments::{self, List, Nullable, is_amount};
-use crate::complain;
+use crate::debug::monitors;
+use crate::debug::view::HammeriteAudioDebugView;
 use crate::hearing::hub::HammeriteAudioHearing;
 use crate::hearing::sound_type::HammeriteAudioSoundType;
 use crate::level::{Level, LevelSettings};
 use crate::map::{MapHandle, registry};
 use crate::routes::mixer::HammeriteAudioMixer;
+use crate::{complain, editor};
 
 /// Carries sound through one level. Put one anywhere in it.
 ///
@@ -69,7 +72,9 @@ pub struct HammeriteAudioManager {
     /// did not hear.
     #[export_group(name = "Debug")]
     #[export]
+    #[var(set)]
     debug_draw: bool,
+    debug_view: Option<Gd<HammeriteAudioDebugView>>,
     pub map: MapHandle,
     end_of_tick: Callable,
     base: Base<Node3D>,
@@ -98,10 +103,15 @@ impl INode3D for HammeriteAudioManager {
             through_walls: false,
             wall_loss: 30.0,
             debug_draw: false,
+            debug_view: None,
             map,
             end_of_tick,
             base,
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        editor::warnings_of(self.base().instance_id())
     }
 
     // Notifications, unlike `_enter_tree` and `_physics_process`, are not replaced by a script's own.
@@ -220,6 +230,24 @@ impl HammeriteAudioManager {
     }
 
     #[func]
+    fn set_debug_draw(&mut self, debug_draw: bool) {
+        let draws = debug_draw && !Engine::singleton().is_editor_hint();
+        if debug_draw == self.debug_draw || self.map.with(|map| map.hearing.trace = draws.then(Vec::new)).is_none() {
+            return;
+        }
+        self.debug_draw = debug_draw;
+        if let Some(mut view) = self.debug_view.take().filter(Gd::is_instance_valid) {
+            view.set_process_internal(false);
+            view.queue_free();
+        }
+        if draws {
+            let view = HammeriteAudioDebugView::new(self.map.clone());
+            self.base_mut().add_child_ex(&view).internal(InternalMode::BACK).done();
+            self.debug_view = Some(view);
+        }
+    }
+
+    #[func]
     fn set_wall_loss(&mut self, loss: f64) {
         self.change_if(arguments::is_up_to("wall_loss", loss, f64::INFINITY), |this| this.wall_loss = loss);
     }
@@ -232,7 +260,10 @@ impl HammeriteAudioManager {
         let level = Level::new(world, self.base().get_tree(), self.level_settings());
         self.map.with(|map| map.scene.level = Some(level));
         registry::add_manager(self.base().instance_id(), world_id, self.map.clone());
-        self.base_mut().set_physics_process_internal(!Engine::singleton().is_editor_hint());
+        if !Engine::singleton().is_editor_hint() {
+            self.base_mut().set_physics_process_internal(true);
+            monitors::add();
+        }
     }
 
     fn change_if(&mut self, is_valid: bool, change: impl FnOnce(&mut Self)) {

@@ -21,4 +21,27 @@ impl Godot {
         command.args(["--display-driver", "x11", "--audio-driver", "Dummy", "--rendering-method", "gl_compatibility"]);
         Ok(command)
     }
+
+    /// The editor with its default settings, which leaves the user's own alone.
+    pub fn editor_on_virtual_screen(&self, project: &Path) -> Result<Command> {
+        let mut command = self.on_virtual_screen(project)?;
+        for (variable, folder) in
+            [("XDG_CONFIG_HOME", "config"), ("XDG_DATA_HOME", "data"), ("XDG_CACHE_HOME", "cache")]
+        {
+            let folder = files::target_dir().join("editor-home").join(folder);
+            std::fs::create_dir_all(&folder)?;
+            command.env(variable, folder);
+        }
+        command.args([
+            "--editor",
+            "--single-window",
+            "--language",
+            "en",
+            "--resolution",
+            "1600x900",
+            "--position",
+            "0,0",
+        ]);
+        Ok(command)
+    }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use glam::Vec3;
 
-use super::masking::{Din, mask};
-use super::{Hearing, Host, ListenerId, Report};
+use super::masking::{Din, Masker, mask};
+use super::{Ears, Hearing, Host, ListenerId, Report, SoundType};
 use crate::route::{Ear, Request, Route};
 
 /// What becomes of a sound at one listener.
@@ -52,6 +52,16 @@ impl<H: Host> Hearing<H> {
         }
     }
 
+    /// The strength with which such ears would hear a sound at the end of a route, against the ambient noise alone.
+    pub fn strength_after(&self, distance: f32, sound_type: &SoundType, loudness: f32, ears: &Ears) -> Option<f32> {
+        let arrival = sound_type.arrival_strength(loudness, sound_type.reach(loudness, ears.sensitivity), distance)?;
+        mask(arrival, self.ambient_noise).filter(|&left| left >= ears.min_strength)
+    }
+
+    pub fn ears(&self, id: ListenerId) -> Option<&Ears> {
+        self.listeners[id.0 as usize].as_ref().map(|listener| &listener.ears)
+    }
+
     /// The strongest of what masks for the listener now.
     pub fn noise_level(&mut self, host: &mut H, id: ListenerId) -> f32 {
         self.moment += 1;
@@ -59,7 +69,7 @@ impl<H: Host> Hearing<H> {
     }
 
     /// The steps that need no route.
-    fn ear_for(&mut self, host: &mut H, report: &Report<()>, id: ListenerId) -> Result<Ear, Verdict> {
+    pub(super) fn ear_for(&mut self, host: &mut H, report: &Report<()>, id: ListenerId) -> Result<Ear, Verdict> {
         let sound_type = &self.types[report.type_id.0 as usize].sound_type;
         let listener = self.listeners[id.0 as usize].as_mut().ok_or(Verdict::Nowhere)?;
         let position = listener.position.get(self.moment, || host.position(&listener.node)).ok_or(Verdict::Nowhere)?;
@@ -92,14 +102,7 @@ impl<H: Host> Hearing<H> {
         };
         let masker = self.din_now(host, id).against(None).clone();
         let min_strength = self.listeners[id.0 as usize].as_ref().map_or(0.0, |listener| listener.ears.min_strength);
-        match mask(arrival, masker.strength) {
-            Some(left) if left < min_strength => Verdict::TooWeak { arrival, left, min_strength },
-            Some(left) => Verdict::Heard { arrival, left, distance, reach },
-            None => {
-                let name = masker.sound_type.map_or_else(|| "the ambient noise".into(), |masker| masker.name.clone());
-                Verdict::Drowned { arrival, masker: name, masker_strength: masker.strength }
-            }
-        }
+        verdict_on_arrival(arrival, &masker, min_strength, distance, reach)
     }
 
     /// As on a turn, and so with the sounds of this tick too, which are still to be measured.
@@ -126,8 +129,45 @@ impl<H: Host> Hearing<H> {
     }
 }
 
+pub(super) fn verdict_on_arrival(
+    arrival: f32,
+    masker: &Masker,
+    min_strength: f32,
+    distance: f32,
+    reach: f32,
+) -> Verdict {
+    match mask(arrival, masker.strength) {
+        Some(left) if left < min_strength => Verdict::TooWeak { arrival, left, min_strength },
+        Some(left) => Verdict::Heard { arrival, left, distance, reach },
+        None => {
+            let name = masker.sound_type.as_ref().map_or("the ambient noise", |masker| &masker.name);
+            Verdict::Drowned { arrival, masker: name.into(), masker_strength: masker.strength }
+        }
+    }
+}
+
 pub(super) fn route_to(host: &mut impl Host, sound: Vec3, ear: Ear) -> Option<Route> {
     host.routes(&[Request { sound, ears: vec![ear] }]).pop()?
+}
+
+impl Verdict {
+    /// In a few words, for a label in the level.
+    pub fn brief(&self) -> String {
+        match self {
+            Self::Nowhere => "not listening".into(),
+            Self::NotSubscribed { .. } => "not in heard_types".into(),
+            Self::Own => "own sound".into(),
+            Self::IgnoredGroup => "ignored group".into(),
+            Self::OutOfRange { distance, reach } => format!("out of range, {distance:.1} of {reach:.1} m"),
+            Self::NoRoute => "no route".into(),
+            Self::RouteTooLong { distance, reach, .. } => format!("route too long, {distance:.1} of {reach:.1} m"),
+            Self::Drowned { arrival, masker, masker_strength } => {
+                format!("{arrival:.0} drowned by {masker} ({masker_strength:.0})")
+            }
+            Self::TooWeak { left, min_strength, .. } => format!("{left:.0} is under min_strength ({min_strength:.0})"),
+            Self::Heard { left, .. } => format!("heard at {left:.0}"),
+        }
+    }
 }
 
 impl fmt::Display for Verdict {

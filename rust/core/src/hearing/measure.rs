@@ -75,8 +75,13 @@ impl<H: Host> Hearing<H> {
 
     fn arrive(&mut self, host: &mut H, sound: &Arc<Sound<H::Data>>, to: &Addressee, route: Option<Arc<Route>>) {
         let listener = self.listeners[to.id.0 as usize].as_mut().filter(|listener| listener.serial == to.serial);
-        let (Some(listener), Some(route)) = (listener, route) else { return };
-        let Some(strength) = sound.sound_type.arrival_strength(sound.report.loudness, to.reach, route.distance) else {
+        let strength_after =
+            |route: &Arc<Route>| sound.sound_type.arrival_strength(sound.report.loudness, to.reach, route.distance);
+        let (Some(listener), Some(strength), Some(route)) = (listener, route.as_ref().and_then(strength_after), route)
+        else {
+            if self.trace.is_some() {
+                self.trace_loss(host, sound, to);
+            }
             return;
         };
         if sound.is_repeat && listener.ears.is_manual {

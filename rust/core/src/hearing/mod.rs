@@ -8,6 +8,7 @@ mod measure;
 mod report;
 mod sound;
 mod source;
+mod trace;
 mod turn;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,6 +26,7 @@ use listener::Listener;
 use measure::Delivery;
 pub use sound::{LARGEST, Origin, Report, Sound, SoundType};
 use source::Source;
+pub use trace::Outcome;
 pub use turn::{Perception, Turn};
 
 /// Past the first two limits the strongest sounds are kept.
@@ -86,6 +88,8 @@ pub struct Hearing<H: Host> {
     /// In metres a second; 0 for at once.
     pub speed_of_sound: f32,
     pub stats: Stats,
+    /// While it is not `None`, what becomes of each sound is added to it.
+    pub trace: Option<Vec<Outcome>>,
     seed: u64,
     now: f64,
     /// Counts the calls from the game, between which nodes may have moved.
@@ -111,6 +115,7 @@ impl<H: Host> Default for Hearing<H> {
             ambient_noise: 0.0,
             speed_of_sound: 0.0,
             stats: Stats::default(),
+            trace: None,
             seed: 0,
             now: 0.0,
             moment: 0,

@@ -95,6 +95,12 @@ impl<H: Host> Hearing<H> {
         let Some(source) = self.sources.get_mut(&id) else { return };
         source.reported_at = self.now;
         let (node, type_id, loudness) = (source.node.clone(), source.type_id, source.loudness);
+        if self.trace.is_some()
+            && let Some(position) = host.position(&node)
+        {
+            let origin = host.origin(&node);
+            self.trace_report(host, &Report { type_id, position, loudness, origin, data: () });
+        }
         if self.admit(Some(type_id))
             && let Some(position) = host.position(&node)
         {

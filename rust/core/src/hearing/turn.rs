@@ -89,7 +89,11 @@ impl<H: Host> Hearing<H> {
         let drowned = perceptions.iter().filter(|perception| perception.is_drowned).count();
         self.stats.drowned += drowned as u64;
         self.stats.heard += (perceptions.len() - drowned) as u64;
-        Some(Turn { listener: listener.node.clone(), perceptions })
+        let listener = listener.node.clone();
+        if self.trace.is_some() {
+            self.trace_turn(id, &perceptions, &din);
+        }
+        Some(Turn { listener, perceptions })
     }
 }
 

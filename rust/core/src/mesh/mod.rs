@@ -1,6 +1,7 @@
 //! A copy of the navigation mesh, in the form that sound needs. It never changes once it is built.
 
 mod build;
+pub mod floor;
 pub mod plan;
 mod seams;
 mod sight;

@@ -87,6 +87,14 @@ impl HammeriteAudioEngineEmitter3D {
         }
     }
 
+    /// Otherwise what is wrong with `tag`.
+    pub fn has_stream(&self) -> Result<bool, String> {
+        let chosen =
+            self.engine_sound.as_ref().map(|first| HammeriteAudioEngineSound::with_tag(first, &self.tag.to_string()));
+        let of_sound = chosen.transpose()?.and_then(|sound| sound.bind().snapshot().stream);
+        Ok(self.sound.stream().or(of_sound).is_some())
+    }
+
     fn prepare(&mut self) {
         self.machine.forget_part();
         self.modulate(&self.snapshot());

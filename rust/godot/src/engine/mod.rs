@@ -1,7 +1,7 @@
 //! Engine sound: the resource, the way from an `.ini` file to it, and the emitter that plays it.
 
 mod editor;
-mod emitter;
+pub mod emitter;
 mod export;
 mod follow;
 mod ini;

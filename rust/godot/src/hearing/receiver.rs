@@ -6,17 +6,18 @@ use std::rc::Rc;
 use godot::classes::CollisionObject3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use hammerite_core::hearing::{Ears, ListenerId, MOST_LISTENERS};
 
 use super::delivery;
 use super::heard::HammeriteAudioHeard;
 use super::memory::Memory;
 use crate::arguments::{self, List, Nullable, is_amount};
-use crate::complain;
 use crate::map::party::Party;
 use crate::map::registry::{self, Membership};
 use crate::map::scene::number_of;
 use crate::map::{Map, MapHandle, reporting};
+use crate::{complain, editor};
 
 /// A pair of ears. Put it at a character's head, and connect `heard`.
 ///
@@ -90,6 +91,14 @@ pub struct HammeriteAudioReceiver3D {
 
 #[godot_api]
 impl INode3D for HammeriteAudioReceiver3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        editor::warnings_of(self.base().instance_id())
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        editor::suggest_sound_types(property);
+    }
+
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use godot::classes::{Engine, World3D};
 use godot::prelude::*;
-use hammerite_core::route::{self, Layout, Request, Route, Router, Rules};
+use hammerite_core::route::{self, Frame, Layout, PathFinder, Request, Route, Router, Rules};
 
 use crate::complain;
 use changes::ChangeWatch;
@@ -160,6 +160,35 @@ impl Level {
             );
         }
         self.router.routes(&mut route::Level { colliders: &mut self.rays, server: &mut self.navigation }, requests)
+    }
+
+    /// Whatever the manager's path finder: the server would take a search for each of a great many ears.
+    pub fn routes_in_one_search(&mut self, request: Request) -> Vec<Option<Route>> {
+        let chosen = std::mem::replace(&mut self.router.rules.path_finder, PathFinder::Wavefront);
+        let routes = self.routes(&[request]);
+        self.router.rules.path_finder = chosen;
+        routes
+    }
+
+    /// For edits that nothing tells of, in the editor, where the servers stand still.
+    pub fn look_again(&mut self) {
+        let tick = Engine::singleton().get_physics_frames();
+        self.needs_layout |= self.navigation.take_survey(tick);
+        self.changes.watch_regions(&self.navigation.survey.nodes);
+        self.router.forget_colliders();
+        self.version += 1;
+    }
+
+    pub fn has_no_mesh(&self) -> bool {
+        self.navigation.has_no_mesh()
+    }
+
+    /// Whether the portal is on the copy of the mesh. None if there is no telling.
+    pub fn is_on_mesh(&self, frame: &Frame) -> Option<bool> {
+        let layout = self.layout();
+        let number = layout.frames.iter().position(|other| other == frame)?;
+        let is_known = !layout.mesh.is_empty() && self.navigation.survey.unread.is_empty();
+        is_known.then(|| layout.touches_mesh(number as u32))
     }
 
     pub fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {

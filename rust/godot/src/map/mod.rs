@@ -9,6 +9,7 @@ mod types;
 
 use std::cell::RefCell;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glam::Vec3;
 use godot::classes::Engine;
@@ -34,6 +35,8 @@ pub struct Map {
     pub clock: Clock,
     /// How many routes emitters have asked for, to the player's ear.
     pub playback_routes: u64,
+    /// All the time spent in `MapHandle::with`, from when the monitor first asked.
+    pub time_at_work: Option<Duration>,
     types: TypeTable,
 }
 
@@ -63,7 +66,14 @@ impl MapHandle {
         };
         (map.scene.level.is_none()
             || arguments::is_on_main_thread("a member other than report_sound() and anyone_hears()"))
-        .then(|| work(&mut map))
+        .then(|| {
+            let started = map.time_at_work.map(|_| Instant::now());
+            let result = work(&mut map);
+            if let (Some(started), Some(time)) = (started, &mut map.time_at_work) {
+                *time += started.elapsed();
+            }
+            result
+        })
     }
 
     /// Works from any thread.
@@ -203,6 +213,7 @@ impl Map {
     fn ignores(&mut self, name: &StringName) -> bool {
         let id = self.types.find(name);
         let is_unwanted = self.scene.level.is_some()
+            && self.hearing.trace.is_none()
             && self.types.looks_current()
             && id.is_none_or(|id| !self.hearing.anyone_hears(id));
         is_unwanted && !self.hearing.admit(id)
@@ -217,6 +228,10 @@ impl Map {
             return;
         }
         self.update_types();
+        if self.hearing.trace.is_some() {
+            let sound = self.imagine(&letter.sound_type, letter.position, emitter, letter.loudness);
+            self.hearing.trace_report(&mut self.scene, &sound);
+        }
         let type_id = self.types.find(&letter.sound_type);
         if let (true, Some(type_id)) = (self.hearing.admit(type_id), type_id) {
             let Letter { position, loudness, data, .. } = letter;

@@ -61,6 +61,11 @@ macro_rules! class_with_settings {
 
             fn on_validate_property(&self, property: &mut godot::register::info::PropertyInfo) {
                 $crate::playback::settings::suggest_values(property);
+                $crate::editor::suggest_sound_types(property);
+            }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                $crate::editor::warnings_of(self.base().instance_id())
             }
         }
 

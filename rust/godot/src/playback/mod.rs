@@ -10,7 +10,7 @@ mod class;
 mod conductor;
 mod dials;
 mod ear;
-mod emitter;
+pub mod emitter;
 pub mod looping;
 pub mod members;
 mod muffler;

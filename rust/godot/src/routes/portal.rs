@@ -11,10 +11,10 @@ use crate::arguments::Nullable;
 use crate::convert::to_core;
 use crate::map::MapHandle;
 use crate::map::registry::{self, Membership};
-use crate::{arguments, complain};
+use crate::{arguments, complain, editor};
 
 /// The widest and highest that a portal can be, in metres.
-const LARGEST_SIZE: f32 = 1000.0;
+pub const LARGEST_SIZE: f32 = 1000.0;
 
 /// A door, window, hatch or vent: a rectangle that sound pays to cross.
 ///
@@ -26,7 +26,7 @@ const LARGEST_SIZE: f32 = 1000.0;
 pub struct HammeriteAudioPortal3D {
     /// The width and the height of the opening, in metres.
     #[export]
-    #[var(set)]
+    #[var(set, hint = NONE, hint_string = "suffix:m")]
     #[init(val = Vector2::new(1.2, 2.2))]
     size: Vector2,
     /// From 0 for shut to 1 for open. It applies in the same tick, with no rebake. With a `door`, it follows that.
@@ -52,6 +52,10 @@ pub struct HammeriteAudioPortal3D {
 
 #[godot_api]
 impl INode3D for HammeriteAudioPortal3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        editor::warnings_of(self.base().instance_id())
+    }
+
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => {
@@ -59,6 +63,11 @@ impl INode3D for HammeriteAudioPortal3D {
                 self.membership = Membership::new(&node);
                 self.door_node.iter_mut().for_each(|door| door.mark_shut_if_unknown(&node));
                 self.find_map();
+                if what == Node3DNotification::EXTENSION_RELOADED {
+                    // The gizmo went with the old library, and Godot asks for one only once.
+                    self.base_mut().clear_gizmos();
+                    self.base_mut().update_gizmos();
+                }
             }
             Node3DNotification::EXIT_WORLD => {
                 self.leave_map();
@@ -142,26 +151,34 @@ impl HammeriteAudioPortal3D {
         if is_valid && (self.membership.is_none() || arguments::is_on_main_thread("a portal in the tree")) {
             change(self);
             self.tell_map();
+            if self.membership.is_some() && Engine::singleton().is_editor_hint() {
+                self.base_mut().update_gizmos();
+            }
         }
     }
 
-    /// None, with a message, for a portal that has no area or no place.
-    pub fn read(&mut self) -> Option<(Frame, Door)> {
+    /// None for a portal that has no area or no place.
+    pub fn frame(&self) -> Option<Frame> {
         let Transform3D { basis, origin } = self.base().get_global_transform();
         let sides = [basis.col_a() * self.size.x, basis.col_b() * self.size.y].map(to_core);
         let across = sides[0].normalize_or_zero();
         let up = sides[1] - across * sides[1].dot(across);
         let half_size = Vec2::new(sides[0].length(), up.length()) / 2.0;
-        if !(arguments::is_position(origin)
+        let is_valid = arguments::is_position(origin)
             && half_size.cmpgt(Vec2::splat(1e-4)).all()
-            && half_size.max_element() <= LARGEST_SIZE)
-        {
+            && half_size.max_element() <= LARGEST_SIZE;
+        is_valid.then(|| Frame { center: to_core(origin), axes: [across, up.normalize()], half_size })
+    }
+
+    /// None, with a message, if it has no frame.
+    pub fn read(&mut self) -> Option<(Frame, Door)> {
+        let Some(frame) = self.frame() else {
             let name = self.base().get_name();
             complain::error(format!(
                 "the portal {name} is left out. Give it a finite position, and a size and scale above 0."
             ));
             return None;
-        }
+        };
         if self.door_node.is_some() {
             let node = self.to_gd().upcast();
             self.door_node.iter_mut().for_each(|door| door.mark_shut_if_unknown(&node));
@@ -171,7 +188,7 @@ impl HammeriteAudioPortal3D {
             closed_loss: self.closed_loss as f32,
             colliders: self.door_node.as_ref().map_or(&[][..], DoorNode::colliders).into(),
         };
-        Some((Frame { center: to_core(origin), axes: [across, up.normalize()], half_size }, door))
+        Some((frame, door))
     }
 
     fn leave_map(&mut self) {

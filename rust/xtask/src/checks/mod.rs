@@ -1,6 +1,7 @@
 //! End-to-end checks: whatever needs more than a script in the test project. To add one, add a row to `CHECKS`.
 
 mod demo;
+mod editor;
 mod harness;
 mod shipping;
 mod vehicle_files;
@@ -18,6 +19,14 @@ const CHECKS: &[(&str, Check)] = &[
     ("harness/a_faulty_example_fails", harness::a_faulty_example_fails),
     ("demo/the_scripted_scene_tells_what_guards_hear", demo::the_scripted_scene_tells_what_guards_hear),
     ("demo/every_script_is_typed", demo::every_script_is_typed),
+    ("editor/a_fresh_project_has_icons_help_and_fields", |setup| {
+        editor::run(setup, "inspector", editor::GODOT_PHYSICS)
+    }),
+    ("editor/warnings_come_and_go", |setup| editor::run(setup, "warnings", editor::GODOT_PHYSICS)),
+    ("editor/the_preview_follows_edits", |setup| editor::run(setup, "preview", editor::GODOT_PHYSICS)),
+    ("editor/the_preview_follows_edits_under_jolt", |setup| editor::run(setup, "preview", editor::JOLT)),
+    ("editor/handles_resize_a_portal", |setup| editor::run(setup, "gizmo", editor::GODOT_PHYSICS)),
+    ("editor/a_reload_keeps_values_and_routes", |setup| editor::run(setup, "reload", editor::GODOT_PHYSICS)),
     ("vehicle_files/the_editor_follows_each_save", vehicle_files::the_editor_follows_each_save),
     ("vehicle_files/an_exported_game_plays_without_the_file", vehicle_files::an_exported_game_plays_without_the_file),
     ("shipping/the_zip_runs_the_readme_in_an_empty_project", shipping::the_zip_runs_the_readme_in_an_empty_project),

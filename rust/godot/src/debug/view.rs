@@ -1,0 +1,100 @@
+//! The manager's `debug_draw`: a hidden child that draws what has lately become of each sound.
+
+use godot::classes::node::ProcessMode;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use hammerite_core::hearing::{Outcome, Verdict};
+
+use super::sketch::{Drawing, HEARD, Sketch, color_of};
+use crate::map::{Map, MapHandle};
+
+/// In the map's time, so that a paused game keeps its drawing.
+const SECONDS_SHOWN: f64 = 2.0;
+const MOST_SHOWN: usize = 128;
+const MOST_LABELS_AT_AN_EAR: usize = 3;
+const ARROW_LENGTH: f32 = 1.8;
+const PERCEIVED: Color = Color::from_rgb(1.0, 0.8, 0.1);
+
+#[derive(GodotClass)]
+#[class(no_init, internal, base = Node)]
+pub struct HammeriteAudioDebugView {
+    map: MapHandle,
+    sketch: Sketch,
+    /// Newest first, each with the time at which it came.
+    shown: Vec<(Outcome, f64)>,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for HammeriteAudioDebugView {
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::INTERNAL_PROCESS
+            && let Some(Some(drawing)) = self.map.clone().with(|map| self.take_news(map).then(|| self.draw(map)))
+        {
+            let camera = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
+            self.sketch.show(drawing, camera);
+        }
+    }
+}
+
+impl HammeriteAudioDebugView {
+    pub fn new(map: MapHandle) -> Gd<Self> {
+        let sketch = Sketch::new();
+        let lines = sketch.node.clone();
+        let mut view = Gd::from_init_fn(|base| Self { map, sketch, shown: Vec::new(), base });
+        view.set_name("DebugDraw");
+        view.add_child(&lines);
+        // Turns can be taken while the tree is paused.
+        view.set_process_mode(ProcessMode::ALWAYS);
+        view.set_process_internal(true);
+        view
+    }
+
+    /// Returns whether the drawing is out of date.
+    fn take_news(&mut self, map: &mut Map) -> bool {
+        let (now, before) = (map.hearing.now(), self.shown.len());
+        self.shown.retain(|(_, since)| now - since < SECONDS_SHOWN);
+        let news = map.hearing.trace.as_mut().map(std::mem::take).unwrap_or_default();
+        let has_changed = !news.is_empty() || self.shown.len() != before;
+        // A walker's next step takes the place of the last.
+        let subject = |it: &Outcome| (it.listener, it.type_id, it.emitter.ok_or(it.sound));
+        for outcome in news {
+            self.shown.retain(|(old, _)| subject(old) != subject(&outcome));
+            self.shown.insert(0, (outcome, now));
+            self.shown.truncate(MOST_SHOWN);
+        }
+        has_changed
+    }
+
+    fn draw(&self, map: &Map) -> Drawing {
+        let mut drawing = Drawing::default();
+        for (number, (outcome, _)) in self.shown.iter().enumerate() {
+            let color = color_of(&outcome.verdict);
+            match &outcome.route {
+                Some(route) if outcome.perceived.is_none() => drawing.line(&route.points, color.with_alpha(0.7)),
+                None if outcome.verdict == Verdict::NoRoute => {
+                    drawing.line(&[outcome.sound, outcome.ear], color.with_alpha(0.25));
+                }
+                _ => {}
+            }
+            drawing.cross(outcome.sound, color);
+            let mut newer = self.shown[..number].iter().filter(|(other, _)| other.listener == outcome.listener);
+            if newer.clone().count() < MOST_LABELS_AT_AN_EAR {
+                let name = &map.hearing.sound_type(outcome.type_id).name;
+                let ear = newer.next().map_or(outcome.ear, |(newest, _)| newest.ear);
+                drawing.label(ear, format!("{name}: {}", outcome.verdict.brief()), color);
+            }
+        }
+        // What was heard comes last, and so lies on top.
+        for (outcome, _) in self.shown.iter().filter(|(outcome, _)| outcome.perceived.is_some()) {
+            outcome.route.iter().for_each(|route| drawing.line(&route.points, HEARD));
+        }
+        for (Outcome { ear, route, perceived, .. }, _) in &self.shown {
+            if let Some((truth, perceived)) = route.as_ref().and_then(|route| route.direction()).zip(*perceived) {
+                drawing.arrow(*ear, truth * ARROW_LENGTH, Color::WHITE);
+                drawing.arrow(*ear, perceived * ARROW_LENGTH * 0.8, PERCEIVED);
+            }
+        }
+        drawing
+    }
+}

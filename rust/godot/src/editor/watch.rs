@@ -1,0 +1,40 @@
+//! Notices that the user has changed something.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use godot::prelude::*;
+
+/// A flag that signals raise. A method of the plugin would not do: they also come while it is at work.
+pub struct Watch {
+    is_raised: Arc<AtomicBool>,
+    raise: Callable,
+    signals: Vec<(Gd<Object>, &'static str)>,
+}
+
+impl Watch {
+    /// It starts raised.
+    pub fn new(mut signals: Vec<(Gd<Object>, &'static str)>) -> Self {
+        let is_raised = Arc::new(AtomicBool::new(true));
+        let flag = is_raised.clone();
+        // Bound, for the reason given in `level/changes.rs`.
+        let raise = Callable::from_sync_fn("hammerite_audio_edited", move |_| flag.store(true, Ordering::Relaxed))
+            .bind(&[Variant::nil()]);
+        for (object, signal) in &mut signals {
+            object.connect(*signal, &raise);
+        }
+        Self { is_raised, raise, signals }
+    }
+
+    pub fn take(&self) -> bool {
+        self.is_raised.swap(false, Ordering::Relaxed)
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        for (object, signal) in self.signals.iter_mut().filter(|(object, _)| object.is_instance_valid()) {
+            object.disconnect(*signal, &self.raise);
+        }
+    }
+}

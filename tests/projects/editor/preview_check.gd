@@ -1,0 +1,136 @@
+@tool
+extends "check.gd"
+## The preview shows what the game's routes give, follows each kind of edit, and leaves the scene alone.
+
+const Level := preload("level.gd")
+const HERE := Vector3(3, 0, 2)
+const BEHIND_WALL := Vector3(12, 0, 2)
+
+@onready var preview: Node3D = in_editor("EarshotPreview")
+
+
+func run():
+	await save()
+	var saved := FileAccess.get_file_as_string(LEVEL)
+	check(not preview.visible, "nothing is shown until something is selected")
+	await of_an_emitter()
+	await of_a_receiver()
+	await select("Region/Floor")
+	check(not preview.visible, "it goes with the selection")
+	await save()
+	check(FileAccess.get_file_as_string(LEVEL) == saved, "the scene is saved as it was")
+	at("Radio").play()
+	HammeriteAudio.report_sound(&"radio", HERE)
+	check(not at("Radio").playing and at("Radio").get_child_count(true) == 0, "nothing plays")
+	check(at("Manager").get_stats().reported == 0, "nothing is reported")
+	await with_a_changing_level()
+	at("Radio").free()
+	await eventually(func(): return not preview.visible, "it goes with its node")
+
+
+func of_an_emitter():
+	await select("Radio")
+	await shows("radio: 25.0 m, heard by 1")
+	await has_share(HERE, 1 - 4.0 / 25)
+	var route: HammeriteAudioRoute = at("Manager").mixer.get_route(at("Radio").position, BEHIND_WALL + Vector3.UP * 1.6)
+	check(route.distance > 11, "the way leads through the doorway")
+	await has_share(BEHIND_WALL, 1 - route.distance / 25)
+	var lines: MeshInstance3D = preview.get_node("Lines")
+	check(lines.get_aabb().end.z > 7 and lines.get_aabb().end.x > 12.9, "the line runs through the door to the guard")
+	check(lines.get_child(0).text.begins_with("heard at"), "the guard is labelled")
+
+	await select("Portal")
+	at("Portal").openness = 0.5
+	await has_share(BEHIND_WALL, 1 - (route.distance + 7.5) / 25)
+	at("Portal").openness = 0
+	await shows("radio: 25.0 m, heard by 0")
+	await has_share(BEHIND_WALL, 0)
+	check(lines.mesh == null and lines.get_child(0).text.begins_with("route too long"), "the label says why not")
+	at("Portal").openness = 1
+
+	await select("Radio")
+	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
+	while share(HERE) < 0.88 and Time.get_ticks_msec() < deadline:
+		at("Radio").position.x = 3.2 + randf() * 0.1
+		await frames(1)
+	check(share(HERE) >= 0.88, "it follows a drag that never rests")
+	at("Radio").position.x = 7
+	edit(at("Radio"), "loudness", 0.5)
+	await has_share(HERE, 1 - 4.0 / 12.5)
+	await undo()
+	button("Earshot").button_pressed = false
+	await eventually(func(): return not preview.visible, "it can be switched off")
+	button("Earshot").button_pressed = true
+
+
+func of_a_receiver():
+	await select("Guard")
+	await shows("radio: 25.0 m")
+	button("Type").select(0)
+	await shows("footstep: 12.0 m")
+	await has_share(Vector3(17, 0, 2), 1 - Vector2(4, 1.05).length() / 12)
+	await has_share(Vector3(8, 0, 2), 0)
+	button("Type").select(1)
+	edit(at("Guard/Ears"), "sensitivity", 2.0)
+	await shows("radio: 50.0 m")
+	check(share(Vector3(8, 0, 2)) > 0.7, "keen ears hear round the corner")
+	edit(at("Guard/Ears"), "min_strength", 85.0)
+	await has_share(Vector3(8, 0, 2), 0)
+	await undo()
+	await undo()
+
+
+func with_a_changing_level():
+	await select("Radio")
+	button("Pin").button_pressed = true
+	await shows("radio: 25.0 m, heard by 1")
+	var round_the_corner := share(BEHIND_WALL)
+	var straight := 1 - 5.0 / 25
+	for path in ["Region/Wall", "Region/Wall/Shape"]:
+		await select(path)
+		at(path).position.y += 10
+		await has_share(BEHIND_WALL, straight)
+		at(path).position.y -= 10
+		await has_share(BEHIND_WALL, round_the_corner)
+	edit(at("Region/Wall/Shape").shape, "size", Vector3(0.2, 0.1, 0.1))
+	await has_share(BEHIND_WALL, straight)
+	Level.box(level, "Shutter", Vector3(10, 20, 3), Vector3(0.2, 3, 8), AnimatableBody3D.new())
+	await frames(5)
+	edit(at("Shutter"), "position", Vector3(10, 1.5, 3))
+	await has_share(BEHIND_WALL, round_the_corner)
+	at("Shutter").free()
+
+	edit(at("Region/Floor/Shape").shape, "size", Vector3(30, 0.2, 10))
+	check(share(Vector3(23, 0, 2)) < 0, "the new floor has no mesh yet")
+	at("Region").bake_navigation_mesh(false)
+	await has_share(Vector3(23, 0, 2), 1 - 16.0 / 25)
+	edit(at("Region"), "position", Vector3(-8, 0, 0))
+	await has_share(Vector3(-10, 0, 2), 1 - 17.0 / 25)
+
+
+func button(button_name: String) -> Button:
+	return in_editor("EarshotToolbar").get_node(button_name)
+
+
+func shows(text: String):
+	await frames(2)
+	await eventually(func(): return status() == text and preview.visible, "the status is " + text)
+
+
+func has_share(point: Vector3, expected: float):
+	await eventually(func(): return absf(share(point) - expected) < 0.02, "%.2f is heard at %s" % [expected, point])
+
+
+## The share of the strength that the floor is coloured with there, or -1 where it is not drawn.
+func share(point: Vector3) -> float:
+	var mesh: Mesh = preview.get_node("Floor").mesh
+	if not mesh:
+		return -1
+	var arrays := mesh.surface_get_arrays(0)
+	var vertices: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
+	var nearest := [0.8, -1.0]
+	for number in vertices.size():
+		var distance := vertices[number].distance_to(point + Vector3.UP * 0.4)
+		if distance < nearest[0]:
+			nearest = [distance, arrays[Mesh.ARRAY_TEX_UV][number].x]
+	return nearest[1]

@@ -1,0 +1,89 @@
+@tool
+extends "check.gd"
+## Each mistake brings its warning into the scene dock, and mending it takes the warning away.
+
+const Level := preload("level.gd")
+
+
+func run():
+	await mistake("Ears", "no heard_types", at("Guard/Ears"), "heard_types", [])
+	await mistake("Ears", 'Did you mean "footstep"?', at("Guard/Ears"), "heard_types", [&"footsteps"])
+	await mistake("Radio", 'Did you mean "radio"?', at("Radio"), "sound_type", &"Raido")
+	var radio: HammeriteAudioSoundType = at("Manager").sound_types[1]
+	await mistake("Radio", 'Did you mean "radios"?', radio, "name", &"radios")
+	await mistake("Manager", 'named "footstep", and only the later', radio, "name", &"footstep")
+	await mistake("Manager", "has no name", radio, "name", &"")
+	await mistake("Manager", "no baked navigation mesh", at("Region"), "navigation_mesh", NavigationMesh.new())
+	await mistake("Manager", "no baked navigation mesh", at("Manager"), "navigation_layers", 2)
+	await mistake("Portal", "touches no navigation mesh", at("Portal"), "position", Vector3(40, 1, 8))
+	await mistake("Portal", "touches no navigation mesh", at("Region"), "position", Vector3(40, 0, 0))
+
+	var second := Level.add(level, HammeriteAudioManager.new(), "Second")
+	await warns("Manager", "more than one")
+	await warns("Second", "more than one")
+	second.free()
+	await is_clear("Manager")
+
+	var manager := at("Manager")
+	level.remove_child(manager)
+	for node in ["Ears", "Radio", "Portal"]:
+		await warns(node, "no HammeriteAudioManager")
+	Level.add(level, manager, "Manager")
+	for node in ["Ears", "Radio", "Portal"]:
+		await is_clear(node)
+
+	var engine := Level.add(level, HammeriteAudioEngineEmitter3D.new(), "Engine")
+	await warns("Engine", "no engine_sound")
+	engine.engine_sound = HammeriteAudioEngineSound.new()
+	await warns("Engine", "has no stream")
+	engine.engine_sound.stream = AudioStreamWAV.new()
+	await is_clear("Engine")
+	await mistake("Engine", "rotor", engine, "tag", "rotor")
+
+	await in_another_tab()
+
+	var list := HammeriteAudioSoundTypeList.new()
+	list.sound_types = [Level.type(&"step_1"), Level.type(&"bottle"), Level.type(&"bottle")]
+	ResourceSaver.save(list, "res://types.tres")
+	at("Guard/Ears").heard_types = [&"step_2", &"thunder", &"botle"]
+	ProjectSettings.set_setting("hammerite_audio/sound_types", "res://types.tres")
+	await warns("Manager", "the project's list")
+	await warns("Ears", '"bottle"')
+	check(warning("Ears").count("Did you mean") == 1, "names of their own are no slips: " + warning("Ears"))
+
+
+func in_another_tab():
+	at("Radio").sound_type = &"radios"
+	await select("Guard")
+	var guard := Level.add(self, CharacterBody3D.new(), "LoneGuard")
+	var ears := HammeriteAudioReceiver3D.new()
+	ears.name = "LoneEars"
+	guard.add_child(ears)
+	ears.owner = guard
+	var scene := PackedScene.new()
+	scene.pack(guard)
+	guard.free()
+	ResourceSaver.save(scene, "res://guard.tscn")
+	EditorInterface.open_scene_from_path("res://guard.tscn")
+	await warns("LoneEars", "no heard_types")
+	check("Manager" not in warning("LoneEars"), "a guard's own scene needs no manager")
+	check(not in_editor("EarshotPreview").visible, "the other scene's preview is gone")
+	EditorInterface.open_scene_from_path(LEVEL)
+	await warns("Radio", "Did you mean")
+	await is_clear("Portal")
+
+
+func mistake(node: String, text: String, object: Object, property: String, value):
+	await is_clear(node)
+	edit(object, property, value)
+	await warns(node, text)
+	await undo()
+	await is_clear(node)
+
+
+func warns(node: String, text: String):
+	await eventually(func(): return text in warning(node), "%s warns of %s" % [node, text])
+
+
+func is_clear(node: String):
+	await eventually(func(): return warning(node) == "", node + " has no warning")
