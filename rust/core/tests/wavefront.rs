@@ -88,7 +88,13 @@ impl Grid {
         };
         let mut router = Router::default();
         router.rules.path_finder = PathFinder::Wavefront;
-        router.set_layout(Arc::new(Layout::new(Arc::new(mesh), self.doors.iter().map(frame).collect(), &[], 1.0)));
+        router.set_layout(Arc::new(Layout::new(
+            Arc::new(mesh),
+            self.doors.iter().map(frame).collect(),
+            &[],
+            1.0,
+            &mut Nothing,
+        )));
         router.doors =
             self.doors.iter().map(|&(_, closed_loss)| Door { shutness: 1.0, closed_loss, ..Door::default() }).collect();
         router
@@ -197,7 +203,7 @@ fn broken_and_overlapping_polygons_give_answers() {
         };
         let mesh = Mesh::new(&[region(&mut rng), region(&mut rng)], 0.25);
         let frame = Frame { center: Vec3::new(2.0, 1.0, 2.0), axes: [Vec3::X, Vec3::Y], half_size: Vec2::ONE };
-        let layout = Arc::new(Layout::new(Arc::new(mesh), vec![frame], &[], 1.0));
+        let layout = Arc::new(Layout::new(Arc::new(mesh), vec![frame], &[], 1.0, &mut Nothing));
         assert!(Tiles::new(&layout).tiles.iter().all(|tile| !tile.polygons.is_empty()), "seed {seed}");
         let mut router = Router::default();
         router.rules.path_finder = PathFinder::Wavefront;

@@ -108,6 +108,50 @@ func test_a_hatch_joins_two_storeys():
 		check_eq(over_the_hatch.distance, over_the_hatch.length)
 
 
+func test_two_portals_side_by_side_shut_a_double_door():
+	var level := TestLevel.two_rooms(self, [2.4, 3.6]).bake()
+	var halves := [level.portal(Vector2(10, 2.4), 0.0), level.portal(Vector2(10, 3.6), 0.0, 0.0, -PI / 2)]
+	for width in [1.2, 1.5]:
+		for half in halves:
+			half.size.x = width
+		check_between(level.route(SOUND, Vector3(14, 1.6, 3.1)).distance, 18.0, 18.1)
+
+
+func test_two_doors_with_no_mesh_between_them_are_both_charged():
+	var level := TestLevel.two_rooms(self, [3.0])
+	level.wall(Vector2(11, 0), Vector2(11, 10), [3.0])
+	for x in [10, 11]:
+		level.box(Vector3(x, 1.1, 3), Vector3(0.08, 2.2, 1.2))
+		level.portal(Vector2(x, 3), 0.0)
+	var route := level.bake(0.5).route(Vector3(8, 1.6, 9), Vector3(13, 1.6, 9))
+	check_near(route.distance - route.length, 20.0)
+
+
+func test_a_wardrobe_hears_through_its_door_and_joins_nothing_behind_it():
+	var level := TestLevel.two_rooms(self, [3.0])
+	level.wall(Vector2(11.2, 0), Vector2(11.2, 10))
+	level.bake(0.5)
+	level.portal(Vector2(10, 3), 0.5)
+	check(not level.route(SOUND, EAR).reachable, "the sealed room behind")
+	var route := level.route(Vector3(9, 0, 9), Vector3(10.6, 1.6, 4))
+	check_near(route.distance - route.length, 5.0)
+	check_between(route.length, 6, 8)
+
+
+func test_furniture_behind_an_upstairs_door_neither_blocks_it_nor_opens_the_floor():
+	var up := Vector3(0, TestLevel.STOREY, 0)
+	var level := TestLevel.two_rooms(self, [])
+	level.outer_walls(Rect2(0, 0, 20, 10), up.y)
+	level.wall(Vector2(10, 0), Vector2(10, 10), [3.0], up.y)
+	level.block(Rect2(10.8, 2.3, 0.9, 1.4), up.y, up.y + 0.75)
+	level.portal(Vector2(10, 3), 1.0, up.y)
+	for agent_radius in [0.25, 0.5]:
+		level.bake(agent_radius)
+		check_between(level.route(Vector3(8, 0, 9) + up, Vector3(13, 1.6, 9) + up).distance, 11.5, 16.5, "round the desk")
+		check(not level.route(Vector3(8, 0, 9) + up, EAR).reachable)
+		check(not level.route(Vector3(8, 1.6, 3) + up, Vector3(14, 0.3, 3)).reachable, "by the threshold")
+
+
 func test_a_link_through_a_door_pays_for_it():
 	var level := TestLevel.two_rooms(self, [3.0])
 	leaf(level, 3)

@@ -34,6 +34,22 @@ func test_steps_and_bullets_stay_on_their_side_of_a_wall():
 			check_eq(hearers(level, Vector3(10 + aside, y, 4)), [EAST], "%s east at %s" % [aside, y])
 
 
+func test_a_point_in_a_corner_is_in_its_room():
+	var level := sealed_rooms().bake(0.5)
+	for point in [Vector3(0.08, 0, 4), Vector3(0.1, 1, 0.1), Vector3(0.07, 1, 0.07), Vector3(9.9, 3, 0.1)]:
+		check_eq(hearers(level, point), [WEST], str(point))
+
+
+func test_a_bang_under_a_floor_with_no_underside_stays_below():
+	var level := TestLevel.new(self)
+	var plane := PlaneMesh.new()
+	plane.size = Vector2(20, 20)
+	for y in [0, 3]:
+		level.box(Vector3(0, y, 0), Vector3.ONE).get_child(0).shape = plane.create_trimesh_shape()
+	level.bake()
+	check_eq(hearers(level, Vector3(0, 2.9, 0)), [WEST])
+
+
 func test_a_sound_stays_in_its_room_where_another_rooms_mesh_is_nearer():
 	var level := sealed_rooms()
 	level.block(Rect2(8, 2, 1.9, 6), 0, 0.45)
@@ -71,6 +87,37 @@ func test_sound_gets_off_a_catwalk_that_the_floor_runs_on_under():
 	level.block(Rect2(20, 0, 0.2, 14), 0, 8)
 	level.bake()
 	check_between(level.route(Vector3(13, 3, 8), Vector3(23, 1.6, 8)).distance, 15.5, 18)
+
+
+func test_an_ear_under_a_loft_hears_round_its_rim():
+	var level := TestLevel.new(self)
+	level.slab(Rect2(0, 0, 20, 10))
+	level.outer_walls(Rect2(0, 0, 20, 10))
+	level.slab(Rect2(0, 0, 10, 10), 2.0 + TestLevel.WALL)
+	level.bake()
+	check_between(level.route(Vector3(7, 2.2, 5), Vector3(7, 1.6, 5)).distance, 6, 8)
+
+
+func test_a_sound_gets_out_of_the_prop_that_it_is_in():
+	for size in [0.5, 1.0, 2.4]:
+		var level := TestLevel.two_rooms(self, [9.0])
+		level.box(Vector3(5, size / 2, 3), Vector3.ONE * size)
+		level.bake(0.25)
+		for sound in [Vector3(5, size / 2, 3), Vector3(5, 0, 3)]:
+			for ear in [Vector3(1, 1.6, 3), Vector3(9, 1.6, 3), Vector3(5, 1.6, 7)]:
+				check_between(level.route(sound, ear).distance, 4, 4 + 2 * size, "%s in a box of %s" % [sound, size])
+			check_between(level.route(sound, Vector3(12, 1.6, 2)).distance, 13.5, 16 + size)
+		level.free()
+
+
+func test_a_step_is_heard_over_a_counter_but_not_over_a_wall():
+	var level := TestLevel.new(self)
+	level.slab(Rect2(0, 0, 30, 10))
+	level.block(Rect2(8, 0, 0.6, 10), 0, 1)
+	level.block(Rect2(20, 0, 0.2, 10), 0, 2)
+	level.bake()
+	check_between(level.route(Vector3(7, 0, 5), Vector3(11, 1.6, 5)).distance, 4.3, 4.8)
+	check(not level.route(Vector3(19, 0, 5), Vector3(23, 1.6, 5)).reachable)
 
 
 func balcony() -> TestLevel:

@@ -36,7 +36,10 @@ impl Gate {
             ends.iter().map(|&end| flat(end)).max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)))
         };
         let start = farthest_from(flat(*ends.first()?))?;
-        let along = farthest_from(start)? - start;
+        let end = farthest_from(start)?;
+        // Gates in one line have to agree on which side the line itself is, or a way could slip along it.
+        let (start, along) =
+            if (end - start).dot(DVec2::new(1.0, 0.37)) > 0.0 { (start, end - start) } else { (end, start - end) };
         let direction = along.try_normalize()?;
         let (low, high) = bounds(ends);
         let mut gate = Self {
@@ -69,9 +72,13 @@ impl Gate {
         distance_squared_to_segment(self.start, self.start + self.direction * self.length, at)
     }
 
-    /// Just past each end that stands on open floor: sound can go round there.
+    /// Just past each end that stands on open floor, where sound can go round. One on each side of the line, since
+    /// the next gate may go on along it.
     pub fn tips(&self, mesh: &Mesh) -> impl Iterator<Item = Place> {
-        [-OVERHANG, self.length + OVERHANG].into_iter().filter_map(|progress| self.place(mesh, progress))
+        let ends = [-OVERHANG, self.length + OVERHANG].map(|progress| self.start + self.direction * progress);
+        let tips =
+            ends.into_iter().flat_map(|end| [-HALF_STRIP, HALF_STRIP].map(|side| end + self.direction.perp() * side));
+        tips.filter_map(|tip| self.place(mesh, tip))
     }
 
     /// The part of `outline` that the gate stands on.
@@ -83,9 +90,9 @@ impl Gate {
         depths.into_iter().fold(outline, |part, depth| clip(&part, depth))
     }
 
-    fn place(&self, mesh: &Mesh, progress: f64) -> Option<Place> {
+    fn place(&self, mesh: &Mesh, at: DVec2) -> Option<Place> {
         let mut found = None;
-        mesh.visit_column(raised(self.start + self.direction * progress, 0.0), |place| {
+        mesh.visit_column(raised(at, 0.0), |place| {
             found = found.or(self.spans_height(place.point.y).then_some(place));
         });
         found

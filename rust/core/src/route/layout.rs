@@ -6,13 +6,12 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::gate::Gate;
+use super::level::Colliders;
 use super::portal::Frame;
-use super::spot::{ISLAND_AREA, PLATFORM_AREA};
+use super::spot::{PLATFORM_AREA, Spot};
 use crate::mesh::plan::{PlanIndex, flat};
 use crate::mesh::{Link, Mesh, NONE, Place};
 
-/// How far from a portal the mesh may stop, and still be joined by it.
-const JOIN_RADIUS: f32 = 2.5;
 /// A link's ends lie on the floor; what uses it passes a portal at about this height.
 const LINK_CLEARANCE: Vec3 = Vec3::new(0.0, 0.5, 0.0);
 
@@ -50,6 +49,8 @@ pub struct Layout {
     pub gates: Vec<Gate>,
     pub stops: Vec<Stop>,
     frame_index: PlanIndex,
+    /// For each portal.
+    touches_mesh: Vec<bool>,
     fittings: Vec<Fittings>,
     /// For each polygon; empty when there are no fittings.
     fittings_of: Vec<u32>,
@@ -61,7 +62,13 @@ pub struct Layout {
 
 impl Layout {
     /// A link counts if both of its ends are within `link_radius` of the mesh.
-    pub fn new(mesh: Arc<Mesh>, frames: Vec<Frame>, links: &[Link], link_radius: f32) -> Self {
+    pub fn new(
+        mesh: Arc<Mesh>,
+        frames: Vec<Frame>,
+        links: &[Link],
+        link_radius: f32,
+        colliders: &mut dyn Colliders,
+    ) -> Self {
         let mut layout = Self {
             frame_index: PlanIndex::new(frames.iter().map(Frame::corners)),
             realms: (0..mesh.pieces().len() as u32).collect(),
@@ -70,8 +77,8 @@ impl Layout {
             ..Self::default()
         };
         for portal in 0..layout.frames.len() as u32 {
-            layout.add_gate(portal);
-            layout.add_joins(portal);
+            let touches_mesh = layout.add_gate(portal) | layout.add_joins(portal, colliders);
+            layout.touches_mesh.push(touches_mesh);
         }
         let seam_links = mesh.seam_links.iter().map(|link| (link, 0.1));
         for (link, radius) in links.iter().map(|link| (link, link_radius)).chain(seam_links) {
@@ -111,9 +118,14 @@ impl Layout {
 
     /// Whether the mesh runs through the portal, or lies on both sides of it.
     pub fn touches_mesh(&self, portal: u32) -> bool {
-        let frame = &self.frames[portal as usize];
-        self.gates.iter().any(|gate| gate.portal == portal)
-            || [-1.0, 1.0].iter().all(|&side| !self.landings(frame, side).is_empty())
+        self.touches_mesh[portal as usize]
+    }
+
+    pub fn portals_near(&self, point: Vec3, radius: f32) -> Vec<u32> {
+        let mut near = Vec::new();
+        self.frame_index.visit(point, point, radius, |portal| near.push(portal));
+        near.retain(|&portal| self.frames[portal as usize].nearest(point).distance(point) <= radius);
+        near
     }
 
     pub fn bytes(&self) -> usize {
@@ -128,9 +140,10 @@ impl Layout {
         self.lowest_floors = floors.into_iter().take(2).collect();
     }
 
-    fn add_gate(&mut self, portal: u32) {
+    /// Returns whether the mesh runs through the portal.
+    fn add_gate(&mut self, portal: u32) -> bool {
         let mesh = self.mesh.clone();
-        let Some(gate) = Gate::new(&mesh, &self.frames[portal as usize], portal) else { return };
+        let Some(gate) = Gate::new(&mesh, &self.frames[portal as usize], portal) else { return false };
         let number = self.gates.len() as u32;
         for &polygon in &gate.polygons {
             self.fittings_mut(polygon).gates.push(number);
@@ -139,54 +152,26 @@ impl Layout {
             self.add_stop(place, None);
         }
         self.gates.push(gate);
+        true
     }
 
-    fn add_joins(&mut self, portal: u32) {
-        let frame = self.frames[portal as usize];
-        let back = self.landings(&frame, -1.0);
-        for a in self.landings(&frame, 1.0) {
-            for &b in &back {
+    /// Returns whether there is mesh on both sides.
+    fn add_joins(&mut self, portal: u32, colliders: &mut dyn Colliders) -> bool {
+        let center = flat(self.frames[portal as usize].center);
+        let [front, back] = Spot::beside(portal, self, colliders);
+        for &a in &front.anchors {
+            for &b in &back.anchors {
                 if !self.mesh.sees(a, b, |_| ()) {
-                    let across =
-                        flat(a.point).distance(flat(frame.center)) + flat(b.point).distance(flat(frame.center));
+                    let across = flat(a.point).distance(center) + flat(b.point).distance(center);
                     let length = (across as f32).hypot(a.point.y - b.point.y);
-                    self.add_jump(
-                        [a, b],
-                        Jump { to: NONE, length, portals: [portal].into_iter().collect(), is_link: false },
-                    );
+                    let before = front.steps_to(a).iter().rev().filter_map(|step| step.portal());
+                    let after = back.steps_to(b).iter().filter_map(|step| step.portal());
+                    let portals = before.chain([portal]).chain(after).collect();
+                    self.add_jump([a, b], Jump { to: NONE, length, portals, is_link: false });
                 }
             }
         }
-    }
-
-    /// The floor on one side of a portal, with any islands that are nearer: a table may stand under the window.
-    fn landings(&self, frame: &Frame, side: f32) -> Vec<Place> {
-        let probe = frame.center + frame.normal() * side * 0.4;
-        let mut near = Vec::new();
-        self.mesh.visit_near(probe, JOIN_RADIUS, |place, distance| {
-            let drop = probe.y - place.point.y;
-            let depth = frame.depth(place.point + Vec3::Y * 0.1) * side;
-            let is_floor_of_hatch = frame.normal().y * side < -0.5 && depth < 0.5;
-            if depth > 0.0 && !is_floor_of_hatch && drop > -0.55 {
-                let aside = (frame.local(place.point).x.abs() - frame.half_size.x).max(0.0);
-                near.push((distance + aside + 0.5 * drop.abs(), place));
-            }
-        });
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut landings: Vec<Place> = Vec::new();
-        let Some(&(best, _)) = near.first() else { return landings };
-        for (score, place) in near {
-            // Beyond a small room lies the next room, or the storey below.
-            let is_under_island = |first: &Place| (0.25..1.8).contains(&(first.point.y - place.point.y));
-            let is_new = landings.iter().all(|other| self.mesh.piece(other.polygon) != self.mesh.piece(place.polygon));
-            if is_new && score < best + JOIN_RADIUS && landings.first().is_none_or(is_under_island) {
-                landings.push(place);
-                if self.mesh.piece_area(place.polygon) > ISLAND_AREA {
-                    break;
-                }
-            }
-        }
-        landings
+        !front.anchors.is_empty() && !back.anchors.is_empty()
     }
 
     fn add_link(&mut self, link: &Link, radius: f32) {

@@ -76,6 +76,11 @@ impl OpenAir<'_> {
         self.next_wall([a, b], a).or_else(|| self.next_wall([b, a], b))
     }
 
+    pub fn middle_of_obstacle(&mut self, a: Vec3, b: Vec3) -> Option<Vec3> {
+        let faces = [self.next_wall([a, b], a), self.next_wall([b, a], b)];
+        faces.into_iter().flatten().map(|hit| hit.point).reduce(Vec3::midpoint)
+    }
+
     /// The point of the shortest way round the obstacle that `hit` is on, if that is narrow and the only one.
     pub fn bend(&mut self, a: Vec3, b: Vec3, hit: Hit) -> Option<Vec3> {
         if !self.is_narrow(hit) {
@@ -122,7 +127,9 @@ impl OpenAir<'_> {
             }
             let hit = self.colliders.cast(from, line[1])?;
             let is_door = self.layout.crossings(line[0], line[1]).iter().any(|&(portal, _)| {
-                self.layout.frames[portal as usize].nearest(hit.point).distance(hit.point) <= DOOR_DEPTH
+                let frame = &self.layout.frames[portal as usize];
+                // The floor, the lintel and the next wall are as near, but do not face the way that a door does.
+                frame.nearest(hit.point).distance(hit.point) <= DOOR_DEPTH && hit.normal.dot(frame.normal()).abs() > 0.3
                     || self.doors[portal as usize].colliders.contains(&hit.collider)
             });
             if !is_door {

@@ -68,9 +68,11 @@ impl Pair {
 
     pub fn offer_way(&mut self, mut way: Way, is_swapped: bool, layout: &Layout, doors: &[Door]) {
         if is_swapped {
-            way.floors.reverse();
+            way.anchors.reverse();
             way.steps.reverse();
         }
+        way.steps.insert_from_slice(0, self.ends[0].steps_to(way.anchors[0]));
+        way.steps.extend(self.ends[1].steps_to(way.anchors[1]).iter().rev().copied());
         self.offer(way.lift(self.points(), layout, doors));
     }
 }

@@ -16,6 +16,7 @@ use super::tiles::Tiles;
 use super::wavefront::{Goal, Wavefront};
 use super::way::Way;
 use super::{Route, estimate, unread};
+use crate::mesh::plan::{flat, nearest_fraction};
 
 /// A bend in open air takes many rays, and is not looked for to save less than this.
 const WORTH_A_BEND: f32 = 0.05;
@@ -165,7 +166,25 @@ impl Router {
                 self.offer_line(&mut pair, None, Walls::default());
             }
         }
+        if pair.obstacle.is_some() {
+            self.try_over(level, &mut pair, known);
+        }
         pair
+    }
+
+    /// A step behind a counter or a garden wall is hidden, but whoever takes it is in plain sight.
+    fn try_over(&self, level: &mut Level, pair: &mut Pair, known: &mut KnownWalls) {
+        let [a, b] = pair.ordered().0.map(|end| end.air);
+        let hips = [0, 1].map(|end| pair.ends[end].hip(&self.layout, level.colliders));
+        let [from, to] = [0, 1].map(|end| hips[end].unwrap_or(pair.ends[end].air));
+        let is_open = hips != [None; 2] && self.open_air(level).look(from, to, known).is_none();
+        if !is_open || !self.trusts_colliders(level, &pair.ends) {
+            return;
+        }
+        let Some(over) = self.open_air(level).middle_of_obstacle(a, b) else { return };
+        let bend = from.lerp(to, nearest_fraction(flat(from), flat(to), flat(over)) as f32);
+        let [sound, ear] = pair.points();
+        pair.offer(Route::along(&[sound, bend, ear], &[from, bend, to], &self.layout, &self.doors, Walls::default()));
     }
 
     fn try_server(&mut self, level: &mut Level, pair: &mut Pair) {

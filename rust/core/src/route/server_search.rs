@@ -46,8 +46,9 @@ impl ServerSearch<'_> {
         let corridor = corridor(&self.layout.mesh, &points);
         let goals = [goal];
         let way = self.wavefront.search(self.layout, self.doors, from, &goals, Some(&corridor)).pop()?;
-        let is_free =
-            way.as_ref().is_some_and(|way| way.portals().all(|portal| self.doors[portal as usize].loss() == 0.0));
+        let is_free = way.as_ref().is_some_and(|way| {
+            way.steps.iter().filter_map(|step| step.portal()).all(|portal| self.doors[portal as usize].loss() == 0.0)
+        });
         if is_free || self.doors.is_empty() {
             return way;
         }

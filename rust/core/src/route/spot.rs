@@ -1,6 +1,8 @@
 //! Where a sound or an ear meets the mesh. Neither is ever quite on it.
 
+mod doorways;
 mod spills;
+mod way_out;
 
 use std::sync::OnceLock;
 
@@ -9,7 +11,10 @@ use smallvec::SmallVec;
 
 use super::layout::Layout;
 use super::level::Colliders;
+use super::portal::Door;
+use super::way::Step;
 use crate::mesh::Place;
+use crate::mesh::plan::flat;
 
 /// A piece of mesh smaller than this (m²) may be a table or a crate.
 pub const ISLAND_AREA: f32 = 12.0;
@@ -26,14 +31,14 @@ const DOUBT: f32 = 0.8;
 const HEAD_HEIGHT: f32 = 1.7;
 /// Rays start this far from a surface, because one that starts on it hits it.
 const SKIN: f32 = 0.03;
-/// A point this deep in a collider, such as a bullet, belongs to the nearest surface.
-const DEEPEST: f32 = 0.25;
 /// A floor further down than this may belong to the storey below.
 const BODY_HEIGHT: f32 = 2.5;
 const DEEPEST_FLOOR: f32 = 200.0;
 /// How far aside the mesh may be, with and without rays to confirm that no wall is in between.
 const SEEN_RADIUS: f32 = 4.0;
 const BLIND_RADIUS: f32 = 2.0;
+/// A sound on the floor is also heard from this height, over what is lower.
+const HIP_HEIGHT: f32 = 1.2;
 /// How many places are tried with rays before a search gives up.
 const MOST_TRIES: usize = 24;
 
@@ -46,13 +51,46 @@ pub struct Spot {
     /// The height of the floor under it, if that is known.
     pub floor: Option<f32>,
     is_solid: OnceLock<bool>,
+    hip: OnceLock<Option<Vec3>>,
     /// Its own floor first, then the floors that sound spills down to.
     pub anchors: SmallVec<[Place; 1]>,
+    /// For the anchors that are not reached in a straight line: the steps from the spot to each.
+    approaches: Vec<(Place, Vec<Step>)>,
 }
 
 impl Spot {
     pub fn find(point: Vec3, layout: &Layout, colliders: &mut dyn Colliders) -> Self {
-        Finder { layout, colliders }.find(point)
+        Finder { layout, colliders, behind: Vec::new() }.find(point)
+    }
+
+    /// In front of the portal, and behind it.
+    pub fn beside(portal: u32, layout: &Layout, colliders: &mut dyn Colliders) -> [Self; 2] {
+        let mut finder = Finder { layout, colliders, behind: Vec::new() };
+        [1.0, -1.0].map(|side| finder.beside(portal, side))
+    }
+
+    pub fn steps_to(&self, anchor: Place) -> &[Step] {
+        self.approaches.iter().find(|(place, _)| *place == anchor).map_or(&[], |(_, steps)| steps)
+    }
+
+    /// On the plan, with the doors on the way.
+    pub fn cost_to(&self, anchor: Place, doors: &[Door]) -> f64 {
+        let portals = self.steps_to(anchor).iter().filter_map(|step| step.portal());
+        flat(anchor.point).distance(flat(self.point))
+            + f64::from(portals.map(|portal| doors[portal as usize].loss()).sum::<f32>())
+    }
+
+    /// For a point near the floor, the point at hip height above it, if there is room.
+    pub fn hip(&self, layout: &Layout, colliders: &mut dyn Colliders) -> Option<Vec3> {
+        let hip = self.air.with_y(self.floor.filter(|floor| self.air.y - floor < HIP_HEIGHT / 2.0)? + HIP_HEIGHT);
+        *self
+            .hip
+            .get_or_init(|| Finder { layout, colliders, behind: Vec::new() }.is_clear(self.air, hip).then_some(hip))
+    }
+
+    fn add_anchor(&mut self, anchor: Place, steps: impl IntoIterator<Item = Step>) {
+        self.anchors.push(anchor);
+        self.approaches.extend(Some((anchor, Vec::from_iter(steps))).filter(|(_, steps)| !steps.is_empty()));
     }
 
     /// Whether the floor has a collider. If not, the walls have none either, and an open line means nothing.
@@ -89,19 +127,44 @@ impl Look {
     /// Mostly the mesh is a step away.
     const NEAR: Self = Self { worst: 1.0, tries: 2, rise: 0.0 };
     const FAR: Self = Self { worst: f32::MAX, tries: MOST_TRIES, rise: 0.0 };
-    const OVER_CLUTTER: Self = Self { rise: 1.2, ..Self::FAR };
+    const OVER_CLUTTER: Self = Self { rise: HIP_HEIGHT, ..Self::FAR };
 }
 
 struct Finder<'a> {
     layout: &'a Layout,
     colliders: &'a mut dyn Colliders,
+    /// The portals that the search has come through, each with the side that it came out on.
+    behind: Vec<(u32, f32)>,
 }
 
 impl Finder<'_> {
     fn find(&mut self, point: Vec3) -> Spot {
+        let mut spot = self.find_from(point);
+        // Godot bakes an island inside a large box, and nothing spills from there.
+        let is_shut_in = match spot.anchors[..] {
+            [] => true,
+            [only] => self.layout.mesh.piece_area(only.polygon) < ISLAND_AREA,
+            _ => false,
+        };
+        if is_shut_in && let Some(outside) = self.way_out_of_prop(spot.air) {
+            spot = Spot { point, ..self.find_from(outside) };
+        }
+        if spot.anchors.is_empty() && !self.layout.mesh.is_empty() {
+            match self.way_out_of_corner(point).map(|outside| self.find_from(outside)) {
+                Some(found) if !found.anchors.is_empty() => spot = Spot { point, ..found },
+                _ => self.add_floors_beyond_portals(&mut spot),
+            }
+        }
+        spot
+    }
+
+    fn find_from(&mut self, point: Vec3) -> Spot {
         let mut column = Column::new();
-        self.layout.mesh.visit_column(point, |place| column.push(place));
-        let mut spot = Spot { point, air: point, floor: None, is_solid: OnceLock::new(), anchors: SmallVec::new() };
+        self.layout
+            .mesh
+            .visit_column(point, |place| column.extend(self.is_on_right_side(place.point).then_some(place)));
+        let (is_solid, hip, anchors, approaches) = Default::default();
+        let mut spot = Spot { point, air: point, floor: None, is_solid, hip, anchors, approaches };
         let anchor = self.under_head(point, &column).or_else(|| self.find_with_rays(&mut spot, &column));
         spot.anchors.extend(anchor);
         if let Some(anchor) = anchor {
@@ -127,14 +190,16 @@ impl Finder<'_> {
             None => self.plainly_on_mesh_alone(spot.point, column),
         };
         // A point from which the floor beside it can be seen is in no collider.
-        let anchor = anchor.or_else(|| {
+        let mut anchor = anchor.or_else(|| {
             let is_clear_of_floor = spot.floor.is_some_and(|floor| spot.point.y > floor + 0.1);
             is_clear_of_floor.then(|| self.nearest_floor(spot.point, spot.floor, &[Look::NEAR])).flatten()
         });
-        if anchor.is_none()
-            && let Some(outside) = self.way_out(spot.point)
-        {
+        // In a corner it is in up to three at once.
+        for _ in 0..3 {
+            let outside = anchor.is_none().then(|| self.way_out_of_surface(spot.air, spot.floor.is_some()));
+            let Some(outside) = outside.flatten() else { break };
             (spot.air, spot.floor) = (outside, self.collider_under(outside));
+            anchor = self.nearest_floor(outside, spot.floor, &[Look::NEAR]);
         }
         spot.air.y = spot.air.y.max(spot.floor.map_or(f32::MIN, |floor| floor + 0.1));
         if self.layout.mesh.is_empty() {
@@ -163,27 +228,11 @@ impl Finder<'_> {
         let mut near = column.iter().filter(|place| (-MOST_FLOAT..BODY_HEIGHT).contains(&(point.y - place.point.y)));
         let only = *near.next().filter(|_| near.next().is_none())?;
         // A ray that starts inside the floor misses it, so try once from above.
-        self.collider_under(point + Vec3::Y * DEEPEST).is_none().then_some(only)
+        self.collider_under(point + Vec3::Y * way_out::SHALLOW).is_none().then_some(only)
     }
 
     fn is_over_hatch(&self, point: Vec3, place: Place) -> bool {
         place.point.y < point.y && !self.layout.crossings(point, place.point).is_empty()
-    }
-
-    /// The nearest point outside, if `point` is in or on a collider. Only a ray from outside meets that surface.
-    fn way_out(&mut self, point: Vec3) -> Option<Vec3> {
-        let mut nearest = (None, f32::MAX);
-        for direction in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-            let (inner, outer) = (point - direction * 0.005, point + direction * DEEPEST);
-            // A ray that starts exactly on a face hits it, with no normal.
-            let surface = self.colliders.cast(outer, inner).filter(|hit| hit.normal.dot(direction) > 0.0);
-            let Some(surface) = surface else { continue };
-            let depth = (surface.point - point).dot(surface.normal);
-            if depth < nearest.1 && self.colliders.cast(inner, surface.point + direction * 0.005).is_none() {
-                nearest = (Some(surface.point + surface.normal * SKIN), depth);
-            }
-        }
-        nearest.0
     }
 
     fn nearest_floor(&mut self, air: Vec3, floor: Option<f32>, looks: &[Look]) -> Option<Place> {
@@ -202,7 +251,10 @@ impl Finder<'_> {
             let mut near = Vec::new();
             self.layout.mesh.visit_near(air, radius.min(worst), |place, distance| {
                 let score = distance + 0.7 * (foot - place.point.y).abs();
-                near.extend((place.point.y <= highest && score <= worst).then_some((score, place)));
+                near.extend(
+                    (place.point.y <= highest && score <= worst && self.is_on_right_side(place.point))
+                        .then_some((score, place)),
+                );
             });
             near.sort_by(|a, b| a.0.total_cmp(&b.0));
             let mut places = near.into_iter().take(tries).map(|(_, place)| place);

@@ -7,6 +7,7 @@ use super::level::NavigationServer;
 use super::spot::Spot;
 use super::way::{Step, Way};
 use crate::mesh::plan::{distance_squared_to_segment, flat};
+use crate::mesh::{NONE, Place};
 
 /// How far aside the mesh may be from a sound or an ear.
 const MOST_ASIDE: f64 = 2.0;
@@ -30,7 +31,7 @@ pub fn search(layout: &Layout, server: &mut dyn NavigationServer, from: &Spot, t
     if path.last()?.distance(end) > ARRIVED {
         return None;
     }
-    let mut way = Way { floors: [start.y, end.y], steps: Default::default() };
+    let mut way = Way { anchors: [start, end].map(|point| Place { polygon: NONE, point }), steps: Default::default() };
     let mut last_turn = start;
     for (at, leg) in path.windows(2).enumerate() {
         way.steps.extend(layout.crossings(leg[0] + HIP, leg[1] + HIP).iter().map(|&(portal, _)| Step::Cross(portal)));

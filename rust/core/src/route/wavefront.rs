@@ -98,7 +98,7 @@ impl Wavefront {
         goals: &[Goal],
         corridor: Option<&[u32]>,
     ) -> Vec<Option<Way>> {
-        self.reset(layout, goals, sound);
+        self.reset(layout, doors, goals, sound);
         for &polygon in corridor.unwrap_or_default() {
             self.marks[polygon as usize].corridor = self.search;
         }
@@ -112,7 +112,7 @@ impl Wavefront {
             Search { memory: self, layout, doors, sources, is_confined, first_stop, first_target, first_source };
         for (anchor, node) in sources.iter().zip(first_source..) {
             let at = flat(anchor.point);
-            let arrival = Arrival { cost: at.distance(flat(sound.point)), from: NONE, ..Arrival::default() };
+            let arrival = Arrival { cost: sound.cost_to(*anchor, doors), from: NONE, ..Arrival::default() };
             search.arrive(node, arrival);
             search.enqueue(node, at, arrival.cost);
         }
@@ -120,7 +120,7 @@ impl Wavefront {
         search.memory.best.iter().map(|&(_, target)| (target != NONE).then(|| search.way_to(target))).collect()
     }
 
-    fn reset(&mut self, layout: &Layout, goals: &[Goal], sound: &Spot) {
+    fn reset(&mut self, layout: &Layout, doors: &[Door], goals: &[Goal], sound: &Spot) {
         if self.search == u32::MAX {
             *self = Self::default();
         }
@@ -138,7 +138,7 @@ impl Wavefront {
                     let marks = &mut self.marks[place.polygon as usize];
                     let next = if marks.search == self.search { marks.first_target } else { NONE };
                     (marks.search, marks.first_target) = (self.search, self.targets.len() as u32);
-                    self.targets.push(Target { goal, place, rest: flat(place.point).distance(flat(spot.point)), next });
+                    self.targets.push(Target { goal, place, rest: spot.cost_to(place, doors), next });
                 }
             }
         }
@@ -254,8 +254,8 @@ impl<'a> Search<'a> {
         });
         let mut nodes: SmallVec<[u32; 8]> = back.collect();
         nodes.reverse();
-        let floors = [nodes[0], nodes[nodes.len() - 1]].map(|node| self.place(node).point.y);
-        let mut way = Way { floors, steps: SmallVec::new() };
+        let anchors = [nodes[0], nodes[nodes.len() - 1]].map(|node| self.place(node));
+        let mut way = Way { anchors, steps: SmallVec::new() };
         for (at, leg) in nodes.windows(2).enumerate() {
             let (from, to) = (self.place(leg[0]).point, self.place(leg[1]).point);
             match self.jump(leg[0]).filter(|_| arrival(leg[1]).by_jump) {

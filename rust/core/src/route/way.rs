@@ -13,16 +13,27 @@ use crate::mesh::plan::flat;
 pub enum Step {
     /// A turn, at this point of the floor.
     Turn(Vec3),
+    /// A turn at this point, wherever the floor is.
+    Pass(Vec3),
     /// The way passes this portal without turning for it.
     Cross(u32),
     /// The way leaves the floor to pass through this portal.
     Climb(u32),
 }
 
+impl Step {
+    pub fn portal(self) -> Option<u32> {
+        match self {
+            Self::Cross(portal) | Self::Climb(portal) => Some(portal),
+            Self::Turn(_) | Self::Pass(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Way {
-    /// The heights of the floor at the two ends.
-    pub floors: [f32; 2],
+    /// The floor at the two ends.
+    pub anchors: [Place; 2],
     pub steps: SmallVec<[Step; 6]>,
 }
 
@@ -34,16 +45,9 @@ impl Way {
             gates.extend(layout.fittings(polygon).into_iter().flat_map(|fittings| fittings.gates.iter().copied()));
         });
         sees.then(|| {
-            let mut way = Self { floors: [from.point.y, to.point.y], steps: SmallVec::new() };
+            let mut way = Self { anchors: [from, to], steps: SmallVec::new() };
             way.cross_gates(layout, gates, from.point, to.point);
             way
-        })
-    }
-
-    pub fn portals(&self) -> impl Iterator<Item = u32> {
-        self.steps.iter().filter_map(|&step| match step {
-            Step::Cross(portal) | Step::Climb(portal) => Some(portal),
-            Step::Turn(_) => None,
         })
     }
 
@@ -60,30 +64,30 @@ impl Way {
     /// The turns rise evenly from the sound's height over its floor to the ear's.
     pub fn lift(&self, ends: [Vec3; 2], layout: &Layout, doors: &[Door]) -> Route {
         let frame = |portal: u32| &layout.frames[portal as usize];
-        let mut bends = SmallVec::<[(Vec3, Option<u32>); 8]>::new();
-        bends.push((ends[0], None));
+        let mut bends = SmallVec::<[(Vec3, Step); 8]>::new();
+        bends.push((ends[0], Step::Pass(ends[0])));
         bends.extend(self.steps.iter().filter_map(|&step| match step {
-            Step::Turn(point) => Some((point, None)),
-            Step::Climb(portal) => Some((frame(portal).center, Some(portal))),
+            Step::Turn(point) | Step::Pass(point) => Some((point, step)),
+            Step::Climb(portal) => Some((frame(portal).center, step)),
             Step::Cross(_) => None,
         }));
-        bends.push((ends[1], None));
+        bends.push((ends[1], Step::Pass(ends[1])));
 
         let leg = |bends: &[(Vec3, _)], to: usize| flat(bends[to - 1].0).distance(flat(bends[to].0)) as f32;
         let whole: f32 = (1..bends.len()).map(|to| leg(&bends, to)).sum();
-        let heights = [ends[0].y - self.floors[0], ends[1].y - self.floors[1]];
+        let heights = [0, 1].map(|end| ends[end].y - self.anchors[end].point.y);
         let mut gone = 0.0;
         for at in 1..bends.len() - 1 {
             gone += leg(&bends, at);
-            if bends[at].1.is_none() {
+            if matches!(bends[at].1, Step::Turn(_)) {
                 bends[at].0.y += heights[0] + (heights[1] - heights[0]) * if whole > 0.0 { gone / whole } else { 0.5 };
             }
         }
         // All at once and several times over, so that two windows in a row settle the same from either end.
-        for _ in 0..if bends.iter().any(|bend| bend.1.is_some()) { 6 } else { 0 } {
+        for _ in 0..if bends.iter().any(|bend| bend.1.portal().is_some()) { 6 } else { 0 } {
             let before = bends.clone();
             for (three, bend) in before.windows(3).zip(&mut bends[1..]) {
-                bend.0 = bend.1.map_or(bend.0, |portal| frame(portal).taut_point(three[0].0, three[2].0));
+                bend.0 = bend.1.portal().map_or(bend.0, |portal| frame(portal).taut_point(three[0].0, three[2].0));
             }
         }
 
@@ -91,7 +95,7 @@ impl Way {
         waypoints.push(Waypoint::plain(ends[0]));
         let mut next = 1;
         for &step in &self.steps {
-            let (ahead, portal) = bends[next];
+            let ahead = bends[next].0;
             waypoints.push(if let Step::Cross(portal) = step {
                 let behind = waypoints[waypoints.len() - 1].point;
                 let nearer =
@@ -99,7 +103,7 @@ impl Way {
                 Waypoint { point: frame(portal).plane_crossing(behind, ahead).unwrap_or(nearer), portal: Some(portal) }
             } else {
                 next += 1;
-                Waypoint { point: ahead, portal }
+                Waypoint { point: ahead, portal: step.portal() }
             });
         }
         waypoints.push(Waypoint::plain(ends[1]));

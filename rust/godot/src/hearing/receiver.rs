@@ -63,7 +63,7 @@ pub struct HammeriteAudioReceiver3D {
     #[var(get, set)]
     body: PhantomVar<Nullable<Node>>,
     /// Sounds whose emitter, or an ancestor of it, is in one of these groups are neither heard nor masking: the
-    /// footsteps of comrades.
+    /// footsteps of comrades. After editing the array in place, call `HammeriteAudioHearing.register_listener`.
     #[export]
     #[var(set)]
     ignored_groups: List<StringName>,

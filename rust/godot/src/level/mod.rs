@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use godot::classes::{Engine, World3D};
 use godot::prelude::*;
-use hammerite_core::route::{self, Frame, Layout, PathFinder, Request, Route, Router, Rules};
+use hammerite_core::route::{self, Colliders, Frame, Layout, PathFinder, Request, Route, Router, Rules};
 
 use crate::complain;
 use changes::ChangeWatch;
@@ -58,6 +58,7 @@ pub struct Level {
     forget_colliders_until: u64,
     settings: Option<LevelSettings>,
     needs_layout: bool,
+    is_layout_blind: bool,
     has_said_no_mesh: bool,
 }
 
@@ -77,6 +78,7 @@ impl Level {
             forget_colliders_until: 0,
             settings: None,
             needs_layout: false,
+            is_layout_blind: false,
             has_said_no_mesh: Engine::singleton().is_editor_hint(),
         };
         level.configure(settings);
@@ -230,17 +232,22 @@ impl Level {
     }
 
     fn follow_portals(&mut self) {
+        // What a portal joins is found with rays, so a layout that was made without them is made again.
+        let can_see = self.rays.are_available() && !self.awaits_colliders();
+        self.needs_layout |= can_see && std::mem::take(&mut self.is_layout_blind);
         if !self.portals.update() && !self.needs_layout {
             return;
         }
         let (frames, doors) = self.portals.states();
         if std::mem::take(&mut self.needs_layout) || frames != self.router.layout().frames {
+            self.is_layout_blind = !can_see && !frames.is_empty();
             let survey = &self.navigation.survey;
             self.router.set_layout(Arc::new(Layout::new(
                 self.navigation.mesh.clone(),
                 frames,
                 &survey.links,
                 survey.link_radius,
+                &mut self.rays,
             )));
             self.version += 1;
         }

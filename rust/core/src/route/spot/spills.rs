@@ -3,9 +3,10 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{Finder, ISLAND_AREA, MOST_TRIES, PLATFORM_AREA, Spot};
+use super::{FLOAT, Finder, HEAD_HEIGHT, ISLAND_AREA, MOST_TRIES, PLATFORM_AREA, Spot};
 use crate::mesh::Place;
 use crate::mesh::plan::flat;
+use crate::route::way::Step;
 
 /// A piece smaller than this (m²) may be a nook that furniture has cut off, and spills to the floor beside it too.
 const NOOK_AREA: f32 = 4.0;
@@ -14,7 +15,8 @@ const BLIND_DROP: f32 = 2.0;
 
 impl Finder<'_> {
     pub(super) fn add_spills(&mut self, spot: &mut Spot, own: Place) {
-        let aside = |place: &Place| flat(place.point) - flat(spot.air);
+        let air = spot.air;
+        let aside = |place: &Place| flat(place.point) - flat(air);
         let mut near = self.floors_below(spot, own);
         let score = |place: &Place| aside(place).length() as f32 + own.point.y - place.point.y;
         near.sort_by(|a, b| score(a).total_cmp(&score(b)));
@@ -22,10 +24,18 @@ impl Finder<'_> {
         let mut tries = 0;
         for place in near {
             // One on each side, because the two sides of a wall can be far apart by the floor.
-            let serves = |other: &Place| aside(other).dot(aside(&place)) >= 0.0 && other.point.y > place.point.y - 0.25;
-            if tries < MOST_TRIES && !spot.anchors[1..].iter().any(serves) {
-                tries += 1;
-                spot.anchors.extend(self.reaches(spot.air, place).then_some(place));
+            let serves = |other: &Place| {
+                aside(other).angle_to(aside(&place)).abs() < 1.2 && other.point.y > place.point.y - 0.25
+            };
+            if tries >= MOST_TRIES || spot.anchors[1..].iter().any(serves) {
+                continue;
+            }
+            tries += 1;
+            if self.reaches(spot.air, place) {
+                // There may be an ear under a floor this high, and the way there is round the rim.
+                let rim =
+                    (own.point.y - place.point.y > HEAD_HEIGHT).then_some(place.point.with_y(own.point.y - FLOAT));
+                spot.add_anchor(place, rim.map(Step::Pass));
             }
         }
     }
@@ -34,20 +44,22 @@ impl Finder<'_> {
     fn floors_below(&mut self, spot: &Spot, own: Place) -> Vec<Place> {
         let (layout, mesh) = (self.layout, &*self.layout.mesh);
         let area = mesh.piece_area(own.polygon);
-        if mesh.pieces().len() == 1 || area >= PLATFORM_AREA && !layout.has_foreign_floor_below(own) {
+        // Furniture behind a door often pinches the mesh off there, so a doorstep is a nook whatever its piece.
+        let is_doorstep = !self.behind.is_empty();
+        if mesh.pieces().len() == 1 || area >= PLATFORM_AREA && !is_doorstep && !layout.has_foreign_floor_below(own) {
             return Vec::new();
         }
         let is_solid = spot.is_solid(self.colliders);
         if !is_solid && area > ISLAND_AREA {
             return Vec::new();
         }
-        let radius = if is_solid && area < PLATFORM_AREA { 6.0 } else { 2.5 };
-        let lowest = if is_solid { f32::MIN } else { own.point.y - BLIND_DROP };
-        let highest = own.point.y + if is_solid && area < NOOK_AREA { 0.25 } else { -0.25 };
+        let radius = if is_solid && !is_doorstep { 6.0 } else { 2.5 };
+        let lowest = if is_solid && !is_doorstep { f32::MIN } else { own.point.y - BLIND_DROP };
+        let highest = own.point.y + if is_solid && (area < NOOK_AREA || is_doorstep) { 0.25 } else { -0.25 };
         // Sound has no business on smaller things, and gets from a real floor to the rest of its realm by the usual ways.
         let is_worth_it = |polygon: u32| {
-            mesh.piece_area(polygon) > area.min(ISLAND_AREA)
-                && (area < PLATFORM_AREA || layout.realm(polygon) != layout.realm(own.polygon))
+            mesh.piece_area(polygon) > area.min(if is_doorstep { 1.0 } else { ISLAND_AREA })
+                && (area < PLATFORM_AREA || is_doorstep || layout.realm(polygon) != layout.realm(own.polygon))
         };
         let is_own = |polygon| mesh.piece(polygon) == mesh.piece(own.polygon);
         let is_spill = |place: &Place| {
@@ -71,7 +83,11 @@ impl Finder<'_> {
                 }
             }
         }
-        near.retain(|place| flat(place.point).distance(flat(spot.air)) <= radius.into() && !is_covered(place));
+        near.retain(|place| {
+            self.is_on_right_side(place.point)
+                && flat(place.point).distance(flat(spot.air)) <= radius.into()
+                && !is_covered(place)
+        });
         near
     }
 }
