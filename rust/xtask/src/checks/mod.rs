@@ -19,6 +19,13 @@ const CHECKS: &[(&str, Check)] = &[
     ("harness/a_faulty_example_fails", harness::a_faulty_example_fails),
     ("demo/the_scripted_scene_tells_what_guards_hear", demo::the_scripted_scene_tells_what_guards_hear),
     ("demo/every_script_is_typed", demo::every_script_is_typed),
+    ("vehicle_files/the_editor_follows_each_save", vehicle_files::the_editor_follows_each_save),
+    ("vehicle_files/an_exported_game_plays_without_the_file", vehicle_files::an_exported_game_plays_without_the_file),
+    ("shipping/the_zip_runs_the_readme_in_an_empty_project", shipping::the_zip_runs_the_readme_in_an_empty_project),
+];
+
+/// These run on Linux: each needs a virtual screen.
+const SCREEN_CHECKS: &[(&str, Check)] = &[
     ("editor/a_fresh_project_has_icons_help_and_fields", |setup| {
         editor::run(setup, "inspector", editor::GODOT_PHYSICS)
     }),
@@ -27,9 +34,6 @@ const CHECKS: &[(&str, Check)] = &[
     ("editor/the_preview_follows_edits_under_jolt", |setup| editor::run(setup, "preview", editor::JOLT)),
     ("editor/handles_resize_a_portal", |setup| editor::run(setup, "gizmo", editor::GODOT_PHYSICS)),
     ("editor/a_reload_keeps_values_and_routes", |setup| editor::run(setup, "reload", editor::GODOT_PHYSICS)),
-    ("vehicle_files/the_editor_follows_each_save", vehicle_files::the_editor_follows_each_save),
-    ("vehicle_files/an_exported_game_plays_without_the_file", vehicle_files::an_exported_game_plays_without_the_file),
-    ("shipping/the_zip_runs_the_readme_in_an_empty_project", shipping::the_zip_runs_the_readme_in_an_empty_project),
 ];
 
 /// These run with `--slow`: each needs a release build.
@@ -40,7 +44,10 @@ const SLOW_CHECKS: &[(&str, Check)] = &[
 
 pub fn run_all(setup: &Setup, tally: &mut Tally) {
     let slow = if setup.options.slow { SLOW_CHECKS } else { &[] };
-    for (name, check) in CHECKS.iter().chain(slow).filter(|(name, _)| name.contains(&setup.options.filter)) {
+    let on_screen = if cfg!(target_os = "linux") { SCREEN_CHECKS } else { &[] };
+    for (name, check) in
+        CHECKS.iter().chain(on_screen).chain(slow).filter(|(name, _)| name.contains(&setup.options.filter))
+    {
         tally.record_result(name, check(setup));
     }
 }
