@@ -228,7 +228,7 @@ impl Finder<'_> {
         let mut near = column.iter().filter(|place| (-MOST_FLOAT..BODY_HEIGHT).contains(&(point.y - place.point.y)));
         let only = *near.next().filter(|_| near.next().is_none())?;
         // A ray that starts inside the floor misses it, so try once from above.
-        self.collider_under(point + Vec3::Y * way_out::SHALLOW).is_none().then_some(only)
+        self.colliders.cast(point + Vec3::Y * way_out::SHALLOW, point).is_none().then_some(only)
     }
 
     fn is_over_hatch(&self, point: Vec3, place: Place) -> bool {

@@ -1,6 +1,6 @@
 //! One exact search for all ears of a sound.
 //!
-//! A shortest way turns only at corners. So the search takes corners in order of distance, and from each lights up
+//! A shortest way turns only at corners. So the search takes corners in order of promise, and from each lights up
 //! the cone that the corner shades from the one before, polygon by polygon. What the cone touches is in plain sight.
 
 mod light;
@@ -18,6 +18,8 @@ use super::way::{Step, Way};
 use crate::mesh::plan::{GRAZE, distance_squared_to_segment, flat, raised};
 use crate::mesh::{NONE, Place};
 use light::{Beam, Cone, GateList};
+
+const CROWD: usize = 16;
 
 /// An ear, and the cost beyond which it has no use for a way.
 pub struct Goal<'a> {
@@ -38,10 +40,29 @@ struct Arrival {
     by_jump: bool,
 }
 
+/// A node to go on from. Its doubles are kept as bits, which for positive ones sort as they do.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Waiting {
+    /// The least that a way through it to an ear can cost.
+    least: u64,
+    node: u32,
+    /// Its cost when it was queued. A cheaper arrival since has queued it again.
+    cost: u64,
+}
+
+/// What a node can still do for the ears.
+struct Prospect {
+    /// To the nearest one that it could bring a cheaper way.
+    nearest: f64,
+    /// How far light from it has to go.
+    reach: f64,
+}
+
 /// One anchor of a goal.
 struct Target {
     goal: usize,
     place: Place,
+    at: DVec2,
     /// From the anchor on to the ear.
     rest: f64,
     /// The next target in the same polygon, or `NONE`.
@@ -64,8 +85,7 @@ pub struct Wavefront {
     /// For each node: the mesh's corners, then the layout's stops, then the targets, then the sound's anchors.
     arrivals: Vec<Arrival>,
     marks: Vec<Marks>,
-    /// The bits of a positive double sort as it does.
-    queue: BinaryHeap<Reverse<(u64, u32)>>,
+    queue: BinaryHeap<Reverse<Waiting>>,
     targets: Vec<Target>,
     /// For each goal: the cost to beat, and the target that has it.
     best: Vec<(f64, u32)>,
@@ -138,7 +158,13 @@ impl Wavefront {
                     let marks = &mut self.marks[place.polygon as usize];
                     let next = if marks.search == self.search { marks.first_target } else { NONE };
                     (marks.search, marks.first_target) = (self.search, self.targets.len() as u32);
-                    self.targets.push(Target { goal, place, rest: spot.cost_to(place, doors), next });
+                    self.targets.push(Target {
+                        goal,
+                        place,
+                        at: flat(place.point),
+                        rest: spot.cost_to(place, doors),
+                        next,
+                    });
                 }
             }
         }
@@ -153,20 +179,23 @@ impl Wavefront {
 
 impl<'a> Search<'a> {
     fn run(&mut self) {
-        while let Some(Reverse((key, node))) = self.memory.queue.pop() {
-            let arrival = self.memory.arrivals[node as usize];
-            let place = self.place(node);
-            let at = flat(place.point);
-            let key = f64::from_bits(key);
-            if key > arrival.cost + self.least_rest(at) {
+        while let Some(Reverse(Waiting { least, node, cost })) = self.memory.queue.pop() {
+            let (arrival, least) = (self.memory.arrivals[node as usize], f64::from_bits(least));
+            if cost != arrival.cost.to_bits() {
                 continue;
             }
             let Wavefront { open_targets, targets, best, .. } = &mut *self.memory;
-            open_targets.retain(|&target| best[targets[target as usize].goal].0 > key);
+            open_targets.retain(|&target| best[targets[target as usize].goal].0 > least);
             if open_targets.is_empty() {
                 return;
             }
-            let Some(reach) = self.useful_reach(at, arrival.cost) else { continue };
+            let place = self.place(node);
+            let Some(Prospect { nearest, reach }) = self.prospect(flat(place.point), arrival.cost) else { continue };
+            // The ear that it was queued for has been served, and the next is further off.
+            if arrival.cost + nearest > least + 0.5 {
+                self.memory.queue.push(Reverse(Waiting { least: (arrival.cost + nearest).to_bits(), node, cost }));
+                continue;
+            }
             if node < self.first_stop {
                 self.light(node, place, self.shade(node, flat(self.place(arrival.from).point)), reach);
             } else if let Some(jump) = self.jump(node).filter(|_| !arrival.by_jump) {
@@ -181,25 +210,19 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// How far light from `at` has to go, or none if it can bring no ear a cheaper way.
-    fn useful_reach(&self, at: DVec2, cost: f64) -> Option<f64> {
-        let mut reach = 0.0;
+    fn prospect(&self, at: DVec2, cost: f64) -> Option<Prospect> {
+        // In a crowd some ear is always near, and steering would cost more than it saves.
+        let is_crowd = self.memory.open_targets.len() > CROWD;
+        let (mut nearest_squared, mut reach) = (if is_crowd { 0.0 } else { f64::MAX }, 0.0f64);
         for &target in &self.memory.open_targets {
             let target = &self.memory.targets[target as usize];
-            let left = self.memory.best[target.goal].0 - cost - target.rest;
-            if left > reach && left * left > flat(target.place.point).distance_squared(at) {
-                reach = left;
+            let (left, distance_squared) =
+                (self.memory.best[target.goal].0 - cost - target.rest, target.at.distance_squared(at));
+            if left > if is_crowd { reach } else { 0.0 } && left * left > distance_squared {
+                (nearest_squared, reach) = (nearest_squared.min(distance_squared), reach.max(left));
             }
         }
-        (reach > 0.0).then_some(reach)
-    }
-
-    /// What is left at least. It steers a search for one ear; for many it would cost more than it saves.
-    fn least_rest(&self, at: DVec2) -> f64 {
-        if self.memory.best.len() > 1 {
-            return 0.0;
-        }
-        self.memory.targets.iter().map(|target| flat(target.place.point).distance(at)).fold(f64::MAX, f64::min)
+        (reach > 0.0).then(|| Prospect { nearest: nearest_squared.sqrt(), reach })
     }
 
     /// The cone behind a corner that `from` cannot see. None if the way from there runs into the corner's walls.
@@ -227,7 +250,12 @@ impl<'a> Search<'a> {
     }
 
     fn enqueue(&mut self, node: u32, at: DVec2, cost: f64) {
-        self.memory.queue.push(Reverse(((cost + self.least_rest(at)).to_bits(), node)));
+        let is_crowd = self.memory.open_targets.len() > CROWD;
+        if let Some(nearest) =
+            if is_crowd { Some(0.0) } else { self.prospect(at, cost).map(|prospect| prospect.nearest) }
+        {
+            self.memory.queue.push(Reverse(Waiting { least: (cost + nearest).to_bits(), node, cost: cost.to_bits() }));
+        }
     }
 
     fn place(&self, node: u32) -> Place {

@@ -169,7 +169,7 @@ impl Search<'_> {
         let mut next = if marks.search == self.memory.search { marks.first_target } else { NONE };
         while let Some(target) = self.memory.targets.get(next as usize) {
             let number = std::mem::replace(&mut next, target.next);
-            let (goal, rest, at) = (target.goal, target.rest, flat(target.place.point));
+            let (goal, rest, at) = (target.goal, target.rest, target.at);
             let cost = is_lit(at).then(|| self.reach_node(lamp, self.first_target + number, at, gates)).flatten();
             if let Some(cost) = cost.filter(|cost| cost + rest < self.memory.best[goal].0) {
                 self.memory.best[goal] = (cost + rest, number);
