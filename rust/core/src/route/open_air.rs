@@ -62,12 +62,13 @@ impl KnownWalls {
 
 impl OpenAir<'_> {
     pub fn look(&mut self, sound: Vec3, ear: Vec3, known: &mut KnownWalls) -> Option<Obstacle> {
-        // On a line through a portal, any of them may be the door.
-        if known.block(sound, ear) && self.layout.crossings(sound, ear).is_empty() {
+        if known.block(sound, ear) {
             return Some(Obstacle::Wide);
         }
         let hit = self.obstacle(sound, ear)?;
-        let is_wide = self.colliders.box_of(&hit).is_some_and(|shape| known.add_if_wide(shape));
+        // A box in a portal may be a wall to this line and the door to the next.
+        let is_no_door = |shape: &Affine3A| self.layout.portals_near(shape.translation.into(), DOOR_DEPTH).is_empty();
+        let is_wide = self.colliders.box_of(&hit).filter(is_no_door).is_some_and(|shape| known.add_if_wide(shape));
         Some(if is_wide { Obstacle::Wide } else { Obstacle::Unmeasured(hit) })
     }
 

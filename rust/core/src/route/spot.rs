@@ -29,6 +29,8 @@ const MOST_FLOAT_ON_STAIRS: f32 = 1.0;
 const DOUBT: f32 = 0.8;
 /// Above the mesh.
 const HEAD_HEIGHT: f32 = 1.7;
+/// Over the mesh there is room for an agent, so no ray has to confirm this much of it.
+const ALWAYS_FREE: f32 = 1.35;
 /// Rays start this far from a surface, because one that starts on it hits it.
 const SKIN: f32 = 0.03;
 /// A floor further down than this may belong to the storey below.
@@ -237,7 +239,9 @@ impl Finder<'_> {
 
     fn nearest_floor(&mut self, air: Vec3, floor: Option<f32>, looks: &[Look]) -> Option<Place> {
         let overhead = air + Vec3::Y * (MOST_FLOAT + SKIN);
-        let headroom = if floor.is_some() && !self.is_clear(air, overhead) { 0.0 } else { MOST_FLOAT };
+        // Far over its collider, the point is either under a ceiling or on a floor that has none.
+        let has_own_floor = floor.is_some_and(|floor| air.y - floor < BODY_HEIGHT || !self.is_clear(air, overhead));
+        let headroom = if has_own_floor { 0.0 } else { MOST_FLOAT };
         let highest = (air.y + headroom).max(floor.map_or(f32::MIN, |floor| floor + MOST_FLOAT_ON_STAIRS));
         let mut foot = floor.map_or(f32::MIN, |floor| floor + FLOAT);
         self.layout.mesh.visit_column(air, |place| {
@@ -265,7 +269,8 @@ impl Finder<'_> {
     /// Across, then down: the straight line would hit the table that the point lies on.
     fn reaches(&mut self, from: Vec3, place: Place) -> bool {
         let above = place.point.with_y(from.y.max(place.point.y + 0.1));
-        self.is_clear(from, above) && self.is_clear(above, above.with_y(above.y.min(place.point.y + 0.5)))
+        self.is_clear(from, above)
+            && (above.y - place.point.y < ALWAYS_FREE || self.is_clear(above, place.point + Vec3::Y * 0.5))
     }
 
     /// Both ways, since a face can be one-sided. A portal is never clear: what lies behind it has to be paid for.

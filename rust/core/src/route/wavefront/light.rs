@@ -141,7 +141,10 @@ impl Search<'_> {
     }
 
     fn light_corner(&mut self, lamp: Lamp, corner: u32, toward: DVec2, gates: GateList) {
-        if toward == DVec2::ZERO || toward.length_squared() > lamp.reach_squared {
+        let known = &self.memory.arrivals[corner as usize];
+        let to_beat =
+            if known.search == self.memory.search { (known.cost - lamp.cost - GRAZE).max(0.0) } else { f64::INFINITY };
+        if toward == DVec2::ZERO || toward.length_squared() > lamp.reach_squared.min(to_beat * to_beat) {
             return;
         }
         let at = self.layout.mesh.corners[corner as usize].at;
