@@ -47,6 +47,13 @@ jobs:
       matrix:
         include:
           - os: ubuntu-latest
+            godot: 4.6.3-stable
+            archive: linux.x86_64
+            program: Godot_v4.6.3-stable_linux.x86_64
+            library: libhammerite_audio.linux.x86_64.so
+          # The oldest Godot that is supported. The checks in the editor read a newer one's widgets.
+          - os: ubuntu-latest
+            options: --config default
             godot: 4.4.1-stable
             archive: linux.x86_64
             program: Godot_v4.4.1-stable_linux.x86_64
@@ -82,8 +89,10 @@ jobs:
           unzip -q target/godot.zip -d target/godot
           unzip -q target/package/*.zip -d target/package
       - run: rustup default 1.95.0
-      - run: cargo xtask test
-      - run: cargo xtask test --library target/package/addons/hammerite_audio/bin/${{ matrix.library }}
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes xvfb xauth libgl1 libegl1 libgl1-mesa-dri
+      - run: cargo xtask test ${{ matrix.options }}
+      - run: cargo xtask test ${{ matrix.options }} --library target/package/addons/hammerite_audio/bin/${{ matrix.library }}
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')

@@ -3,16 +3,38 @@
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::files;
 use crate::godot::Godot;
+use crate::{debian, files, process};
+
+const PACKAGES: [&str; 5] = ["xvfb", "xauth", "libgl1", "libegl1", "libgl1-mesa-dri"];
+
+/// On Debian, as root or through a `sudo` that asks no password. Anywhere else it says what is needed.
+fn install_xvfb() -> Result<()> {
+    let advice = || format!("this needs Xvfb and Mesa: `apt-get install {}`", PACKAGES.join(" "));
+    if !debian::is_host() {
+        ensure!(files::find_on_path("xvfb-run").is_some(), advice());
+    } else if process::output(Command::new("dpkg").arg("--status").args(PACKAGES)).is_err() {
+        let is_root = process::output(Command::new("id").arg("-u"))?.trim() == "0";
+        let apt = || {
+            let mut command = Command::new(if is_root { "env" } else { "sudo" });
+            command.args((!is_root).then_some("--non-interactive"));
+            command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]);
+            command
+        };
+        eprintln!("Installing {} for the checks in the editor", PACKAGES.join(", "));
+        process::output(apt().arg("update")).with_context(advice)?;
+        process::output(apt().args(["install", "--yes", "--no-install-recommends"]).args(PACKAGES))
+            .with_context(advice)?;
+    }
+    Ok(())
+}
 
 impl Godot {
     /// Godot on a virtual screen of its own, drawn in software.
     pub fn on_virtual_screen(&self, project: &Path) -> Result<Command> {
-        let packages = "xvfb xauth libgl1 libegl1 libgl1-mesa-dri";
-        ensure!(files::find_on_path("xvfb-run").is_some(), "this needs Xvfb: `apt-get install {packages}`");
+        install_xvfb()?;
         let mut command = Command::new("xvfb-run");
         command.args(["--auto-servernum", "--server-args=-screen 0 1600x900x24"]);
         // A time limit kills only our child. This ends Godot first, and xvfb-run then takes its screen down.
