@@ -37,7 +37,7 @@ pub enum Obstacle {
 }
 
 /// The wide boxes that lines from one sound have met. The walls of its own room block most of its lines, and testing
-/// a box takes a hundredth of a ray's time. Each is kept as what turns it into the cube from -1 to 1.
+/// a box is far cheaper than a ray. Each is kept as what turns it into the cube from -1 to 1.
 #[derive(Default)]
 pub struct KnownWalls(Vec<Affine3A>);
 

@@ -1,7 +1,7 @@
 //! Finds a way with the navigation server, and pulls it tight.
 //!
 //! The server's map knows no doors: their costs could not reach it within the tick. So when its way passes one that
-//! is not open, the way round is looked for on the copy, up to what the server's way costs.
+//! is not open, the way round is looked for on the whole copy, up to the ear's limit.
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
