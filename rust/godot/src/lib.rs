@@ -1,18 +1,15 @@
 //! The Godot classes, and the adapters to the navigation, physics and audio servers.
 
-mod arguments;
-pub mod complain;
-mod convert;
+mod audio;
 mod debug;
 mod editor;
 mod engine;
-mod hearing;
 mod level;
-mod manager;
-pub mod map;
-mod playback;
-mod routes;
-mod unchecked;
+mod nodes;
+mod resources;
+mod results;
+mod support;
+mod world;
 
 use godot::prelude::*;
 
@@ -23,8 +20,8 @@ struct HammeriteAudioExtension;
 unsafe impl ExtensionLibrary for HammeriteAudioExtension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            hearing::sound_type_list::register_setting();
-            playback::project::register_settings();
+            resources::sound_type_list::register_setting();
+            audio::project::register_settings();
             engine::loader::register();
         } else if stage == InitStage::Editor {
             editor::help::mend();
@@ -35,8 +32,8 @@ unsafe impl ExtensionLibrary for HammeriteAudioExtension {
         if stage == InitStage::Scene {
             engine::loader::unregister();
             debug::monitors::remove();
-            playback::shut_down();
-            map::registry::clear();
+            audio::shut_down();
+            world::registry::clear();
         }
     }
 }

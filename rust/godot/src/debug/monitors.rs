@@ -6,7 +6,7 @@ use godot::classes::{Engine, Performance};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-use crate::map::{Map, registry};
+use crate::world::{Map, registry};
 
 enum Per {
     Second,

@@ -9,7 +9,7 @@ use godot::classes::{ArrayMesh, Camera3D, Label3D, MeshInstance3D, StandardMater
 use godot::prelude::*;
 use hammerite_core::hearing::Verdict;
 
-use crate::convert::to_godot;
+use crate::support::convert::to_godot;
 
 pub const HEARD: Color = Color::from_rgb(0.3, 1.0, 0.45);
 /// Half the width of a line, in metres.

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use hammerite_core::hearing::{Outcome, Verdict};
 
 use super::sketch::{Drawing, HEARD, Sketch, color_of};
-use crate::map::{Map, MapHandle};
+use crate::world::{Map, MapHandle};
 
 /// In the map's time, so that a paused game keeps its drawing.
 const SECONDS_SHOWN: f64 = 2.0;

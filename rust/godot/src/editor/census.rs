@@ -6,11 +6,11 @@ use godot::classes::{GridMap, NavigationRegion3D, StaticBody3D};
 use godot::prelude::*;
 
 use crate::engine::emitter::HammeriteAudioEngineEmitter3D;
-use crate::hearing::receiver::HammeriteAudioReceiver3D;
-use crate::hearing::sound_type::SoundTypes;
-use crate::manager::HammeriteAudioManager;
-use crate::playback::emitter::HammeriteAudioEmitter3D;
-use crate::routes::portal::HammeriteAudioPortal3D;
+use crate::nodes::emitter::HammeriteAudioEmitter3D;
+use crate::nodes::manager::HammeriteAudioManager;
+use crate::nodes::portal::HammeriteAudioPortal3D;
+use crate::nodes::receiver::HammeriteAudioReceiver3D;
+use crate::resources::sound_type::SoundTypes;
 
 /// It holds until the tree changes.
 #[derive(Default)]

@@ -7,7 +7,7 @@ use hammerite_core::mesh::floor::Floor;
 use hammerite_core::route::{Ear, Request};
 
 use super::subject::Question;
-use crate::map::Map;
+use crate::world::Map;
 
 /// Of the grid, for the first pass, which keeps up with a drag, and for the second.
 const ROUGH_CELLS: usize = 400;

@@ -8,7 +8,7 @@ use godot::global::Key;
 use godot::prelude::*;
 
 use crate::debug::sketch;
-use crate::routes::portal::{HammeriteAudioPortal3D, LARGEST_SIZE};
+use crate::nodes::portal::{HammeriteAudioPortal3D, LARGEST_SIZE};
 
 const COLOR: Color = Color::from_rgb(0.2, 0.9, 0.9);
 /// By the handles' numbers.

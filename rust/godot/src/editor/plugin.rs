@@ -10,9 +10,10 @@ use super::census::{Census, types_of};
 use super::gizmo::HammeriteAudioPortalGizmo;
 use super::preview::Preview;
 use super::watch::Watch;
-use super::{Findings, colliders, publish, warnings};
-use crate::hearing::sound_type_list::ProjectList;
-use crate::map::registry;
+use super::{colliders, warnings};
+use crate::resources::sound_type_list::ProjectList;
+use crate::support::findings::{self, Findings};
+use crate::world::registry;
 
 /// Not every cause of a warning sends a signal, so they are looked for this often.
 const BETWEEN_SWEEPS: Duration = Duration::from_millis(250);
@@ -151,5 +152,18 @@ impl Work {
             Findings { warnings: warnings::find(&self.census, &project), names: Some(names.join(",")) },
             &self.census,
         );
+    }
+}
+
+/// Replaces the findings, and has the editor ask again the nodes for which they differ.
+fn publish(new: Findings, census: &Census) {
+    let old = findings::replace(new.clone());
+    for mut node in census.own_nodes() {
+        if old.warnings.get(&node.instance_id()) != new.warnings.get(&node.instance_id()) {
+            node.update_configuration_warnings();
+        }
+    }
+    if old.names != new.names {
+        census.nodes_with_types().for_each(|mut node| node.notify_property_list_changed());
     }
 }

@@ -11,9 +11,9 @@ use super::census::{Census, types_of};
 use super::earshot::Earshot;
 use super::subject::{self, Question};
 use super::toolbar::Toolbar;
-use crate::convert::to_godot;
 use crate::debug::sketch::{self, Sketch};
-use crate::map::{MapHandle, registry};
+use crate::support::convert::to_godot;
+use crate::world::{MapHandle, registry};
 
 /// From the share of the strength that is heard to a colour. The step at the start makes the edge of earshot plain.
 const RAMP: [(f32, Color); 6] = [

@@ -8,11 +8,11 @@ use hammerite_core::hearing::{Ears, SoundType, Verdict};
 use hammerite_core::route::{Ear, Request};
 
 use super::census::{Census, types_of};
-use crate::arguments;
-use crate::convert::to_core;
 use crate::debug::sketch::{Drawing, HEARD, color_of};
-use crate::hearing::receiver::HammeriteAudioReceiver3D;
-use crate::map::{Map, MapHandle};
+use crate::nodes::receiver::HammeriteAudioReceiver3D;
+use crate::support::arguments;
+use crate::support::convert::to_core;
+use crate::world::{Map, MapHandle};
 
 /// The nearest receivers get a label. More would hide the level.
 const MOST_LABELS: usize = 12;

@@ -7,11 +7,11 @@ use godot::prelude::*;
 
 use super::census::{Census, names_in, sound_types_of, types_of};
 use crate::engine::emitter::HammeriteAudioEngineEmitter3D;
-use crate::hearing::receiver::HammeriteAudioReceiver3D;
-use crate::hearing::sound_type::SoundTypes;
 use crate::level::Level;
-use crate::map::registry;
-use crate::routes::portal::HammeriteAudioPortal3D;
+use crate::nodes::portal::HammeriteAudioPortal3D;
+use crate::nodes::receiver::HammeriteAudioReceiver3D;
+use crate::resources::sound_type::SoundTypes;
+use crate::world::registry;
 
 const NO_MANAGER: &str = "This scene has no HammeriteAudioManager, so no sound finds a route. Add one, unless the scene \
     goes into a level that has one.";

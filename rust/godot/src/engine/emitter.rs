@@ -8,9 +8,9 @@ use hammerite_core::engine::{Controls, Levels};
 use super::follow::HammeriteAudioEngineFollow;
 use super::machine::Machine;
 use super::sound::{HammeriteAudioEngineSound, Snapshot};
-use crate::arguments::List;
-use crate::complain;
-use crate::playback::members::emitter_class;
+use crate::nodes::emitter_settings::emitter_class;
+use crate::support::arguments::List;
+use crate::support::complain;
 
 emitter_class! {
     /// A vehicle's engine: an emitter whose pitch and volume follow throttle and load.

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use hammerite_core::playback::approach;
 
 use super::at_least;
-use crate::complain;
+use crate::support::complain;
 
 /// Evens out a part that moves in drawn frames but is sampled in physics ticks.
 const LAG_SECONDS: f32 = 0.08;

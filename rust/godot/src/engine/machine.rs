@@ -7,9 +7,9 @@ use hammerite_core::engine::{Controls, Levels};
 use super::follow::{HammeriteAudioEngineFollow, Motion};
 use super::part;
 use super::sound::Snapshot;
-use crate::complain;
-use crate::playback::looping::with_loop;
-use crate::playback::sound::Modulation;
+use crate::audio::looping::with_loop;
+use crate::audio::sound::Modulation;
+use crate::support::complain;
 
 type Follow = Gd<HammeriteAudioEngineFollow>;
 

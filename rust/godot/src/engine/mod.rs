@@ -11,7 +11,7 @@ mod motor;
 mod part;
 mod sound;
 
-use crate::complain;
+use crate::support::complain;
 
 /// `value`, or `fallback` and one complaint when it is no number or below `least`.
 fn at_least(least: f32, value: f32, fallback: f32, property: &str) -> f32 {

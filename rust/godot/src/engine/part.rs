@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use godot::prelude::*;
 use hammerite_core::engine::Pattern;
 
-use crate::complain;
+use crate::support::complain;
 
 /// The nearest match under the emitter's parent, else in the physics body that the emitter is in.
 pub fn find(emitter: &Gd<Node3D>, patterns: &PackedStringArray) -> Option<Gd<Node3D>> {

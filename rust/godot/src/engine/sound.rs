@@ -7,7 +7,7 @@ use hammerite_core::engine::{Curve, EngineSound, Tag};
 
 use super::motor::HammeriteAudioEngine;
 use super::{at_least, finite, ini};
-use crate::arguments::List;
+use crate::support::arguments::List;
 
 /// How a vehicle's engines sound, for a [HammeriteAudioEngineEmitter3D].
 ///

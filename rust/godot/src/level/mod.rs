@@ -14,7 +14,7 @@ use godot::classes::{Engine, World3D};
 use godot::prelude::*;
 use hammerite_core::route::{self, Colliders, Frame, Layout, PathFinder, Request, Route, Router, Rules};
 
-use crate::complain;
+use crate::support::complain;
 use changes::ChangeWatch;
 use navigation::Navigation;
 use portals::Portals;

@@ -12,7 +12,7 @@ use hammerite_core::route::{NavigationServer, Tiles};
 
 use super::private_map::PrivateMap;
 use super::survey::Survey;
-use crate::convert::{to_core, to_godot};
+use crate::support::convert::{to_core, to_godot};
 
 /// Up to this many polygons are joined at once, in about a millisecond; more are joined on a thread.
 const MOST_POLYGONS_AT_ONCE: usize = 1000;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use godot::prelude::*;
 use hammerite_core::route::{Door, Frame};
 
-use crate::routes::portal::HammeriteAudioPortal3D;
-use crate::{complain, unchecked};
+use crate::nodes::portal::HammeriteAudioPortal3D;
+use crate::support::{complain, unchecked};
 
 const MOST_PORTALS: usize = 8192;
 

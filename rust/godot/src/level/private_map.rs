@@ -10,7 +10,7 @@ use hammerite_core::mesh::Link;
 use hammerite_core::route::{Tile, Tiles};
 use rustc_hash::FxHashMap;
 
-use crate::convert::{to_core, to_godot};
+use crate::support::convert::{to_core, to_godot};
 
 /// Fine enough that the server merges only the vertices that the copy has merged.
 const CELL_SIZE: f32 = 0.01;

@@ -12,8 +12,8 @@ use hammerite_core::hearing::LARGEST;
 use hammerite_core::route::{Colliders, Hit};
 use rustc_hash::FxHashSet;
 
-use crate::complain;
-use crate::convert::{to_affine, to_core, to_godot};
+use crate::support::complain;
+use crate::support::convert::{to_affine, to_core, to_godot};
 
 const WALL_LOSS_META: &str = "hammerite_wall_loss";
 /// The lists of bodies that have been looked at start afresh at this size, since bodies come and go.

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use hammerite_core::mesh::{Link, Polygons, Region};
 use rustc_hash::FxHashMap;
 
-use crate::convert::{to_affine, to_core};
+use crate::support::convert::{to_affine, to_core};
 
 /// The server also merges edges that fall into one cell, whatever its margin.
 const LEAST_MARGIN: f32 = 0.1;

@@ -1,0 +1,142 @@
+//! The hidden `AudioStreamPlayer3D` and its voices.
+//!
+//! A playing player redoes its panning in every physics tick, at a cost that grows with the number of sounds. This one
+//! has its processing off, and gets a tick from `refresh` only when something has changed.
+
+use std::sync::Arc;
+
+use godot::classes::audio_server::PlaybackType;
+use godot::classes::node::InternalMode;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{AudioStream, AudioStreamPlayback, AudioStreamPlayer3D};
+use godot::prelude::*;
+
+use super::dials::Dials;
+use super::parameters::Parameters;
+use super::voice::{HammeriteAudioHandover, Shell, Voice, play_shell};
+use crate::support::convert::{to_core, to_godot};
+
+/// A voice that starts in the next tick, once its route is known.
+struct Cue {
+    stream: Gd<AudioStream>,
+    from: f32,
+    playback: Option<Gd<AudioStreamPlayback>>,
+}
+
+pub struct Speaker {
+    pub player: Gd<AudioStreamPlayer3D>,
+    handover: Gd<HammeriteAudioHandover>,
+    cues: Vec<Cue>,
+    /// Oldest first.
+    voices: Vec<Voice>,
+    /// Shells whose voice is over, for the next ones.
+    empty: Vec<Shell>,
+    /// The last arguments of `place`.
+    place: Option<(Vector3, Option<Vector3>, f32, f32)>,
+}
+
+impl Speaker {
+    pub fn under(emitter: &mut Gd<Node3D>) -> Self {
+        let (mut player, handover) = (AudioStreamPlayer3D::new_alloc(), HammeriteAudioHandover::new_gd());
+        player.set_as_top_level(true);
+        player.set_playback_type(PlaybackType::STREAM);
+        player.set_max_polyphony(i32::MAX);
+        player.set_stream(&handover);
+        emitter.add_child_ex(&player).internal(InternalMode::BACK).done();
+        Self { player, handover, cues: Vec::new(), voices: Vec::new(), empty: Vec::new(), place: None }
+    }
+
+    /// Makes room for one more voice, and queues it.
+    pub fn cue(&mut self, stream: &Gd<AudioStream>, from: f32, polyphony: usize) {
+        if polyphony == 1 || stream.is_monophonic() {
+            self.stop();
+        }
+        self.cues.drain(..(self.cues.len() + 1).saturating_sub(polyphony));
+        let room = polyphony - self.cues.len() - 1;
+        self.voices.iter_mut().rev().filter(|voice| !voice.is_ending()).skip(room).for_each(Voice::cut);
+        self.cues.push(Cue { stream: stream.clone(), from, playback: None });
+    }
+
+    pub fn stop(&mut self) {
+        self.cues.clear();
+        self.voices.clear();
+        self.empty.clear();
+        self.player.stop();
+    }
+
+    pub fn has_cues(&self) -> bool {
+        !self.cues.is_empty()
+    }
+
+    pub fn has_voices(&self) -> bool {
+        !self.voices.is_empty()
+    }
+
+    pub fn has_ending_voices(&self) -> bool {
+        self.voices.iter().any(Voice::is_ending)
+    }
+
+    /// The user's own playback of the newest voice.
+    pub fn playback(&mut self, parameters: &Parameters) -> Option<Gd<AudioStreamPlayback>> {
+        let Some(cue) = self.cues.last_mut() else { return self.newest().map(|voice| voice.inner.clone()) };
+        cue.playback = cue.playback.take().or_else(|| parameters.instantiate(&cue.stream, &mut self.player));
+        cue.playback.clone()
+    }
+
+    pub fn position(&self) -> f64 {
+        let playing = || self.newest().map_or(0.0, |voice| voice.inner.get_playback_position());
+        self.cues.last().map_or_else(playing, |cue| f64::from(cue.from))
+    }
+
+    /// Only in a physics tick, like `refresh`.
+    pub fn start_cues(&mut self, dials: &Arc<Dials>, parameters: &Parameters, looped: bool) {
+        for cue in std::mem::take(&mut self.cues) {
+            let playback = cue.playback.or_else(|| parameters.instantiate(&cue.stream, &mut self.player));
+            let Some(mut playback) = playback else { continue };
+            let Some(shell) = self.empty.pop().or_else(|| play_shell(&mut self.player, &self.handover)) else {
+                continue;
+            };
+            playback.start_ex().from_pos(f64::from(cue.from)).done();
+            self.voices.extend(Voice::new(playback, shell, dials, looped, &self.handover));
+            self.player.set_physics_process_internal(false);
+            self.refresh();
+        }
+    }
+
+    /// `back` is where the player's +Z points, if that matters. `reach` may be infinite.
+    pub fn place(&mut self, position: Vector3, back: Option<Vector3>, unit_size: f32, reach: f32) {
+        let place = Some((position, back, unit_size, reach));
+        if std::mem::replace(&mut self.place, place) == place {
+            return;
+        }
+        let basis = back.map_or(Basis::IDENTITY, |back| {
+            let (x, y) = to_core(back).any_orthonormal_pair();
+            Basis::from_cols(to_godot(x), to_godot(y), back)
+        });
+        self.player.set_transform(Transform3D::new(basis, position));
+        self.player.set_unit_size(unit_size);
+        self.player.set_max_distance(if reach.is_finite() { reach } else { 0.0 });
+    }
+
+    /// Lets the player pan, and look for its `Area3D`. Only in a physics tick.
+    pub fn refresh(&mut self) {
+        self.player.notify(Node3DNotification::INTERNAL_PHYSICS_PROCESS);
+    }
+
+    /// Drops the voices that are over, and tells whether one of them played to its end.
+    pub fn retire_voices(&mut self) -> bool {
+        let mut finished = false;
+        for voice in self.voices.extract_if(.., |voice| voice.is_over()) {
+            finished |= !voice.is_cut;
+            self.empty.push(voice.shell);
+        }
+        if self.voices.is_empty() && self.cues.is_empty() {
+            self.stop();
+        }
+        finished
+    }
+
+    fn newest(&self) -> Option<&Voice> {
+        self.voices.iter().rfind(|voice| !voice.is_cut)
+    }
+}

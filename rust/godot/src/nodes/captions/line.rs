@@ -1,0 +1,66 @@
+//! One caption on the screen: an arrow and a label.
+
+use godot::classes::control::{MouseFilter, SizeFlags};
+use godot::classes::node::AutoTranslateMode;
+use godot::classes::{Control, HBoxContainer, Label, PanelContainer, Polygon2D};
+use godot::prelude::*;
+
+use crate::results::heard::HammeriteAudioHeard;
+
+/// An arrow that points up, in font sizes.
+const ARROW: [(f32, f32); 7] =
+    [(0.0, -0.65), (0.42, -0.05), (0.12, -0.05), (0.12, 0.6), (-0.12, 0.6), (-0.12, -0.05), (-0.42, -0.05)];
+const FAINTEST_ARROW: f32 = 0.45;
+
+pub struct Line {
+    pub panel: Gd<PanelContainer>,
+    pub label: Gd<Label>,
+    pub arrow: Gd<Polygon2D>,
+    pub sound: Gd<HammeriteAudioHeard>,
+    /// Seconds since it was last heard.
+    pub age: f64,
+    arrow_box: Gd<Control>,
+}
+
+impl Line {
+    pub fn new(sound: Gd<HammeriteAudioHeard>) -> Self {
+        let (mut panel, mut row) = (PanelContainer::new_alloc(), HBoxContainer::new_alloc());
+        let (mut arrow_box, arrow, mut label) = (Control::new_alloc(), Polygon2D::new_alloc(), Label::new_alloc());
+        panel.set_theme_type_variation("HammeriteAudioCaptionPanel");
+        panel.set_h_size_flags(SizeFlags::SHRINK_CENTER);
+        // A plain label has no BBCode, and its text has been translated piece by piece.
+        label.set_theme_type_variation("HammeriteAudioCaption");
+        label.set_auto_translate_mode(AutoTranslateMode::DISABLED);
+        arrow_box.add_child(&arrow);
+        row.add_child(&arrow_box);
+        row.add_child(&label);
+        panel.add_child(&row);
+        for mut control in [panel.clone().upcast::<Control>(), row.upcast(), arrow_box.clone()] {
+            control.set_mouse_filter(MouseFilter::IGNORE);
+        }
+        Self { panel, label, arrow, sound, age: 0.0, arrow_box }
+    }
+
+    /// The same type of sound from the same maker.
+    pub fn is_about(&self, other: &Gd<HammeriteAudioHeard>) -> bool {
+        let (mine, other) = (self.sound.bind(), other.bind());
+        let (mine, other) = (&mine.perception.sound, &other.perception.sound);
+        mine.sound_type.name == other.sound_type.name && mine.report.origin.emitter() == other.report.origin.emitter()
+    }
+
+    /// `right` is the screen's right in the world. The arrow takes the label's size and colour.
+    pub fn aim(&mut self, right: Vector3) {
+        let heard = self.sound.bind();
+        let direction = crate::support::convert::to_godot(heard.perception.direction);
+        let right = Vector3::new(right.x, 0.0, right.z);
+        self.arrow.set_rotation(direction.dot(right).atan2(direction.dot(Vector3::UP.cross(right))));
+
+        let size = self.label.get_theme_font_size("font_size") as f32;
+        let mut color = self.label.get_theme_color("font_color");
+        color.a *= FAINTEST_ARROW.lerp(1.0, heard.perception.clarity);
+        self.arrow_box.set_custom_minimum_size(Vector2::splat(1.4 * size));
+        self.arrow.set_position(self.arrow_box.get_size() / 2.0);
+        self.arrow.set_polygon(&ARROW.iter().map(|&(x, y)| Vector2::new(x, y) * size).collect());
+        self.arrow.set_color(color);
+    }
+}

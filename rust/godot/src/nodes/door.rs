@@ -1,0 +1,90 @@
+//! Tells how far a door's node has swung or slid.
+
+use godot::classes::{CollisionObject3D, CsgShape3D};
+use godot::prelude::*;
+
+use crate::world::scene::number_of;
+
+pub struct DoorNode {
+    pub node: InstanceId,
+    shut: Option<ShutPose>,
+}
+
+struct ShutPose {
+    /// The nearest ancestor of both door and portal. Measured against it, a ship's doors stay shut when it sails.
+    reference: InstanceId,
+    pose: Transform3D,
+    colliders: Vec<u64>,
+}
+
+impl DoorNode {
+    pub fn new(node: InstanceId) -> Self {
+        Self { node, shut: None }
+    }
+
+    pub fn get(&self) -> Option<Gd<Node3D>> {
+        Gd::try_from_instance_id(self.node).ok()
+    }
+
+    pub fn colliders(&self) -> &[u64] {
+        self.shut.as_ref().map_or(&[], |shut| &shut.colliders)
+    }
+
+    /// Takes the door's present pose as shut. Does nothing while door and portal have no ancestor in common.
+    pub fn mark_shut(&mut self, portal: &Gd<Node>) {
+        let Some(door) = self.get() else { return };
+        let mut ancestors = std::iter::successors(door.get_parent(), |node| node.get_parent());
+        let Some(reference) = ancestors.find(|node| node == portal || node.is_ancestor_of(portal)) else { return };
+        let parts = door.find_children_ex("*").owned(false).done();
+        let is_collider = |node: &Gd<Node>| {
+            node.clone().try_cast::<CollisionObject3D>().is_ok() || node.clone().try_cast::<CsgShape3D>().is_ok()
+        };
+        let colliders = parts
+            .iter_shared()
+            .chain([door.clone().upcast()])
+            .filter(is_collider)
+            .map(|node| number_of(&node))
+            .collect();
+        let reference = reference.instance_id();
+        self.shut = pose_under(&door, reference).map(|pose| ShutPose { reference, pose, colliders });
+    }
+
+    pub fn mark_shut_if_unknown(&mut self, portal: &Gd<Node>) {
+        if self.shut.is_none() {
+            self.mark_shut(portal);
+        }
+    }
+
+    /// 1 at a quarter turn, or when it has slid by the portal's width or height. A door that is gone is open.
+    pub fn openness(&self, size: Vector2, up: Vector3) -> f32 {
+        let Some(door) = self.get() else { return 1.0 };
+        let Some(shut) = &self.shut else { return 0.0 };
+        let Some(pose) = pose_under(&door, shut.reference) else { return 1.0 };
+        let columns = |basis: Basis| [basis.col_a(), basis.col_b(), basis.col_c()].map(Vector3::normalized_or_zero);
+        let trace: f32 =
+            columns(pose.basis).into_iter().zip(columns(shut.pose.basis)).map(|(now, shut)| now.dot(shut)).sum();
+        let swung = ((trace - 1.0) / 2.0).clamp(-1.0, 1.0).acos() / std::f32::consts::FRAC_PI_2;
+
+        let reference = Gd::<Node3D>::try_from_instance_id(shut.reference).ok().filter(|node| node.is_inside_tree());
+        let moved =
+            reference.map_or(Basis::IDENTITY, |node| node.get_global_basis()) * (pose.origin - shut.pose.origin);
+        let risen = moved.dot(up);
+        let slid = (risen.abs() / size.y).max((moved - up * risen).length() / size.x);
+        // The arc cosine turns rounding into a tenth of a degree.
+        let openness = if swung < 0.002 { slid } else { swung.max(slid) };
+        if openness < 0.999 { openness } else { 1.0 }
+    }
+}
+
+/// None if `reference` is no longer an ancestor. Works out of the tree, where there is no global transform.
+fn pose_under(door: &Gd<Node3D>, reference: InstanceId) -> Option<Transform3D> {
+    let mut pose = door.get_transform();
+    let mut ancestor = door.get_parent()?;
+    while ancestor.instance_id() != reference {
+        if let Ok(spatial) = ancestor.clone().try_cast::<Node3D>() {
+            pose = spatial.get_transform() * pose;
+        }
+        ancestor = ancestor.get_parent()?;
+    }
+    Some(pose)
+}

@@ -1,0 +1,94 @@
+//! The members that both emitter classes have. A Rust class cannot inherit another, so a macro declares them.
+
+/// Declares an emitter class: the given fields and methods, then an `AudioStreamPlayer3D`'s members.
+///
+/// The class provides `fn own_notification(&mut self, Node3DNotification)` and `fn prepare(&mut self)`, which runs before
+/// it plays.
+macro_rules! emitter_class {
+    ($($class:tt)*) => {
+        $crate::nodes::emitter_settings::class_with_settings! {
+            { $($class)* }
+
+            /// The [HammeriteAudioSoundType] that guards hear. Empty: the sound is for the player's ears only.
+            #[export_group(name = "Hearing")]
+            #[export]
+            sound_type: StringName, get_sound_type, set_sound_type;
+            /// Multiplies the strength and the range with which guards hear the sound. It is no volume: see [member volume_db].
+            #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "×"))]
+            loudness: f32, get_loudness, set_loudness;
+            /// How often guards hear again a sound that keeps playing. At 0 they hear only its start.
+            #[export(range = (0.05, 5.0, 0.01, or_greater, suffix = "s"))]
+            report_interval: f32, get_report_interval, set_report_interval;
+
+            /// The volume for the player, before attenuation. Guards do not hear a difference: see [member loudness].
+            #[export_group(name = "Playback")]
+            #[export(range = (-80.0, 80.0, 0.001, suffix = "dB"))]
+            volume_db: f32, get_volume_db, set_volume_db;
+            /// Multiplies the pitch and the tempo.
+            #[export(range = (0.01, 4.0, 0.01, or_greater))]
+            pitch_scale: f32, get_pitch_scale, set_pitch_scale;
+            /// Plays whenever the node enters the scene tree.
+            #[export]
+            autoplay: bool, is_autoplay_enabled, set_autoplay;
+            /// How many sounds play at once. One more cuts off the oldest.
+            #[export(range = (1.0, 32.0, 1.0, or_greater))]
+            max_polyphony: i64, get_max_polyphony, set_max_polyphony;
+            /// Scales how far the sound is panned to one side.
+            #[export(range = (0.0, 3.0, 0.01, or_greater))]
+            panning_strength: f32, get_panning_strength, set_panning_strength;
+            /// The audio bus. Its effects apply after the muffling.
+            #[export]
+            bus: StringName, get_bus, set_bus;
+            /// The layers of the [Area3D]s that may divert the sound or add reverb. They are looked for where the sound seems to be.
+            #[export(flags_3d_physics)]
+            area_mask: i64, get_area_mask, set_area_mask;
+            /// Kept for a converted player. An emitter always plays as a stream, since samples cannot be muffled.
+            #[export(enum = (Default, Stream, Sample))]
+            playback_type: i64, get_playback_type, set_playback_type;
+
+            /// How the volume falls with the length of the route.
+            #[export_group(name = "Attenuation")]
+            #[export(enum = (Inverse, InverseSquare, Logarithmic, Disabled))]
+            attenuation_model: i64, get_attenuation_model, set_attenuation_model;
+            /// The distance at which the sound has its [member volume_db]. More makes it carry further.
+            #[export(range = (0.1, 100.0, 0.01, or_greater, suffix = "m"))]
+            unit_size: f32, get_unit_size, set_unit_size;
+            /// Caps [member volume_db] and the gain of being near, together.
+            #[export(range = (-24.0, 6.0, 0.001, suffix = "dB"))]
+            max_db: f32, get_max_db, set_max_db;
+            /// The length of route at which the sound has faded to silence. At 0 that is where guards stop hearing it, or
+            /// nowhere when it has no [member sound_type].
+            #[export(range = (0.0, 4096.0, 0.01, or_greater, suffix = "m"))]
+            max_distance: f32, get_max_distance, set_max_distance;
+
+            /// Dulls the sound where its route leaves outside a cone round the node's -Z.
+            #[export_group(name = "Emission Angle", prefix = "emission_angle_")]
+            #[export]
+            emission_angle_enabled: bool, is_emission_angle_enabled, set_emission_angle_enabled;
+            /// The angle from the cone's axis to its side.
+            #[export(range = (0.1, 90.0, 0.1, degrees))]
+            emission_angle_degrees: f32, get_emission_angle, set_emission_angle;
+            /// What the highs lose outside the cone.
+            #[export(range = (-80.0, 0.0, 0.1, suffix = "dB"))]
+            emission_angle_filter_attenuation_db: f32,
+                get_emission_angle_filter_attenuation_db, set_emission_angle_filter_attenuation_db;
+
+            /// Distance dulls the sound above this frequency. Muffling by the route comes on top.
+            #[export_group(name = "Attenuation Filter", prefix = "attenuation_filter_")]
+            #[export(range = (1.0, 20500.0, 1.0, suffix = "Hz"))]
+            attenuation_filter_cutoff_hz: f32, get_attenuation_filter_cutoff_hz, set_attenuation_filter_cutoff_hz;
+            /// What the highs lose far away.
+            #[export(range = (-80.0, 0.0, 0.1, suffix = "dB"))]
+            attenuation_filter_db: f32, get_attenuation_filter_db, set_attenuation_filter_db;
+
+            /// Shifts the pitch while the route grows or shrinks. Both kinds of tracking sample in physics ticks.
+            #[export_group(name = "Doppler", prefix = "doppler_")]
+            #[export(enum = (Disabled, Idle, Physics))]
+            doppler_tracking: i64, get_doppler_tracking, set_doppler_tracking;
+        }
+    };
+}
+
+pub(crate) use emitter_class;
+
+pub(crate) use super::emitter_class::class_with_settings;

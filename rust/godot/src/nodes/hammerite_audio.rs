@@ -1,0 +1,63 @@
+//! `HammeriteAudio`: the static functions.
+
+use godot::classes::AudioStream;
+use godot::prelude::*;
+
+use crate::nodes::manager::HammeriteAudioManager;
+use crate::support::arguments::{self, Anything, NodeId, Nullable};
+use crate::world::{registry, reporting};
+
+/// Makes noise, from any script.
+///
+/// All of its methods are static: there is no autoload and no plugin to enable. The level needs one
+/// `HammeriteAudioManager`.
+#[derive(GodotClass)]
+#[class(no_init, base = Object)]
+pub struct HammeriteAudio;
+
+#[godot_api]
+impl HammeriteAudio {
+    /// Tells the receivers that subscribe to a type of sound that one was made at `position`.
+    ///
+    /// `emitter` is who made it: a receiver does not hear its own body's sounds. It also chooses the map; without it
+    /// that is the only map, else the root viewport's. `loudness` multiplies both strength and range, and `data` is
+    /// handed to those who hear the sound. Can be called from any thread.
+    #[func]
+    pub fn report_sound(
+        type_: StringName,
+        position: Vector3,
+        #[opt(default = NodeId(None))] emitter: NodeId,
+        #[opt(default = 1.0)] loudness: f64,
+        #[opt(default = Anything::default())] data: Anything,
+    ) {
+        reporting::report(None, type_, position, emitter.0, loudness, data.0);
+    }
+
+    /// Plays `stream` once at `position` for the player, and reports it to the guards as `report_sound` does.
+    ///
+    /// It sounds as a `HammeriteAudioEmitter3D` of that type would, and cleans up after itself. An empty type is for the
+    /// player's ears only, and a null stream for the guards' only. Can be called from any thread.
+    #[func]
+    fn play_at(
+        stream: Option<Gd<AudioStream>>,
+        type_: StringName,
+        position: Vector3,
+        #[opt(default = Nullable(None))] emitter: Nullable<Node>,
+        #[opt(default = 1.0)] loudness: f64,
+    ) {
+        super::one_shot::play_at(stream, type_, position, emitter.0, loudness);
+    }
+
+    /// Whether a sound of this type matters to any receiver on any map. Can be called from any thread.
+    #[func]
+    fn anyone_hears(type_: StringName) -> bool {
+        registry::maps().iter().any(|map| map.anyone_hears(&type_))
+    }
+
+    /// The manager of the world that `node` is in, or null.
+    #[func]
+    fn get_manager(node: Nullable<Node>) -> Option<Gd<HammeriteAudioManager>> {
+        let node = node.0.filter(|_| arguments::is_on_main_thread("get_manager()"))?;
+        Gd::try_from_instance_id(registry::manager_of(&node)?).ok()
+    }
+}

@@ -1,0 +1,137 @@
+//! `HammeriteAudioHearing`: one map's listeners, and questions about them.
+
+use godot::prelude::*;
+use hammerite_core::hearing::Report;
+
+use super::receiver::HammeriteAudioReceiver3D;
+use crate::support::arguments::{self, Anything, NodeId, Nullable};
+use crate::support::complain;
+use crate::world::{Map, MapHandle, registry, reporting};
+
+/// Knows who on one map listens for what, and what they would hear.
+///
+/// Get it from `HammeriteAudioManager.hearing`. Receivers register by themselves when they enter the tree.
+#[derive(GodotClass)]
+#[class(no_init, base = RefCounted)]
+pub struct HammeriteAudioHearing {
+    pub map: MapHandle,
+}
+
+#[godot_api]
+impl HammeriteAudioHearing {
+    /// Reads the listener's `heard_types` now, replacing an earlier registration. Needed after editing that array
+    /// in place, and to undo `unregister_listener`.
+    #[func]
+    fn register_listener(&self, listener: Nullable<HammeriteAudioReceiver3D>) {
+        if let Some(mut listener) = self.own_listener("register_listener()", listener) {
+            listener.bind_mut().set_registered(true);
+        }
+    }
+
+    /// Removes the listener from every type that it was registered under.
+    #[func]
+    fn unregister_listener(&self, listener: Nullable<HammeriteAudioReceiver3D>) {
+        if let Some(mut listener) = self.own_listener("unregister_listener()", listener) {
+            listener.bind_mut().set_registered(false);
+        }
+    }
+
+    /// Whether a listener subscribes to the type. True for a background type while any listener is registered.
+    #[func]
+    fn anyone_hears(&self, type_: StringName) -> bool {
+        self.map.anyone_hears(&type_)
+    }
+
+    /// As `HammeriteAudio.report_sound`, on this map.
+    #[func]
+    fn report_sound(
+        &self,
+        type_: StringName,
+        position: Vector3,
+        #[opt(default = NodeId(None))] emitter: NodeId,
+        #[opt(default = 1.0)] loudness: f64,
+        #[opt(default = Anything::default())] data: Anything,
+    ) {
+        reporting::report(Some(&self.map), type_, position, emitter.0, loudness, data.0);
+    }
+
+    /// The receivers that would hear this sound against what is sounding now. Nobody notices the question: use it
+    /// for a noise meter, or for an AI that sneaks.
+    #[func]
+    fn who_would_hear(
+        &self,
+        type_: StringName,
+        position: Vector3,
+        #[opt(default = Nullable(None))] emitter: Nullable<Node>,
+        #[opt(default = 1.0)] loudness: f64,
+    ) -> Array<Gd<HammeriteAudioReceiver3D>> {
+        let hearers = self
+            .ask(&type_, position, emitter, loudness, |map, sound| map.hearing.who_would_hear(&mut map.scene, sound));
+        hearers.into_iter().flatten().filter_map(|party| party.node.clone().try_cast().ok()).collect()
+    }
+
+    /// What would become of this sound at `listener`: the step that stops it, with its figures, such as
+    /// "drowned: arrives at 31, under half of generator (140)".
+    #[func]
+    fn explain(
+        &self,
+        type_: StringName,
+        position: Vector3,
+        listener: Nullable<HammeriteAudioReceiver3D>,
+        #[opt(default = Nullable(None))] emitter: Nullable<Node>,
+        #[opt(default = 1.0)] loudness: f64,
+    ) -> GString {
+        const REFUSED: &str = "refused: the log says why";
+        let Some(listener) = given_listener("explain()", listener) else { return REFUSED.into() };
+        let id = match listener.bind().listener_on(&self.map) {
+            Ok(id) => id,
+            Err(reason) => return format!("not listening: {reason}").as_str().into(),
+        };
+        let verdict =
+            self.ask(&type_, position, emitter, loudness, |map, sound| map.hearing.explain(&mut map.scene, sound, id));
+        verdict.map_or(REFUSED.into(), |verdict| verdict.to_string().as_str().into())
+    }
+}
+
+impl HammeriteAudioHearing {
+    fn ask<R>(
+        &self,
+        name: &StringName,
+        position: Vector3,
+        emitter: Nullable<Node>,
+        loudness: f64,
+        question: impl FnOnce(&mut Map, &Report<()>) -> R,
+    ) -> Option<R> {
+        let position = arguments::position("the position of a sound", position)?;
+        arguments::is_amount("the loudness of a sound", loudness).then_some(())?;
+        self.map.with(|map| {
+            map.prepare_answer().then(|| {
+                let sound = map.imagine(name, position, emitter.0.as_ref(), loudness as f32);
+                question(map, &sound)
+            })
+        })?
+    }
+
+    fn own_listener(
+        &self,
+        method: &str,
+        listener: Nullable<HammeriteAudioReceiver3D>,
+    ) -> Option<Gd<HammeriteAudioReceiver3D>> {
+        let listener = given_listener(method, listener)?;
+        if registry::map_of(&listener.clone().upcast()).is_some_and(|map| map != self.map) {
+            let name = listener.get_name();
+            complain::error(format!(
+                "{method} got {name}, which is on another map. Use HammeriteAudio.get_manager({name}).hearing."
+            ));
+            return None;
+        }
+        Some(listener)
+    }
+}
+
+fn given_listener(method: &str, listener: Nullable<HammeriteAudioReceiver3D>) -> Option<Gd<HammeriteAudioReceiver3D>> {
+    if listener.0.is_none() {
+        complain::error(format!("{method} got a null listener. Pass a HammeriteAudioReceiver3D."));
+    }
+    listener.0.filter(|_| arguments::is_on_main_thread(method))
+}

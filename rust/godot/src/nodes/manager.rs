@@ -1,0 +1,292 @@
+//! `HammeriteAudioManager`.
+
+use godot::classes::Engine;
+use godot::classes::node::InternalMode;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use hammerite_core::route::{PathFinder, Rules};
+
+use crate::debug::monitors;
+use crate::debug::view::HammeriteAudioDebugView;
+use crate::level::{Level, LevelSettings};
+use crate::nodes::hearing::HammeriteAudioHearing;
+use crate::nodes::mixer::HammeriteAudioMixer;
+use crate::resources::sound_type::HammeriteAudioSoundType;
+use crate::support::arguments::{self, List, Nullable, is_amount};
+use crate::support::{complain, findings};
+use crate::world::{MapHandle, registry};
+
+/// Carries sound through one level. Put one anywhere in it.
+///
+/// It serves the whole `World3D` that it is in; of several there, the newest does. Receivers, emitters and portals
+/// find it by themselves, in whatever order they enter the tree.
+#[derive(GodotClass)]
+#[class(tool, base = Node3D)]
+pub struct HammeriteAudioManager {
+    /// Who listens for what on this map.
+    #[var(no_set)]
+    hearing: Gd<HammeriteAudioHearing>,
+    /// The routes that sound takes on this map.
+    #[var(no_set)]
+    mixer: Gd<HammeriteAudioMixer>,
+    /// These override, by name, the project's list in Project Settings. A type that nobody has defined has the
+    /// defaults.
+    #[export]
+    #[var(set)]
+    sound_types: List<Option<Gd<HammeriteAudioSoundType>>>,
+    /// A strength that is always sounding, everywhere: rain. It drowns what arrives at under half of it.
+    #[export(range = (0.0, 200.0, 0.1, or_greater))]
+    #[var(set)]
+    ambient_noise: f64,
+    /// At 0, sounds are heard at once. Otherwise they take the length of their route divided by this.
+    #[export(range = (0.0, 400.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    speed_of_sound: f64,
+    /// Where the errors in direction come from. The same reports on the same level give the same events. Setting it
+    /// starts the errors afresh.
+    #[export]
+    #[var(set)]
+    seed: i64,
+    /// What finds routes over the navigation mesh. The wavefront is exact, and much faster for many receivers.
+    #[export_group(name = "Routes")]
+    #[export(enum = (NavigationServer = 0, Wavefront = 1))]
+    #[var(set)]
+    path_finder: i64,
+    /// Which regions and links carry sound.
+    #[export(flags_3d_navigation)]
+    #[var(set)]
+    navigation_layers: i64,
+    /// Which colliders block sound. Characters, rigid bodies and areas never do.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    occlusion_mask: i64,
+    /// Whether sound may also take the straight line, at `wall_loss` for each wall on it.
+    #[export]
+    #[var(set)]
+    through_walls: bool,
+    /// How many metres a wall adds to a route. A collider's metadata `hammerite_wall_loss` overrides it.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    wall_loss: f64,
+    /// Draws each sound's routes in the running game, with the true and the perceived direction, and why a receiver
+    /// did not hear.
+    #[export_group(name = "Debug")]
+    #[export]
+    #[var(set)]
+    debug_draw: bool,
+    debug_view: Option<Gd<HammeriteAudioDebugView>>,
+    pub map: MapHandle,
+    end_of_tick: Callable,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for HammeriteAudioManager {
+    fn init(base: Base<Node3D>) -> Self {
+        let map = MapHandle::default();
+        let sound_types = List::default();
+        map.with(|map| map.set_sound_types(sound_types.0.clone()));
+        let ticked = map.clone();
+        let end_of_tick = Callable::from_sync_fn("hammerite_audio_end_of_tick", move |arguments| {
+            ticked.tick(arguments.first().and_then(|seconds| seconds.try_to().ok()).unwrap_or(0.0));
+        });
+        Self {
+            hearing: Gd::from_object(HammeriteAudioHearing { map: map.clone() }),
+            mixer: Gd::from_object(HammeriteAudioMixer { map: map.clone() }),
+            sound_types,
+            ambient_noise: 0.0,
+            speed_of_sound: 0.0,
+            seed: 0,
+            path_finder: Self::PATH_FINDER_NAVIGATION_SERVER,
+            navigation_layers: u32::MAX.into(),
+            occlusion_mask: u32::MAX.into(),
+            through_walls: false,
+            wall_loss: 30.0,
+            debug_draw: false,
+            debug_view: None,
+            map,
+            end_of_tick,
+            base,
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        findings::warnings_of(self.base().instance_id())
+    }
+
+    // Notifications, unlike `_enter_tree` and `_physics_process`, are not replaced by a script's own.
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => self.enter_world(),
+            Node3DNotification::EXIT_WORLD => {
+                registry::remove_manager(self.base().instance_id());
+                self.map.with(|map| map.leave_world());
+            }
+            // Deferred, the turn comes after every node's tick, and a handler is free to free this manager.
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
+                self.end_of_tick.call_deferred(vslice![self.base().get_physics_process_delta_time()]);
+            }
+            _ => {}
+        }
+    }
+}
+
+#[godot_api]
+impl HammeriteAudioManager {
+    /// Asks Godot's navigation server for each route over the mesh.
+    #[constant]
+    const PATH_FINDER_NAVIGATION_SERVER: i64 = 0;
+    /// Searches a copy of the mesh, once for all of a sound's listeners, and finds the true shortest routes.
+    #[constant]
+    const PATH_FINDER_WAVEFRONT: i64 = 1;
+
+    /// Adds a type to `sound_types`, in place of one with the same name.
+    #[func]
+    fn add_sound_type(&mut self, sound_type: Nullable<HammeriteAudioSoundType>) {
+        let Some(added) = sound_type.0 else {
+            return complain::error("add_sound_type() got null. Pass a HammeriteAudioSoundType.");
+        };
+        let name = added.bind().name.clone();
+        let others = self.sound_types.0.iter_shared().flatten().filter(|other| other.bind().name != name);
+        self.set_sound_types(List(others.chain([added]).map(Some).collect()));
+    }
+
+    /// Totals since the manager was made. Of sounds: `reported`, and `ignored` for having no subscriber. Of pairs of
+    /// a sound and a listener: `out_of_range` in a straight line, `routes` measured, `heard` and `drowned`.
+    #[func]
+    fn get_stats(&self) -> VarDictionary {
+        let stats = self.map.with(|map| map.hearing.stats).unwrap_or_default();
+        vdict! {
+            "reported" => stats.reported as i64,
+            "ignored" => stats.ignored as i64,
+            "out_of_range" => stats.out_of_range as i64,
+            "routes" => stats.routes as i64,
+            "heard" => stats.heard as i64,
+            "drowned" => stats.drowned as i64,
+        }
+    }
+
+    /// About what the player hears: how many `routes` to the player's ear emitters have asked for so far.
+    #[func]
+    fn get_playback_stats(&self) -> VarDictionary {
+        vdict! { "routes" => self.map.with(|map| map.playback_routes).unwrap_or_default() as i64 }
+    }
+
+    /// About the addon's copy of the navigation mesh: its `polygons`, its size in `bytes`, and how many polygons all
+    /// searches on it have `searched` so far.
+    #[func]
+    fn get_mesh_stats(&self) -> VarDictionary {
+        let of_level = |level: &Level| {
+            [level.layout().mesh.polygon_count().into(), level.mesh_bytes() as i64, level.polygons_searched() as i64]
+        };
+        let stats = self.map.with(|map| map.prepare_answer().then(|| map.scene.level.as_ref().map(of_level)));
+        let [polygons, bytes, searched] = stats.flatten().flatten().unwrap_or_default();
+        vdict! { "polygons" => polygons, "bytes" => bytes, "searched" => searched }
+    }
+
+    #[func]
+    fn set_sound_types(&mut self, sound_types: List<Option<Gd<HammeriteAudioSoundType>>>) {
+        if self.map.with(|map| map.set_sound_types(sound_types.0.clone())).is_some() {
+            self.sound_types = sound_types;
+        }
+    }
+
+    #[func]
+    fn set_ambient_noise(&mut self, strength: f64) {
+        self.change_if(is_amount("ambient_noise", strength), |this| this.ambient_noise = strength);
+    }
+
+    #[func]
+    fn set_speed_of_sound(&mut self, speed: f64) {
+        self.change_if(is_amount("speed_of_sound", speed), |this| this.speed_of_sound = speed);
+    }
+
+    #[func]
+    fn set_seed(&mut self, seed: i64) {
+        if self.map.with(|map| map.hearing.set_seed(seed as u64)).is_some() {
+            self.seed = seed;
+        }
+    }
+
+    #[func]
+    fn set_path_finder(&mut self, path_finder: i64) {
+        let is_valid = arguments::is_up_to("path_finder", path_finder as f64, Self::PATH_FINDER_WAVEFRONT as f64);
+        self.change_if(is_valid, |this| this.path_finder = path_finder);
+    }
+
+    #[func]
+    fn set_navigation_layers(&mut self, layers: i64) {
+        self.change_if(true, |this| this.navigation_layers = (layers as u32).into());
+    }
+
+    #[func]
+    fn set_occlusion_mask(&mut self, mask: i64) {
+        self.change_if(true, |this| this.occlusion_mask = (mask as u32).into());
+    }
+
+    #[func]
+    fn set_through_walls(&mut self, through_walls: bool) {
+        self.change_if(true, |this| this.through_walls = through_walls);
+    }
+
+    #[func]
+    fn set_debug_draw(&mut self, debug_draw: bool) {
+        let draws = debug_draw && !Engine::singleton().is_editor_hint();
+        if debug_draw == self.debug_draw || self.map.with(|map| map.hearing.trace = draws.then(Vec::new)).is_none() {
+            return;
+        }
+        self.debug_draw = debug_draw;
+        if let Some(mut view) = self.debug_view.take().filter(Gd::is_instance_valid) {
+            view.set_process_internal(false);
+            view.queue_free();
+        }
+        if draws {
+            let view = HammeriteAudioDebugView::new(self.map.clone());
+            self.base_mut().add_child_ex(&view).internal(InternalMode::BACK).done();
+            self.debug_view = Some(view);
+        }
+    }
+
+    #[func]
+    fn set_wall_loss(&mut self, loss: f64) {
+        self.change_if(arguments::is_up_to("wall_loss", loss, f64::INFINITY), |this| this.wall_loss = loss);
+    }
+}
+
+impl HammeriteAudioManager {
+    fn enter_world(&mut self) {
+        let Some(world) = registry::world_of(&self.to_gd().upcast()) else { return };
+        let world_id = world.instance_id();
+        let level = Level::new(world, self.base().get_tree(), self.level_settings());
+        self.map.with(|map| map.scene.level = Some(level));
+        registry::add_manager(self.base().instance_id(), world_id, self.map.clone());
+        if !Engine::singleton().is_editor_hint() {
+            self.base_mut().set_physics_process_internal(true);
+            monitors::add();
+        }
+    }
+
+    fn change_if(&mut self, is_valid: bool, change: impl FnOnce(&mut Self)) {
+        if !is_valid {
+            return;
+        }
+        self.map.clone().with(|map| {
+            change(self);
+            map.hearing.ambient_noise = self.ambient_noise as f32;
+            map.hearing.speed_of_sound = self.speed_of_sound as f32;
+            map.scene.level.iter_mut().for_each(|level| level.configure(self.level_settings()));
+        });
+    }
+
+    fn level_settings(&self) -> LevelSettings {
+        let is_wavefront = self.path_finder == Self::PATH_FINDER_WAVEFRONT;
+        LevelSettings {
+            rules: Rules {
+                path_finder: if is_wavefront { PathFinder::Wavefront } else { PathFinder::NavigationServer },
+                wall_loss: self.through_walls.then_some(self.wall_loss as f32),
+            },
+            navigation_layers: self.navigation_layers as u32,
+            occlusion_mask: self.occlusion_mask as u32,
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! `HammeriteAudioMixer`.
+
+use godot::prelude::*;
+use hammerite_core::route::Route;
+
+use crate::results::route::HammeriteAudioRoute;
+use crate::support::arguments;
+use crate::world::MapHandle;
+
+/// Finds the routes that sound takes on one map. Guards and the player's speakers both use its answer.
+///
+/// Get it from `HammeriteAudioManager.mixer`.
+#[derive(GodotClass)]
+#[class(no_init, base = RefCounted)]
+pub struct HammeriteAudioMixer {
+    pub map: MapHandle,
+}
+
+#[godot_api]
+impl HammeriteAudioMixer {
+    /// The cheapest route from a sound at `from` to an ear at `to`. Never null: it is not `reachable` when there is
+    /// none, or none whose `distance` is within `max_distance`. A lower `max_distance` ends the search sooner.
+    #[func]
+    fn get_route(
+        &self,
+        from: Vector3,
+        to: Vector3,
+        #[opt(default = f64::INFINITY)] max_distance: f64,
+    ) -> Gd<HammeriteAudioRoute> {
+        let route = || {
+            let (from, to) =
+                (arguments::position("get_route()'s from", from)?, arguments::position("get_route()'s to", to)?);
+            arguments::is_up_to("get_route()'s max_distance", max_distance, f64::INFINITY).then_some(())?;
+            self.map.with(|map| map.prepare_answer().then(|| map.route(from, to, max_distance as f32)))?
+        };
+        HammeriteAudioRoute::wrap(route().unwrap_or_else(Route::nowhere))
+    }
+}

@@ -1,0 +1,14 @@
+//! The classes that games put in a scene or call. Each converts, delegates and emits.
+
+mod captions;
+mod door;
+pub mod emitter;
+mod emitter_class;
+pub mod emitter_settings;
+mod hammerite_audio;
+pub mod hearing;
+pub mod manager;
+pub mod mixer;
+mod one_shot;
+pub mod portal;
+pub mod receiver;

@@ -1,0 +1,199 @@
+//! `HammeriteAudioPortal3D`.
+
+use glam::Vec2;
+use godot::classes::Engine;
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use hammerite_core::route::{Door, Frame};
+
+use super::door::DoorNode;
+use crate::support::arguments::Nullable;
+use crate::support::convert::to_core;
+use crate::support::{arguments, complain, findings};
+use crate::world::MapHandle;
+use crate::world::registry::{self, Membership};
+
+/// The widest and highest that a portal can be, in metres.
+pub const LARGEST_SIZE: f32 = 1000.0;
+
+/// A door, window, hatch or vent: a rectangle that sound pays to cross.
+///
+/// The rectangle is centred on the node, in its XY plane. Make it cover the opening. It works on a navigation mesh
+/// that runs through it, and joins meshes that stop on either side of it. A collider within 0.3 m of it is its door,
+/// and no wall.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct HammeriteAudioPortal3D {
+    /// The width and the height of the opening, in metres.
+    #[export]
+    #[var(set, hint = NONE, hint_string = "suffix:m")]
+    #[init(val = Vector2::new(1.2, 2.2))]
+    size: Vector2,
+    /// From 0 for shut to 1 for open. It applies in the same tick, with no rebake. With a `door`, it follows that.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(get, set)]
+    #[init(val = 1.0)]
+    openness: f64,
+    /// How many metres the shut portal adds to a route.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 10.0)]
+    closed_loss: f64,
+    /// A node that swings or slides. It counts as shut where it stands when the portal enters the tree, and as open
+    /// at a quarter turn, or when it has slid by the portal's size.
+    #[export]
+    #[var(get, set)]
+    door: PhantomVar<Nullable<Node3D>>,
+    door_node: Option<DoorNode>,
+    membership: Option<Membership>,
+    map: Option<MapHandle>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for HammeriteAudioPortal3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        findings::warnings_of(self.base().instance_id())
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => {
+                let node = self.to_gd().upcast();
+                self.membership = Membership::new(&node);
+                self.door_node.iter_mut().for_each(|door| door.mark_shut_if_unknown(&node));
+                self.find_map();
+                if what == Node3DNotification::EXTENSION_RELOADED {
+                    // The gizmo went with the old library, and Godot asks for one only once.
+                    self.base_mut().clear_gizmos();
+                    self.base_mut().update_gizmos();
+                }
+            }
+            Node3DNotification::EXIT_WORLD => {
+                self.leave_map();
+                self.membership = None;
+            }
+            _ => {}
+        }
+    }
+}
+
+#[godot_api]
+impl HammeriteAudioPortal3D {
+    /// Takes the `door`'s present pose as shut.
+    #[func]
+    fn mark_door_shut(&mut self) {
+        let node = self.to_gd().upcast();
+        self.change_if(true, |this| this.door_node.iter_mut().for_each(|door| door.mark_shut(&node)));
+    }
+
+    #[func]
+    fn set_size(&mut self, size: Vector2) {
+        let is_valid = |side: f32| arguments::is_up_to("a portal's size", side.into(), LARGEST_SIZE.into());
+        self.change_if(is_valid(size.x) && is_valid(size.y), |this| this.size = size);
+    }
+
+    #[func]
+    fn get_openness(&self) -> f64 {
+        // The editor shows a door in its shut pose, so there the slider stands in for it.
+        let follows_door =
+            godot::sys::is_main_thread() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint();
+        let Some(door) = self.door_node.as_ref().filter(|_| follows_door) else { return self.openness };
+        let basis = self.base().get_global_basis();
+        let size = self.size * Vector2::new(basis.col_a().length(), basis.col_b().length());
+        door.openness(size, basis.col_b().normalized_or_zero()).into()
+    }
+
+    #[func]
+    fn set_openness(&mut self, openness: f64) {
+        // A tween that overshoots is no mistake.
+        let openness = openness.clamp(0.0, 1.0);
+        self.change_if(arguments::is_up_to("a portal's openness", openness, 1.0), |this| this.openness = openness);
+    }
+
+    #[func]
+    fn set_closed_loss(&mut self, closed_loss: f64) {
+        // INF is a natural way to say that nothing gets through.
+        let is_valid = arguments::is_up_to("a portal's closed_loss", closed_loss, f64::INFINITY);
+        self.change_if(is_valid, |this| this.closed_loss = closed_loss);
+    }
+
+    #[func]
+    pub fn get_door(&self) -> Nullable<Node3D> {
+        Nullable(self.door_node.as_ref().and_then(DoorNode::get))
+    }
+
+    #[func]
+    fn set_door(&mut self, door: Nullable<Node3D>) {
+        self.change_if(true, |this| this.door_node = door.0.map(|door| DoorNode::new(door.instance_id())));
+        if self.membership.is_some() {
+            self.mark_door_shut();
+        }
+    }
+}
+
+impl HammeriteAudioPortal3D {
+    pub fn find_map(&mut self) {
+        self.leave_map();
+        self.map = self.membership.as_ref().and_then(|_| registry::map_of(&self.to_gd().upcast()));
+        self.tell_map();
+    }
+
+    fn tell_map(&self) {
+        if let (Some(map), Some(membership)) = (&self.map, &self.membership) {
+            map.with(|map| {
+                map.scene.level.as_mut().map(|level| level.portals.put(membership.number, self.to_gd().upcast()))
+            });
+        }
+    }
+
+    fn change_if(&mut self, is_valid: bool, change: impl FnOnce(&mut Self)) {
+        if is_valid && (self.membership.is_none() || arguments::is_on_main_thread("a portal in the tree")) {
+            change(self);
+            self.tell_map();
+            if self.membership.is_some() && Engine::singleton().is_editor_hint() {
+                self.base_mut().update_gizmos();
+            }
+        }
+    }
+
+    /// None for a portal that has no area or no place.
+    pub fn frame(&self) -> Option<Frame> {
+        let Transform3D { basis, origin } = self.base().get_global_transform();
+        let sides = [basis.col_a() * self.size.x, basis.col_b() * self.size.y].map(to_core);
+        let across = sides[0].normalize_or_zero();
+        let up = sides[1] - across * sides[1].dot(across);
+        let half_size = Vec2::new(sides[0].length(), up.length()) / 2.0;
+        let is_valid = arguments::is_position(origin)
+            && half_size.cmpgt(Vec2::splat(1e-4)).all()
+            && half_size.max_element() <= LARGEST_SIZE;
+        is_valid.then(|| Frame { center: to_core(origin), axes: [across, up.normalize()], half_size })
+    }
+
+    /// None, with a message, if it has no frame.
+    pub fn read(&mut self) -> Option<(Frame, Door)> {
+        let Some(frame) = self.frame() else {
+            let name = self.base().get_name();
+            complain::error(format!(
+                "the portal {name} is left out. Give it a finite position, and a size and scale above 0."
+            ));
+            return None;
+        };
+        if self.door_node.is_some() {
+            let node = self.to_gd().upcast();
+            self.door_node.iter_mut().for_each(|door| door.mark_shut_if_unknown(&node));
+        }
+        let door = Door {
+            shutness: 1.0 - self.get_openness() as f32,
+            closed_loss: self.closed_loss as f32,
+            colliders: self.door_node.as_ref().map_or(&[][..], DoorNode::colliders).into(),
+        };
+        Some((frame, door))
+    }
+
+    fn leave_map(&mut self) {
+        if let (Some(map), Some(membership)) = (self.map.take(), &self.membership) {
+            map.with(|map| map.scene.level.as_mut().map(|level| level.portals.remove(membership.number)));
+        }
+    }
+}

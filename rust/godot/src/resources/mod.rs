@@ -1,0 +1,4 @@
+//! The resources that describe sounds.
+
+pub mod sound_type;
+pub mod sound_type_list;

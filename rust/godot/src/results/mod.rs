@@ -1,0 +1,4 @@
+//! The read-only objects that scripts get as answers.
+
+pub mod heard;
+pub mod route;
