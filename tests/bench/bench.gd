@@ -20,8 +20,12 @@ func _initialize() -> void:
 	for argument: String in OS.get_cmdline_user_args():
 		if argument in PARTS:
 			parts.append(argument)
-		else:
+		elif FileAccess.file_exists(argument) and FileAccess.get_file_as_string(argument).begins_with("mesh"):
 			_mesh_path = argument
+		else:
+			printerr("%s is neither a .mesh file nor one of %s" % [argument, ", ".join(PARTS)])
+			quit(1)
+			return
 	await process_frame
 	# Real maps have edges of a few millimetres, which Godot would merge and warn of.
 	NavigationServer3D.map_set_merge_rasterizer_cell_scale(root.world_3d.navigation_map, 0.01)

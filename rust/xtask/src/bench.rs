@@ -8,21 +8,19 @@ use crate::addon::{self, Profile};
 use crate::godot::Godot;
 use crate::{files, process};
 
-const PARTS: [&str; 8] = ["ground", "building", "mesh", "large", "unheard", "idle", "load", "memory"];
-
-pub fn run(arguments: &[&str]) -> Result<()> {
+/// The script knows its parts, and refuses a choice that is neither one of them nor a mesh.
+pub fn run(choices: &[String]) -> Result<()> {
     let godot = Godot::find()?;
     let project = files::root().join("tests");
     let mut command = godot.headless(&project);
     command.args(["--fixed-fps", "60", "--script", "res://bench/bench.gd", "--"]);
-    for &argument in arguments {
-        if PARTS.contains(&argument) {
-            command.arg(argument);
-            continue;
+    for choice in choices {
+        if Path::new(choice).is_file() {
+            // Godot runs in the project's folder.
+            command.arg(std::path::absolute(choice)?);
+        } else {
+            command.arg(choice);
         }
-        let is_mesh = files::read(Path::new(argument)).is_ok_and(|text| text.starts_with("mesh"));
-        ensure!(is_mesh, "{argument} is neither a .mesh file nor one of {}", PARTS.join(", "));
-        command.arg(std::path::absolute(argument)?);
     }
     addon::install(&addon::build(Profile::Release)?, &project)?;
     godot.import(&project)?;

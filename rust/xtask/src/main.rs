@@ -17,26 +17,53 @@ mod xvfb;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
 
-const USAGE: &str = "\
-cargo xtask build                 put a release library into addons/hammerite_audio/bin
-cargo xtask demo [--headless]     open the demo; with no display, print what its guards hear
-cargo xtask test [FILTER]         run the tests whose suite or name contains FILTER
-    --config NAME                 only GDScript suites, in one configuration (see tests/README.md)
-    --data DIR                    also the tests on the levels and vehicles in DIR
-    --slow                        also the checks that need release builds and export templates
-    --library FILE                test this library instead of a fresh debug build
-    --verbose                     show all that Godot prints
-cargo xtask bench [FILE.mesh] [PART…]   time a release build beside a GDScript baseline
-cargo xtask package [PLATFORM…]   cross-build the libraries, and zip the addon into target/package
-cargo xtask pictures [FILTER]     take the manual's pictures again (Linux, with Xvfb)
-cargo xtask godot                 print the path of the Godot that these commands use";
+/// Builds, tests, measures and packages the addon.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", args_override_self = true)]
+struct Arguments {
+    #[command(subcommand)]
+    task: Option<Task>,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Put a release library into addons/hammerite_audio/bin
+    Build,
+    /// Open the demo
+    Demo {
+        /// Print what its guards hear instead, as when there is no display
+        #[arg(long)]
+        headless: bool,
+    },
+    /// Run the Rust tests, the GDScript suites and the end-to-end checks
+    Test(test::Options),
+    /// Time a release build beside a GDScript baseline
+    Bench {
+        /// A level to measure on, and the parts to run (see tests/bench/bench.gd). With no part, all of them run
+        #[arg(value_name = "FILE.mesh|PART")]
+        choices: Vec<String>,
+    },
+    /// Cross-build the libraries, and zip the addon into target/package
+    Package {
+        /// With none, those that are shipped
+        #[arg(value_name = "PLATFORM", value_parser = platform::Platform::named)]
+        platforms: Vec<&'static platform::Platform>,
+    },
+    /// Take the manual's pictures again (Linux, with Xvfb)
+    Pictures {
+        /// Only those whose name contains this
+        #[arg(default_value = "", hide_default_value = true)]
+        filter: String,
+    },
+    /// Print the path of the Godot that these commands use
+    Godot,
+}
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    match run(&arguments) {
+    match run(Arguments::parse().task) {
         Ok(code) => code,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -45,19 +72,70 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: &[&str]) -> Result<ExitCode> {
-    match arguments {
-        ["test", options @ ..] => return test::run(options),
-        ["build"] => addon::build_in_place()?,
-        ["demo"] => demo::run(false)?,
-        ["demo", "--headless"] => demo::run(true)?,
-        ["bench", arguments @ ..] => bench::run(arguments)?,
-        ["package", platforms @ ..] => package::run(platforms)?,
-        ["pictures"] => pictures::run("")?,
-        ["pictures", filter] => pictures::run(filter)?,
-        ["godot"] => println!("{}", godot::Godot::find()?.path().display()),
-        [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
-        _ => bail!("`{}` is not a command. These are:\n{USAGE}", arguments.join(" ")),
+fn run(task: Option<Task>) -> Result<ExitCode> {
+    match task {
+        Some(Task::Test(options)) => return test::run(options),
+        Some(Task::Build) => addon::build_in_place()?,
+        Some(Task::Demo { headless }) => demo::run(headless)?,
+        Some(Task::Bench { choices }) => bench::run(&choices)?,
+        Some(Task::Package { platforms }) => package::run(platforms)?,
+        Some(Task::Pictures { filter }) => pictures::run(&filter)?,
+        Some(Task::Godot) => println!("{}", godot::Godot::find()?.path().display()),
+        None => Arguments::command().print_help()?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Result<Option<Task>, clap::Error> {
+        Ok(Arguments::try_parse_from(["xtask"].into_iter().chain(line.split_whitespace()))?.task)
+    }
+
+    #[test]
+    fn every_released_command_is_accepted() {
+        for line in [
+            "",
+            "build",
+            "demo",
+            "demo --headless",
+            "test",
+            "bench",
+            "bench level.mesh ground idle",
+            "package",
+            "package macos linux.arm64",
+            "pictures",
+            "pictures heist",
+            "godot",
+        ] {
+            assert!(parse(line).is_ok(), "{line}");
+        }
+        for line in ["help", "--help", "-h"] {
+            assert_eq!(parse(line).err().map(|help| help.exit_code()), Some(0), "{line}");
+        }
+    }
+
+    #[test]
+    fn test_options_come_in_any_order_and_the_last_one_counts() {
+        let line = "test --slow --config default --data a masking --library lib.so --verbose --config jolt --slow";
+        let Ok(Some(Task::Test(options))) = parse(line) else { panic!("{line} is refused") };
+        assert_eq!((options.filter.as_str(), options.config.map(|config| config.name)), ("masking", Some("jolt")));
+        assert_eq!((options.data, options.library), (Some("a".into()), Some("lib.so".into())));
+        assert!(options.slow && options.verbose);
+    }
+
+    #[test]
+    fn a_mistake_is_refused_by_name() {
+        for (line, word) in [
+            ("tset", "tset"),
+            ("test --fast", "--fast"),
+            ("test one two", "two"),
+            ("test --config bullet", "jolt-wavefront"),
+            ("package amiga", "linux.x86_64"),
+        ] {
+            assert!(parse(line).is_err_and(|error| error.to_string().contains(word)), "{line}");
+        }
+    }
 }

@@ -17,11 +17,10 @@ use crate::{addon, files};
 
 pub type Library = (&'static Platform, PathBuf);
 
-pub fn run(names: &[&str]) -> Result<()> {
-    let platforms: Vec<&Platform> = match names {
-        [] => PLATFORMS.iter().filter(|platform| platform.shipped).collect(),
-        _ => names.iter().map(|name| Platform::named(name)).collect::<Result<_>>()?,
-    };
+pub fn run(mut platforms: Vec<&'static Platform>) -> Result<()> {
+    if platforms.is_empty() {
+        platforms.extend(PLATFORMS.iter().filter(|platform| platform.shipped));
+    }
     let mut libraries = Vec::new();
     for platform in platforms {
         let library = cross::build(platform)?;

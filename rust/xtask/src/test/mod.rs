@@ -11,22 +11,32 @@ mod transcript;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use crate::addon::{self, Profile};
 use crate::checks;
 use crate::godot::Godot;
 use tally::Tally;
 
-#[derive(Default)]
+#[derive(clap::Args)]
 pub struct Options {
+    /// Only the tests whose suite or name contains this
+    #[arg(default_value = "", hide_default_value = true)]
     pub filter: String,
-    /// When set, only GDScript suites run.
+    /// Only GDScript suites, in one configuration (see tests/README.md)
+    #[arg(long, value_name = "NAME", value_parser = config::named)]
     pub config: Option<&'static config::Config>,
+    /// Also the tests on the levels and vehicles in this folder (or set HAMMERITE_DATA)
+    #[arg(long, value_name = "DIR")]
     pub data: Option<PathBuf>,
-    /// A library to test instead of a fresh debug build.
+    /// Test this library instead of a fresh debug build
+    #[arg(long, value_name = "FILE")]
     pub library: Option<PathBuf>,
+    /// Also the checks that need release builds and export templates
+    #[arg(long)]
     pub slow: bool,
+    /// Show all that Godot prints
+    #[arg(long)]
     pub verbose: bool,
 }
 
@@ -38,8 +48,8 @@ pub struct Setup {
     projects: projects::Projects,
 }
 
-pub fn run(arguments: &[&str]) -> Result<ExitCode> {
-    let options = parse(arguments)?;
+pub fn run(mut options: Options) -> Result<ExitCode> {
+    options.data = data_folder(options.data)?;
     let godot = Godot::find()?;
     let library = options.library.clone().map_or_else(|| addon::build(Profile::Debug), Ok)?;
     let setup = Setup { godot, library, options, projects: Default::default() };
@@ -56,25 +66,10 @@ pub fn run(arguments: &[&str]) -> Result<ExitCode> {
     Ok(tally.finish())
 }
 
-fn parse(arguments: &[&str]) -> Result<Options> {
-    let mut options = Options::default();
-    let mut data = std::env::var_os("HAMMERITE_DATA").filter(|path| !path.is_empty()).map(PathBuf::from);
-    let mut arguments = arguments.iter().copied();
-    while let Some(argument) = arguments.next() {
-        match argument {
-            "--config" => options.config = Some(config::named(arguments.next().unwrap_or_default())?),
-            "--data" => data = Some(arguments.next().context("--data needs a folder")?.into()),
-            "--library" => options.library = Some(arguments.next().context("--library needs a file")?.into()),
-            "--slow" => options.slow = true,
-            "--verbose" => options.verbose = true,
-            _ if argument.starts_with('-') => bail!("{argument} is not an option: see `cargo xtask help`"),
-            _ if options.filter.is_empty() => options.filter = argument.to_owned(),
-            _ => bail!("give one filter, not both `{}` and `{argument}`", options.filter),
-        }
-    }
-    if let Some(data) = data {
-        ensure!(data.is_dir(), "the data folder {} does not exist", data.display());
-        options.data = Some(std::path::absolute(data)?);
-    }
-    Ok(options)
+/// Absolute, because the suites run in another folder.
+fn data_folder(given: Option<PathBuf>) -> Result<Option<PathBuf>> {
+    let from_environment = std::env::var_os("HAMMERITE_DATA").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let Some(folder) = given.or(from_environment) else { return Ok(None) };
+    ensure!(folder.is_dir(), "the data folder {} does not exist", folder.display());
+    Ok(Some(std::path::absolute(folder)?))
 }
