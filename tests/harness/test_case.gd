@@ -4,6 +4,8 @@ extends Node
 ##
 ## Assertions return whether they held, so that a test can stop where going on makes no sense.
 
+const Mixer := preload("mixer.gd")
+
 ## The HammeriteAudioManager.path_finder of this configuration.
 static var path_finder := 0
 ## The folder given with --data, for the suites in suites/data.
@@ -65,9 +67,7 @@ func ticks(count := 1) -> void:
 func silence() -> void:
 	for child in get_children():
 		child.queue_free()
-	for step in 30:
-		await get_tree().process_frame
-		OS.delay_msec(10)
+	await Mixer.wait_until_released(get_tree())
 
 
 func _judge(held: bool, what: String, message: String) -> bool:

@@ -1,6 +1,8 @@
 extends SceneTree
 ## Saves the window, made small, to the file that is named on the command line, once pose() has returned.
 
+const Mixer := preload("../harness/mixer.gd")
+
 var width := 640
 
 
@@ -18,10 +20,8 @@ func _initialize():
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	var result := image.save_webp(path, true, 0.85)
 	unload_current_scene()
-	# The mixer lets go of its sounds in real time.
-	for frame in 3:
-		await process_frame
-		OS.delay_msec(100)
+	RenderingServer.render_loop_enabled = false
+	await Mixer.wait_until_released(self)
 	quit(result)
 
 

@@ -11,7 +11,8 @@ use crate::{demo, files};
 pub fn run(filter: &str) -> Result<()> {
     let godot = Godot::find()?;
     let (scripts, project) = (files::root().join("tests/pictures"), files::target_dir().join("demo-in-pictures"));
-    files::mirror(&demo::project(), &project, &["addons/", "pictures/"])?;
+    files::mirror(&demo::project(), &project, &["addons/", "pictures/", "harness/"])?;
+    files::copy(&files::root().join("tests/harness/mixer.gd"), &project.join("harness/mixer.gd"))?;
     files::mirror(&scripts, &project.join("pictures"), &[])?;
     addon::install(&addon::build(Profile::Debug)?, &project)?;
     godot.import(&project)?;

@@ -3,13 +3,7 @@ extends TestCase
 
 
 func after_each():
-	await let_the_mixer_finish()
-
-
-func let_the_mixer_finish():
-	for _wait in 4:
-		OS.delay_msec(100)
-		await ticks(1)
+	await silence()
 
 
 ## Returns the digest of its events, and their number.
@@ -21,7 +15,7 @@ func soak(soak_seed: int, operations: int) -> Array:
 	var result := [run.digest, run.events]
 	await get_tree().process_frame
 	run.free()
-	await let_the_mixer_finish()
+	await silence()
 	return result
 
 
@@ -46,7 +40,7 @@ func test_a_long_run_logs_nothing_and_leaves_nothing():
 		print("@@progress %d events, %.1f MB" % [run.events, megabytes[-1]])
 	await get_tree().process_frame
 	run.free()
-	await let_the_mixer_finish()
+	await silence()
 	# The engine holds the odd coroutine or playback a little longer. One that is never let go fails the suite at exit.
 	check_near(Performance.get_monitor(Performance.OBJECT_COUNT), objects, 3)
 	# Allocators keep their high-water marks, which the first half sets.

@@ -5,6 +5,9 @@ const SOUND := Vector3(7, 0, 2)
 
 var level: TestLevel
 var objects := {}
+var rounds := 0
+## Some wild values rightly leave the receiver deaf, and then there is no sound to check.
+var rounds_heard := 0
 
 
 func before_each():
@@ -48,10 +51,7 @@ func before_each():
 func after_each():
 	objects.clear()
 	level.free()
-	# The mixer lets go of its sounds in real time.
-	for _wait in 4:
-		OS.delay_msec(100)
-		await ticks(1)
+	await silence()
 
 
 func exercise():
@@ -59,6 +59,9 @@ func exercise():
 	objects.HammeriteAudioEngineEmitter3D.play()
 	HammeriteAudio.report_sound(&"step", SOUND)
 	await ticks(2)
+	rounds += 1
+	if objects.HammeriteAudioReceiver3D.sounds:
+		rounds_heard += 1
 	for sound in objects.HammeriteAudioReceiver3D.sounds:
 		var sum: Vector3 = sound.estimated_position + sound.apparent_position + Vector3.ONE * sound.strength
 		check(sum.is_finite() and sound.direction.is_normalized() and is_finite(sound.uncertainty))
@@ -66,6 +69,7 @@ func exercise():
 
 
 func check_still_hears():
+	check_between(float(rounds_heard) / rounds, 0.6, 1.0, "the share of rounds with a sound to check")
 	objects.HammeriteAudioEmitter3D.stop()
 	objects.HammeriteAudioEngineEmitter3D.stop()
 	var ear := level.ear(SOUND, [&"last"])
