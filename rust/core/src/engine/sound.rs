@@ -1,7 +1,7 @@
 //! The description of an engine sound, and the curves from drive to pitch, volume and intensity.
 
 /// Curves stop here, so that a wild exponent still gives a number.
-const HIGHEST_LEVEL: f32 = 1.0e6;
+const MAX_LEVEL: f32 = 1.0e6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Curve {
@@ -17,7 +17,7 @@ impl Curve {
     pub fn at(self, drive: f32) -> f32 {
         let rise = f64::from(drive.max(0.0).powf(self.exponent).min(f32::MAX));
         let (low, high) = (f64::from(self.low), f64::from(self.high));
-        ((low + (high - low) * rise).max(0.0) as f32).min(HIGHEST_LEVEL)
+        ((low + (high - low) * rise).max(0.0) as f32).min(MAX_LEVEL)
     }
 }
 

@@ -29,6 +29,31 @@ fn every_encoding_gives_the_same_names() {
 }
 
 #[test]
+fn every_latin_1_letter_keeps_its_value_in_any_name() {
+    for letter in '¡'..='ÿ' {
+        for name in [format!("{letter}motor"), format!("mo{letter}tor"), format!("motor{letter}")] {
+            let text = edited("digger", &name).replace("arm", &name).replace("main", &name);
+            let plain = read(&text).unwrap();
+            assert_eq!([&plain.name, &plain.sound.engines[2].name, &plain.stream[..name.len()]], [&name; 3]);
+            assert_eq!(read(text.chars().map(|character| character as u8).collect::<Vec<_>>()), Ok(plain));
+        }
+    }
+}
+
+#[test]
+fn a_name_that_the_encoding_leaves_in_doubt_is_warned_of() {
+    let text = edited("digger", "экскаватор на гусеницах").replace('°', "");
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    assert_eq!(read(utf16(&format!("\u{FEFF}{text}"))), read(&text));
+    let latin1 = edited("digger", "grävare").chars().map(|character| character as u8).collect::<Vec<_>>();
+    let falsely_marked = ["\u{FEFF}".as_bytes(), &latin1].concat();
+    for bytes in [utf16(&text), encoding_rs::WINDOWS_1251.encode(&text).0.into(), falsely_marked] {
+        let warnings = read(bytes).unwrap().warnings;
+        assert!(warnings.len() == 1 && warnings[0].message.contains("Save it as UTF-8"), "{warnings:?}");
+    }
+}
+
+#[test]
 fn line_ends_quotes_case_and_commas_make_no_difference() {
     for (from, to) in [
         ("\n", "\r\n"),

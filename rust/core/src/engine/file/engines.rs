@@ -2,16 +2,16 @@
 
 use super::problem::{Problem, listed, quoted};
 use super::sections::Section;
-use super::values::{Item, Reader};
+use super::values::{Item, TagParser};
 use crate::engine::{Engine, EngineKind, Pattern};
 
 const MAX_ENGINES: usize = 256;
-/// What compiling the largest pattern costs, in the budget's steps.
+/// What compiling the largest pattern costs, in steps of the work limit.
 const STEPS_PER_PATTERN: usize = 10_000;
 
-impl Reader<'_> {
+impl TagParser<'_> {
     pub fn pattern(&mut self, item: &Item, key: &str) -> Result<Pattern, Problem> {
-        self.budget.spend(STEPS_PER_PATTERN, item.line)?;
+        self.work.spend(STEPS_PER_PATTERN, item.line)?;
         Pattern::new(&item.text).map_err(|why| {
             let fix = "Write \".*\" for any text, and put a backslash before a bracket that stands for itself.";
             Problem::new(
@@ -56,7 +56,7 @@ impl Reader<'_> {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TagParser<'a> {
     /// The names and sections that one pattern matches. With no engine in the file, the pattern itself names one.
     fn matches<'b>(&mut self, item: &'b Item) -> Result<Vec<(&'b str, Option<&'b Section>)>, Problem>
     where
@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
             let tidy = format!("engine:{}", section.name);
             let untidy = Some(&section.title).filter(|&title| *title != tidy);
             for title in [&tidy].into_iter().chain(untidy) {
-                self.budget.spend(pattern.steps(title), item.line)?;
+                self.work.spend(pattern.steps(title), item.line)?;
                 if pattern.matches(title) {
                     found.push((section.name.as_str(), Some(section)));
                     break;

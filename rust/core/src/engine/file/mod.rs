@@ -1,18 +1,18 @@
 //! Reads a vehicle's `.ini` file: bytes, then sections, then the values of the keys that are about sound.
 
-mod decode;
 mod engines;
-mod layout;
+mod float_values;
 mod line;
 mod problem;
 mod sections;
 mod tag;
+mod text;
 mod values;
 
 pub use problem::Problem;
 pub use tag::Tag;
 
-use problem::{Budget, listed, quoted};
+use problem::{WorkLimit, listed, quoted};
 use sections::{Section, Sections};
 
 /// A hundred times the largest vehicle file that we know.
@@ -20,6 +20,7 @@ pub const MAX_FILE_BYTES: usize = 1 << 20;
 
 pub struct VehicleFile {
     sections: Sections,
+    encoding: &'static encoding_rs::Encoding,
 }
 
 impl VehicleFile {
@@ -31,7 +32,8 @@ impl VehicleFile {
                 "the file is over the limit of 1 MiB. Move its engines and sound tags to a file of their own.",
             ));
         }
-        Ok(Self { sections: Sections::split(&decode::text_of(bytes)) })
+        let (text, encoding) = text::decode(bytes);
+        Ok(Self { sections: Sections::split(&text), encoding })
     }
 
     /// The names of the engine sounds, without `tag:`, in the order of the file.
@@ -43,17 +45,26 @@ impl VehicleFile {
     pub fn tag(&self, name: &str) -> Result<Tag, Problem> {
         let bare = name.strip_prefix("tag:").unwrap_or(name);
         match self.sound_sections().find(|section| name.is_empty() || section.name == bare) {
-            Some(section) => Tag::read(&self.sections, section, &mut Budget::default()),
+            Some(section) => self.read_tag(section, &mut WorkLimit::default()),
             None => Err(self.no_such_tag(bare)),
         }
     }
 
     /// Every engine sound, at least one; or the first problem.
     pub fn tags(&self) -> Result<Vec<Tag>, Problem> {
-        let mut budget = Budget::default();
-        let read = |section| Tag::read(&self.sections, section, &mut budget);
+        let mut work = WorkLimit::default();
+        let read = |section| self.read_tag(section, &mut work);
         let tags = self.sound_sections().map(read).collect::<Result<Vec<_>, _>>()?;
         if tags.is_empty() { Err(self.no_such_tag("")) } else { Ok(tags) }
+    }
+
+    fn read_tag(&self, section: &Section, work: &mut WorkLimit) -> Result<Tag, Problem> {
+        let mut tag = Tag::read(&self.sections, section, work)?;
+        let garbled = tag.names().find_map(|name| text::warn_if_garbled(name, self.encoding));
+        if let Some(message) = garbled {
+            tag.warnings.push(Problem::new(section.line, message));
+        }
+        Ok(tag)
     }
 
     fn sound_sections(&self) -> impl Iterator<Item = &Section> {

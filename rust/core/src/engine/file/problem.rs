@@ -20,15 +20,15 @@ impl Problem {
 }
 
 /// Steps left for matching patterns and expanding references. A real vehicle takes a thousandth of them.
-pub struct Budget(usize);
+pub struct WorkLimit(usize);
 
-impl Default for Budget {
+impl Default for WorkLimit {
     fn default() -> Self {
         Self(40_000_000)
     }
 }
 
-impl Budget {
+impl WorkLimit {
     pub fn spend(&mut self, steps: usize, line: usize) -> Result<(), Problem> {
         let message = "the file has too many patterns, engines and %(references)s to read quickly. \
                        Use fewer or simpler ones, or split the file.";

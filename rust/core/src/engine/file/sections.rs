@@ -142,5 +142,5 @@ fn key_of(line: &str, in_value: bool) -> Option<(&str, &str)> {
     let (name, rest) = (line[..end].trim_end(), &line[end..]);
     let value =
         rest.strip_prefix('=').or(rest.strip_prefix(':').filter(|value| !in_value || value.starts_with(' ')))?;
-    (!name.is_empty()).then_some((name, value))
+    if name.is_empty() { None } else { Some((name, value)) }
 }

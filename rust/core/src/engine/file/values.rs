@@ -1,12 +1,12 @@
 //! The items of a key's value, with `%(name)s` references filled in and lists flattened.
 
 use super::line::{Token, code_of, tokens};
-use super::problem::{Budget, Problem, quoted};
+use super::problem::{Problem, WorkLimit, quoted};
 use super::sections::{Section, Sections};
 
 /// Python's ConfigParser, which these files are written for, allows as many.
 const MAX_REFERENCE_DEPTH: usize = 10;
-/// What reading a byte costs, in the budget's steps.
+/// What reading a byte costs, in steps of the work limit.
 const STEPS_PER_BYTE: usize = 16;
 
 pub struct Item {
@@ -24,13 +24,13 @@ pub struct Value {
 }
 
 /// Reads the values of one engine sound.
-pub struct Reader<'a> {
+pub struct TagParser<'a> {
     pub sections: &'a Sections,
-    pub budget: &'a mut Budget,
+    pub work: &'a mut WorkLimit,
     pub warnings: Vec<Problem>,
 }
 
-impl Reader<'_> {
+impl TagParser<'_> {
     /// `None` when the section lacks the key.
     pub fn value(&mut self, section: &Section, key: &str) -> Result<Option<Value>, Problem> {
         let Some(entry) = section.entries.get(key) else { return Ok(None) };
@@ -43,7 +43,7 @@ impl Reader<'_> {
         for (line, written) in &entry.lines {
             let line = *line;
             let fail = |fix: &str| Err(Problem::new(line, format!("{key} has {fix}.")));
-            self.budget.spend(written.len() * STEPS_PER_BYTE + 1, line)?;
+            self.work.spend(written.len() * STEPS_PER_BYTE + 1, line)?;
             if let Some((_, Token::Comment(comment))) = tokens(written).last() {
                 value.comments.push_str(comment);
             }
@@ -83,7 +83,7 @@ impl Reader<'_> {
             }
             expanded.push_str(before);
             for (_, written) in &entry.lines {
-                self.budget.spend((written.len() + 8) * STEPS_PER_BYTE, line)?;
+                self.work.spend((written.len() + 8) * STEPS_PER_BYTE, line)?;
                 expanded += &self.expand(section, code_of(written), line, depth + 1)?;
             }
             rest = after;
