@@ -2,15 +2,19 @@
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
-use hammerite_core::hearing::{Ears, Hearing, Host, Origin, Overflow, Perception, Report, SoundType, masking};
+use hammerite_core::hearing::{Hearing, Host, Origin, Overflow, SoundType, Whose, masking};
 use hammerite_core::route::{Request, Route};
+
+type Perception = hammerite_core::hearing::Perception<&'static str, ()>;
 
 /// A node is its own position, and every route is straight.
 struct OpenAir;
 
 impl Host for OpenAir {
     type Node = Vec3;
+    type Name = &'static str;
     type Data = ();
+    type Remembered = ();
 
     fn position(&mut self, node: &Vec3) -> Option<Vec3> {
         Some(*node)
@@ -20,7 +24,7 @@ impl Host for OpenAir {
         Vec3::NEG_Z
     }
 
-    fn origin(&mut self, _: &Vec3) -> Origin {
+    fn origin(&mut self, _: &Vec3, _: bool) -> Origin<Self::Name> {
         Origin::default()
     }
 
@@ -45,20 +49,21 @@ impl Host for OpenAir {
 }
 
 /// What one listener at the origin makes of each turn's sounds, given as position and loudness.
-fn hear(seed: u64, emitter: Option<u64>, turns: &[Vec<(Vec3, f32)>]) -> Vec<Perception<()>> {
+fn hear(seed: u64, emitter: Option<u64>, turns: &[Vec<(Vec3, f32)>]) -> Vec<Perception> {
     let mut hearing = Hearing::default();
     hearing.set_seed(seed);
-    let type_id = hearing.add_type(SoundType { duration: 0.0, ..SoundType::named("step") });
-    let listener = hearing.add_listener(Vec3::ZERO, Ears::default()).unwrap();
-    hearing.subscribe(listener, &[type_id]);
+    hearing.define_types([("step", SoundType { duration: 0.0, ..SoundType::named("step") })]);
+    let listener = hearing.add_listener();
+    hearing.listeners.subscribe(listener, ["step"]);
+    hearing.listeners.switch_on(listener, Vec3::ZERO);
     let mut perceptions = Vec::new();
     for sounds in turns {
         for &(position, loudness) in sounds {
             let origin = Origin { lineage: emitter.into_iter().collect(), ..Origin::default() };
-            hearing.report(&mut OpenAir, Report { type_id, position, loudness, origin, data: () });
+            hearing.report(&mut OpenAir, hearing.new_sound("step", position, loudness, origin));
         }
         hearing.advance(&mut OpenAir, 0.5);
-        perceptions.extend(hearing.take_turns(&mut OpenAir).into_iter().flat_map(|turn| turn.perceptions));
+        perceptions.extend(hearing.tick(&mut OpenAir, Whose::Everyone).into_iter().flat_map(|turn| turn.perceptions));
     }
     perceptions
 }
@@ -70,12 +75,12 @@ fn random_sounds(rng: &mut Rng) -> Vec<(Vec3, f32)> {
     (0..rng.usize(1..12)).map(|_| sound(rng)).collect()
 }
 
-fn events(perceptions: &[Perception<()>]) -> Vec<(Vec3, f32, Vec3, Vec3)> {
-    perceptions.iter().map(|it| (it.sound.report.position, it.strength, it.direction, it.estimated_position)).collect()
+fn events(perceptions: &[Perception]) -> Vec<(Vec3, f32, Vec3, Vec3)> {
+    perceptions.iter().map(|it| (it.sound.position, it.strength, it.direction, it.estimated_position)).collect()
 }
 
 /// In degrees, of a sound from +X.
-fn error(perception: &Perception<()>) -> f32 {
+fn error(perception: &Perception) -> f32 {
     perception.direction.z.atan2(perception.direction.x).to_degrees()
 }
 
@@ -141,7 +146,7 @@ fn a_series_ends_after_a_second_of_silence() {
     let step = vec![(Vec3::X * 15.0, 1.0)];
     let largest_change = |gap: usize| {
         let turns = [vec![step.clone()], vec![vec![]; gap], vec![step.clone()]].concat();
-        let change = |heard: Vec<Perception<()>>| (error(&heard[0]) - error(&heard[1])).abs();
+        let change = |heard: Vec<Perception>| (error(&heard[0]) - error(&heard[1])).abs();
         (0..100).map(|seed| change(hear(seed, Some(1), &turns))).fold(0.0, f32::max)
     };
     assert!(largest_change(1) < 4.0 && largest_change(2) > 40.0);

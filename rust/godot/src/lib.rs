@@ -20,6 +20,7 @@ struct HammeriteAudioExtension;
 unsafe impl ExtensionLibrary for HammeriteAudioExtension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
+            support::script_value::open();
             resources::sound_type_list::register_setting();
             audio::project::register_settings();
             engine::loader::register();
@@ -34,6 +35,7 @@ unsafe impl ExtensionLibrary for HammeriteAudioExtension {
             debug::monitors::remove();
             audio::shut_down();
             world::registry::clear();
+            support::script_value::close();
         }
     }
 }

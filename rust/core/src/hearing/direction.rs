@@ -1,73 +1,91 @@
-//! Faint sounds are hard to place.
+//! The fourth step: where a sound seems to come from. Faint sounds are hard to place.
 
-use fastrand::Rng;
-use glam::{Quat, Vec2, Vec3};
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-/// Sounds of one emitter that follow each other within this many seconds err alike.
-const SERIES_GAP: f64 = 1.0;
-/// How far an error moves from one sound of a series to the next, of its span from -1 to 1.
-const DRIFT: f32 = 0.12;
+use glam::Vec3;
 
-/// How wrong a listener is about one sound, each from -1 to 1 and evenly spread.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Slip {
-    turn: f32,
-    shift: Vec2,
+use super::host::Host;
+use super::listener::{Arrival, ListenerId};
+use super::masking_level::Masked;
+use super::sound::Sound;
+use super::state::Hearing;
+use super::trace;
+use crate::route::Route;
+
+/// One sound as one listener got it.
+pub struct Perception<Name, Data> {
+    pub sound: Arc<Sound<Name, Data>>,
+    pub route: Arc<Route>,
+    pub is_drowned: bool,
+    /// At the ear, before masking.
+    pub arrival_strength: f32,
+    /// After masking.
+    pub strength: f32,
+    /// From 0 for a sound too faint to place, to 1 for one that is placed exactly.
+    pub clarity: f32,
+    /// A unit vector from the ear, with the listener's error in it.
+    pub direction: Vec3,
+    /// Along `direction`, as far off as the route's last doorway or corner.
+    pub apparent_position: Vec3,
+    /// A walkable point, within `uncertainty` of the sound.
+    pub estimated_position: Vec3,
+    /// In metres.
+    pub uncertainty: f32,
+    /// In seconds of the map's time.
+    pub heard_at: f64,
 }
 
-/// One listener's source of errors.
-pub struct Slips {
-    rng: Rng,
-    /// By emitter: the last slip, and when.
-    series: FxHashMap<u64, (Slip, f64)>,
-}
-
-impl Slips {
-    pub fn new(seed: u64, listener: u64) -> Self {
-        let seed = Rng::with_seed(seed).u64(..) ^ Rng::with_seed(!listener).u64(..);
-        Self { rng: Rng::with_seed(seed), series: FxHashMap::default() }
-    }
-
-    pub fn next(&mut self, emitter: Option<u64>, now: f64) -> Slip {
-        let mut draw = || self.rng.f32() * 2.0 - 1.0;
-        let fresh = Slip { turn: draw(), shift: Vec2::new(draw(), draw()) };
-        let Some(emitter) = emitter else { return fresh };
-        let is_recent = |at: f64| now - at <= SERIES_GAP + 1e-6;
-        if self.series.len() == self.series.capacity() {
-            self.series.retain(|_, &mut (_, at)| is_recent(at));
-        }
-        // Reflecting at the ends keeps the spread even; clamping would pile errors up there.
-        let drift = |from: f32, by: f32| match from + by * DRIFT {
-            to if to.abs() > 1.0 => 2.0f32.copysign(to) - to,
-            to => to,
+/// Gives each sound of a listener's turn a direction and a place.
+pub fn add_directions<H: Host>(
+    hearing: &mut Hearing<H>,
+    host: &mut H,
+    id: ListenerId,
+    sounds: Vec<(Arrival<H>, Masked)>,
+) -> Vec<Perception<H::Name, H::Data>> {
+    let Some(listener) = hearing.listeners.get_active_mut(id) else { return Vec::new() };
+    let acuity = listener.settings.acuity;
+    let mut perceptions = Vec::with_capacity(sounds.len());
+    for (arrival, masked) in sounds {
+        let (strength, is_drowned) = match masked {
+            Masked::Heard { left } => (left, false),
+            Masked::TooWeak { left } => (left, true),
+            Masked::Drowned => (0.0, true),
         };
-        let slip = self.series.get(&emitter).filter(|(_, at)| is_recent(*at)).map_or(fresh, |(last, _)| Slip {
-            turn: drift(last.turn, fresh.turn),
-            shift: Vec2::new(drift(last.shift.x, fresh.shift.x), drift(last.shift.y, fresh.shift.y)),
+        let clarity = clarity(strength, acuity.clear_strength);
+        let max_error = acuity.max_direction_error * (1.0 - clarity);
+        let error = listener.errors.next(arrival.sound.origin.emitter(), hearing.now);
+        let direction = match arrival.route.direction() {
+            Some(truth) => error.turn(truth, max_error),
+            // A sound at the ear itself has no direction, and seems to come from straight ahead.
+            None => listener.node.as_ref().map_or(Vec3::NEG_Z, |node| host.forward(node)),
+        };
+        if !is_drowned {
+            trace::note_heard(&mut hearing.trace, id, &arrival, strength, direction);
+        }
+        let ear = arrival.ear();
+        let uncertainty = uncertainty(arrival.route.length, max_error);
+        perceptions.push(Perception {
+            is_drowned,
+            arrival_strength: arrival.strength,
+            strength,
+            clarity,
+            direction,
+            apparent_position: ear + direction * ear.distance(arrival.route.apparent_position),
+            estimated_position: host.walkable_near(arrival.sound.position, error.shift(uncertainty)),
+            uncertainty,
+            heard_at: hearing.now,
+            sound: arrival.sound,
+            route: arrival.route,
         });
-        self.series.insert(emitter, (slip, now));
-        slip
     }
+    perceptions
 }
 
-impl Slip {
-    /// Turns `direction` about the vertical by at most `most` radians.
-    pub fn turn(self, direction: Vec3, most: f32) -> Vec3 {
-        Quat::from_rotation_y(self.turn * most) * direction
-    }
-
-    /// On the plan, at most `most` long.
-    pub fn shift(self, most: f32) -> Vec2 {
-        self.shift.clamp_length_max(1.0) * most
-    }
-}
-
-pub fn clarity(strength: f32, clear_strength: f32) -> f32 {
+fn clarity(strength: f32, clear_strength: f32) -> f32 {
     if strength >= clear_strength { 1.0 } else { strength / clear_strength }
 }
 
 /// Half of how far aside a listener ends up who walks the route's length in a direction that is `error` radians off.
-pub fn uncertainty(length: f32, error: f32) -> f32 {
+fn uncertainty(length: f32, error: f32) -> f32 {
     length * (error / 2.0).sin()
 }

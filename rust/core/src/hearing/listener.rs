@@ -1,102 +1,146 @@
 //! One pair of ears: its settings, and the sounds that are on their way to it.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::direction::Slips;
-use super::{Host, Origin, Sound, SoundType, TypeId};
+use super::direction_error::DirectionErrors;
+use super::host::{Host, MAX_WAITING_SOUNDS, Overflow, SoundOf};
+use super::memory::Memory;
+use super::moment::CachedPosition;
+use super::sound::{SoundType, keep_first};
 use crate::route::Route;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ears {
-    pub sensitivity: f32,
-    pub min_strength: f32,
-    pub clear_strength: f32,
-    /// In radians.
-    pub max_direction_error: f32,
-    /// Sounds wait for `listen`, instead of for the next tick.
-    pub is_manual: bool,
-    /// A sound is the listener's own if its lineage holds one of these.
-    pub own_nodes: SmallVec<[u64; 2]>,
-    pub ignored_groups: SmallVec<[u32; 2]>,
+slotmap::new_key_type! {
+    /// The id of a listener that has been removed is never valid again.
+    pub struct ListenerId;
 }
 
-impl Default for Ears {
+/// How well a listener hears.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Acuity {
+    /// Multiplies the reach of every sound.
+    pub sensitivity: f32,
+    /// A sound that is weaker than this after masking counts as drowned.
+    pub min_strength: f32,
+    /// A sound that is at least this strong is placed exactly.
+    pub clear_strength: f32,
+    /// For the faintest sound, in radians.
+    pub max_direction_error: f32,
+}
+
+impl Default for Acuity {
+    fn default() -> Self {
+        Self { sensitivity: 1.0, min_strength: 0.0, clear_strength: 50.0, max_direction_error: 60f32.to_radians() }
+    }
+}
+
+pub struct ListenerSettings<Name> {
+    pub acuity: Acuity,
+    /// Sounds wait for a turn that the game asks for, instead of for the next tick.
+    pub is_manual: bool,
+    pub memory_seconds: f64,
+    /// A sound is the listener's own if its lineage holds one of these.
+    pub own_nodes: SmallVec<[u64; 2]>,
+    pub ignored_groups: SmallVec<[Name; 2]>,
+}
+
+impl<Name> Default for ListenerSettings<Name> {
     fn default() -> Self {
         Self {
-            sensitivity: 1.0,
-            min_strength: 0.0,
-            clear_strength: 50.0,
-            max_direction_error: 60f32.to_radians(),
+            acuity: Acuity::default(),
             is_manual: false,
+            memory_seconds: 5.0,
             own_nodes: SmallVec::new(),
             ignored_groups: SmallVec::new(),
         }
     }
 }
 
-impl Ears {
-    pub fn owns(&self, origin: &Origin) -> bool {
-        origin.lineage.iter().any(|node| self.own_nodes.contains(node))
-    }
-
-    pub fn ignores(&self, origin: &Origin) -> bool {
-        self.owns(origin) || origin.groups.iter().any(|group| self.ignored_groups.contains(group))
-    }
-}
-
-pub(super) struct Arrival<Data> {
-    pub sound: Arc<Sound<Data>>,
+/// A sound whose route to the listener is known, and that waits for the listener's turn.
+pub struct Arrival<H: Host> {
+    pub sound: Arc<SoundOf<H>>,
     pub route: Arc<Route>,
+    /// At the ear, before masking.
     pub strength: f32,
-    /// When it gets to the ear.
+    /// The longest route over which this listener would have heard it, in metres.
+    pub reach: f32,
+    /// The time at which it gets to the ear.
     pub due: f64,
 }
 
+impl<H: Host> Arrival<H> {
+    /// Where the listener was when the route was measured.
+    pub fn ear(&self) -> Vec3 {
+        self.route.points.last().copied().unwrap_or(self.sound.position)
+    }
+
+    pub fn stronger_first(&self, other: &Self) -> Ordering {
+        other.strength.total_cmp(&self.strength).then_with(|| self.sound.tie_break(&other.sound))
+    }
+}
+
 /// A reported sound that has had its turn and still masks.
-pub(super) struct Lingering {
+pub struct Lingering {
     pub sound_type: Arc<SoundType>,
     pub strength: f32,
     pub until: f64,
 }
 
-pub(super) struct Listener<H: Host> {
-    pub node: H::Node,
-    pub ears: Ears,
-    pub types: SmallVec<[TypeId; 4]>,
+pub struct Listener<H: Host> {
+    /// None while it does not listen: it is switched off, or out of the world.
+    pub node: Option<H::Node>,
+    pub settings: ListenerSettings<H::Name>,
+    pub types: SmallVec<[H::Name; 4]>,
     /// Counts listeners in the order of their coming, which is the same each time that a level is played.
     pub serial: u64,
-    pub slips: Slips,
-    pub arrivals: Vec<Arrival<H::Data>>,
+    pub errors: DirectionErrors,
+    pub arrivals: Vec<Arrival<H>>,
     pub lingering: Vec<Lingering>,
-    pub position: Sighting,
+    pub memory: Memory<H::Remembered>,
+    position: CachedPosition,
 }
 
 impl<H: Host> Listener<H> {
-    /// Whether sounds of the type matter here, to be heard or only to mask.
-    pub fn minds(&self, type_id: TypeId, sound_type: &SoundType) -> bool {
-        sound_type.background || self.types.contains(&type_id)
-    }
-
-    pub fn has_arrived(&self, arrival: &Arrival<H::Data>, now: f64) -> bool {
-        self.ears.is_manual || arrival.due <= now
-    }
-}
-
-/// A node's position, asked for at most once in a moment: a span in which no game code runs.
-#[derive(Default)]
-pub(super) struct Sighting {
-    moment: u64,
-    position: Option<Vec3>,
-}
-
-impl Sighting {
-    pub fn get(&mut self, moment: u64, look: impl FnOnce() -> Option<Vec3>) -> Option<Vec3> {
-        if self.moment != moment {
-            *self = Self { moment, position: look() };
+    pub fn new(serial: u64, seed: u64) -> Self {
+        Self {
+            node: None,
+            settings: ListenerSettings::default(),
+            types: SmallVec::new(),
+            serial,
+            errors: DirectionErrors::new(seed, serial),
+            arrivals: Vec::new(),
+            lingering: Vec::new(),
+            memory: Memory::default(),
+            position: CachedPosition::default(),
         }
-        self.position
+    }
+
+    pub fn position(&self, host: &mut H, moment: u64) -> Option<Vec3> {
+        self.position.get(moment, || host.position(self.node.as_ref()?))
+    }
+
+    /// Whether sounds of the type matter here, to be heard or only to mask.
+    pub fn minds(&self, type_name: &H::Name, sound_type: &SoundType) -> bool {
+        sound_type.background || self.types.contains(type_name)
+    }
+
+    /// Whether a sound that gets to the ear at `due` counts by now. A manual listener's turns are not bound to time.
+    pub fn has_arrived(&self, due: f64, now: f64) -> bool {
+        self.settings.is_manual || due <= now
+    }
+
+    /// Keeps only the strongest arrivals, if there are more than `tolerated`.
+    pub fn trim_arrivals(&mut self, host: &mut H, tolerated: usize) {
+        if keep_first(&mut self.arrivals, MAX_WAITING_SOUNDS, tolerated, Arrival::stronger_first) {
+            host.overflowed(Overflow::WaitingSounds);
+        }
+    }
+
+    pub fn drop_waiting_sounds(&mut self) {
+        self.arrivals = Vec::new();
+        self.lingering = Vec::new();
     }
 }

@@ -6,8 +6,6 @@ use std::sync::Arc;
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::{SourceId, TypeId};
-
 /// The most that a strength, a range, a loudness or a sensitivity can be, so that their products stay finite.
 pub const LARGEST: f32 = 1e9;
 
@@ -42,10 +40,11 @@ impl SoundType {
     }
 
     /// How far it carries at loudness 1.
-    pub fn carry(&self) -> f32 {
+    fn carry(&self) -> f32 {
         if self.range > 0.0 { self.range } else { self.strength / 5.0 }
     }
 
+    /// The longest route, in metres, over which a listener hears it.
     pub fn reach(&self, loudness: f32, sensitivity: f32) -> f32 {
         self.carry() * loudness * sensitivity
     }
@@ -65,49 +64,75 @@ impl SoundType {
 }
 
 /// Who made a sound, noted when it is made: the maker may be gone by the time that it is heard.
-#[derive(Clone, Debug, Default)]
-pub struct Origin {
+#[derive(Clone, Debug)]
+pub struct Origin<Name> {
     /// The emitter, then its ancestors. Empty for a sound with no emitter.
     pub lineage: SmallVec<[u64; 8]>,
-    /// Of the groups that some listener ignores, those that one of `lineage` is in.
-    pub groups: SmallVec<[u32; 2]>,
+    /// The groups that the nodes of `lineage` are in. Empty while no listener ignores any group.
+    pub groups: SmallVec<[Name; 2]>,
 }
 
-impl Origin {
+impl<Name> Default for Origin<Name> {
+    fn default() -> Self {
+        Self { lineage: SmallVec::new(), groups: SmallVec::new() }
+    }
+}
+
+impl<Name> Origin<Name> {
     pub fn emitter(&self) -> Option<u64> {
         self.lineage.first().copied()
     }
 }
 
-/// What a game reports.
-pub struct Report<Data> {
-    pub type_id: TypeId,
-    pub position: Vec3,
-    pub loudness: f32,
-    pub origin: Origin,
-    pub data: Data,
-}
+/// A playing emitter. Later ones have higher numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SourceId(pub(super) u64);
 
-pub struct Sound<Data> {
-    pub report: Report<Data>,
+/// One noise, made at one place and time.
+pub struct Sound<Name, Data> {
+    pub type_name: Name,
     /// The type as it was when the sound was made.
     pub sound_type: Arc<SoundType>,
+    pub position: Vec3,
+    /// Multiplies the type's strength and range.
+    pub loudness: f32,
+    pub origin: Origin<Name>,
+    pub data: Data,
+    /// In seconds of the map's time.
     pub made_at: f64,
-    /// The playing emitter that it came from.
+    /// The playing emitter that it came from. None for a sound that the game reported.
     pub source: Option<SourceId>,
+    /// Whether `source` has made a sound before.
     pub is_repeat: bool,
 }
 
-impl<Data> Sound<Data> {
-    pub fn strength(&self) -> f32 {
-        self.sound_type.strength * self.report.loudness
+impl<Name, Data> Sound<Name, Data> {
+    /// By the strength where they are made.
+    pub(super) fn stronger_first(&self, other: &Self) -> Ordering {
+        let strength = |sound: &Self| sound.sound_type.strength * sound.loudness;
+        strength(other).total_cmp(&strength(self)).then_with(|| self.tie_break(other))
     }
 
     /// Orders equally strong sounds by what they are, so that the order of the reports makes no difference.
-    pub fn tie_break(&self, other: &Self) -> Ordering {
-        let place = |sound: &Self| sound.report.position.to_array().map(f32::to_bits);
+    pub(super) fn tie_break(&self, other: &Self) -> Ordering {
+        let place = |sound: &Self| sound.position.to_array().map(f32::to_bits);
         (self.sound_type.name.cmp(&other.sound_type.name))
             .then_with(|| place(self).cmp(&place(other)))
-            .then_with(|| self.report.origin.emitter().cmp(&other.report.origin.emitter()))
+            .then_with(|| self.origin.emitter().cmp(&other.origin.emitter()))
     }
+}
+
+/// Cuts `items` down to the `kept` that sort first, if there are more than `tolerated`. Returns whether it did.
+pub(super) fn keep_first<T>(
+    items: &mut Vec<T>,
+    kept: usize,
+    tolerated: usize,
+    order: impl FnMut(&T, &T) -> Ordering,
+) -> bool {
+    let is_over = items.len() > tolerated;
+    if is_over {
+        items.select_nth_unstable_by(kept, order);
+        items.truncate(kept);
+    }
+    is_over
 }

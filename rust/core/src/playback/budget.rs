@@ -2,33 +2,33 @@
 
 use glam::Vec3;
 
-/// An end that has moved this far asks for a new route at once.
-const STRIDE: f32 = 0.25;
+/// A sound or an ear that has moved this far, in metres, asks for a new route at once.
+const LARGE_MOVE: f32 = 0.25;
 /// A smaller move waits this many ticks.
-const PATIENCE: u64 = 12;
-/// Physics bodies at rest tremble by less.
-const STILL: f32 = 0.002;
+const SMALL_MOVE_TICKS: u64 = 12;
+/// A move of under this many metres is none: physics bodies at rest tremble by less.
+const TREMBLE: f32 = 0.002;
 /// Sounds that cannot start without a route may take this many times the budget.
 const START_ALLOWANCE: usize = 8;
 
 /// What a route was asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Asked {
+pub struct RouteQuery {
     pub source: Vec3,
     pub ear: Vec3,
     pub reach: f32,
     pub level_version: u64,
 }
 
-impl Asked {
+impl RouteQuery {
     /// Whether the route for `self` still answers `now`.
     pub fn answers(&self, now: &Self) -> bool {
-        self.is_within(STILL, now)
+        self.is_within(TREMBLE, now)
     }
 
     /// Whether the route for `self`, which is `age` ticks old, should be replaced now.
     pub fn is_due(&self, now: &Self, age: u64) -> bool {
-        !self.is_within(if age < PATIENCE { STRIDE } else { STILL }, now)
+        !self.is_within(if age < SMALL_MOVE_TICKS { LARGE_MOVE } else { TREMBLE }, now)
     }
 
     fn is_within(&self, metres: f32, now: &Self) -> bool {
@@ -37,8 +37,9 @@ impl Asked {
     }
 }
 
+/// A playing sound's claim to a share of the tick's routes.
 #[derive(Clone, Copy, Debug)]
-pub struct Request<T> {
+pub struct RouteClaim<T> {
     pub sound: T,
     /// From the ear, in a straight line.
     pub distance: f32,
@@ -46,18 +47,18 @@ pub struct Request<T> {
     pub waited: Option<u64>,
 }
 
-/// Keeps the requests to serve now, nearest first. Waiting counts as coming nearer, so that none waits for ever.
-pub fn choose<T>(requests: &mut Vec<Request<T>>, budget: usize) {
-    let rank = |request: &Request<T>| (request.distance + 1.0) / (request.waited.unwrap_or(0) + 1) as f32;
-    requests.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+/// Keeps the claims to serve now, nearest first. Waiting counts as coming nearer, so that none waits for ever.
+pub fn choose<T>(claims: &mut Vec<RouteClaim<T>>, budget: usize) {
+    let rank = |claim: &RouteClaim<T>| (claim.distance + 1.0) / (claim.waited.unwrap_or(0) + 1) as f32;
+    claims.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
     let (mut starts, mut updates) = (0, 0);
-    requests.retain(|request| {
-        let (served, most) = match request.waited {
+    claims.retain(|claim| {
+        let (served, allowance) = match claim.waited {
             None => (&mut starts, budget.saturating_mul(START_ALLOWANCE)),
             Some(_) => (&mut updates, budget),
         };
         *served += 1;
-        *served <= most
+        *served <= allowance
     });
 }
 
@@ -70,10 +71,10 @@ mod tests {
         let mut waited = [0; 20];
         let mut served = [0; 20];
         for tick in 0..100 {
-            let request = |sound: usize| Request { sound, distance: 5.0 * sound as f32, waited: Some(waited[sound]) };
-            let mut requests = (0..20).rev().map(request).collect();
-            choose(&mut requests, 2);
-            let chosen: Vec<_> = requests.iter().map(|request| request.sound).collect();
+            let claim = |sound: usize| RouteClaim { sound, distance: 5.0 * sound as f32, waited: Some(waited[sound]) };
+            let mut claims = (0..20).rev().map(claim).collect();
+            choose(&mut claims, 2);
+            let chosen: Vec<_> = claims.iter().map(|claim| claim.sound).collect();
             assert!(chosen.len() == 2 && (tick > 0 || chosen == [0, 1]));
             waited = waited.map(|ticks| ticks + 1);
             for sound in chosen {
@@ -85,19 +86,20 @@ mod tests {
 
     #[test]
     fn starting_sounds_have_an_allowance_of_their_own() {
-        let request = |sound| Request { sound, distance: 1.0, waited: (sound % 2 == 0).then_some(0) };
-        let mut requests = (0..100).map(request).collect();
-        choose(&mut requests, 2);
-        assert_eq!(requests.len(), 2 + 2 * START_ALLOWANCE);
+        let claim = |sound| RouteClaim { sound, distance: 1.0, waited: (sound % 2 == 0).then_some(0) };
+        let mut claims = (0..100).map(claim).collect();
+        choose(&mut claims, 2);
+        assert_eq!(claims.len(), 2 + 2 * START_ALLOWANCE);
     }
 
     #[test]
     fn a_route_is_due_after_a_stride_or_a_while_after_a_nudge() {
-        let asked = Asked { source: Vec3::X, ear: Vec3::ZERO, reach: f32::INFINITY, level_version: 1 };
-        let nudged = Asked { ear: Vec3::Z * 0.1, ..asked };
-        assert!(!asked.is_due(&asked, 1000) && !asked.is_due(&nudged, 1) && asked.is_due(&nudged, PATIENCE));
+        let query = RouteQuery { source: Vec3::X, ear: Vec3::ZERO, reach: f32::INFINITY, level_version: 1 };
+        let nudged = RouteQuery { ear: Vec3::Z * 0.1, ..query };
+        assert!(!query.is_due(&query, 1000) && !query.is_due(&nudged, 1) && query.is_due(&nudged, SMALL_MOVE_TICKS));
         assert!(
-            asked.is_due(&Asked { ear: Vec3::Z, ..asked }, 0) && asked.is_due(&Asked { level_version: 2, ..asked }, 0)
+            query.is_due(&RouteQuery { ear: Vec3::Z, ..query }, 0)
+                && query.is_due(&RouteQuery { level_version: 2, ..query }, 0)
         );
     }
 }

@@ -1,4 +1,7 @@
 //! The muffling filter: a two-pole Butterworth low-pass in state-variable form, which stays smooth while it is swept.
+//!
+//! It is the trapezoidal state-variable filter that Andrew Simper of Cytomic has published, with his symbols `g`, `a1`,
+//! `v1`, `v2`, `ic1eq` and `ic2eq`, and with his damping `k` fixed at √2.
 
 use std::f32::consts::{PI, SQRT_2};
 
@@ -15,29 +18,32 @@ fn cutoff_hz(muffling: f32) -> f32 {
 /// Left and right are the `x` and `y` of a vector.
 #[derive(Debug, Default)]
 pub struct LowPass {
-    slope: f32,
-    damping: f32,
-    band: Vec2,
-    low: Vec2,
+    /// `tan(π × cutoff / sample rate)`.
+    g: f32,
+    /// `1 / (1 + g × (g + k))`.
+    a1: f32,
+    /// The states of the two integrators.
+    ic1eq: Vec2,
+    ic2eq: Vec2,
 }
 
 impl LowPass {
     pub fn tune(&mut self, muffling: f32, sample_rate: f32) {
-        self.slope = (PI * (cutoff_hz(muffling) / sample_rate).min(0.45)).tan();
-        self.damping = 1.0 / (1.0 + self.slope * (self.slope + SQRT_2));
+        self.g = (PI * (cutoff_hz(muffling) / sample_rate).min(0.45)).tan();
+        self.a1 = 1.0 / (1.0 + self.g * (self.g + SQRT_2));
     }
 
     /// Forgets a state that has decayed to denormals, which are slow, or that a stream's NaN has spoilt for good.
     pub fn tidy(&mut self) {
-        if !(1.0e-12..1.0e12).contains(&(self.band.abs() + self.low.abs()).element_sum()) {
-            (self.band, self.low) = (Vec2::ZERO, Vec2::ZERO);
+        if !(1.0e-12..1.0e12).contains(&(self.ic1eq.abs() + self.ic2eq.abs()).element_sum()) {
+            (self.ic1eq, self.ic2eq) = (Vec2::ZERO, Vec2::ZERO);
         }
     }
 
     pub fn filter(&mut self, input: Vec2) -> Vec2 {
-        let band = (self.band + (input - self.low) * self.slope) * self.damping;
-        let low = self.low + band * self.slope;
-        (self.band, self.low) = (2.0 * band - self.band, 2.0 * low - self.low);
-        low
+        let v1 = (self.ic1eq + (input - self.ic2eq) * self.g) * self.a1;
+        let v2 = self.ic2eq + v1 * self.g;
+        (self.ic1eq, self.ic2eq) = (2.0 * v1 - self.ic1eq, 2.0 * v2 - self.ic2eq);
+        v2
     }
 }

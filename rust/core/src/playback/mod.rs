@@ -8,12 +8,12 @@ mod shaper;
 mod steering;
 
 pub use attenuation::{Attenuation, AttenuationModel};
-pub use budget::{Asked, Request, choose};
+pub use budget::{RouteClaim, RouteQuery, choose};
 pub use doppler::{Velocity, doppler_pitch};
-pub use shaper::{Frame, Shaper, Tone};
-pub use steering::{Placement, Steering, Way};
+pub use shaper::{Shaper, StereoSample, Tone};
+pub use steering::{Placement, RouteShape, Steering};
 
-/// How much of the way to its target a value with time constant `lag` covers in `seconds`.
+/// The share of the gap to its target that a value with time constant `lag` closes in `seconds`.
 pub fn approach(seconds: f32, lag: f32) -> f32 {
     1.0 - (-seconds / lag).exp()
 }

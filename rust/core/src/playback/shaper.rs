@@ -9,12 +9,12 @@ const GAIN_LAG_SECONDS: f32 = 0.05;
 const MUFFLING_LAG_SECONDS: f32 = 0.05;
 const PITCH_LAG_SECONDS: f32 = 0.03;
 /// Below this much muffling the filter is faded out, so that a sound in the open is untouched.
-const LEAST_MUFFLING: f32 = 0.02;
+const MIN_MUFFLING: f32 = 0.02;
 /// Below this pitch a stream is all but standing still on one sample, so it is faded out.
-const LEAST_PITCH: f32 = 0.02;
+const MIN_PITCH: f32 = 0.02;
 
 /// Left and right.
-pub type Frame = [f32; 2];
+pub type StereoSample = [f32; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tone {
@@ -34,11 +34,11 @@ pub struct Shaper {
 
 impl Tone {
     fn audible_gain(self) -> f32 {
-        self.gain * (self.pitch / LEAST_PITCH).min(1.0)
+        self.gain * (self.pitch / MIN_PITCH).min(1.0)
     }
 
     fn wetness(self) -> f32 {
-        (self.muffling / LEAST_MUFFLING).min(1.0)
+        (self.muffling / MIN_MUFFLING).min(1.0)
     }
 }
 
@@ -73,7 +73,7 @@ impl Shaper {
     }
 
     /// Shapes the block that `glide` has prepared.
-    pub fn shape(&mut self, block: &mut [Frame]) {
+    pub fn shape(&mut self, block: &mut [StereoSample]) {
         let [from, to] = [self.before, self.now].map(|tone| Vec2::new(tone.audible_gain(), tone.wetness()));
         if from.x == 0.0 && to.x == 0.0 {
             return block.fill([0.0; 2]);
@@ -99,7 +99,7 @@ mod tests {
     /// A second of a sine that starts at `from` and glides to `to`.
     fn shaped(hertz: f32, from: Tone, to: Tone) -> Vec<f32> {
         let sine = |index: u16| [(f32::from(index) * hertz / RATE).fract() * std::f32::consts::TAU; 2].map(f32::sin);
-        let mut frames: Vec<Frame> = (0..48_000).map(sine).collect();
+        let mut frames: Vec<StereoSample> = (0..48_000).map(sine).collect();
         let mut shaper = Shaper::new(from, RATE);
         for block in frames.chunks_mut(128) {
             shaper.glide(to, block.len());

@@ -9,25 +9,25 @@ const TURN_SPEED: f32 = 8.0;
 /// A corner nearer to the ear than this has no steady direction.
 const NEAREST_CORNER: f32 = 0.2;
 /// Radians. A doorway nearer than this to the straight line changes nothing.
-const LEAST_ANGLE: f32 = 0.01;
+const MIN_ANGLE: f32 = 0.01;
 /// The sound is put this far past its doorway, in the next room and that room's reverb area.
 const PAST_THE_CORNER: f32 = 0.5;
 
 /// What playback keeps of a route. It stays usable while both ends move a little.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Way {
+pub struct RouteShape {
     /// What the route's distance adds to the straight line.
     pub detour: f32,
     pub muffling: f32,
-    /// From the ear to the last corner, and from the first corner to the source. `None` for a straight way.
+    /// From the ear to the last corner, and from the first corner to the source. `None` for a straight route.
     legs: Option<(Vec3, Vec3)>,
 }
 
-impl Way {
+impl RouteShape {
     /// `points` run from the source to the ear.
     pub fn new(points: &[Vec3], apparent_position: Vec3, distance: f32, muffling: f32) -> Self {
         let (Some(&source), Some(&ear)) = (points.first(), points.last()) else { return Self::default() };
-        let is_aside = |&corner: &Vec3| (corner - ear).angle_between(source - ear) > LEAST_ANGLE;
+        let is_aside = |&corner: &Vec3| (corner - ear).angle_between(source - ear) > MIN_ANGLE;
         let mut corners = [apparent_position].into_iter().chain(points.iter().rev().copied());
         let last = corners.find(|corner| corner.distance(ear) > NEAREST_CORNER).filter(is_aside);
         let first = points.iter().copied().find(|corner| corner.distance(source) > NEAREST_CORNER).unwrap_or(ear);
@@ -35,7 +35,7 @@ impl Way {
         Self { detour: (distance - source.distance(ear)).max(0.0), muffling, legs }
     }
 
-    /// Unit vectors that point up the way, toward the source: at the ear, and at the source.
+    /// Unit vectors that point back along the route, toward the source: at the ear, and at the source.
     pub fn directions(&self, source: Vec3, ear: Vec3) -> (Vec3, Vec3) {
         let (arrival, departure) = self.legs.unwrap_or((source - ear, source - ear));
         (arrival.normalize_or(Vec3::NEG_Z), departure.normalize_or(Vec3::NEG_Z))
@@ -60,22 +60,22 @@ pub struct Steering {
 }
 
 impl Steering {
-    pub fn place(&mut self, way: &Way, source: Vec3, ear: Vec3, seconds: f32) -> Placement {
-        let leg = way.legs.map_or(source - ear, |(arrival, _)| arrival);
+    pub fn place(&mut self, shape: &RouteShape, source: Vec3, ear: Vec3, seconds: f32) -> Placement {
+        let leg = shape.legs.map_or(source - ear, |(arrival, _)| arrival);
         // Turning about the vertical keeps the pan smooth: the shortest arc could pass over the head, where it flips.
         let target = Vec2::new(leg.x.atan2(leg.z), leg.y.atan2(leg.x.hypot(leg.z)));
-        let from = self.bearing.filter(|_| !(self.on_source && way.legs.is_none())).unwrap_or(target);
+        let from = self.bearing.filter(|_| !(self.on_source && shape.legs.is_none())).unwrap_or(target);
         let gap = Vec2::new((target.x - from.x + PI).rem_euclid(TAU) - PI, target.y - from.y);
         let bearing = from + gap.clamp_length_max(TURN_SPEED * seconds);
         self.turning = gap.length() > (TURN_SPEED * seconds).max(1.0e-5);
-        self.on_source = way.legs.is_none() && !self.turning;
+        self.on_source = shape.legs.is_none() && !self.turning;
         self.bearing = Some(bearing);
 
         let straight = source.distance(ear);
         if self.on_source || straight < NEAREST_CORNER {
             return Placement { position: source, scale: 1.0 };
         }
-        let radius = way.legs.map_or(straight, |_| leg.length() + PAST_THE_CORNER);
+        let radius = shape.legs.map_or(straight, |_| leg.length() + PAST_THE_CORNER);
         let direction =
             Vec3::new(bearing.x.sin() * bearing.y.cos(), bearing.y.sin(), bearing.x.cos() * bearing.y.cos());
         Placement { position: ear + direction * radius, scale: radius / straight }
@@ -93,8 +93,8 @@ mod tests {
     const SOURCE: Vec3 = Vec3::new(0.0, 0.0, -10.0);
     const TICK: f32 = 1.0 / 60.0;
 
-    fn through(door: Vec3) -> Way {
-        Way::new(&[SOURCE, door, Vec3::ZERO], door, SOURCE.distance(door) + door.length(), 0.2)
+    fn through(door: Vec3) -> RouteShape {
+        RouteShape::new(&[SOURCE, door, Vec3::ZERO], door, SOURCE.distance(door) + door.length(), 0.2)
     }
 
     #[test]
@@ -119,7 +119,7 @@ mod tests {
     fn in_the_open_it_returns_to_its_source_and_follows_it_at_once() {
         let mut steering = Steering::default();
         steering.place(&through(Vec3::X * 3.0), SOURCE, Vec3::ZERO, TICK);
-        let open = Way::new(&[SOURCE, Vec3::ZERO], SOURCE, 10.0, 0.0);
+        let open = RouteShape::new(&[SOURCE, Vec3::ZERO], SOURCE, 10.0, 0.0);
         let positions: Vec<_> = (0..30).map(|_| steering.place(&open, SOURCE, Vec3::ZERO, TICK).position).collect();
         assert!(positions[0].x > 9.0 && positions[29] == SOURCE);
         assert_eq!(steering.place(&open, -SOURCE, Vec3::ZERO, TICK), Placement { position: -SOURCE, scale: 1.0 });

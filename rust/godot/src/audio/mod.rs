@@ -1,30 +1,33 @@
-//! What the player hears: voices, filters and their scheduler.
+//! What the player hears: emitters, their voices and filters, and the scheduler that drives them.
 //!
-//! An emitter class holds a `Sound`. Once in each physics tick the `conductor` visits the sounds for which
-//! something has changed. A visit renews the route (`aim`), steers the hidden player (`speaker`), and sets the `dials`
-//! that the `muffler` follows on the audio thread.
+//! An emitter class holds an `emitter::Emitter`, whose `state` says whether it plays. Once in each physics tick the
+//! `scheduler` takes those for which something has changed through the steps in `update`. These renew the route
+//! (`route_cache`), place the hidden player (`speaker`), and set the `shared_parameters` that the `muffler` follows on
+//! the audio thread.
 
-mod aim;
-mod conductor;
-mod dials;
-pub mod ear;
+pub mod emitter;
+mod guard_source;
+mod lifecycle;
 pub mod looping;
 mod muffler;
 pub mod one_shot;
-mod parameters;
-mod presence;
+pub mod player_ear;
 pub mod project;
-mod reader;
-mod report;
+mod route_cache;
+pub mod scheduler;
 pub mod settings;
-pub mod sound;
+mod shared_parameters;
 mod speaker;
-mod stage;
-mod visit;
+mod state;
+mod stream_parameters;
+mod stream_reader;
+mod tracking;
+mod update;
+mod viewport_state;
 mod voice;
 
 /// Lets go of everything before the classes are unregistered.
 pub fn shut_down() {
-    conductor::dismiss();
+    scheduler::shut_down();
     voice::recall_all();
 }

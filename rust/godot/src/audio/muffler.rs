@@ -7,27 +7,27 @@ use godot::classes::native::AudioFrame;
 use godot::classes::{AudioServer, IAudioStreamPlayback};
 use godot::meta::conv::RawPtr;
 use godot::prelude::*;
-use hammerite_core::playback::{Frame, Shaper};
+use hammerite_core::playback::{Shaper, StereoSample};
 
-use super::dials::Dials;
-use super::reader::Reader;
+use super::shared_parameters::SharedParameters;
+use super::stream_reader::StreamReader;
 
 const BLOCK_FRAMES: usize = 128;
 /// Blocks after the stream's end, in which its last sample and the filter die away.
 const TAIL_BLOCKS: u8 = 4;
 /// Decoding takes time in proportion to the pitch, and the audio thread has little.
-const HIGHEST_RATE: f32 = 64.0;
+const MAX_RATE: f32 = 64.0;
 
 /// Only its shell (see `voice.rs`) holds it, and only from the audio thread, so its binding is never contended.
 #[derive(GodotClass)]
 #[class(no_init, internal, base = AudioStreamPlayback)]
 pub struct HammeriteAudioMuffler {
-    inner: Reader,
-    dials: Arc<Dials>,
+    inner: StreamReader,
+    shared: Arc<SharedParameters>,
     shaper: Shaper,
     /// Start the stream again when it ends.
     looped: bool,
-    last: Frame,
+    last: StereoSample,
     /// Blocks left, once the stream has ended.
     tail: Option<u8>,
     ended: Arc<AtomicBool>,
@@ -50,16 +50,17 @@ impl IAudioStreamPlayback for HammeriteAudioMuffler {
 
     unsafe fn mix_rawptr(&mut self, buffer: RawPtr<*mut AudioFrame>, rate_scale: f32, frames: i32) -> i32 {
         // SAFETY: Godot lends `frames` initialised frames for this call, and a frame is two `f32`s.
-        let buffer = unsafe { std::slice::from_raw_parts_mut(buffer.ptr().cast::<Frame>(), frames.max(0) as usize) };
+        let buffer =
+            unsafe { std::slice::from_raw_parts_mut(buffer.ptr().cast::<StereoSample>(), frames.max(0) as usize) };
         if self.tail == Some(0) {
             buffer.fill([0.0; 2]);
             self.ended.store(true, Ordering::Release);
-            self.dials.wake();
+            self.shared.wake();
             return 0;
         }
         for block in buffer.chunks_mut(BLOCK_FRAMES) {
-            let pitch = self.shaper.glide(self.dials.tone(), block.len());
-            self.fill(block, (rate_scale * pitch).min(HIGHEST_RATE));
+            let pitch = self.shaper.glide(self.shared.tone(), block.len());
+            self.fill(block, (rate_scale * pitch).min(MAX_RATE));
             self.shaper.shape(block);
         }
         frames
@@ -67,13 +68,13 @@ impl IAudioStreamPlayback for HammeriteAudioMuffler {
 }
 
 impl HammeriteAudioMuffler {
-    /// Starts at the dials' tone, and sets `ended` after its last sample.
-    pub fn wrap(inner: Reader, dials: Arc<Dials>, looped: bool, ended: Arc<AtomicBool>) -> Gd<Self> {
-        let shaper = Shaper::new(dials.tone(), AudioServer::singleton().get_mix_rate());
-        Gd::from_object(Self { inner, dials, shaper, looped, last: [0.0; 2], tail: None, ended })
+    /// Starts at the shared tone, and sets `ended` after its last sample.
+    pub fn wrap(inner: StreamReader, shared: Arc<SharedParameters>, looped: bool, ended: Arc<AtomicBool>) -> Gd<Self> {
+        let shaper = Shaper::new(shared.tone(), AudioServer::singleton().get_mix_rate());
+        Gd::from_object(Self { inner, shared, shaper, looped, last: [0.0; 2], tail: None, ended })
     }
 
-    fn fill(&mut self, block: &mut [Frame], rate: f32) {
+    fn fill(&mut self, block: &mut [StereoSample], rate: f32) {
         let mut filled = 0;
         if self.tail.is_none() {
             filled = self.read(block, rate);
@@ -92,7 +93,7 @@ impl HammeriteAudioMuffler {
         }
     }
 
-    fn read(&mut self, block: &mut [Frame], rate: f32) -> usize {
+    fn read(&mut self, block: &mut [StereoSample], rate: f32) -> usize {
         let mixed = self.inner.read(rate, block.len());
         for (frame, sample) in block.iter_mut().zip(mixed) {
             self.last = [sample.x, sample.y];

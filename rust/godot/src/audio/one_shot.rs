@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 /// A stream that never ends, such as a generator, is cut off after this long, or after four times its length.
-const LEAST_PATIENCE_SECONDS: f64 = 30.0;
+const MIN_LIFETIME_SECONDS: f64 = 30.0;
 
 static SOUNDING: AtomicUsize = AtomicUsize::new(0);
 
@@ -20,7 +20,7 @@ impl OneShot {
 
     pub fn new(length: f64) -> Self {
         SOUNDING.fetch_add(1, Ordering::Relaxed);
-        Self { deadline: Instant::now() + Duration::from_secs_f64(LEAST_PATIENCE_SECONDS.max(4.0 * length).min(1.0e6)) }
+        Self { deadline: Instant::now() + Duration::from_secs_f64(MIN_LIFETIME_SECONDS.max(4.0 * length).min(1.0e6)) }
     }
 
     pub fn is_overdue(&self) -> bool {

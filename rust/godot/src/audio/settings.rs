@@ -95,15 +95,15 @@ impl Settings {
         rules.into_iter().find(|(holds, _)| !holds).map(|(_, rule)| rule)
     }
 
-    /// `earshot` is where guards stop hearing the sound, if they hear it at all.
-    pub fn attenuation(&self, earshot: Option<f32>) -> Attenuation {
+    /// `guards_reach` is where guards stop hearing the sound, if they hear it at all.
+    pub fn attenuation(&self, guards_reach: Option<f32>) -> Attenuation {
         let model = match self.attenuation_model {
             0 => AttenuationModel::Inverse,
             1 => AttenuationModel::InverseSquare,
             2 => AttenuationModel::Logarithmic,
             _ => AttenuationModel::Disabled,
         };
-        let reach = if self.max_distance > 0.0 { self.max_distance } else { earshot.unwrap_or(f32::INFINITY) };
+        let reach = if self.max_distance > 0.0 { self.max_distance } else { guards_reach.unwrap_or(f32::INFINITY) };
         Attenuation { model, unit_size: self.unit_size, volume_db: self.volume_db, max_db: self.max_db, reach }
     }
 

@@ -11,8 +11,8 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{AudioStream, AudioStreamPlayback, AudioStreamPlayer3D};
 use godot::prelude::*;
 
-use super::dials::Dials;
-use super::parameters::Parameters;
+use super::shared_parameters::SharedParameters;
+use super::stream_parameters::StreamParameters;
 use super::voice::{HammeriteAudioHandover, Shell, Voice, play_shell};
 use crate::support::convert::{to_core, to_godot};
 
@@ -77,9 +77,9 @@ impl Speaker {
     }
 
     /// The user's own playback of the newest voice.
-    pub fn playback(&mut self, parameters: &Parameters) -> Option<Gd<AudioStreamPlayback>> {
+    pub fn playback(&mut self, parameters: &StreamParameters) -> Option<Gd<AudioStreamPlayback>> {
         let Some(cue) = self.cues.last_mut() else { return self.newest().map(|voice| voice.inner.clone()) };
-        cue.playback = cue.playback.take().or_else(|| parameters.instantiate(&cue.stream, &mut self.player));
+        cue.playback = cue.playback.take().or_else(|| parameters.instantiate(&cue.stream));
         cue.playback.clone()
     }
 
@@ -89,15 +89,17 @@ impl Speaker {
     }
 
     /// Only in a physics tick, like `refresh`.
-    pub fn start_cues(&mut self, dials: &Arc<Dials>, parameters: &Parameters, looped: bool) {
+    pub fn start_cues(&mut self, shared: &Arc<SharedParameters>, parameters: &StreamParameters, looped: bool) {
         for cue in std::mem::take(&mut self.cues) {
-            let playback = cue.playback.or_else(|| parameters.instantiate(&cue.stream, &mut self.player));
+            let playback = cue.playback.or_else(|| parameters.instantiate(&cue.stream));
             let Some(mut playback) = playback else { continue };
             let Some(shell) = self.empty.pop().or_else(|| play_shell(&mut self.player, &self.handover)) else {
                 continue;
             };
             playback.start_ex().from_pos(f64::from(cue.from)).done();
-            self.voices.extend(Voice::new(playback, shell, dials, looped, &self.handover));
+            if let Some(voice) = Voice::new(playback, shell, shared, looped, &self.handover) {
+                self.voices.push(voice);
+            }
             self.player.set_physics_process_internal(false);
             self.refresh();
         }

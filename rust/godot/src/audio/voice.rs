@@ -15,9 +15,9 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::dials::Dials;
 use super::muffler::HammeriteAudioMuffler;
-use super::reader::Reader;
+use super::shared_parameters::SharedParameters;
+use super::stream_reader::StreamReader;
 
 thread_local! {
     /// The shells that the server may still hold.
@@ -74,12 +74,13 @@ impl Voice {
     pub fn new(
         inner: Gd<AudioStreamPlayback>,
         mut shell: Shell,
-        dials: &Arc<Dials>,
+        shared: &Arc<SharedParameters>,
         looped: bool,
         handover: &Gd<HammeriteAudioHandover>,
     ) -> Option<Self> {
         let ended = Arc::new(AtomicBool::new(false));
-        let muffler = HammeriteAudioMuffler::wrap(Reader::new(inner.clone())?, dials.clone(), looped, ended.clone());
+        let muffler =
+            HammeriteAudioMuffler::wrap(StreamReader::new(inner.clone())?, shared.clone(), looped, ended.clone());
         handover.bind().next.set(Some(muffler.upcast()));
         let slot = shell.play_stream_ex(handover).playback_type(PlaybackType::STREAM).done();
         Some(Self { inner, shell, is_cut: false, slot, ended })
@@ -104,8 +105,12 @@ impl Voice {
 /// For quitting in mid-sound: empties every shell, and gives the audio thread one mix to drop them, or they would leak.
 pub fn recall_all() {
     let shells = SHELLS.take().into_iter().filter_map(|id| Gd::<AudioStreamPlayback>::try_from_instance_id(id).ok());
-    if shells.map(|mut shell| shell.stop()).count() == 0 {
+    let shells: Vec<_> = shells.collect();
+    if shells.is_empty() {
         return;
+    }
+    for mut shell in shells {
+        shell.stop();
     }
     let mut server = AudioServer::singleton();
     let since = Instant::now();

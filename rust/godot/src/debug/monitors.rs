@@ -6,7 +6,8 @@ use godot::classes::{Engine, Performance};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-use crate::world::{Map, registry};
+use crate::world::map::Map;
+use crate::world::registry;
 
 enum Per {
     Second,

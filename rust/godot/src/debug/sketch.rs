@@ -18,7 +18,7 @@ const FONT_SIZE: i32 = 32;
 /// Makes a line of text about a fortieth as high as the view.
 const PIXEL_SIZE: f32 = 0.0015;
 /// A label that finds no room within so many rows above its point is left out.
-const MOST_ROWS: u8 = 8;
+const MAX_ROWS: u8 = 8;
 
 pub fn color_of(verdict: &Verdict) -> Color {
     match verdict {
@@ -100,7 +100,7 @@ impl Sketch {
         for (label, (at, text, color)) in self.labels.iter_mut().zip(&labels) {
             let size = Vector2::new(text.chars().count() as f32 * 0.52, 1.15) * FONT_SIZE as f32;
             let place = |rise: f32| Rect2::new(view.place(*at) + Vector2::new(0.0, rise) - size / 2.0, size).grow(-1.0);
-            let mut rises = (1..=MOST_ROWS).map(|row| f32::from(row) * size.y);
+            let mut rises = (1..=MAX_ROWS).map(|row| f32::from(row) * size.y);
             let rise = rises.find(|&rise| !taken.iter().any(|other| other.intersects(place(rise))));
             taken.extend(rise.map(place));
             label.set_visible(rise.is_some());

@@ -6,12 +6,13 @@ use godot::prelude::*;
 use hammerite_core::hearing::{Outcome, Verdict};
 
 use super::sketch::{Drawing, HEARD, Sketch, color_of};
-use crate::world::{Map, MapHandle};
+use crate::world::map::Map;
+use crate::world::map_handle::MapHandle;
 
 /// In the map's time, so that a paused game keeps its drawing.
 const SECONDS_SHOWN: f64 = 2.0;
-const MOST_SHOWN: usize = 128;
-const MOST_LABELS_AT_AN_EAR: usize = 3;
+const MAX_SHOWN: usize = 128;
+const MAX_LABELS_AT_AN_EAR: usize = 3;
 const ARROW_LENGTH: f32 = 1.8;
 const PERCEIVED: Color = Color::from_rgb(1.0, 0.8, 0.1);
 
@@ -19,7 +20,8 @@ const PERCEIVED: Color = Color::from_rgb(1.0, 0.8, 0.1);
 #[class(no_init, internal, base = Node)]
 pub struct HammeriteAudioDebugView {
     map: MapHandle,
-    sketch: Sketch,
+    /// None while it is being shown.
+    sketch: Option<Sketch>,
     /// Newest first, each with the time at which it came.
     shown: Vec<(Outcome, f64)>,
     base: Base<Node>,
@@ -29,10 +31,16 @@ pub struct HammeriteAudioDebugView {
 impl INode for HammeriteAudioDebugView {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::INTERNAL_PROCESS
-            && let Some(Some(drawing)) = self.map.clone().with(|map| self.take_news(map).then(|| self.draw(map)))
+            && self.map.clone().with(|map| self.take_news(map)) == Some(true)
+            && let Some(mut sketch) = self.sketch.take()
         {
+            let drawing = self.draw();
             let camera = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
-            self.sketch.show(drawing, camera);
+            // Showing adds and removes labels, and the tree's signals may then bring this node a notification.
+            let unborrowed = self.base_mut();
+            sketch.show(drawing, camera);
+            drop(unborrowed);
+            self.sketch = Some(sketch);
         }
     }
 }
@@ -41,7 +49,7 @@ impl HammeriteAudioDebugView {
     pub fn new(map: MapHandle) -> Gd<Self> {
         let sketch = Sketch::new();
         let lines = sketch.node.clone();
-        let mut view = Gd::from_init_fn(|base| Self { map, sketch, shown: Vec::new(), base });
+        let mut view = Gd::from_init_fn(|base| Self { map, sketch: Some(sketch), shown: Vec::new(), base });
         view.set_name("DebugDraw");
         view.add_child(&lines);
         // Turns can be taken while the tree is paused.
@@ -57,16 +65,17 @@ impl HammeriteAudioDebugView {
         let news = map.hearing.trace.as_mut().map(std::mem::take).unwrap_or_default();
         let has_changed = !news.is_empty() || self.shown.len() != before;
         // A walker's next step takes the place of the last.
-        let subject = |it: &Outcome| (it.listener, it.type_id, it.emitter.ok_or(it.sound));
+        let subject = |it: &Outcome| (it.listener, it.emitter.ok_or(it.sound));
         for outcome in news {
-            self.shown.retain(|(old, _)| subject(old) != subject(&outcome));
+            self.shown
+                .retain(|(old, _)| subject(old) != subject(&outcome) || old.sound_type.name != outcome.sound_type.name);
             self.shown.insert(0, (outcome, now));
-            self.shown.truncate(MOST_SHOWN);
+            self.shown.truncate(MAX_SHOWN);
         }
         has_changed
     }
 
-    fn draw(&self, map: &Map) -> Drawing {
+    fn draw(&self) -> Drawing {
         let mut drawing = Drawing::default();
         for (number, (outcome, _)) in self.shown.iter().enumerate() {
             let color = color_of(&outcome.verdict);
@@ -79,15 +88,17 @@ impl HammeriteAudioDebugView {
             }
             drawing.cross(outcome.sound, color);
             let mut newer = self.shown[..number].iter().filter(|(other, _)| other.listener == outcome.listener);
-            if newer.clone().count() < MOST_LABELS_AT_AN_EAR {
-                let name = &map.hearing.sound_type(outcome.type_id).name;
+            if newer.clone().count() < MAX_LABELS_AT_AN_EAR {
+                let name = &outcome.sound_type.name;
                 let ear = newer.next().map_or(outcome.ear, |(newest, _)| newest.ear);
                 drawing.label(ear, format!("{name}: {}", outcome.verdict.brief()), color);
             }
         }
         // What was heard comes last, and so lies on top.
         for (outcome, _) in self.shown.iter().filter(|(outcome, _)| outcome.perceived.is_some()) {
-            outcome.route.iter().for_each(|route| drawing.line(&route.points, HEARD));
+            if let Some(route) = &outcome.route {
+                drawing.line(&route.points, HEARD);
+            }
         }
         for (Outcome { ear, route, perceived, .. }, _) in &self.shown {
             if let Some((truth, perceived)) = route.as_ref().and_then(|route| route.direction()).zip(*perceived) {

@@ -7,7 +7,7 @@ use hammerite_core::mesh::floor::Floor;
 use hammerite_core::route::{Ear, Request};
 
 use super::subject::Question;
-use crate::world::Map;
+use crate::world::map::Map;
 
 /// Of the grid, for the first pass, which keeps up with a drag, and for the second.
 const ROUGH_CELLS: usize = 400;
@@ -30,7 +30,7 @@ impl Earshot {
         let cells = if is_fine { FINE_CELLS } else { ROUGH_CELLS };
         let center = question.center - Vec3::Y * height(&question);
         let floor =
-            map.scene.level.as_ref().map(|level| Floor::around(&level.layout().mesh, center, question.reach(), cells));
+            map.host.level.as_ref().map(|level| Floor::around(&level.layout().mesh, center, question.reach(), cells));
         Self { question, is_fine, floor: floor.unwrap_or_default(), shares: Vec::new() }
     }
 
@@ -40,18 +40,18 @@ impl Earshot {
 
     /// A route is the same both ways, so a receiver's search also starts from the middle.
     pub fn measure(&mut self, map: &mut Map, until: Instant) {
-        let Question { center, sound_type, loudness, ears, .. } = &self.question;
+        let Question { center, sound_type, loudness, acuity, .. } = &self.question;
         let (limit, full) = (self.question.reach(), sound_type.strength * loudness);
-        let Some(level) = &mut map.scene.level else { return };
+        let Some(level) = &mut map.host.level else { return };
         for points in self.floor.points[self.shares.len()..].chunks(POINTS_IN_A_SEARCH) {
             let ends = points.iter().map(|&point| Ear { position: point + Vec3::Y * height(&self.question), limit });
             let is_near = |end: &Ear| end.position.distance(*center) < limit;
             let request = Request { sound: *center, ears: ends.clone().filter(is_near).collect() };
             let mut routes = level.routes_in_one_search(request).into_iter();
             self.shares.extend(ends.map(|end| {
-                let route = is_near(&end).then(|| routes.next()).flatten().flatten();
+                let route = if is_near(&end) { routes.next().flatten() } else { None };
                 let heard =
-                    route.and_then(|route| map.hearing.strength_after(route.distance, sound_type, *loudness, ears));
+                    route.and_then(|route| map.hearing.strength_after(route.distance, sound_type, *loudness, *acuity));
                 heard.map_or(0.0, |strength| strength / full)
             }));
             if Instant::now() >= until {

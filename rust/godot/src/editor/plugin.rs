@@ -138,7 +138,11 @@ impl Work {
         }
         self.needs_settling |= !self.preview.is_shown();
         for map in registry::maps() {
-            map.with(|map| map.scene.level.iter_mut().for_each(|level| level.look_again()));
+            map.with(|map| {
+                if let Some(level) = &mut map.host.level {
+                    level.look_again();
+                }
+            });
         }
     }
 

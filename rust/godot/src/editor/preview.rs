@@ -13,7 +13,8 @@ use super::subject::{self, Question};
 use super::toolbar::Toolbar;
 use crate::debug::sketch::{self, Sketch};
 use crate::support::convert::to_godot;
-use crate::world::{MapHandle, registry};
+use crate::world::map_handle::MapHandle;
+use crate::world::registry;
 
 /// From the share of the strength that is heard to a colour. The step at the start makes the edge of earshot plain.
 const RAMP: [(f32, Color); 6] = [
@@ -84,7 +85,9 @@ impl Preview {
     /// The toolbar's status, or why there is nothing to show.
     fn show(&mut self, subject: &Gd<Node3D>, census: &Census, delta: f64) -> Result<String, &'static str> {
         let name = self.toolbar.choose(types_of(subject));
-        self.toolbar.is_on().then_some(()).ok_or("")?;
+        if !self.toolbar.is_on() {
+            return Err("");
+        }
         let name = name.ok_or("it has no sound type")?;
         let map = registry::map_of(&subject.clone().upcast()).ok_or("this scene has no manager")?;
         let question = Question::new(subject, &name, &map, census)?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use hammerite_core::hearing::{Ears, SoundType, Verdict};
+use hammerite_core::hearing::{Acuity, SoundType, Verdict};
 use hammerite_core::route::{Ear, Request};
 
 use super::census::{Census, types_of};
@@ -12,10 +12,11 @@ use crate::debug::sketch::{Drawing, HEARD, color_of};
 use crate::nodes::receiver::HammeriteAudioReceiver3D;
 use crate::support::arguments;
 use crate::support::convert::to_core;
-use crate::world::{Map, MapHandle};
+use crate::world::map::Map;
+use crate::world::map_handle::MapHandle;
 
 /// The nearest receivers get a label. More would hide the level.
-const MOST_LABELS: usize = 12;
+const MAX_LABELS: usize = 12;
 
 /// The selected emitter or receiver; else the one receiver, or the one emitter with a type, under the selected node.
 pub fn among(selected: &[Gd<Node3D>], census: &Census) -> Option<Gd<Node3D>> {
@@ -37,14 +38,14 @@ pub struct Question {
     pub sound_type: Arc<SoundType>,
     pub loudness: f32,
     /// The receiver's own. For an emitter, the defaults.
-    pub ears: Ears,
+    pub acuity: Acuity,
     ambient_noise: f32,
     level: (MapHandle, u64),
     receivers: Vec<(InstanceId, Vector3)>,
 }
 
 impl Question {
-    /// Otherwise why there is nothing to show.
+    /// The error says why there is nothing to show.
     pub fn new(node: &Gd<Node3D>, name: &str, handle: &MapHandle, census: &Census) -> Result<Self, &'static str> {
         let receiver = node.clone().try_cast::<HammeriteAudioReceiver3D>().ok();
         let listener = receiver.map(|receiver| receiver.bind().listener_on(handle)).transpose()?;
@@ -59,7 +60,7 @@ impl Question {
                 center: to_core(center),
                 sound_type: map.sound_type(&name.into()),
                 loudness: if listener.is_some() { 1.0 } else { node.get("loudness").try_to().unwrap_or(1.0) },
-                ears: listener.and_then(|id| map.hearing.ears(id)).cloned().unwrap_or_default(),
+                acuity: listener.and_then(|id| map.hearing.listeners.acuity(id)).unwrap_or_default(),
                 ambient_noise: map.hearing.ambient_noise,
                 level: (handle.clone(), map.level_version()),
                 receivers: others.map(|other| (other.instance_id(), other.get_global_position())).collect(),
@@ -69,7 +70,7 @@ impl Question {
     }
 
     pub fn reach(&self) -> f32 {
-        self.sound_type.reach(self.loudness, self.ears.sensitivity)
+        self.sound_type.reach(self.loudness, self.acuity.sensitivity)
     }
 
     /// An emitter's route to each receiver that would hear it, the verdicts of the nearest, and how many would hear.
@@ -84,16 +85,16 @@ impl Question {
         nearest.sort_by(|a, b| a.1.distance(self.center).total_cmp(&b.1.distance(self.center)));
         let draw = |map: &mut Map| {
             let name = StringName::from(&self.sound_type.name);
-            let sound = map.imagine(&name, self.center, Some(&emitter.clone().upcast()), self.loudness);
-            let hearers = map.hearing.who_would_hear(&mut map.scene, &sound);
-            let ears = hearers.iter().map(|party| to_core(party.node.get_global_position()));
+            let sound = map.new_sound(name, self.center, Some(emitter.clone().upcast()), self.loudness);
+            let hearers = map.hearing.who_would_hear(&mut map.host, &sound);
+            let ears = hearers.iter().filter_map(|hearer| hearer.position()).map(to_core);
             let ears = ears.map(|position| Ear { position, limit: f32::INFINITY }).collect();
             let routes =
-                map.scene.level.as_mut().map(|level| level.routes_in_one_search(Request { sound: self.center, ears }));
+                map.host.level.as_mut().map(|level| level.routes_in_one_search(Request { sound: self.center, ears }));
             let mut drawing = Drawing::default();
             routes.iter().flatten().flatten().for_each(|route| drawing.line(&route.points, HEARD));
-            for &(id, at) in nearest.iter().take(MOST_LABELS) {
-                let verdict = map.hearing.explain(&mut map.scene, &sound, id);
+            for &(id, at) in nearest.iter().take(MAX_LABELS) {
+                let verdict = map.hearing.explain(&mut map.host, &sound, id);
                 if matches!(verdict, Verdict::Heard { .. }) || at.distance(self.center) < self.reach() {
                     drawing.label(at, verdict.brief(), color_of(&verdict));
                 }

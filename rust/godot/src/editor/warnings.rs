@@ -125,5 +125,5 @@ fn has_no_manager(node: &Gd<Node3D>) -> bool {
 /// None while the mesh is on its way.
 fn ask_level(node: &Gd<Node3D>, question: impl FnOnce(&Level) -> Option<bool>) -> Option<bool> {
     let map = registry::map_of(&node.clone().upcast())?;
-    map.with(|map| map.is_level_ready().then(|| question(map.scene.level.as_ref()?)))??
+    map.with(|map| map.is_level_ready().then(|| question(map.host.level.as_ref()?)))??
 }

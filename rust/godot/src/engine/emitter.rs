@@ -92,7 +92,7 @@ impl HammeriteAudioEngineEmitter3D {
         let chosen =
             self.engine_sound.as_ref().map(|first| HammeriteAudioEngineSound::with_tag(first, &self.tag.to_string()));
         let of_sound = chosen.transpose()?.and_then(|sound| sound.bind().snapshot().stream);
-        Ok(self.sound.stream().or(of_sound).is_some())
+        Ok(self.emitter.stream().or(of_sound).is_some())
     }
 
     fn prepare(&mut self) {
@@ -115,7 +115,7 @@ impl HammeriteAudioEngineEmitter3D {
         if !godot::init::is_main_thread() {
             self.base_mut().call_deferred("_modulate", &[]);
         } else if node.is_inside_tree() && !Engine::singleton().is_editor_hint() {
-            self.sound.modulate(self.machine.modulation(sound, &node));
+            self.emitter.modulate(self.machine.modulation(sound, &node));
         }
     }
 
@@ -147,6 +147,6 @@ impl HammeriteAudioEngineEmitter3D {
             })
         };
         let sound = self.engine_sound.as_ref().map(|first| chosen(first).bind().snapshot()).unwrap_or_default();
-        Snapshot { stream: self.sound.stream().or(sound.stream), ..sound }
+        Snapshot { stream: self.emitter.stream().or(sound.stream), ..sound }
     }
 }

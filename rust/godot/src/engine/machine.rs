@@ -7,8 +7,8 @@ use hammerite_core::engine::{Controls, Levels};
 use super::follow::{HammeriteAudioEngineFollow, Motion};
 use super::part;
 use super::sound::Snapshot;
+use crate::audio::emitter::Modulation;
 use crate::audio::looping::with_loop;
-use crate::audio::sound::Modulation;
 use crate::support::complain;
 
 type Follow = Gd<HammeriteAudioEngineFollow>;

@@ -17,7 +17,7 @@ use hammerite_core::route::{self, Colliders, Frame, Layout, PathFinder, Request,
 use crate::support::complain;
 use changes::ChangeWatch;
 use navigation::Navigation;
-use portals::Portals;
+pub use portals::{PortalReading, Portals};
 use rays::Rays;
 
 /// CSG and GridMaps make their colliders and regions after they have entered the tree, within this many ticks.

@@ -5,10 +5,22 @@ use std::collections::BTreeMap;
 use godot::prelude::*;
 use hammerite_core::route::{Door, Frame};
 
-use crate::nodes::portal::HammeriteAudioPortal3D;
-use crate::support::{complain, unchecked};
+use crate::support::complain;
+use crate::support::node_handle::{NodeHandle, transform_of};
 
-const MOST_PORTALS: usize = 8192;
+/// So many count at once. Further ones wait for room, and get it in the order in which they entered the tree.
+const MAX_PORTALS: usize = 8192;
+
+/// What a portal says of itself when it is asked.
+#[derive(Default)]
+pub struct PortalReading {
+    /// None for a portal that has to be left out.
+    pub state: Option<(Frame, Door)>,
+    /// The node whose movement opens the portal.
+    pub door: Option<Gd<Node3D>>,
+}
+
+pub type ReadPortal = fn(Gd<Node>) -> PortalReading;
 
 #[derive(Default)]
 pub struct Portals {
@@ -18,22 +30,22 @@ pub struct Portals {
 }
 
 struct Entry {
-    node: Gd<Node3D>,
-    door: Option<Gd<Node3D>>,
-    /// Of the two nodes, when `state` was read.
+    portal: NodeHandle,
+    read: ReadPortal,
+    reading: PortalReading,
+    /// Of the portal and of its door, at the time of `reading`. None until it has been read.
     poses: Option<[Option<Transform3D>; 2]>,
-    state: Option<(Frame, Door)>,
 }
 
 impl Portals {
-    /// Adds the portal, or notes that it was edited. It has to be removed before it leaves the tree.
-    pub fn put(&mut self, number: u64, node: Gd<Node3D>) {
-        if self.entries.len() >= MOST_PORTALS && !self.entries.contains_key(&number) {
-            return complain::error(format!(
-                "a map has over {MOST_PORTALS} portals, and the rest are left out. Unload distant ones."
+    /// Adds the portal, or notes that it was edited.
+    pub fn put(&mut self, number: u64, portal: NodeHandle, read: ReadPortal) {
+        self.entries.insert(number, Entry { portal, read, reading: PortalReading::default(), poses: None });
+        if self.entries.len() > MAX_PORTALS {
+            complain::error(format!(
+                "a map has over {MAX_PORTALS} portals, and the rest are left out. Unload distant ones."
             ));
         }
-        self.entries.insert(number, Entry { node, door: None, poses: None, state: None });
     }
 
     pub fn remove(&mut self, number: u64) {
@@ -42,32 +54,29 @@ impl Portals {
 
     /// Returns whether any may have changed.
     pub fn update(&mut self) -> bool {
-        self.entries
-            .values_mut()
-            .fold(std::mem::take(&mut self.has_lost_one), |changed, entry| entry.update() | changed)
+        let mut has_changed = std::mem::take(&mut self.has_lost_one);
+        for entry in self.entries.values_mut().take(MAX_PORTALS) {
+            has_changed |= entry.update();
+        }
+        has_changed
     }
 
     pub fn states(&self) -> (Vec<Frame>, Vec<Door>) {
-        self.entries.values().filter_map(|entry| entry.state.clone()).unzip()
+        self.entries.values().take(MAX_PORTALS).filter_map(|entry| entry.reading.state.clone()).unzip()
     }
 }
 
 impl Entry {
     fn update(&mut self) -> bool {
-        if self.poses == Some(self.look()) {
+        if self.poses == Some(self.present_poses()) {
             return false;
         }
-        if let Ok(mut portal) = self.node.clone().try_cast::<HammeriteAudioPortal3D>() {
-            let mut portal = portal.bind_mut();
-            (self.state, self.door) = (portal.read(), portal.get_door().0);
-        }
-        self.poses = Some(self.look());
+        self.reading = self.portal.node().map(self.read).unwrap_or_default();
+        self.poses = Some(self.present_poses());
         true
     }
 
-    fn look(&self) -> [Option<Transform3D>; 2] {
-        let door = self.door.as_ref().filter(|door| door.is_instance_valid());
-        // SAFETY: a portal is removed before it is freed, and the door has just been checked.
-        [Some(&self.node), door].map(|node| unsafe { unchecked::global_transform(node?) })
+    fn present_poses(&self) -> [Option<Transform3D>; 2] {
+        [self.portal.transform(), self.reading.door.as_ref().and_then(transform_of)]
     }
 }

@@ -3,7 +3,7 @@
 use godot::classes::{CollisionObject3D, CsgShape3D};
 use godot::prelude::*;
 
-use crate::world::scene::number_of;
+use crate::support::convert::number_of;
 
 pub struct DoorNode {
     pub node: InstanceId,

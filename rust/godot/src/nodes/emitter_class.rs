@@ -1,4 +1,4 @@
-//! The Godot side of an emitter class: each member hands over to its `Sound`.
+//! The Godot side of an emitter class: each member hands over to its `Emitter`.
 
 macro_rules! class_with_settings {
     (
@@ -10,8 +10,9 @@ macro_rules! class_with_settings {
         #[class(init, tool, base = Node3D)]
         pub struct $class {
             base: Base<Node3D>,
-            #[init(val = $crate::audio::sound::Sound::new(base.to_init_gd()))]
-            pub(crate) sound: $crate::audio::sound::Sound,
+            // SAFETY: the emitter goes into a field of its own node.
+            #[init(val = unsafe { $crate::audio::emitter::Emitter::new(base.to_init_gd()) })]
+            pub(crate) emitter: $crate::audio::emitter::Emitter,
             $($own_fields)*
             /// The sound for the player's ears. With none, guards hear the emitter until [method stop].
             #[export]
@@ -34,9 +35,9 @@ macro_rules! class_with_settings {
         }
 
         #[godot_dyn]
-        impl $crate::audio::sound::Emitting for $class {
-            fn sound(&mut self) -> &mut $crate::audio::sound::Sound {
-                &mut self.sound
+        impl $crate::audio::scheduler::Scheduled for $class {
+            fn steps(&mut self) -> &mut dyn $crate::audio::scheduler::Steps {
+                &mut self.emitter
             }
         }
 
@@ -44,19 +45,19 @@ macro_rules! class_with_settings {
         impl INode3D for $class {
             fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
                 self.own_notification(what);
-                self.sound.notified(what);
+                self.emitter.on_notification(what);
             }
 
             fn on_get(&self, property: StringName) -> Option<Variant> {
-                self.sound.parameters.get(&property)
+                self.emitter.parameters.get(&property)
             }
 
             fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-                self.sound.parameters.set(&property, &value)
+                self.emitter.parameters.set(&property, &value)
             }
 
             fn on_get_property_list(&mut self) -> Vec<godot::register::info::PropertyInfo> {
-                self.sound.parameters.list()
+                self.emitter.parameters.list()
             }
 
             fn on_validate_property(&self, property: &mut godot::register::info::PropertyInfo) {
@@ -101,59 +102,62 @@ macro_rules! class_with_settings {
             #[func]
             pub fn play(&mut self, #[opt(default = 0.0)] from_position: f32) {
                 self.prepare();
-                self.sound.play(from_position);
+                self.emitter.play(from_position);
             }
 
             /// Jumps to [param to_position], in seconds, if it is playing.
             #[func]
             fn seek(&mut self, to_position: f32) {
-                self.sound.seek(to_position);
+                self.emitter.seek(to_position);
             }
 
             /// Stops the sound, for the player and for guards.
             #[func]
             fn stop(&mut self) {
-                self.sound.stop();
+                self.emitter.stop();
             }
 
             /// How far the newest sound has played, in seconds.
             #[func]
             fn get_playback_position(&self) -> f64 {
-                self.sound.position()
+                self.emitter.position()
             }
 
             /// Whether [method get_stream_playback] has something to return.
             #[func]
             fn has_stream_playback(&self) -> bool {
-                self.sound.has_playback()
+                self.emitter.has_playback()
             }
 
             /// The stream's own playback, such as an [AudioStreamGeneratorPlayback], of the newest sound.
             #[func]
             fn get_stream_playback(&mut self) -> Option<Gd<godot::classes::AudioStreamPlayback>> {
-                self.sound.playback()
+                self.emitter.playback()
             }
 
             /// The route to the player's ear, never null. It is not reachable when there is no ear, or when the sound fades out before it.
             #[func]
-            fn get_route(&mut self) -> Gd<$crate::results::route::HammeriteAudioRoute> {
-                $crate::results::route::HammeriteAudioRoute::wrap(self.sound.route())
+            fn get_route(&self) -> Gd<$crate::results::route::HammeriteAudioRoute> {
+                $crate::results::route::HammeriteAudioRoute::wrap(self.emitter.route())
             }
 
             #[func]
             fn get_stream(&self) -> Option<Gd<godot::classes::AudioStream>> {
-                self.sound.stream()
+                self.emitter.stream()
             }
 
             #[func]
-            fn set_stream(&mut self, stream: Option<Gd<godot::classes::AudioStream>>) {
-                self.sound.set_stream(stream);
-                self.base_mut().notify_property_list_changed();
+            pub fn set_stream(&mut self, stream: Option<Gd<godot::classes::AudioStream>>) {
+                let finish = self.emitter.set_stream(stream);
+                // This guard lifts the borrow, so that handlers may use the emitter.
+                let mut base = self.base_mut();
+                finish();
+                base.notify_property_list_changed();
             }
 
             #[func]
             fn is_playing(&self) -> bool {
-                self.sound.is_playing()
+                self.emitter.is_playing()
             }
 
             #[func]
@@ -163,17 +167,17 @@ macro_rules! class_with_settings {
 
             #[func]
             fn get_stream_paused(&self) -> bool {
-                self.sound.is_paused()
+                self.emitter.is_paused()
             }
 
             #[func]
             fn set_stream_paused(&mut self, pause: bool) {
-                self.sound.set_paused(pause);
+                self.emitter.set_paused(pause);
             }
 
             #[func]
             fn get_volume_linear(&self) -> f32 {
-                10.0_f32.powf(self.sound.settings.volume_db / 20.0)
+                10.0_f32.powf(self.emitter.settings.volume_db / 20.0)
             }
 
             #[func]
@@ -184,12 +188,12 @@ macro_rules! class_with_settings {
             $(
                 #[func]
                 fn $getter(&self) -> $kind {
-                    self.sound.settings.$setting.to_owned()
+                    self.emitter.settings.$setting.to_owned()
                 }
 
                 #[func]
                 fn $setter(&mut self, $setting: $kind) {
-                    self.sound.change(|settings| settings.$setting = $setting);
+                    self.emitter.change(|settings| settings.$setting = $setting);
                 }
             )*
 

@@ -57,7 +57,10 @@ impl HammeriteAudio {
     /// The manager of the world that `node` is in, or null.
     #[func]
     fn get_manager(node: Nullable<Node>) -> Option<Gd<HammeriteAudioManager>> {
-        let node = node.0.filter(|_| arguments::is_on_main_thread("get_manager()"))?;
+        let node = node.0?;
+        if !arguments::is_on_main_thread("get_manager()") {
+            return None;
+        }
         Gd::try_from_instance_id(registry::manager_of(&node)?).ok()
     }
 }

@@ -1,12 +1,15 @@
 //! `HammeriteAudioHearing`: one map's listeners, and questions about them.
 
 use godot::prelude::*;
-use hammerite_core::hearing::Report;
+use hammerite_core::hearing::Sound;
 
 use super::receiver::HammeriteAudioReceiver3D;
 use crate::support::arguments::{self, Anything, NodeId, Nullable};
 use crate::support::complain;
-use crate::world::{Map, MapHandle, registry, reporting};
+use crate::support::script_value::ScriptValue;
+use crate::world::map::Map;
+use crate::world::map_handle::MapHandle;
+use crate::world::{registry, reporting};
 
 /// Knows who on one map listens for what, and what they would hear.
 ///
@@ -65,9 +68,9 @@ impl HammeriteAudioHearing {
         #[opt(default = Nullable(None))] emitter: Nullable<Node>,
         #[opt(default = 1.0)] loudness: f64,
     ) -> Array<Gd<HammeriteAudioReceiver3D>> {
-        let hearers = self
-            .ask(&type_, position, emitter, loudness, |map, sound| map.hearing.who_would_hear(&mut map.scene, sound));
-        hearers.into_iter().flatten().filter_map(|party| party.node.clone().try_cast().ok()).collect()
+        let hearers =
+            self.ask(type_, position, emitter, loudness, |map, sound| map.hearing.who_would_hear(&mut map.host, sound));
+        hearers.into_iter().flatten().filter_map(|handle| handle.node()?.try_cast().ok()).collect()
     }
 
     /// What would become of this sound at `listener`: the step that stops it, with its figures, such as
@@ -88,7 +91,7 @@ impl HammeriteAudioHearing {
             Err(reason) => return format!("not listening: {reason}").as_str().into(),
         };
         let verdict =
-            self.ask(&type_, position, emitter, loudness, |map, sound| map.hearing.explain(&mut map.scene, sound, id));
+            self.ask(type_, position, emitter, loudness, |map, sound| map.hearing.explain(&mut map.host, sound, id));
         verdict.map_or(REFUSED.into(), |verdict| verdict.to_string().as_str().into())
     }
 }
@@ -96,25 +99,25 @@ impl HammeriteAudioHearing {
 impl HammeriteAudioHearing {
     fn ask<R>(
         &self,
-        name: &StringName,
+        name: StringName,
         position: Vector3,
         emitter: Nullable<Node>,
         loudness: f64,
-        question: impl FnOnce(&mut Map, &Report<()>) -> R,
+        question: impl FnOnce(&mut Map, &Sound<StringName, ScriptValue>) -> R,
     ) -> Option<R> {
-        let position = arguments::position("the position of a sound", position)?;
-        arguments::is_amount("the loudness of a sound", loudness).then_some(())?;
+        let (position, loudness) = arguments::sound(position, loudness)?;
         self.map.with(|map| {
-            map.prepare_answer().then(|| {
-                let sound = map.imagine(name, position, emitter.0.as_ref(), loudness as f32);
-                question(map, &sound)
-            })
+            if !map.prepare_answer() {
+                return None;
+            }
+            let sound = map.new_sound(name, position, emitter.0, loudness);
+            Some(question(map, &sound))
         })?
     }
 
     fn own_listener(
         &self,
-        method: &str,
+        method: &'static str,
         listener: Nullable<HammeriteAudioReceiver3D>,
     ) -> Option<Gd<HammeriteAudioReceiver3D>> {
         let listener = given_listener(method, listener)?;
@@ -129,9 +132,13 @@ impl HammeriteAudioHearing {
     }
 }
 
-fn given_listener(method: &str, listener: Nullable<HammeriteAudioReceiver3D>) -> Option<Gd<HammeriteAudioReceiver3D>> {
+fn given_listener(
+    method: &'static str,
+    listener: Nullable<HammeriteAudioReceiver3D>,
+) -> Option<Gd<HammeriteAudioReceiver3D>> {
     if listener.0.is_none() {
         complain::error(format!("{method} got a null listener. Pass a HammeriteAudioReceiver3D."));
+        return None;
     }
-    listener.0.filter(|_| arguments::is_on_main_thread(method))
+    if arguments::is_on_main_thread(method) { listener.0 } else { None }
 }

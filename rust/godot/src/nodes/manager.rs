@@ -12,9 +12,12 @@ use crate::level::{Level, LevelSettings};
 use crate::nodes::hearing::HammeriteAudioHearing;
 use crate::nodes::mixer::HammeriteAudioMixer;
 use crate::resources::sound_type::HammeriteAudioSoundType;
+use crate::resources::sound_type_overrides::SoundTypeOverrides;
 use crate::support::arguments::{self, List, Nullable, is_amount};
-use crate::support::{complain, findings};
-use crate::world::{MapHandle, registry};
+use crate::support::{complain, findings, space};
+use crate::world::map::Map;
+use crate::world::map_handle::MapHandle;
+use crate::world::{registry, tick};
 
 /// Carries sound through one level. Put one anywhere in it.
 ///
@@ -33,7 +36,7 @@ pub struct HammeriteAudioManager {
     /// defaults.
     #[export]
     #[var(set)]
-    sound_types: List<Option<Gd<HammeriteAudioSoundType>>>,
+    sound_types: SoundTypeOverrides,
     /// A strength that is always sounding, everywhere: rain. It drowns what arrives at under half of it.
     #[export(range = (0.0, 200.0, 0.1, or_greater))]
     #[var(set)]
@@ -75,7 +78,7 @@ pub struct HammeriteAudioManager {
     #[var(set)]
     debug_draw: bool,
     debug_view: Option<Gd<HammeriteAudioDebugView>>,
-    pub map: MapHandle,
+    map: MapHandle,
     end_of_tick: Callable,
     base: Base<Node3D>,
 }
@@ -83,12 +86,11 @@ pub struct HammeriteAudioManager {
 #[godot_api]
 impl INode3D for HammeriteAudioManager {
     fn init(base: Base<Node3D>) -> Self {
-        let map = MapHandle::default();
-        let sound_types = List::default();
-        map.with(|map| map.set_sound_types(sound_types.0.clone()));
+        let sound_types = SoundTypeOverrides::default();
+        let map = MapHandle::new(Map::new(sound_types.clone()));
         let ticked = map.clone();
         let end_of_tick = Callable::from_sync_fn("hammerite_audio_end_of_tick", move |arguments| {
-            ticked.tick(arguments.first().and_then(|seconds| seconds.try_to().ok()).unwrap_or(0.0));
+            tick::tick(&ticked, arguments.first().and_then(|seconds| seconds.try_to().ok()).unwrap_or(0.0));
         });
         Self {
             hearing: Gd::from_object(HammeriteAudioHearing { map: map.clone() }),
@@ -120,8 +122,10 @@ impl INode3D for HammeriteAudioManager {
             Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => self.enter_world(),
             Node3DNotification::EXIT_WORLD => {
                 registry::remove_manager(self.base().instance_id());
-                self.map.with(|map| map.leave_world());
+                self.map.change(Map::leave_world);
             }
+            // A receiver that waits in a pool keeps the map alive, but should not keep the level's sounds.
+            Node3DNotification::PREDELETE => self.map.change(|map| map.hearing.listeners.forget_everything()),
             // Deferred, the turn comes after every node's tick, and a handler is free to free this manager.
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
                 self.end_of_tick.call_deferred(vslice![self.base().get_physics_process_delta_time()]);
@@ -146,9 +150,9 @@ impl HammeriteAudioManager {
         let Some(added) = sound_type.0 else {
             return complain::error("add_sound_type() got null. Pass a HammeriteAudioSoundType.");
         };
-        let name = added.bind().name.clone();
-        let others = self.sound_types.0.iter_shared().flatten().filter(|other| other.bind().name != name);
-        self.set_sound_types(List(others.chain([added]).map(Some).collect()));
+        if self.may_change_types() {
+            self.sound_types.add(added);
+        }
     }
 
     /// Totals since the manager was made. Of sounds: `reported`, and `ignored` for having no subscriber. Of pairs of
@@ -176,29 +180,37 @@ impl HammeriteAudioManager {
     /// searches on it have `searched` so far.
     #[func]
     fn get_mesh_stats(&self) -> VarDictionary {
-        let of_level = |level: &Level| {
-            [level.layout().mesh.polygon_count().into(), level.mesh_bytes() as i64, level.polygons_searched() as i64]
+        let count = |map: &mut Map| match (map.prepare_answer(), &map.host.level) {
+            (true, Some(level)) => [
+                level.layout().mesh.polygon_count().into(),
+                level.mesh_bytes() as i64,
+                level.polygons_searched() as i64,
+            ],
+            _ => [0; 3],
         };
-        let stats = self.map.with(|map| map.prepare_answer().then(|| map.scene.level.as_ref().map(of_level)));
-        let [polygons, bytes, searched] = stats.flatten().flatten().unwrap_or_default();
+        let [polygons, bytes, searched] = self.map.with(count).unwrap_or_default();
         vdict! { "polygons" => polygons, "bytes" => bytes, "searched" => searched }
     }
 
     #[func]
     fn set_sound_types(&mut self, sound_types: List<Option<Gd<HammeriteAudioSoundType>>>) {
-        if self.map.with(|map| map.set_sound_types(sound_types.0.clone())).is_some() {
-            self.sound_types = sound_types;
+        if self.may_change_types() {
+            self.sound_types.set(sound_types.0);
         }
     }
 
     #[func]
     fn set_ambient_noise(&mut self, strength: f64) {
-        self.change_if(is_amount("ambient_noise", strength), |this| this.ambient_noise = strength);
+        if is_amount("ambient_noise", strength) {
+            self.change(|this| this.ambient_noise = strength);
+        }
     }
 
     #[func]
     fn set_speed_of_sound(&mut self, speed: f64) {
-        self.change_if(is_amount("speed_of_sound", speed), |this| this.speed_of_sound = speed);
+        if is_amount("speed_of_sound", speed) {
+            self.change(|this| this.speed_of_sound = speed);
+        }
     }
 
     #[func]
@@ -210,23 +222,24 @@ impl HammeriteAudioManager {
 
     #[func]
     fn set_path_finder(&mut self, path_finder: i64) {
-        let is_valid = arguments::is_up_to("path_finder", path_finder as f64, Self::PATH_FINDER_WAVEFRONT as f64);
-        self.change_if(is_valid, |this| this.path_finder = path_finder);
+        if arguments::is_up_to("path_finder", path_finder as f64, Self::PATH_FINDER_WAVEFRONT as f64) {
+            self.change(|this| this.path_finder = path_finder);
+        }
     }
 
     #[func]
     fn set_navigation_layers(&mut self, layers: i64) {
-        self.change_if(true, |this| this.navigation_layers = (layers as u32).into());
+        self.change(|this| this.navigation_layers = (layers as u32).into());
     }
 
     #[func]
     fn set_occlusion_mask(&mut self, mask: i64) {
-        self.change_if(true, |this| this.occlusion_mask = (mask as u32).into());
+        self.change(|this| this.occlusion_mask = (mask as u32).into());
     }
 
     #[func]
     fn set_through_walls(&mut self, through_walls: bool) {
-        self.change_if(true, |this| this.through_walls = through_walls);
+        self.change(|this| this.through_walls = through_walls);
     }
 
     #[func]
@@ -242,23 +255,26 @@ impl HammeriteAudioManager {
         }
         if draws {
             let view = HammeriteAudioDebugView::new(self.map.clone());
+            self.debug_view = Some(view.clone());
+            // Last, and through `base_mut`, which lifts the borrow: a handler of `node_added` may use the manager.
             self.base_mut().add_child_ex(&view).internal(InternalMode::BACK).done();
-            self.debug_view = Some(view);
         }
     }
 
     #[func]
     fn set_wall_loss(&mut self, loss: f64) {
-        self.change_if(arguments::is_up_to("wall_loss", loss, f64::INFINITY), |this| this.wall_loss = loss);
+        if arguments::is_up_to("wall_loss", loss, f64::INFINITY) {
+            self.change(|this| this.wall_loss = loss);
+        }
     }
 }
 
 impl HammeriteAudioManager {
     fn enter_world(&mut self) {
-        let Some(world) = registry::world_of(&self.to_gd().upcast()) else { return };
+        let Some(world) = space::world_of(&self.to_gd().upcast()) else { return };
         let world_id = world.instance_id();
         let level = Level::new(world, self.base().get_tree(), self.level_settings());
-        self.map.with(|map| map.scene.level = Some(level));
+        self.map.with(|map| map.host.level = Some(level));
         registry::add_manager(self.base().instance_id(), world_id, self.map.clone());
         if !Engine::singleton().is_editor_hint() {
             self.base_mut().set_physics_process_internal(true);
@@ -266,15 +282,20 @@ impl HammeriteAudioManager {
         }
     }
 
-    fn change_if(&mut self, is_valid: bool, change: impl FnOnce(&mut Self)) {
-        if !is_valid {
-            return;
-        }
+    /// False, with a message, from a thread while the manager is in the tree.
+    fn may_change_types(&self) -> bool {
+        !self.base().is_inside_tree() || arguments::is_on_main_thread("the sound_types of a manager in the tree")
+    }
+
+    /// Makes the change and passes all settings on to the map, or neither if the map refuses.
+    fn change(&mut self, change: impl FnOnce(&mut Self)) {
         self.map.clone().with(|map| {
             change(self);
             map.hearing.ambient_noise = self.ambient_noise as f32;
             map.hearing.speed_of_sound = self.speed_of_sound as f32;
-            map.scene.level.iter_mut().for_each(|level| level.configure(self.level_settings()));
+            if let Some(level) = &mut map.host.level {
+                level.configure(self.level_settings());
+            }
         });
     }
 

@@ -1,11 +1,13 @@
 //! `HammeriteAudioMixer`.
 
+use std::sync::Arc;
+
 use godot::prelude::*;
 use hammerite_core::route::Route;
 
 use crate::results::route::HammeriteAudioRoute;
 use crate::support::arguments;
-use crate::world::MapHandle;
+use crate::world::map_handle::MapHandle;
 
 /// Finds the routes that sound takes on one map. Guards and the player's speakers both use its answer.
 ///
@@ -27,12 +29,18 @@ impl HammeriteAudioMixer {
         to: Vector3,
         #[opt(default = f64::INFINITY)] max_distance: f64,
     ) -> Gd<HammeriteAudioRoute> {
-        let route = || {
-            let (from, to) =
-                (arguments::position("get_route()'s from", from)?, arguments::position("get_route()'s to", to)?);
-            arguments::is_up_to("get_route()'s max_distance", max_distance, f64::INFINITY).then_some(())?;
-            self.map.with(|map| map.prepare_answer().then(|| map.route(from, to, max_distance as f32)))?
-        };
-        HammeriteAudioRoute::wrap(route().unwrap_or_else(Route::nowhere))
+        HammeriteAudioRoute::wrap(self.find_route(from, to, max_distance).unwrap_or_else(Route::nowhere))
+    }
+}
+
+impl HammeriteAudioMixer {
+    /// None, with a message, if the question is refused.
+    fn find_route(&self, from: Vector3, to: Vector3, max_distance: f64) -> Option<Arc<Route>> {
+        let from = arguments::position("get_route()'s from", from)?;
+        let to = arguments::position("get_route()'s to", to)?;
+        if !arguments::is_up_to("get_route()'s max_distance", max_distance, f64::INFINITY) {
+            return None;
+        }
+        self.map.with(|map| if map.prepare_answer() { Some(map.route(from, to, max_distance as f32)) } else { None })?
     }
 }

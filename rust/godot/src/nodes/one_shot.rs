@@ -5,15 +5,15 @@ use godot::classes::{AudioStream, Engine};
 use godot::prelude::*;
 
 use super::emitter::HammeriteAudioEmitter3D;
-use crate::audio::ear::Ear;
 use crate::audio::looping::with_loop;
 use crate::audio::one_shot::OneShot;
+use crate::audio::player_ear::PlayerEar;
 use crate::audio::project;
-use crate::support::{arguments, complain};
+use crate::support::{arguments, complain, space};
 use crate::world::{registry, reporting};
 
 /// Far more than anyone can tell apart, and as many as Godot mixes without strain.
-const MOST_AT_ONCE: usize = 256;
+const MAX_AT_ONCE: usize = 256;
 
 pub fn play_at(
     stream: Option<Gd<AudioStream>>,
@@ -22,23 +22,16 @@ pub fn play_at(
     emitter: Option<Gd<Node>>,
     loudness: f64,
 ) {
-    if arguments::position("the position of a sound", position).is_none()
-        || !arguments::is_amount("the loudness of a sound", loudness)
-    {
+    if arguments::sound(position, loudness).is_none() {
         return;
     }
     let emitter_id = emitter.as_ref().map(Gd::instance_id_unchecked);
     if !sound_type.is_empty() {
-        reporting::report(
-            None,
-            sound_type.clone(),
-            position,
-            emitter.map(|node| node.instance_id()),
-            loudness,
-            Variant::nil(),
-        );
+        reporting::report(None, sound_type.clone(), position, emitter_id, loudness, Variant::nil());
     }
-    if let Some(stream) = stream.filter(|_| !Engine::singleton().is_editor_hint()) {
+    if let Some(stream) = stream
+        && !Engine::singleton().is_editor_hint()
+    {
         // Deferred, because the caller may be a thread, or a `_ready` during which its ancestors take no children.
         let start = Callable::from_sync_fn("hammerite_audio_play_at", move |arguments| {
             if let [stream, sound_type] = arguments {
@@ -56,11 +49,11 @@ fn start(
     emitter: Option<InstanceId>,
     loudness: f32,
 ) {
-    let has_ear = |parent: &Gd<Node>| parent.get_viewport().is_some_and(|viewport| Ear::of(&viewport).is_some());
+    let has_ear = |parent: &Gd<Node>| parent.get_viewport().is_some_and(|viewport| PlayerEar::of(&viewport).is_some());
     let Some(mut parent) = parent_for(emitter).filter(has_ear) else { return };
-    if OneShot::count() >= MOST_AT_ONCE {
+    if OneShot::count() >= MAX_AT_ONCE {
         let cause =
-            format!("over {MOST_AT_ONCE} sounds of play_at() are playing at once, and only guards hear further ones");
+            format!("over {MAX_AT_ONCE} sounds of play_at() are playing at once, and only guards hear further ones");
         return complain::warning(format!("{cause}. Play fewer or shorter ones."));
     }
     let mut node = HammeriteAudioEmitter3D::new_alloc();
@@ -71,11 +64,13 @@ fn start(
     let free = node.callable("queue_free");
     node.connect("finished", &free);
     let mut fields = node.bind_mut();
-    fields.sound.one_shot = Some(OneShot::new(stream.get_length()));
-    fields.sound.set_stream(Some(with_loop(&stream, false)));
-    fields.sound.change(|settings| {
-        (settings.sound_type, settings.loudness) = (sound_type, loudness);
-        (settings.bus, settings.autoplay) = (project::play_at_bus(), true);
+    fields.emitter.one_shot = Some(OneShot::new(stream.get_length()));
+    fields.set_stream(Some(with_loop(&stream, false)));
+    fields.emitter.change(|settings| {
+        settings.sound_type = sound_type;
+        settings.loudness = loudness;
+        settings.bus = project::play_at_bus();
+        settings.autoplay = true;
     });
     drop(fields);
     parent.add_child_ex(&node).internal(InternalMode::BACK).done();
@@ -87,6 +82,6 @@ fn parent_for(emitter: Option<InstanceId>) -> Option<Gd<Node>> {
     let manager = registry::map_for_sound(emitter.as_ref()).and_then(|map| registry::manager_with(&map));
     manager.and_then(|id| Gd::try_from_instance_id(id).ok()).or_else(|| match emitter {
         Some(emitter) => emitter.get_viewport().map(Gd::upcast),
-        None => Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root().map(Gd::upcast),
+        None => space::root_viewport(),
     })
 }

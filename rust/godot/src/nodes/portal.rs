@@ -7,10 +7,13 @@ use godot::prelude::*;
 use hammerite_core::route::{Door, Frame};
 
 use super::door::DoorNode;
-use crate::support::arguments::Nullable;
+use crate::level::{PortalReading, Portals};
+use crate::support::arguments::{self, Nullable};
 use crate::support::convert::to_core;
-use crate::support::{arguments, complain, findings};
-use crate::world::MapHandle;
+use crate::support::node_handle::NodeLease;
+use crate::support::{complain, findings};
+use crate::world::map::Map;
+use crate::world::map_handle::Ticket;
 use crate::world::registry::{self, Membership};
 
 /// The widest and highest that a portal can be, in metres.
@@ -45,8 +48,10 @@ pub struct HammeriteAudioPortal3D {
     #[var(get, set)]
     door: PhantomVar<Nullable<Node3D>>,
     door_node: Option<DoorNode>,
-    membership: Option<Membership>,
-    map: Option<MapHandle>,
+    /// While it is in a world.
+    in_world: Option<(Membership, NodeLease)>,
+    /// While that world has a map.
+    on_map: Option<Ticket<u64>>,
     base: Base<Node3D>,
 }
 
@@ -59,9 +64,11 @@ impl INode3D for HammeriteAudioPortal3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => {
-                let node = self.to_gd().upcast();
-                self.membership = Membership::new(&node);
-                self.door_node.iter_mut().for_each(|door| door.mark_shut_if_unknown(&node));
+                // SAFETY: the lease goes into a field of its own node.
+                let lease = unsafe { NodeLease::new(self.to_gd().upcast()) };
+                let membership = Membership::new(&self.to_gd().upcast(), Self::on_new_manager);
+                self.in_world = membership.map(|membership| (membership, lease));
+                self.mark_door_shut_if_unknown();
                 self.find_map();
                 if what == Node3DNotification::EXTENSION_RELOADED {
                     // The gizmo went with the old library, and Godot asks for one only once.
@@ -70,8 +77,8 @@ impl INode3D for HammeriteAudioPortal3D {
                 }
             }
             Node3DNotification::EXIT_WORLD => {
-                self.leave_map();
-                self.membership = None;
+                self.on_map = None;
+                self.in_world = None;
             }
             _ => {}
         }
@@ -84,20 +91,26 @@ impl HammeriteAudioPortal3D {
     #[func]
     fn mark_door_shut(&mut self) {
         let node = self.to_gd().upcast();
-        self.change_if(true, |this| this.door_node.iter_mut().for_each(|door| door.mark_shut(&node)));
+        self.change(|this| {
+            if let Some(door) = &mut this.door_node {
+                door.mark_shut(&node);
+            }
+        });
     }
 
     #[func]
     fn set_size(&mut self, size: Vector2) {
         let is_valid = |side: f32| arguments::is_up_to("a portal's size", side.into(), LARGEST_SIZE.into());
-        self.change_if(is_valid(size.x) && is_valid(size.y), |this| this.size = size);
+        if is_valid(size.x) && is_valid(size.y) {
+            self.change(|this| this.size = size);
+        }
     }
 
     #[func]
     fn get_openness(&self) -> f64 {
         // The editor shows a door in its shut pose, so there the slider stands in for it.
         let follows_door =
-            godot::sys::is_main_thread() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint();
+            godot::init::is_main_thread() && self.base().is_inside_tree() && !Engine::singleton().is_editor_hint();
         let Some(door) = self.door_node.as_ref().filter(|_| follows_door) else { return self.openness };
         let basis = self.base().get_global_basis();
         let size = self.size * Vector2::new(basis.col_a().length(), basis.col_b().length());
@@ -108,52 +121,74 @@ impl HammeriteAudioPortal3D {
     fn set_openness(&mut self, openness: f64) {
         // A tween that overshoots is no mistake.
         let openness = openness.clamp(0.0, 1.0);
-        self.change_if(arguments::is_up_to("a portal's openness", openness, 1.0), |this| this.openness = openness);
+        if arguments::is_up_to("a portal's openness", openness, 1.0) {
+            self.change(|this| this.openness = openness);
+        }
     }
 
     #[func]
     fn set_closed_loss(&mut self, closed_loss: f64) {
         // INF is a natural way to say that nothing gets through.
-        let is_valid = arguments::is_up_to("a portal's closed_loss", closed_loss, f64::INFINITY);
-        self.change_if(is_valid, |this| this.closed_loss = closed_loss);
+        if arguments::is_up_to("a portal's closed_loss", closed_loss, f64::INFINITY) {
+            self.change(|this| this.closed_loss = closed_loss);
+        }
     }
 
     #[func]
-    pub fn get_door(&self) -> Nullable<Node3D> {
+    fn get_door(&self) -> Nullable<Node3D> {
         Nullable(self.door_node.as_ref().and_then(DoorNode::get))
     }
 
     #[func]
     fn set_door(&mut self, door: Nullable<Node3D>) {
-        self.change_if(true, |this| this.door_node = door.0.map(|door| DoorNode::new(door.instance_id())));
-        if self.membership.is_some() {
+        self.change(|this| this.door_node = door.0.map(|door| DoorNode::new(door.instance_id())));
+        if self.in_world.is_some() {
             self.mark_door_shut();
         }
     }
 }
 
 impl HammeriteAudioPortal3D {
-    pub fn find_map(&mut self) {
-        self.leave_map();
-        self.map = self.membership.as_ref().and_then(|_| registry::map_of(&self.to_gd().upcast()));
-        self.tell_map();
-    }
-
-    fn tell_map(&self) {
-        if let (Some(map), Some(membership)) = (&self.map, &self.membership) {
-            map.with(|map| {
-                map.scene.level.as_mut().map(|level| level.portals.put(membership.number, self.to_gd().upcast()))
-            });
+    fn on_new_manager(portal: InstanceId) {
+        if let Ok(mut portal) = Gd::<Self>::try_from_instance_id(portal) {
+            portal.bind_mut().find_map();
         }
     }
 
-    fn change_if(&mut self, is_valid: bool, change: impl FnOnce(&mut Self)) {
-        if is_valid && (self.membership.is_none() || arguments::is_on_main_thread("a portal in the tree")) {
-            change(self);
+    fn find_map(&mut self) {
+        self.on_map = None;
+        if let Some((membership, _)) = &self.in_world
+            && let Some(map) = registry::map_of(&self.to_gd().upcast())
+        {
+            let remove = |map: &mut Map, number| with_portals(map, |portals| portals.remove(number));
+            self.on_map = Ticket::new(map, |_| membership.number, remove);
             self.tell_map();
-            if self.membership.is_some() && Engine::singleton().is_editor_hint() {
-                self.base_mut().update_gizmos();
-            }
+        }
+    }
+
+    /// Has the map read the portal again.
+    fn tell_map(&self) {
+        if let (Some(ticket), Some((_, lease))) = (&self.on_map, &self.in_world) {
+            ticket.with(|map, number| with_portals(map, |portals| portals.put(number, lease.handle(), Self::read)));
+        }
+    }
+
+    /// Refused from a thread while the portal is in the tree.
+    fn change(&mut self, change: impl FnOnce(&mut Self)) {
+        if self.in_world.is_some() && !arguments::is_on_main_thread("a portal in the tree") {
+            return;
+        }
+        change(self);
+        self.tell_map();
+        if self.in_world.is_some() && Engine::singleton().is_editor_hint() {
+            self.base_mut().update_gizmos();
+        }
+    }
+
+    fn mark_door_shut_if_unknown(&mut self) {
+        let node = self.to_gd().upcast();
+        if let Some(door) = &mut self.door_node {
+            door.mark_shut_if_unknown(&node);
         }
     }
 
@@ -170,19 +205,23 @@ impl HammeriteAudioPortal3D {
         is_valid.then(|| Frame { center: to_core(origin), axes: [across, up.normalize()], half_size })
     }
 
-    /// None, with a message, if it has no frame.
-    pub fn read(&mut self) -> Option<(Frame, Door)> {
-        let Some(frame) = self.frame() else {
-            let name = self.base().get_name();
+    /// The map's callback.
+    fn read(node: Gd<Node>) -> PortalReading {
+        let Ok(mut portal) = node.try_cast::<Self>() else { return PortalReading::default() };
+        let state = portal.bind_mut().state();
+        let door = portal.bind().get_door().0;
+        if state.is_none() {
+            let name = portal.get_name();
             complain::error(format!(
                 "the portal {name} is left out. Give it a finite position, and a size and scale above 0."
             ));
-            return None;
-        };
-        if self.door_node.is_some() {
-            let node = self.to_gd().upcast();
-            self.door_node.iter_mut().for_each(|door| door.mark_shut_if_unknown(&node));
         }
+        PortalReading { state, door }
+    }
+
+    fn state(&mut self) -> Option<(Frame, Door)> {
+        let frame = self.frame()?;
+        self.mark_door_shut_if_unknown();
         let door = Door {
             shutness: 1.0 - self.get_openness() as f32,
             closed_loss: self.closed_loss as f32,
@@ -190,10 +229,10 @@ impl HammeriteAudioPortal3D {
         };
         Some((frame, door))
     }
+}
 
-    fn leave_map(&mut self) {
-        if let (Some(map), Some(membership)) = (self.map.take(), &self.membership) {
-            map.with(|map| map.scene.level.as_mut().map(|level| level.portals.remove(membership.number)));
-        }
+fn with_portals(map: &mut Map, work: impl FnOnce(&mut Portals)) {
+    if let Some(level) = &mut map.host.level {
+        work(&mut level.portals);
     }
 }

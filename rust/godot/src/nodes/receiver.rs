@@ -1,23 +1,20 @@
 //! `HammeriteAudioReceiver3D`.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use godot::classes::CollisionObject3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use hammerite_core::hearing::{Ears, ListenerId, MOST_LISTENERS};
+use hammerite_core::hearing::{Acuity, ListenerId, ListenerSettings, MAX_LISTENERS};
 
 use crate::results::heard::HammeriteAudioHeard;
 use crate::support::arguments::{self, List, Nullable, is_amount};
-use crate::support::{complain, findings};
-use crate::world::delivery;
-use crate::world::memory::Memory;
-use crate::world::party::Party;
+use crate::support::convert::number_of;
+use crate::support::node_handle::NodeLease;
+use crate::support::{complain, findings, space};
+use crate::world::map::Map;
+use crate::world::map_handle::{MapHandle, Ticket};
 use crate::world::registry::{self, Membership};
-use crate::world::scene::number_of;
-use crate::world::{Map, MapHandle, reporting};
+use crate::world::tick;
 
 /// A pair of ears. Put it at a character's head, and connect `heard`.
 ///
@@ -81,11 +78,10 @@ pub struct HammeriteAudioReceiver3D {
     #[init(val = true)]
     is_registered: bool,
     is_in_listen: bool,
-    memory: Rc<RefCell<Memory>>,
-    membership: Option<Membership>,
-    map: Option<MapHandle>,
-    listener: Option<ListenerId>,
-    party: Option<Rc<Party>>,
+    /// While it is in a world.
+    in_world: Option<(Membership, NodeLease)>,
+    /// On the map that it was last on. It outlasts a time out of the tree, and with it does the receiver's memory.
+    listener: Option<Ticket<ListenerId>>,
     base: Base<Node3D>,
 }
 
@@ -102,12 +98,17 @@ impl INode3D for HammeriteAudioReceiver3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => {
-                self.membership = Membership::new(&self.to_gd().upcast());
+                // SAFETY: the lease goes into a field of its own node.
+                let lease = unsafe { NodeLease::new(self.to_gd().upcast()) };
+                let membership = Membership::new(&self.to_gd().upcast(), Self::on_new_manager);
+                self.in_world = membership.map(|membership| (membership, lease));
                 self.find_map();
             }
             Node3DNotification::EXIT_WORLD => {
-                self.membership = None;
-                self.update_listener();
+                self.in_world = None;
+                if let Some(listener) = &self.listener {
+                    listener.change(|map, id| map.hearing.listeners.depart(id));
+                }
             }
             _ => {}
         }
@@ -135,8 +136,11 @@ impl HammeriteAudioReceiver3D {
     #[func]
     fn add_heard_type(&mut self, type_: StringName) {
         // A new array, because the old one may be a constant, or shared with other receivers.
-        let is_new = !self.heard_types.0.contains(&type_);
-        self.set_heard_types(List(self.heard_types.0.iter_shared().chain(is_new.then_some(type_)).collect()));
+        let mut heard_types: Array<StringName> = self.heard_types.0.iter_shared().collect();
+        if !heard_types.contains(&type_) {
+            heard_types.push(&type_);
+        }
+        self.set_heard_types(List(heard_types));
     }
 
     /// Stops hearing a type of sound.
@@ -158,12 +162,10 @@ impl HammeriteAudioReceiver3D {
             );
             return Array::new();
         }
-        reporting::deliver_posted();
-        let place = this.bind().place_for("listen()");
-        let turn = place.and_then(|(map, id)| map.with(|map| Some((map.listen(id)?, map.clock.clone()))));
-        let Some((turn, clock)) = turn.flatten() else { return Array::new() };
+        let listener = this.bind().listener_for("listen()").map(|ticket| (ticket.map().clone(), ticket.id()));
+        let Some((map, listener)) = listener else { return Array::new() };
         this.bind_mut().is_in_listen = true;
-        let heard = delivery::deliver(turn, &clock);
+        let heard = tick::listen(&map, listener);
         if this.is_instance_valid() {
             this.bind_mut().is_in_listen = false;
         }
@@ -174,15 +176,25 @@ impl HammeriteAudioReceiver3D {
     /// trees, which poll.
     #[func]
     fn get_remembered(&self) -> Array<Gd<HammeriteAudioHeard>> {
-        let now = self.map.as_ref().filter(|_| arguments::is_on_main_thread("get_remembered()"));
-        now.and_then(|map| map.with(|map| self.memory.borrow().recall(map.clock.get()))).unwrap_or_default()
+        let recall = |map: &mut Map, id| {
+            let sounds = map.hearing.listeners.recall(id, map.hearing.now());
+            sounds.filter_map(|sound| sound.0.try_to().ok()).collect()
+        };
+        match &self.listener {
+            Some(listener) if arguments::is_on_main_thread("get_remembered()") => {
+                listener.with(recall).unwrap_or_default()
+            }
+            _ => Array::new(),
+        }
     }
 
     /// The strength of the strongest sound that masks here now. A sound under half of it is drowned.
     #[func]
     fn get_noise_level(&self) -> f64 {
-        let level = |map: &mut Map, id| map.prepare_answer().then(|| map.hearing.noise_level(&mut map.scene, id));
-        self.place_for("get_noise_level()").and_then(|(map, id)| map.with(|map| level(map, id))?).unwrap_or(0.0).into()
+        let Some(listener) = self.listener_for("get_noise_level()") else { return 0.0 };
+        let level =
+            |map: &mut Map, id| if map.prepare_answer() { map.hearing.noise_level(&mut map.host, id) } else { 0.0 };
+        listener.with(level).unwrap_or(0.0).into()
     }
 
     #[func]
@@ -203,23 +215,30 @@ impl HammeriteAudioReceiver3D {
 
     #[func]
     fn set_sensitivity(&mut self, sensitivity: f64) {
-        self.change_if(is_amount("a receiver's sensitivity", sensitivity), |this| this.sensitivity = sensitivity);
+        if is_amount("a receiver's sensitivity", sensitivity) {
+            self.change(|this| this.sensitivity = sensitivity);
+        }
     }
 
     #[func]
     fn set_min_strength(&mut self, strength: f64) {
-        self.change_if(is_amount("a receiver's min_strength", strength), |this| this.min_strength = strength);
+        if is_amount("a receiver's min_strength", strength) {
+            self.change(|this| this.min_strength = strength);
+        }
     }
 
     #[func]
     fn set_clear_strength(&mut self, strength: f64) {
-        self.change_if(is_amount("a receiver's clear_strength", strength), |this| this.clear_strength = strength);
+        if is_amount("a receiver's clear_strength", strength) {
+            self.change(|this| this.clear_strength = strength);
+        }
     }
 
     #[func]
     fn set_max_direction_error_degrees(&mut self, degrees: f64) {
-        let is_valid = arguments::is_up_to("a receiver's max_direction_error_degrees", degrees, 180.0);
-        self.change_if(is_valid, |this| this.max_direction_error_degrees = degrees);
+        if arguments::is_up_to("a receiver's max_direction_error_degrees", degrees, 180.0) {
+            self.change(|this| this.max_direction_error_degrees = degrees);
+        }
     }
 
     #[func]
@@ -229,134 +248,151 @@ impl HammeriteAudioReceiver3D {
 
     #[func]
     fn set_body(&mut self, body: Nullable<Node>) {
-        self.change_if(true, |this| this.body_id = body.0.map(|body| body.instance_id()));
+        self.change(|this| this.body_id = body.0.map(|body| body.instance_id()));
     }
 
     #[func]
     fn set_ignored_groups(&mut self, groups: List<StringName>) {
-        self.change_if(true, |this| this.ignored_groups = groups);
+        self.change(|this| this.ignored_groups = groups);
     }
 
     #[func]
     fn set_listen_mode(&mut self, mode: i64) {
-        let is_valid = arguments::is_up_to("a receiver's listen_mode", mode as f64, Self::LISTEN_MANUAL as f64);
-        if let Some(map) = self.map.as_ref().filter(|_| is_valid && mode != self.listen_mode) {
-            // Sounds are sorted by their listeners' modes when they are made.
-            map.with(Map::measure_now);
+        if !arguments::is_up_to("a receiver's listen_mode", mode as f64, Self::LISTEN_MANUAL as f64) {
+            return;
         }
-        self.change_if(is_valid, |this| this.listen_mode = mode);
+        self.change(|this| {
+            // Sounds are queued by their listeners' modes when they are made, so those that wait are measured first.
+            if mode != this.listen_mode
+                && this.in_world.is_some()
+                && let Some(listener) = &this.listener
+            {
+                listener.map().with(Map::measure_now);
+            }
+            this.listen_mode = mode;
+        });
     }
 
     #[func]
     fn set_memory_seconds(&mut self, seconds: f64) {
-        let is_valid = arguments::is_up_to("a receiver's memory_seconds", seconds, f64::INFINITY);
-        self.change_if(is_valid, |this| this.memory_seconds = seconds);
+        if arguments::is_up_to("a receiver's memory_seconds", seconds, f64::INFINITY) {
+            self.change(|this| this.memory_seconds = seconds);
+        }
     }
 }
 
 impl HammeriteAudioReceiver3D {
-    pub fn find_map(&mut self) {
-        let map = registry::map_of(&self.to_gd().upcast());
-        if map != self.map {
-            self.stop_listening();
-            // Their ages were on the old map's clock.
-            let _forgotten = self.memory.borrow_mut().clear();
-            self.map = map;
-        }
-        self.update_listener();
-    }
-
     pub fn set_registered(&mut self, is_registered: bool) {
         self.is_registered = is_registered;
         self.update_listener();
     }
 
-    /// Otherwise why it is not listening there.
+    /// The receiver's listener on `map`, or the reason why it is not listening there.
     pub fn listener_on(&self, map: &MapHandle) -> Result<ListenerId, &'static str> {
-        match self.listener {
-            _ if self.membership.is_none() => Err("the receiver is not in the scene tree"),
-            _ if self.map.as_ref() != Some(map) => Err("the receiver is on another map"),
-            _ if !self.enabled => Err("the receiver is not enabled"),
-            listener => listener.ok_or("the receiver is not registered"),
+        if self.in_world.is_none() {
+            return Err("the receiver is not in the scene tree");
         }
+        let Some(listener) = self.listener.as_ref().filter(|listener| listener.map() == map) else {
+            return Err("the receiver is on another map");
+        };
+        if !self.enabled {
+            Err("the receiver is not enabled")
+        } else if !self.is_registered {
+            Err("the receiver is not registered")
+        } else if listener.with(|map, id| map.hearing.listeners.node(id).is_none()) == Some(true) {
+            Err("the map has too many receivers")
+        } else {
+            Ok(listener.id())
+        }
+    }
+
+    fn on_new_manager(receiver: InstanceId) {
+        if let Ok(mut receiver) = Gd::<Self>::try_from_instance_id(receiver) {
+            receiver.bind_mut().find_map();
+        }
+    }
+
+    fn find_map(&mut self) {
+        let map = registry::map_of(&self.to_gd().upcast());
+        if map.as_ref() != self.listener.as_ref().map(Ticket::map) {
+            let remove = |map: &mut Map, id| map.hearing.listeners.remove(id);
+            self.listener = map.and_then(|map| Ticket::new(map, |map| map.hearing.add_listener(), remove));
+        }
+        self.update_listener();
     }
 
     fn may_change(&self) -> bool {
-        self.membership.is_none() || arguments::is_on_main_thread("a property of a receiver in the tree")
+        self.in_world.is_none() || arguments::is_on_main_thread("a property of a receiver in the tree")
     }
 
-    fn change_if(&mut self, is_valid: bool, change: impl FnOnce(&mut Self)) {
-        if !is_valid || !self.may_change() {
-            return;
-        }
-        change(self);
-        self.memory.borrow_mut().seconds = self.memory_seconds;
-        if let (Some(map), Some(id)) = (&self.map, self.listener) {
-            map.with(|map| {
-                let ears = self.ears(map);
-                map.hearing.set_ears(id, ears);
-            });
+    /// For the properties that are part of `ListenerSettings`.
+    fn change(&mut self, change: impl FnOnce(&mut Self)) {
+        if self.may_change() {
+            change(self);
+            self.configure_listener();
         }
     }
 
-    fn place_for(&self, method: &str) -> Option<(MapHandle, ListenerId)> {
-        if self.map.is_none() || self.membership.is_none() {
+    /// None, with a message about `method`, unless the receiver is on a map.
+    fn listener_for(&self, method: &'static str) -> Option<&Ticket<ListenerId>> {
+        if self.in_world.is_none() || self.listener.is_none() {
             complain::error(format!(
                 "{method} needs its receiver in the tree, and a HammeriteAudioManager there. Add one to the level."
             ));
+            return None;
         }
-        self.map.clone().zip(self.listener)
+        self.listener.as_ref()
     }
 
-    /// Adds, updates or removes the map's listener, whichever is due.
-    fn update_listener(&mut self) {
-        let should_listen = self.membership.is_some() && self.enabled && self.is_registered;
-        let Some(map) = self.map.clone().filter(|_| should_listen) else { return self.stop_listening() };
-        map.with(|map| {
-            let ears = self.ears(map);
-            if self.listener.is_none() {
-                let party = Party::new(self.to_gd().upcast(), self.memory.clone());
-                self.memory.borrow_mut().seconds = self.memory_seconds;
-                self.listener = map.hearing.add_listener(party.clone(), ears.clone());
-                self.party = Some(party);
-            }
-            let Some(id) = self.listener else {
-                return complain::error(format!(
-                    "a map has over {MOST_LISTENERS} receivers, and the rest are deaf. Disable distant ones."
-                ));
-            };
-            let types: Vec<_> = self.heard_types.0.iter_shared().map(|name| map.type_id(&name)).collect();
-            map.hearing.set_ears(id, ears);
-            map.hearing.subscribe(id, &types);
+    fn configure_listener(&self) {
+        if let (Some(_), Some(listener)) = (&self.in_world, &self.listener) {
+            let settings = self.listener_settings();
+            listener.with(|map, id| map.hearing.listeners.configure(id, settings));
+        }
+    }
+
+    /// Tells the map everything: the settings, the types, and whether to listen.
+    fn update_listener(&self) {
+        let Some(listener) = &self.listener else { return };
+        self.configure_listener();
+        if !self.enabled || !self.is_registered {
+            return listener.change(|map, id| map.hearing.listeners.switch_off(id));
+        }
+        let Some((_, lease)) = &self.in_world else { return };
+        let has_room = listener.with(|map, id| {
+            map.hearing.listeners.subscribe(id, self.heard_types.0.iter_shared());
+            map.hearing.listeners.switch_on(id, lease.handle())
         });
-    }
-
-    fn stop_listening(&mut self) {
-        self.party.take().inspect(|party| party.is_present.set(false));
-        if let (Some(map), Some(id)) = (&self.map, self.listener.take()) {
-            map.with(|map| map.hearing.remove_listener(id));
+        if has_room == Some(false) {
+            complain::error(format!(
+                "a map has over {MAX_LISTENERS} receivers, and the rest are deaf. Disable distant ones."
+            ));
         }
     }
 
-    fn ears(&self, map: &mut Map) -> Ears {
+    fn listener_settings(&self) -> ListenerSettings<StringName> {
         let this = self.to_gd().upcast::<Node>();
         let body = self.get_body().0.or_else(|| default_body(&this));
-        Ears {
-            sensitivity: self.sensitivity as f32,
-            min_strength: self.min_strength as f32,
-            clear_strength: self.clear_strength as f32,
-            max_direction_error: self.max_direction_error_degrees.to_radians() as f32,
+        ListenerSettings {
+            acuity: Acuity {
+                sensitivity: self.sensitivity as f32,
+                min_strength: self.min_strength as f32,
+                clear_strength: self.clear_strength as f32,
+                max_direction_error: self.max_direction_error_degrees.to_radians() as f32,
+            },
             is_manual: self.listen_mode == Self::LISTEN_MANUAL,
+            memory_seconds: self.memory_seconds,
             own_nodes: body.iter().chain([&this]).map(number_of).collect(),
-            ignored_groups: self.ignored_groups.0.iter_shared().map(|group| map.scene.group_number(group)).collect(),
+            ignored_groups: self.ignored_groups.0.iter_shared().collect(),
         }
     }
 }
 
+/// The nearest collision object above the receiver, else its parent. None if that holds the whole level.
 fn default_body(receiver: &Gd<Node>) -> Option<Gd<Node>> {
     let manager = Gd::<Node>::try_from_instance_id(registry::manager_of(receiver)?).ok()?;
-    let mut ancestors = std::iter::successors(receiver.get_parent(), |node| node.get_parent());
-    let body =
-        ancestors.find(|node| node.clone().try_cast::<CollisionObject3D>().is_ok()).or_else(|| receiver.get_parent());
-    body.filter(|body| *body != manager && !body.is_ancestor_of(&manager))
+    let parent = receiver.get_parent()?;
+    let is_collision_object = |node: &Gd<Node>| node.clone().try_cast::<CollisionObject3D>().is_ok();
+    let body = space::lineage(parent.clone()).find(is_collision_object).unwrap_or(parent);
+    (body != manager && !body.is_ancestor_of(&manager)).then_some(body)
 }

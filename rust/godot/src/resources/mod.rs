@@ -2,3 +2,4 @@
 
 pub mod sound_type;
 pub mod sound_type_list;
+pub mod sound_type_overrides;

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use hammerite_core::hearing::SoundType;
 
 use crate::support::arguments::is_amount;
+use crate::support::script_value::release_later;
 
 /// A falloff curve is read at this many even steps.
 const FALLOFF_STEPS: u16 = 256;
@@ -107,6 +108,7 @@ impl HammeriteAudioSoundType {
         let on_change = self.base().callable("_on_falloff_changed");
         if let Some(mut old) = std::mem::replace(&mut self.falloff, falloff) {
             old.disconnect("changed", &on_change);
+            release_later(&old);
         }
         if let Some(new) = &mut self.falloff {
             new.connect_flags("changed", &on_change, ConnectFlags::REFERENCE_COUNTED);

@@ -7,6 +7,7 @@ use godot::register::info::PropertyHint;
 use super::sound_type::{self, HammeriteAudioSoundType, SoundTypes};
 use crate::support::arguments::List;
 use crate::support::complain;
+use crate::support::script_value::release_later;
 
 const SETTING: &str = "hammerite_audio/sound_types";
 
@@ -27,6 +28,7 @@ pub struct HammeriteAudioSoundTypeList {
 impl HammeriteAudioSoundTypeList {
     #[func]
     fn set_sound_types(&mut self, sound_types: List<Option<Gd<HammeriteAudioSoundType>>>) {
+        release_later(&self.sound_types);
         self.sound_types = sound_types;
         sound_type::note_edit();
     }
@@ -66,7 +68,8 @@ impl ProjectList {
     pub fn sound_types(&mut self) -> SoundTypes {
         let path = ProjectSettings::singleton().get_setting(&self.setting);
         if path != self.path {
-            self.list = path.booleanize().then(|| load_list(&path.stringify())).flatten();
+            release_later(&self.list);
+            self.list = if path.booleanize() { load_list(&path.stringify()) } else { None };
             self.path = path;
         }
         self.list.as_ref().map_or_else(|| self.none.clone(), |list| list.bind().sound_types.0.clone())
@@ -74,7 +77,7 @@ impl ProjectList {
 }
 
 fn load_list(path: &GString) -> Option<Gd<HammeriteAudioSoundTypeList>> {
-    let list = ResourceLoader::singleton().exists(path).then(|| try_load(path).ok()).flatten();
+    let list = if ResourceLoader::singleton().exists(path) { try_load(path).ok() } else { None };
     if list.is_none() {
         complain::error(format!(
             "the project setting {SETTING} names {path}, which is missing or no HammeriteAudioSoundTypeList. \

@@ -8,6 +8,7 @@ use hammerite_core::hearing::Perception;
 
 use crate::results::route::HammeriteAudioRoute;
 use crate::support::convert::to_godot;
+use crate::support::script_value::ScriptValue;
 
 /// A map's game time in seconds, which a sound can read without the map.
 #[derive(Clone, Default)]
@@ -79,7 +80,7 @@ pub struct HammeriteAudioHeard {
     /// The truth: the way that it came.
     #[var(get, no_set)]
     route: PhantomVar<Option<Gd<HammeriteAudioRoute>>>,
-    pub perception: Perception<Variant>,
+    pub perception: Perception<StringName, ScriptValue>,
     clock: Clock,
 }
 
@@ -87,7 +88,7 @@ pub struct HammeriteAudioHeard {
 impl HammeriteAudioHeard {
     #[func]
     fn get_type(&self) -> StringName {
-        self.perception.sound.sound_type.name.as_str().into()
+        self.perception.sound.type_name.clone()
     }
 
     #[func]
@@ -137,18 +138,18 @@ impl HammeriteAudioHeard {
 
     #[func]
     fn get_position(&self) -> Vector3 {
-        to_godot(self.perception.sound.report.position)
+        to_godot(self.perception.sound.position)
     }
 
     #[func]
     fn get_emitter(&self) -> Option<Gd<Node>> {
-        let emitter = self.perception.sound.report.origin.emitter()?;
+        let emitter = self.perception.sound.origin.emitter()?;
         Gd::try_from_instance_id(InstanceId::try_from_i64(emitter as i64)?).ok()
     }
 
     #[func]
     fn get_data(&self) -> Variant {
-        self.perception.sound.report.data.clone()
+        self.perception.sound.data.0.clone()
     }
 
     #[func]
@@ -168,7 +169,7 @@ impl HammeriteAudioHeard {
 }
 
 impl HammeriteAudioHeard {
-    pub fn wrap(perception: Perception<Variant>, clock: Clock) -> Gd<Self> {
+    pub fn wrap(perception: Perception<StringName, ScriptValue>, clock: Clock) -> Gd<Self> {
         Gd::from_object(Self {
             sound_type: PhantomVar::default(),
             strength: PhantomVar::default(),

@@ -174,9 +174,9 @@ impl<T: Element> FromGodot for List<T> {
 impl<T: Element + Clone> SimpleVar for List<T> {}
 impl<T: Element + Clone> Export for List<T> {}
 
-/// Whether `value` is from 0 to `most`. If not, says so of `what`.
-pub fn is_up_to(what: &str, value: f64, most: f64) -> bool {
-    let is_valid = (0.0..=most).contains(&value);
+/// Whether `value` is from 0 to `max`. If not, says so of `what`.
+pub fn is_up_to(what: &'static str, value: f64, max: f64) -> bool {
+    let is_valid = (0.0..=max).contains(&value);
     if !is_valid {
         let fault = if value.is_nan() {
             "NaN"
@@ -185,12 +185,12 @@ pub fn is_up_to(what: &str, value: f64, most: f64) -> bool {
         } else {
             "too large"
         };
-        complain::error(format!("{what} was {fault}, and is refused. Give a number from 0 to {most}."));
+        complain::error_about(what, format!("{what} was {fault}, and is refused. Give a number from 0 to {max}."));
     }
     is_valid
 }
 
-pub fn is_amount(what: &str, value: f64) -> bool {
+pub fn is_amount(what: &'static str, value: f64) -> bool {
     is_up_to(what, value, LARGEST.into())
 }
 
@@ -198,24 +198,38 @@ pub fn is_position(position: Vector3) -> bool {
     to_core(position).abs().cmple(Vec3::splat(FARTHEST)).all()
 }
 
-pub fn position(what: &str, position: Vector3) -> Option<Vec3> {
-    if !is_position(position) {
-        let fault = if position.is_finite() { "over 10,000 km from the origin" } else { "not finite" };
-        complain::error(format!(
-            "{what} was {fault}, and is refused. Look for a division by zero where it is computed."
-        ));
+/// The end of the sentence "The position was…". None for a position that can be used.
+pub fn fault_of_position(position: Vector3) -> Option<String> {
+    if is_position(position) {
+        return None;
+    }
+    let fault = if position.is_finite() { "over 10,000 km from the origin" } else { "not finite" };
+    Some(format!("{fault}, and is refused. Look for a division by zero where it is computed."))
+}
+
+/// None, with a message about `what`, for a position that cannot be used.
+pub fn position(what: &'static str, position: Vector3) -> Option<Vec3> {
+    if let Some(fault) = fault_of_position(position) {
+        complain::error_about(what, format!("{what} was {fault}"));
         return None;
     }
     Some(to_core(position))
 }
 
+/// A sound's position and loudness. None, with a message, if either is refused.
+pub fn sound(at: Vector3, loudness: f64) -> Option<(Vec3, f32)> {
+    let at = position("the position of a sound", at)?;
+    is_amount("the loudness of a sound", loudness).then_some((at, loudness as f32))
+}
+
 /// Says so if `what` is being used on another thread.
-pub fn is_on_main_thread(what: &str) -> bool {
-    let is_main = godot::sys::is_main_thread();
+pub fn is_on_main_thread(what: &'static str) -> bool {
+    let is_main = godot::init::is_main_thread();
     if !is_main {
-        complain::error(format!(
-            "{what} was used from a thread, and did nothing. Use call_deferred() or set_deferred()."
-        ));
+        complain::error_about(
+            what,
+            format!("{what} was used from a thread, and did nothing. Use call_deferred() or set_deferred()."),
+        );
     }
     is_main
 }

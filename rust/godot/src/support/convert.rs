@@ -15,3 +15,8 @@ pub fn to_affine(Transform3D { basis, origin }: Transform3D) -> Affine3A {
     let [x, y, z, origin] = [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(|column| to_core(column).into());
     Affine3A::from_cols(x, y, z, origin)
 }
+
+/// The number by which the core knows an object.
+pub fn number_of<T: GodotClass>(object: &Gd<T>) -> u64 {
+    object.instance_id_unchecked().to_i64() as u64
+}

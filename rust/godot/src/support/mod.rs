@@ -1,7 +1,10 @@
-//! Conversions, checks on arguments and the log. Nothing here knows a class of the addon.
+//! Conversions, checks on arguments, the log, and safe ways to hold what scripts own. Nothing here knows a class of the
+//! addon's API.
 
 pub mod arguments;
 pub mod complain;
 pub mod convert;
 pub mod findings;
-pub mod unchecked;
+pub mod node_handle;
+pub mod script_value;
+pub mod space;

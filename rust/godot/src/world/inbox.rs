@@ -1,41 +1,40 @@
-//! Reports that could not be made at once, because they came from another thread. The main thread makes them.
+//! Reports that could not be made at once, mostly because they came from another thread. The next tick makes them.
 
 use glam::Vec3;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-use super::MapHandle;
+use super::map_handle::MapHandle;
 use crate::support::complain;
+use crate::support::script_value::ScriptValue;
 
-/// Sixteen times what a tick takes, since the letters are not sorted by type or strength yet.
-const MOST_LETTERS: usize = 65_536;
+/// Sixteen times what a tick takes, since nothing here is sorted by type or strength yet.
+const MAX_PENDING_REPORTS: usize = 65_536;
 
-pub struct Letter {
+/// The checked arguments of `report_sound`.
+pub struct PendingReport {
     /// None for the emitter's map.
     pub map: Option<MapHandle>,
     pub sound_type: StringName,
     pub position: Vec3,
     pub emitter: Option<InstanceId>,
     pub loudness: f32,
-    pub data: Variant,
+    pub data: ScriptValue,
 }
 
-// SAFETY: `data` is only carried across, as `call_deferred` would carry it, and Godot counts references atomically.
-unsafe impl Send for Letter {}
+static INBOX: Mutex<Vec<PendingReport>> = Mutex::new(Vec::new());
 
-static INBOX: Mutex<Vec<Letter>> = Mutex::new(Vec::new());
-
-pub fn post(letter: Letter) {
+pub fn post(report: PendingReport) {
     let mut inbox = INBOX.lock();
-    if inbox.len() < MOST_LETTERS {
-        return inbox.push(letter);
+    if inbox.len() < MAX_PENDING_REPORTS {
+        return inbox.push(report);
     }
     drop(inbox);
     complain::error(format!(
-        "threads reported over {MOST_LETTERS} sounds between two ticks, and the rest are lost. Report fewer."
+        "threads reported over {MAX_PENDING_REPORTS} sounds between two ticks, and the rest are lost. Report fewer."
     ));
 }
 
-pub fn take() -> Vec<Letter> {
+pub fn take() -> Vec<PendingReport> {
     std::mem::take(&mut INBOX.lock())
 }

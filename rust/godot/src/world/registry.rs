@@ -1,16 +1,15 @@
-//! The one piece of process-wide state: which manager, receivers and portals each world has.
+//! Which managers, receivers and portals each world has. It knows them all by id, so a freed one is merely not found.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use godot::classes::{Engine, World3D};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-use super::MapHandle;
-use crate::nodes::portal::HammeriteAudioPortal3D;
-use crate::nodes::receiver::HammeriteAudioReceiver3D;
-use crate::support::complain;
+use super::inbox;
+use super::map::Map;
+use super::map_handle::MapHandle;
+use crate::support::{complain, space};
 
 struct Manager {
     node: InstanceId,
@@ -18,9 +17,11 @@ struct Manager {
     map: MapHandle,
 }
 
+#[derive(Clone, Copy)]
 struct Member {
     node: InstanceId,
     world: InstanceId,
+    on_new_manager: fn(InstanceId),
 }
 
 struct Registry {
@@ -40,16 +41,12 @@ pub fn generation() -> u64 {
     GENERATION.load(Ordering::Relaxed)
 }
 
-pub fn world_of(node: &Gd<Node>) -> Option<Gd<World3D>> {
-    node.is_inside_tree().then(|| node.get_viewport()?.find_world_3d()).flatten()
-}
-
 pub fn map_of(node: &Gd<Node>) -> Option<MapHandle> {
-    in_charge(world_of(node)?.instance_id()).map(|(_, map)| map)
+    in_charge(space::world_id_of(node)?).map(|(_, map)| map)
 }
 
 pub fn manager_of(node: &Gd<Node>) -> Option<InstanceId> {
-    in_charge(world_of(node)?.instance_id()).map(|(manager, _)| manager)
+    in_charge(space::world_id_of(node)?).map(|(manager, _)| manager)
 }
 
 pub fn manager_with(map: &MapHandle) -> Option<InstanceId> {
@@ -68,8 +65,7 @@ pub fn map_for_sound(emitter: Option<&Gd<Node>>) -> Option<MapHandle> {
     if let Some(emitter) = emitter.filter(|emitter| emitter.is_inside_tree()) {
         return map_of(emitter);
     }
-    with_only_map(MapHandle::clone)
-        .or_else(|| map_of(&Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?.get_root()?.upcast()))
+    with_only_map(MapHandle::clone).or_else(|| map_of(&space::root_viewport()?))
 }
 
 pub fn maps() -> Vec<MapHandle> {
@@ -86,16 +82,24 @@ pub fn remove_manager(node: InstanceId) {
     let Some(at) = registry.managers.iter().position(|manager| manager.node == node) else { return };
     let world = registry.managers.remove(at).world;
     let was_in_charge = registry.managers[at..].iter().all(|newer| newer.world != world);
+    let was_last = registry.managers.is_empty();
     drop(registry);
     if was_in_charge {
         hand_over(world);
+    }
+    if was_last {
+        // No tick will take these, and at the end of the game their data would leak.
+        drop(inbox::take());
     }
 }
 
 /// Lets go of all that the registry holds of Godot's, before the library is unloaded.
 pub fn clear() {
     let managers = std::mem::take(&mut REGISTRY.lock().managers);
-    managers.iter().for_each(|manager| manager.map.with(super::Map::leave_world).unwrap_or_default());
+    for manager in managers {
+        manager.map.change(Map::leave_world);
+    }
+    drop(inbox::take());
 }
 
 /// A receiver's or a portal's place in the registry, for as long as it is in a world.
@@ -105,8 +109,9 @@ pub struct Membership {
 }
 
 impl Membership {
-    pub fn new(node: &Gd<Node>) -> Option<Self> {
-        let member = Member { node: node.instance_id(), world: world_of(node)?.instance_id() };
+    /// `on_new_manager` is called with the node's id whenever another manager, or none, takes charge of its world.
+    pub fn new(node: &Gd<Node>, on_new_manager: fn(InstanceId)) -> Option<Self> {
+        let member = Member { node: node.instance_id(), world: space::world_id_of(node)?, on_new_manager };
         let mut registry = REGISTRY.lock();
         let number = registry.next_number;
         registry.next_number += 1;
@@ -130,13 +135,8 @@ fn in_charge(world: InstanceId) -> Option<(InstanceId, MapHandle)> {
 fn hand_over(world: InstanceId) {
     GENERATION.fetch_add(1, Ordering::Relaxed);
     complain::forget();
-    let members: Vec<_> =
-        REGISTRY.lock().members.values().filter(|member| member.world == world).map(|member| member.node).collect();
-    for node in members {
-        if let Ok(mut receiver) = Gd::<HammeriteAudioReceiver3D>::try_from_instance_id(node) {
-            receiver.bind_mut().find_map();
-        } else if let Ok(mut portal) = Gd::<HammeriteAudioPortal3D>::try_from_instance_id(node) {
-            portal.bind_mut().find_map();
-        }
+    let members: Vec<_> = REGISTRY.lock().members.values().filter(|member| member.world == world).copied().collect();
+    for member in members {
+        (member.on_new_manager)(member.node);
     }
 }

@@ -1,9 +1,13 @@
 //! The way in for a sound: checks on its values, then its map.
 
+use godot::classes::Engine;
 use godot::prelude::*;
+use hammerite_core::hearing::Sound;
 
-use super::inbox::{self, Letter};
-use super::{MapHandle, registry};
+use super::inbox::{self, PendingReport};
+use super::map_handle::MapHandle;
+use super::registry;
+use crate::support::script_value::ScriptValue;
 use crate::support::{arguments, complain};
 
 /// Reports on `map`, or on the emitter's.
@@ -15,47 +19,63 @@ pub fn report(
     loudness: f64,
     data: Variant,
 ) {
-    let Some(position) = arguments::position("the position of a sound", position) else { return };
-    if !arguments::is_amount("the loudness of a sound", loudness) {
+    let Some((position, loudness)) = arguments::sound(position, loudness) else { return };
+    // The cheap way out. With only one map, the emitter's world need not be looked up.
+    let is_ignored = match map {
+        Some(map) => map.ignore_if_unwanted(&sound_type),
+        None => registry::with_only_map(|map| map.ignore_if_unwanted(&sound_type)).unwrap_or(false),
+    };
+    if is_ignored {
         return;
     }
-    // The cheap way out, which needs no node's world: wherever the emitter is, nobody there is listening.
-    let ignores = |map: &MapHandle| map.ignores(&sound_type);
-    if map.map_or_else(|| registry::with_only_map(ignores) == Some(true), ignores) {
-        return;
-    }
-    let letter = Letter { map: map.cloned(), sound_type, position, emitter, loudness: loudness as f32, data };
-    if godot::sys::is_main_thread() {
-        if emitter.is_some_and(|id| Gd::<Node>::try_from_instance_id(id).is_err()) {
+    let report = PendingReport { map: map.cloned(), sound_type, position, emitter, loudness, data: ScriptValue(data) };
+    if godot::init::is_main_thread() {
+        if emitter.is_some() && find_node(emitter).is_none() {
             complain::error(
                 "a sound's emitter has been freed or is no Node, and counts as null. Check it with is_instance_valid().",
             );
         }
-        deliver(letter);
+        give_to_map(report);
     } else if registry::maps().is_empty() {
         complain_of_no_manager();
     } else {
-        inbox::post(letter);
+        inbox::post(report);
     }
 }
 
-pub fn deliver_posted() {
-    inbox::take().into_iter().for_each(deliver);
-}
-
-fn deliver(letter: Letter) {
-    let emitter = letter.emitter.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
-    let Some(map) = letter.map.clone().or_else(|| registry::map_for_sound(emitter.as_ref())) else {
-        return complain_of_no_manager();
-    };
-    if map.is_busy() {
-        return inbox::post(letter);
-    }
-    map.with(|map| map.report(letter, emitter.as_ref()));
+/// Makes the reports that wait in the inbox.
+pub fn empty_inbox() {
+    inbox::take().into_iter().for_each(give_to_map);
 }
 
 pub fn complain_of_no_manager() {
     complain::error(
         "a sound was made in a world that has no HammeriteAudioManager, so nobody hears it. Add one to the level.",
     );
+}
+
+fn give_to_map(report: PendingReport) {
+    let emitter = find_node(report.emitter);
+    let Some(map) = report.map.clone().or_else(|| registry::map_for_sound(emitter.as_ref())) else {
+        return complain_of_no_manager();
+    };
+    if map.is_at_work() {
+        return inbox::post(report);
+    }
+    map.with(|map| {
+        if !map.check_in_world() || Engine::singleton().is_editor_hint() {
+            return;
+        }
+        map.update_types();
+        if map.hearing.ignore_if_unwanted(&report.sound_type) {
+            return;
+        }
+        let sound = map.new_sound(report.sound_type, report.position, emitter, report.loudness);
+        map.hearing.report(&mut map.host, Sound { data: report.data, ..sound });
+        map.measure_for_manual_listeners();
+    });
+}
+
+fn find_node(id: Option<InstanceId>) -> Option<Gd<Node>> {
+    Gd::try_from_instance_id(id?).ok()
 }

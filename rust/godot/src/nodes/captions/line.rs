@@ -6,6 +6,8 @@ use godot::classes::{Control, HBoxContainer, Label, PanelContainer, Polygon2D};
 use godot::prelude::*;
 
 use crate::results::heard::HammeriteAudioHeard;
+use crate::support::convert::to_godot;
+use crate::support::script_value::release_later;
 
 /// An arrow that points up, in font sizes.
 const ARROW: [(f32, f32); 7] =
@@ -41,17 +43,22 @@ impl Line {
         Self { panel, label, arrow, sound, age: 0.0, arrow_box }
     }
 
+    /// False once a game has freed one of its nodes.
+    pub fn is_whole(&self) -> bool {
+        self.label.is_instance_valid() && self.arrow.is_instance_valid()
+    }
+
     /// The same type of sound from the same maker.
     pub fn is_about(&self, other: &Gd<HammeriteAudioHeard>) -> bool {
         let (mine, other) = (self.sound.bind(), other.bind());
         let (mine, other) = (&mine.perception.sound, &other.perception.sound);
-        mine.sound_type.name == other.sound_type.name && mine.report.origin.emitter() == other.report.origin.emitter()
+        mine.sound_type.name == other.sound_type.name && mine.origin.emitter() == other.origin.emitter()
     }
 
     /// `right` is the screen's right in the world. The arrow takes the label's size and colour.
     pub fn aim(&mut self, right: Vector3) {
         let heard = self.sound.bind();
-        let direction = crate::support::convert::to_godot(heard.perception.direction);
+        let direction = to_godot(heard.perception.direction);
         let right = Vector3::new(right.x, 0.0, right.z);
         self.arrow.set_rotation(direction.dot(right).atan2(direction.dot(Vector3::UP.cross(right))));
 
@@ -62,5 +69,11 @@ impl Line {
         self.arrow.set_position(self.arrow_box.get_size() / 2.0);
         self.arrow.set_polygon(&ARROW.iter().map(|&(x, y)| Vector2::new(x, y) * size).collect());
         self.arrow.set_color(color);
+    }
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        release_later(&self.sound);
     }
 }

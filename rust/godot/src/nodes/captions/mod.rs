@@ -12,8 +12,8 @@ use godot::prelude::*;
 
 use crate::nodes::receiver::HammeriteAudioReceiver3D;
 use crate::results::heard::HammeriteAudioHeard;
-use crate::support::arguments;
-use crate::support::arguments::Nullable;
+use crate::support::arguments::{self, Nullable};
+use crate::support::script_value::release_later;
 use line::Line;
 
 const FADE_SECONDS: f64 = 0.4;
@@ -82,13 +82,18 @@ impl HammeriteAudioCaptions {
     /// Where each line's arrow points, in radians clockwise from up, which is the way that the camera faces.
     #[func]
     fn get_arrow_angles(&self) -> PackedFloat32Array {
-        self.lines.iter().map(|line| line.arrow.get_rotation()).collect()
+        self.lines.iter().filter(|line| line.is_whole()).map(|line| line.arrow.get_rotation()).collect()
     }
 
     /// Removes all lines, such as before the next turn.
-    #[func]
-    fn clear(&mut self) {
-        self.lines.drain(..).for_each(|line| line.panel.free());
+    #[func(gd_self)]
+    fn clear(mut this: Gd<Self>) {
+        let lines = std::mem::take(&mut this.bind_mut().lines);
+        for line in lines {
+            if line.is_whole() {
+                line.panel.clone().free();
+            }
+        }
     }
 
     #[func]
@@ -128,8 +133,12 @@ impl HammeriteAudioCaptions {
             return;
         }
         this.set_process_internal(true);
-        let is_news = this.bind_mut().add(&sound) || !sound.bind().perception.sound.is_repeat;
-        if is_news {
+        let has_line = this.bind_mut().renew_line(&sound);
+        if !has_line {
+            Self::add_line(&mut this, &sound);
+        }
+        this.bind_mut().show_lines(0.0);
+        if !has_line || !sound.bind().perception.sound.is_repeat {
             let text = this.bind().text_of(&sound);
             this.emit_signal("captioned", &[text.to_variant(), sound.to_variant()]);
         }
@@ -137,32 +146,49 @@ impl HammeriteAudioCaptions {
 }
 
 impl HammeriteAudioCaptions {
-    /// Returns whether that took a new line.
-    fn add(&mut self, sound: &Gd<HammeriteAudioHeard>) -> bool {
-        let known = self.lines.iter_mut().find(|line| line.is_about(sound));
-        let is_new = known.map(|line| (line.sound, line.age) = (sound.clone(), 0.0)).is_none();
-        if is_new {
-            let line = Line::new(sound.clone());
-            self.column.add_child(&line.panel);
-            self.lines.push(line);
-        }
+    /// Returns whether there is a line about the sound already.
+    fn renew_line(&mut self, sound: &Gd<HammeriteAudioHeard>) -> bool {
+        let Some(line) = self.lines.iter_mut().find(|line| line.is_about(sound)) else { return false };
+        release_later(&line.sound);
+        line.sound = sound.clone();
+        line.age = 0.0;
+        true
+    }
+
+    /// Not under a borrow, because a handler of `node_added` may use the captions.
+    fn add_line(this: &mut Gd<Self>, sound: &Gd<HammeriteAudioHeard>) {
+        let Some(mut column) = this.bind().column() else { return };
+        let line = Line::new(sound.clone());
+        column.add_child(&line.panel);
+        this.bind_mut().lines.push(line);
+    }
+
+    /// None once a game has freed it, as it may any node.
+    fn column(&self) -> Option<Gd<VBoxContainer>> {
+        self.column.is_instance_valid().then(|| self.column.clone())
+    }
+
+    fn remove_surplus_lines(&mut self) {
         // Of lines that are as old, the last goes: a turn delivers its strongest sound first.
         while self.lines.len() as i64 > self.max_lines
             && let Some((stalest, _)) = self.lines.iter().enumerate().max_by(|(_, a), (_, b)| a.age.total_cmp(&b.age))
         {
-            self.lines.remove(stalest).panel.free();
+            let mut line = self.lines.remove(stalest);
+            if line.is_whole() {
+                line.panel.queue_free();
+            }
         }
-        self.show_lines(0.0);
-        is_new
     }
 
+    /// Lines that have had their time are only queued for freeing, since the captions are borrowed here.
     fn show_lines(&mut self, seconds: f64) {
+        self.remove_surplus_lines();
         let lifetime = if self.line_seconds > 0.0 { self.line_seconds } else { f64::INFINITY };
         let right = self.screen_right();
-        for mut line in std::mem::take(&mut self.lines) {
+        for mut line in std::mem::take(&mut self.lines).into_iter().filter(Line::is_whole) {
             line.age += seconds;
             if line.age >= lifetime {
-                line.panel.free();
+                line.panel.queue_free();
                 continue;
             }
             line.label.set_text(&self.text_of(&line.sound));

@@ -8,12 +8,14 @@ use godot::classes::{AudioStream, AudioStreamPlayback, AudioStreamPlayer3D, Audi
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
 
+const PREFIX: &str = "parameters/";
+
 #[derive(Default)]
-pub struct Parameters {
+pub struct StreamParameters {
     holder: Option<Gd<AudioStreamPlayer3D>>,
 }
 
-impl Parameters {
+impl StreamParameters {
     pub fn set_stream(&mut self, stream: Option<&Gd<AudioStream>>) {
         if self.holder.is_none() && stream.is_some_and(|stream| stream.clone().try_cast::<AudioStreamWav>().is_err()) {
             self.holder.insert(AudioStreamPlayer3D::new_alloc()).set_playback_type(PlaybackType::STREAM);
@@ -23,23 +25,22 @@ impl Parameters {
         }
     }
 
+    /// The holder, while it has yet to be put under the emitter's hidden player.
+    pub fn unattached_holder(&self) -> Option<Gd<AudioStreamPlayer3D>> {
+        self.holder().filter(|holder| holder.get_parent().is_none())
+    }
+
     /// A playback that has the parameters' values, and follows them until the next one is made.
-    pub fn instantiate(
-        &self,
-        stream: &Gd<AudioStream>,
-        parent: &mut Gd<AudioStreamPlayer3D>,
-    ) -> Option<Gd<AudioStreamPlayback>> {
-        let holds_it = |holder: &Gd<AudioStreamPlayer3D>| holder.get_stream().as_ref() == Some(stream);
-        let Some(mut holder) = self.holder().filter(|holder| parent.is_inside_tree() && holds_it(holder)) else {
+    pub fn instantiate(&self, stream: &Gd<AudioStream>) -> Option<Gd<AudioStreamPlayback>> {
+        let can_play_it =
+            |holder: &Gd<AudioStreamPlayer3D>| holder.is_inside_tree() && holder.get_stream().as_ref() == Some(stream);
+        let Some(mut holder) = self.holder().filter(can_play_it) else {
             return stream.clone().instantiate_playback();
         };
-        if holder.get_parent().is_none() {
-            parent.add_child(&holder);
-        }
         holder.stop();
         holder.play();
         holder.set_physics_process_internal(false);
-        holder.has_stream_playback().then(|| holder.get_stream_playback())?
+        if holder.has_stream_playback() { holder.get_stream_playback() } else { None }
     }
 
     pub fn get(&self, property: &StringName) -> Option<Variant> {
@@ -47,7 +48,9 @@ impl Parameters {
     }
 
     pub fn set(&self, property: &StringName, value: &Variant) -> bool {
-        self.holder_of(property).map(|mut holder| holder.set(property, value)).is_some()
+        let Some(mut holder) = self.holder_of(property) else { return false };
+        holder.set(property, value);
+        true
     }
 
     pub fn list(&self) -> Vec<PropertyInfo> {
@@ -73,15 +76,13 @@ impl Parameters {
     }
 
     fn holder_of(&self, property: &StringName) -> Option<Gd<AudioStreamPlayer3D>> {
-        self.holder().filter(|_| property.begins_with(PREFIX))
+        if property.begins_with(PREFIX) { self.holder() } else { None }
     }
 }
 
-const PREFIX: &str = "parameters/";
-
-impl Drop for Parameters {
+impl Drop for StreamParameters {
     fn drop(&mut self) {
-        if let Some(holder) = self.holder().filter(|holder| holder.get_parent().is_none()) {
+        if let Some(holder) = self.unattached_holder() {
             holder.free();
         }
     }

@@ -10,7 +10,7 @@ use godot::sys::{self, GodotFfi};
 const MIX_AUDIO: (&str, i64) = ("mix_audio", 3341291446);
 const START: (&str, i64) = ("start", 1958160172);
 
-pub struct Reader {
+pub struct StreamReader {
     /// Keeps `object` alive.
     pub playback: Gd<AudioStreamPlayback>,
     object: sys::GDExtensionObjectPtr,
@@ -19,7 +19,7 @@ pub struct Reader {
     frames: PackedVector2Array,
 }
 
-impl Reader {
+impl StreamReader {
     /// `None` in a Godot that has dropped either method, which it then reports itself.
     pub fn new(playback: Gd<AudioStreamPlayback>) -> Option<Self> {
         let method = |(name, hash): (&str, i64)| {

@@ -6,22 +6,22 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use hammerite_core::playback::Tone;
 
 #[derive(Default)]
-pub struct Dials {
+pub struct SharedParameters {
     /// The bits of the gain, muffling and pitch to glide to.
     tone: [AtomicU32; 3],
     /// Something has changed, so the next tick must look at the emitter.
     awake: AtomicBool,
 }
 
-impl Dials {
+impl SharedParameters {
     pub fn set_tone(&self, tone: Tone) {
-        for (dial, value) in self.tone.iter().zip([tone.gain, tone.muffling, tone.pitch]) {
-            dial.store(value.to_bits(), Relaxed);
+        for (bits, value) in self.tone.iter().zip([tone.gain, tone.muffling, tone.pitch]) {
+            bits.store(value.to_bits(), Relaxed);
         }
     }
 
     pub fn tone(&self) -> Tone {
-        let [gain, muffling, pitch] = self.tone.each_ref().map(|dial| f32::from_bits(dial.load(Relaxed)));
+        let [gain, muffling, pitch] = self.tone.each_ref().map(|bits| f32::from_bits(bits.load(Relaxed)));
         Tone { gain, muffling, pitch }
     }
 

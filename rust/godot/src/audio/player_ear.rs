@@ -3,14 +3,16 @@
 use godot::classes::Viewport;
 use godot::prelude::*;
 
+use crate::support::arguments::is_position;
+
 #[derive(Clone, Copy, PartialEq)]
-pub struct Ear {
+pub struct PlayerEar {
     pub transform: Transform3D,
     /// Its own movement shifts the pitch.
     pub tracks_doppler: bool,
 }
 
-impl Ear {
+impl PlayerEar {
     /// The ear that hears the nodes of `viewport`: its own, else that of another viewport onto the same world.
     pub fn of(viewport: &Gd<Viewport>) -> Option<Self> {
         Self::own(viewport).or_else(|| {
@@ -26,10 +28,13 @@ impl Ear {
 
     fn own(viewport: &Gd<Viewport>) -> Option<Self> {
         // Without a camera Godot plays no 3D sound, even to a listener.
-        let camera = viewport.get_camera_3d().filter(|_| viewport.is_audio_listener_3d())?;
+        let camera = viewport.get_camera_3d()?;
+        if !viewport.is_audio_listener_3d() {
+            return None;
+        }
         let node: Gd<Node3D> = viewport.get_audio_listener_3d().map_or(camera.upcast(), Gd::upcast);
         let ear =
             Self { transform: node.get_global_transform(), tracks_doppler: node.get("doppler_tracking").booleanize() };
-        (ear.transform.is_finite() && crate::support::arguments::is_position(ear.transform.origin)).then_some(ear)
+        (ear.transform.is_finite() && is_position(ear.transform.origin)).then_some(ear)
     }
 }

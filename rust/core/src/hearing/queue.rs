@@ -1,0 +1,100 @@
+//! The way in: a sound is counted, and waits for the tick.
+
+use std::sync::Arc;
+
+use super::address::address;
+use super::host::{Host, MAX_SOUNDS_IN_A_TICK, Overflow, SoundOf};
+use super::sound::{Sound, SourceId, keep_first};
+use super::source::{Source, SourceSettings};
+use super::state::Hearing;
+use super::trace;
+
+impl<H: Host> Hearing<H> {
+    /// Counts a sound as ignored if nobody would notice it, so that the game need not even make it. Returns whether
+    /// it did.
+    pub fn ignore_if_unwanted(&mut self, type_name: &H::Name) -> bool {
+        let is_unwanted = self.trace.is_none() && !self.anyone_hears(type_name);
+        if is_unwanted {
+            self.stats.reported += 1;
+            self.stats.ignored += 1;
+        }
+        is_unwanted
+    }
+
+    /// Nothing is measured yet.
+    pub fn report(&mut self, host: &mut H, sound: SoundOf<H>) {
+        self.moment += 1;
+        self.enqueue(host, sound);
+    }
+
+    /// Reports the node's sound now, and again at each interval.
+    pub fn start_source(&mut self, host: &mut H, node: H::Node, settings: SourceSettings<H::Name>) -> SourceId {
+        self.moment += 1;
+        let id = SourceId(self.next_serial());
+        let sound_type = self.sound_type(&settings.type_name);
+        self.sources.insert(id, Source::new(node, settings, sound_type, self.now));
+        self.report_source(host, id, false);
+        id
+    }
+
+    pub fn has_unmeasured_sounds(&self) -> bool {
+        !self.unaddressed.is_empty() || self.has_unmeasured_manual_sounds()
+    }
+
+    pub fn has_unmeasured_manual_sounds(&self) -> bool {
+        !self.unmeasured.is_empty()
+    }
+
+    pub(super) fn repeat_sources(&mut self, host: &mut H) {
+        let due = self.sources.iter().filter(|(_, source)| source.is_due_to_repeat(self.now));
+        let due: Vec<SourceId> = due.map(|(&id, _)| id).collect();
+        for id in due {
+            self.report_source(host, id, true);
+        }
+    }
+
+    /// Keeps only the strongest sounds of a queue that has more than `tolerated`.
+    pub(super) fn trim_queues(&mut self, host: &mut H, tolerated: usize) {
+        let kept = MAX_SOUNDS_IN_A_TICK;
+        let cut_physics = keep_first(&mut self.unaddressed, kept, tolerated, |a, b| a.stronger_first(b));
+        let cut_manual = keep_first(&mut self.unmeasured, kept, tolerated, |a, b| a.sound.stronger_first(&b.sound));
+        if cut_physics || cut_manual {
+            host.overflowed(Overflow::SoundsInATick);
+        }
+    }
+
+    fn report_source(&mut self, host: &mut H, id: SourceId, is_repeat: bool) {
+        let Some(source) = self.sources.get_mut(&id) else { return };
+        source.reported_at = self.now;
+        let (node, SourceSettings { type_name, loudness, .. }) = (source.node.clone(), source.settings.clone());
+        if self.ignore_if_unwanted(&type_name) {
+            return;
+        }
+        let Some(position) = host.position(&node) else { return };
+        let origin = host.origin(&node, self.listeners.any_ignores_groups());
+        let sound = self.new_sound(type_name, position, loudness, origin);
+        self.enqueue(host, Sound { source: Some(id), is_repeat, ..sound });
+    }
+
+    fn enqueue(&mut self, host: &mut H, sound: SoundOf<H>) {
+        trace::note_unaddressed(self, host, &sound);
+        self.stats.reported += 1;
+        if !self.anyone_hears(&sound.type_name) {
+            self.stats.ignored += 1;
+            return;
+        }
+        let sound = Arc::new(sound);
+        // A manual listener hears from where it stood when the sound was made, however late its turn comes.
+        if self.listeners.any_is_manual() {
+            let addressed = address(self, host, sound.clone(), true);
+            if !addressed.listeners.is_empty() {
+                self.unmeasured.push(addressed);
+            }
+        }
+        if self.listeners.any_is_in_physics_mode() {
+            self.unaddressed.push(sound);
+        }
+        // Trimming at twice the limit keeps a flood at constant cost for each sound.
+        self.trim_queues(host, 2 * MAX_SOUNDS_IN_A_TICK);
+    }
+}

@@ -1,0 +1,306 @@
+//! What both emitter classes hold, and what the game does to it: play, stop, pause, change a property.
+
+use std::sync::Arc;
+
+use godot::classes::{AudioStream, AudioStreamPlayback, Engine};
+use godot::init::is_main_thread;
+use godot::prelude::*;
+use hammerite_core::hearing::{LARGEST, SourceSettings};
+
+use super::one_shot::OneShot;
+use super::settings::Settings;
+use super::shared_parameters::SharedParameters;
+use super::speaker::Speaker;
+use super::state::State;
+use super::stream_parameters::StreamParameters;
+use super::tracking::Tracking;
+use crate::support::complain;
+use crate::support::script_value::release_later;
+
+/// What an engine adds to a plain emitter.
+#[derive(Clone, PartialEq)]
+pub struct Modulation {
+    pub volume: f32,
+    pub pitch: f32,
+    /// Multiplies `loudness` for guards.
+    pub loudness: f32,
+    /// Multiplies `loudness` for the distance at which the player stops hearing it.
+    pub carry: f32,
+    /// Where the sound sits, in place of the emitter.
+    pub anchor: Option<InstanceId>,
+    /// Godot tells only the anchor that it has moved. A new pose here wakes the sound.
+    pub anchor_pose: Transform3D,
+    /// Plays, for ever, in place of the emitter's stream.
+    pub looped: Option<Gd<AudioStream>>,
+}
+
+impl Default for Modulation {
+    fn default() -> Self {
+        Self {
+            volume: 1.0,
+            pitch: 1.0,
+            loudness: 1.0,
+            carry: 1.0,
+            anchor: None,
+            anchor_pose: Transform3D::IDENTITY,
+            looped: None,
+        }
+    }
+}
+
+pub struct Emitter {
+    pub settings: Settings,
+    pub parameters: StreamParameters,
+    /// Set for a sound of `play_at`.
+    pub one_shot: Option<OneShot>,
+    pub(super) node: Gd<Node3D>,
+    pub(super) state: State,
+    pub(super) modulation: Modulation,
+    /// `None` in the editor, where nothing plays.
+    pub(super) speaker: Option<Speaker>,
+    pub(super) shared: Arc<SharedParameters>,
+    pub(super) tracking: Tracking,
+    /// Whether the hidden player has yet to be given `settings`.
+    pub(super) has_new_settings: bool,
+    /// It has been on a map, and so may play on between two levels, or it has said that there is none.
+    pub(super) may_lack_map: bool,
+    stream: Option<Gd<AudioStream>>,
+}
+
+impl Emitter {
+    /// # Safety
+    /// The result goes into a field of `node`, and stays there.
+    pub unsafe fn new(mut node: Gd<Node3D>) -> Self {
+        node.set_notify_transform(true);
+        let speaker = if Engine::singleton().is_editor_hint() { None } else { Some(Speaker::under(&mut node)) };
+        Self {
+            settings: Settings::default(),
+            parameters: StreamParameters::default(),
+            one_shot: None,
+            node,
+            state: State::Outside,
+            modulation: Modulation::default(),
+            speaker,
+            shared: Arc::default(),
+            tracking: Tracking::default(),
+            has_new_settings: false,
+            may_lack_map: false,
+            stream: None,
+        }
+    }
+
+    /// A change that breaks a limit is refused.
+    pub fn change(&mut self, edit: impl FnOnce(&mut Settings)) {
+        let mut edited = self.settings.clone();
+        edit(&mut edited);
+        if let Some(rule) = edited.broken_rule() {
+            complain::error_about(rule, format!("{}: {rule}. It keeps its value.", self.node.get_class()));
+        } else if edited != self.settings {
+            self.settings = edited;
+            self.has_new_settings = true;
+            self.note_change();
+        }
+    }
+
+    pub fn stream(&self) -> Option<Gd<AudioStream>> {
+        self.stream.clone()
+    }
+
+    /// Returns what is left to do once the node is no longer borrowed: adding a node runs the tree's handlers.
+    pub fn set_stream(&mut self, stream: Option<Gd<AudioStream>>) -> impl FnOnce() + use<> {
+        let mut unattached = None;
+        if !self.defer_from_thread("set_stream", &[stream.to_variant()]) {
+            release_later(&self.stream);
+            self.stop();
+            self.parameters.set_stream(stream.as_ref());
+            self.stream = stream;
+            unattached = self.parameters.unattached_holder().zip(self.speaker().map(|speaker| speaker.player.clone()));
+        }
+        move || {
+            if let Some((holder, mut player)) = unattached {
+                player.add_child(&holder);
+            }
+        }
+    }
+
+    pub fn modulate(&mut self, modulation: Modulation) {
+        if modulation == self.modulation {
+            return;
+        }
+        let has_new_loop = modulation.looped != self.modulation.looped;
+        self.modulation = modulation;
+        if has_new_loop && !self.state.is_stopped() {
+            self.cue(0.0);
+        }
+        self.note_change();
+    }
+
+    pub fn play(&mut self, from: f32) {
+        if self.speaker.is_none() || self.defer_from_thread("play", &[from.to_variant()]) {
+            return;
+        }
+        let class = || self.node.get_class();
+        if !self.node.is_inside_tree() {
+            return complain::error(format!(
+                "{}: play() needs the node in the scene tree. Add it first, or set autoplay.",
+                class()
+            ));
+        }
+        if !from.is_finite() {
+            complain::error(format!("{}: the position to play from must be finite. It plays from 0.", class()));
+        }
+        // From `child_exiting_tree`, the node has had its last notification. It is back for the length of this call, so
+        // that guards hear a death cry once.
+        let is_leaving = !self.state.is_in_tree();
+        if is_leaving {
+            self.state.enter_tree();
+        }
+        self.begin(from);
+        if let Some(run) = self.state.run() {
+            // Guards hear each `play()` as a new sound.
+            run.guard_source.stop();
+        }
+        self.tell_guards();
+        if is_leaving {
+            self.state.exit_tree();
+        }
+    }
+
+    /// Guards do not hear it anew.
+    pub fn seek(&mut self, to: f32) {
+        if !self.defer_from_thread("seek", &[to.to_variant()]) && self.is_playing() {
+            self.stop_voices();
+            self.begin(to);
+        }
+    }
+
+    pub fn stop(&mut self) {
+        if !self.state.is_stopped() && !self.defer_from_thread("stop", &[]) {
+            self.stop_voices();
+            self.state.stop();
+        }
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        if self.state.is_stopped() || self.defer_from_thread("set_stream_paused", &[paused.to_variant()]) {
+            return;
+        }
+        self.state.set_paused(paused);
+        let is_held = paused || !self.state.is_in_tree() || !self.node.can_process();
+        if let Some(speaker) = self.speaker_mut() {
+            speaker.player.set_stream_paused(is_held);
+        }
+        self.shared.wake();
+        self.tell_guards();
+    }
+
+    /// By `stream_paused`, by the tree's pause, or by being out of the tree.
+    pub fn is_paused(&self) -> bool {
+        self.state.is_paused() || self.speaker().is_some_and(|speaker| speaker.player.get_stream_paused())
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.state.is_playing() && !self.is_paused()
+    }
+
+    pub fn position(&self) -> f64 {
+        self.speaker().map_or(0.0, Speaker::position)
+    }
+
+    pub fn has_playback(&self) -> bool {
+        self.speaker().is_some_and(|speaker| speaker.has_cues() || speaker.has_voices())
+    }
+
+    pub fn playback(&mut self) -> Option<Gd<AudioStreamPlayback>> {
+        let speaker = self.speaker.as_mut().filter(|speaker| speaker.player.is_instance_valid());
+        let playback = speaker.and_then(|speaker| speaker.playback(&self.parameters));
+        if playback.is_none() {
+            complain::error(format!(
+                "{}: there is no playback. Give it a stream and call play() first.",
+                self.node.get_class()
+            ));
+        }
+        playback
+    }
+
+    /// `None` too once the game has freed the hidden player.
+    pub(super) fn speaker(&self) -> Option<&Speaker> {
+        self.speaker.as_ref().filter(|speaker| speaker.player.is_instance_valid())
+    }
+
+    pub(super) fn speaker_mut(&mut self) -> Option<&mut Speaker> {
+        self.speaker.as_mut().filter(|speaker| speaker.player.is_instance_valid())
+    }
+
+    /// Cues a voice, which the next tick starts once it knows the route.
+    pub(super) fn begin(&mut self, from: f32) {
+        if !self.has_playback() || self.settings.max_polyphony == 1 {
+            self.tracking.start_afresh();
+        }
+        self.cue(if from.is_finite() { from.max(0.0) } else { 0.0 });
+        if self.state.is_paused() {
+            self.set_paused(false);
+        }
+        self.set_state_playing();
+    }
+
+    pub(super) fn set_state_playing(&mut self) {
+        // SAFETY: the caller of `new` has promised that this emitter is a field of its node.
+        unsafe { self.state.play(&self.node, &self.shared) };
+        self.shared.wake();
+    }
+
+    /// Guards who hear the emitter learn of a change at once, for games that take a turn with no frame in between.
+    pub(super) fn note_change(&mut self) {
+        self.shared.wake();
+        if is_main_thread() && self.state.run().is_some_and(|run| run.guard_source.is_on_map()) {
+            self.tell_guards();
+        }
+    }
+
+    /// Starts, updates or stops the emitter's source on the map.
+    pub(super) fn tell_guards(&mut self) {
+        let is_playing = self.state.is_playing();
+        let Some(run) = self.state.run() else { return };
+        // `play_at` has reported a one-shot already.
+        if !is_playing || run.is_disabled || self.one_shot.is_some() || self.settings.sound_type.is_empty() {
+            return run.guard_source.stop();
+        }
+        let settings = SourceSettings {
+            type_name: self.settings.sound_type.clone(),
+            loudness: (self.settings.loudness * self.modulation.loudness).min(LARGEST),
+            interval: self.settings.report_interval,
+        };
+        run.lease.set_anchor(self.modulation.anchor);
+        run.guard_source.update(run.lease.handle(), settings);
+        self.may_lack_map |= run.guard_source.is_on_map();
+    }
+
+    fn cue(&mut self, from: f32) {
+        let (stream, polyphony) = match &self.modulation.looped {
+            Some(looped) => (Some(looped.clone()), 1),
+            None => (self.stream.clone(), self.settings.max_polyphony as usize),
+        };
+        match (self.speaker_mut(), stream) {
+            (Some(speaker), Some(stream)) => speaker.cue(&stream, from, polyphony),
+            (Some(speaker), None) => speaker.stop(),
+            (None, _) => {}
+        }
+    }
+
+    fn stop_voices(&mut self) {
+        if let Some(speaker) = self.speaker_mut() {
+            speaker.stop();
+        }
+    }
+
+    /// Moves a call from another thread to the main one, and returns whether it did. Outside the tree a node belongs to
+    /// whoever holds it.
+    fn defer_from_thread(&mut self, method: &str, arguments: &[Variant]) -> bool {
+        let is_foreign = !is_main_thread() && self.node.is_inside_tree();
+        if is_foreign {
+            self.node.call_deferred(method, arguments);
+        }
+        is_foreign
+    }
+}

@@ -1,0 +1,108 @@
+//! How a map refers to a node without ever holding a dead one.
+//!
+//! One of the addon's nodes keeps a `NodeLease` in a field, and gives out `NodeHandle`s. A handle answers only while
+//! its lease exists, and a field cannot outlive its node. So handles read positions without the bindings' checks, which
+//! cost ten times the call: a sound reads every subscriber and every portal.
+
+use std::cell::Cell;
+use std::rc::{Rc, Weak};
+use std::sync::LazyLock;
+
+use godot::prelude::*;
+use godot::sys;
+
+use super::space::find_anchor;
+
+/// Kept by a node for as long as it is in the tree, and nowhere else.
+pub struct NodeLease(Rc<Leased>);
+
+#[derive(Clone)]
+pub struct NodeHandle(Weak<Leased>);
+
+struct Leased {
+    node: Gd<Node3D>,
+    anchor: Cell<Option<InstanceId>>,
+}
+
+impl NodeLease {
+    /// # Safety
+    /// The lease must be dropped before `node` is freed, which keeping it in a field of that node ensures.
+    pub unsafe fn new(node: Gd<Node3D>) -> Self {
+        Self(Rc::new(Leased { node, anchor: Cell::new(None) }))
+    }
+
+    pub fn handle(&self) -> NodeHandle {
+        NodeHandle(Rc::downgrade(&self.0))
+    }
+
+    /// Has handles give the position of another node, such as a part of a vehicle.
+    pub fn set_anchor(&self, anchor: Option<InstanceId>) {
+        self.0.anchor.set(anchor);
+    }
+}
+
+/// Each answer is None once the lease has ended. None of these runs a script, so it cannot end in between.
+impl NodeHandle {
+    pub fn node(&self) -> Option<Gd<Node>> {
+        Some(self.0.upgrade()?.node.clone().upcast())
+    }
+
+    /// The anchor's, if there is one.
+    pub fn position(&self) -> Option<Vector3> {
+        let leased = self.0.upgrade()?;
+        if let Some(anchor) = find_anchor(leased.anchor.get()) {
+            return Some(anchor.get_global_position());
+        }
+        // SAFETY: the lease exists, so its node does, and that is the method's type.
+        Some(unsafe { GLOBAL_POSITION.call(&leased.node) })
+    }
+
+    pub fn transform(&self) -> Option<Transform3D> {
+        let leased = self.0.upgrade()?;
+        // SAFETY: the lease exists, so its node does, and that is the method's type.
+        Some(unsafe { GLOBAL_TRANSFORM.call(&leased.node) })
+    }
+}
+
+/// For a node that is not the addon's, at the cost of one check. None if it has been freed or is out of the tree.
+pub fn transform_of(node: &Gd<Node3D>) -> Option<Transform3D> {
+    // SAFETY: the node has just been checked, and those are the methods' types.
+    unsafe { (node.is_instance_valid() && IS_INSIDE_TREE.call(node)).then(|| GLOBAL_TRANSFORM.call(node)) }
+}
+
+/// The address of Godot's record of a method without arguments.
+struct Getter(usize);
+
+// The numbers are Godot's hashes of the signatures, which are part of its stable extension interface.
+static GLOBAL_POSITION: LazyLock<Getter> =
+    LazyLock::new(|| Getter::new("Node3D", "get_global_position", 3_360_562_783));
+static GLOBAL_TRANSFORM: LazyLock<Getter> =
+    LazyLock::new(|| Getter::new("Node3D", "get_global_transform", 3_229_777_777));
+static IS_INSIDE_TREE: LazyLock<Getter> = LazyLock::new(|| Getter::new("Node", "is_inside_tree", 36_873_697));
+
+impl Getter {
+    fn new(class: &str, method: &str, signature: i64) -> Self {
+        let [class, method] = [class, method].map(StringName::from);
+        // SAFETY: both names outlive the call.
+        Self(unsafe { sys::interface_fn!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), signature) }
+            as usize)
+    }
+
+    /// # Safety
+    /// `node` has not been freed, and `R` is laid out as the method's result is.
+    unsafe fn call<R: Default>(&self, node: &Gd<Node3D>) -> R {
+        // Debug builds, which the tests run, turn a broken promise into a message.
+        debug_assert!(node.is_instance_valid());
+        let (method, mut result) = (self.0 as sys::GDExtensionMethodBindPtr, R::default());
+        // SAFETY: as the caller has promised.
+        unsafe {
+            sys::interface_fn!(object_method_bind_ptrcall)(
+                method,
+                node.obj_sys(),
+                std::ptr::null(),
+                (&raw mut result).cast(),
+            )
+        };
+        result
+    }
+}

@@ -1,0 +1,94 @@
+//! Values that scripts have handed over. Dropping the last reference to one can run a script's destructor, which may
+//! call back into the addon. So they are not dropped where the addon lets go of them, in the middle of its work, but
+//! wait here for a point at which nothing is borrowed: the end of the frame, or of a turn.
+
+use godot::prelude::*;
+use parking_lot::Mutex;
+
+/// A `Variant` that is safe to drop under any lock or borrow.
+#[derive(Default)]
+pub struct ScriptValue(pub Variant);
+
+// SAFETY: the value is only carried across, as `call_deferred` would carry it, and Godot counts references atomically.
+unsafe impl Send for ScriptValue {}
+
+impl Drop for ScriptValue {
+    fn drop(&mut self) {
+        let can_own_objects = [VariantType::OBJECT, VariantType::ARRAY, VariantType::DICTIONARY, VariantType::CALLABLE];
+        if can_own_objects.contains(&self.0.get_type()) {
+            enqueue(std::mem::take(&mut self.0));
+        }
+    }
+}
+
+/// Keeps `value` alive until it is safe to drop.
+pub fn release_later(value: &impl ToGodot) {
+    drop(ScriptValue(value.to_variant()));
+}
+
+/// Drops the values that wait. Call it only where a signal could be emitted too.
+pub fn release_now() {
+    let values = std::mem::take(&mut QUEUE.lock().values);
+    drop(values);
+}
+
+/// When the library is loaded.
+pub fn open() {
+    let releaser = HammeriteReleaser::new_alloc().instance_id();
+    QUEUE.lock().releaser = Some(releaser);
+}
+
+/// Before the library is unloaded. From then on, values are dropped at once.
+pub fn close() {
+    let releaser = QUEUE.lock().releaser.take();
+    release_now();
+    if let Some(releaser) = find_releaser(releaser) {
+        releaser.free();
+    }
+}
+
+struct Queue {
+    values: Vec<Variant>,
+    releaser: Option<InstanceId>,
+    /// Whether a deferred call to the releaser is on its way.
+    is_scheduled: bool,
+}
+
+// SAFETY: as for `ScriptValue`.
+unsafe impl Send for Queue {}
+
+static QUEUE: Mutex<Queue> = Mutex::new(Queue { values: Vec::new(), releaser: None, is_scheduled: false });
+
+/// The target of the deferred call. Unlike a closure, it can be freed, and Godot then drops a call that is on its way
+/// instead of making it into an unloaded library.
+#[derive(GodotClass)]
+#[class(init, tool, internal, base = Object)]
+struct HammeriteReleaser;
+
+#[godot_api]
+impl HammeriteReleaser {
+    #[func(gd_self)]
+    fn release(_this: Gd<Self>) {
+        QUEUE.lock().is_scheduled = false;
+        release_now();
+    }
+}
+
+fn enqueue(value: Variant) {
+    let mut queue = QUEUE.lock();
+    let releaser = queue.releaser;
+    if releaser.is_none() {
+        drop(queue);
+        return drop(value);
+    }
+    queue.values.push(value);
+    let was_scheduled = std::mem::replace(&mut queue.is_scheduled, true);
+    drop(queue);
+    if !was_scheduled && let Some(mut releaser) = find_releaser(releaser) {
+        releaser.call_deferred("release", &[]);
+    }
+}
+
+fn find_releaser(id: Option<InstanceId>) -> Option<Gd<Object>> {
+    Gd::try_from_instance_id(id?).ok()
+}

@@ -1,0 +1,82 @@
+//! Answers the core's questions about nodes and routes.
+
+use glam::{Vec2, Vec3};
+use godot::prelude::*;
+use hammerite_core::hearing::{Host, MAX_SOUNDS_IN_A_TICK, MAX_WAITING_SOUNDS, Origin, Overflow};
+use hammerite_core::route::{Request, Route};
+
+use crate::level::Level;
+use crate::support::convert::{number_of, to_core};
+use crate::support::node_handle::NodeHandle;
+use crate::support::script_value::ScriptValue;
+use crate::support::{arguments, complain, space};
+
+#[derive(Default)]
+pub struct GodotHost {
+    /// While the manager is in a world.
+    pub level: Option<Level>,
+}
+
+pub fn origin_of(emitter: Option<Gd<Node>>, with_groups: bool) -> Origin<StringName> {
+    let mut origin = Origin::default();
+    for node in emitter.into_iter().flat_map(space::lineage) {
+        origin.lineage.push(number_of(&node));
+        if with_groups {
+            origin.groups.extend(node.get_groups().iter_shared());
+        }
+    }
+    origin
+}
+
+impl Host for GodotHost {
+    type Node = NodeHandle;
+    type Name = StringName;
+    type Data = ScriptValue;
+    /// A `HammeriteAudioHeard`, on which a script may have set metadata.
+    type Remembered = ScriptValue;
+
+    fn position(&mut self, handle: &NodeHandle) -> Option<Vec3> {
+        let position = handle.position()?;
+        if let Some(fault) = arguments::fault_of_position(position) {
+            complain::error(format!("the position of {} was {fault}", handle.node()?.get_name()));
+            return None;
+        }
+        Some(to_core(position))
+    }
+
+    fn forward(&mut self, handle: &NodeHandle) -> Vec3 {
+        let back = handle.transform().map_or(Vector3::BACK, |transform| transform.basis.col_c());
+        to_core(-back).normalize_or(Vec3::NEG_Z)
+    }
+
+    fn origin(&mut self, handle: &NodeHandle, with_groups: bool) -> Origin<StringName> {
+        origin_of(handle.node(), with_groups)
+    }
+
+    fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {
+        match &mut self.level {
+            Some(level) => level.routes(requests),
+            None => requests.iter().flat_map(|request| &request.ears).map(|_| None).collect(),
+        }
+    }
+
+    fn level_version(&self) -> u64 {
+        self.level.as_ref().map_or(0, Level::version)
+    }
+
+    fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {
+        self.level.as_mut().map_or(sound, |level| level.walkable_near(sound, offset))
+    }
+
+    fn overflowed(&mut self, limit: Overflow) {
+        complain::warning(match limit {
+            Overflow::SoundsInATick => format!(
+                "over {MAX_SOUNDS_IN_A_TICK} sounds were reported in one tick, and only the strongest are heard. Report fewer."
+            ),
+            Overflow::WaitingSounds => format!(
+                "over {MAX_WAITING_SOUNDS} sounds are waiting for one receiver, and only the strongest are kept. \
+                 Report fewer, or call listen() more often."
+            ),
+        });
+    }
+}

@@ -1,0 +1,158 @@
+//! All that belongs to one world: its hearing, its sound types and its level.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::Vec3;
+use godot::prelude::*;
+use hammerite_core::hearing::{Hearing, Host, Sound, SoundType, SourceId, SourceSettings, Whose};
+use hammerite_core::route::{Ear, Route};
+
+use super::host::{GodotHost, origin_of};
+use super::types::TypeWatch;
+use crate::level::{Level, Need};
+use crate::resources::sound_type_overrides::SoundTypeOverrides;
+use crate::results::heard::Clock;
+use crate::support::complain;
+use crate::support::node_handle::NodeHandle;
+use crate::support::script_value::ScriptValue;
+
+pub struct Map {
+    pub hearing: Hearing<GodotHost>,
+    pub host: GodotHost,
+    pub clock: Clock,
+    /// How many routes emitters have asked for, to the player's ear.
+    pub playback_routes: u64,
+    /// All the time spent in `MapHandle::with`, from when the monitor first asked.
+    pub time_at_work: Option<Duration>,
+    types: TypeWatch,
+}
+
+// SAFETY: a map may be made, set up and dropped on another thread, while it holds only values and resources. It holds
+// node handles only while its manager is in the tree, and `MapHandle` then lets no other thread get at them.
+unsafe impl Send for Map {}
+
+impl Map {
+    pub fn new(sound_types: SoundTypeOverrides) -> Self {
+        Self {
+            hearing: Hearing::default(),
+            host: GodotHost::default(),
+            clock: Clock::default(),
+            playback_routes: 0,
+            time_at_work: None,
+            types: TypeWatch::new(sound_types),
+        }
+    }
+
+    pub fn is_in_world(&self) -> bool {
+        self.host.level.is_some()
+    }
+
+    /// As `is_in_world`, with a message if it is not.
+    pub fn check_in_world(&self) -> bool {
+        if !self.is_in_world() {
+            complain::error(
+                "a HammeriteAudioManager was used while it is not in the scene tree. Add it to the level first.",
+            );
+        }
+        self.is_in_world()
+    }
+
+    pub fn leave_world(&mut self) {
+        self.hearing.silence();
+        self.host.level = None;
+    }
+
+    pub fn update_types(&mut self) {
+        self.types.update(&mut self.hearing);
+    }
+
+    pub fn sound_type(&mut self, name: &StringName) -> Arc<SoundType> {
+        if !self.types.looks_current() {
+            self.update_types();
+        }
+        self.hearing.sound_type(name)
+    }
+
+    /// Counts a sound that nobody listens for, if that is known without a look at any node or resource. Returns whether
+    /// it did.
+    pub fn ignore_if_unwanted(&mut self, name: &StringName) -> bool {
+        self.is_in_world() && self.types.looks_current() && self.hearing.ignore_if_unwanted(name)
+    }
+
+    /// A sound of this moment with no data, to report or to ask about.
+    pub fn new_sound(
+        &self,
+        name: StringName,
+        position: Vec3,
+        emitter: Option<Gd<Node>>,
+        loudness: f32,
+    ) -> Sound<StringName, ScriptValue> {
+        let origin = origin_of(emitter, self.hearing.listeners.any_ignores_groups());
+        self.hearing.new_sound(name, position, loudness, origin)
+    }
+
+    pub fn start_source(&mut self, node: NodeHandle, settings: SourceSettings<StringName>) -> SourceId {
+        self.update_types();
+        let source = self.hearing.start_source(&mut self.host, node, settings);
+        self.measure_for_manual_listeners();
+        source
+    }
+
+    /// With the doors as they stood at this frame's first question.
+    pub fn route(&mut self, from: Vec3, to: Vec3, max_distance: f32) -> Arc<Route> {
+        self.refresh_level(Need::ThisFrame);
+        if from.distance(to) <= max_distance
+            && let Some(route) = self.host.route(from, Ear { position: to, limit: max_distance })
+        {
+            return Arc::new(route);
+        }
+        Arc::new(Route::unreachable(from))
+    }
+
+    pub fn refresh_level(&mut self, need: Need) {
+        if let Some(level) = &mut self.host.level {
+            level.refresh(need);
+        }
+    }
+
+    /// Changes when the mesh, a collider, a portal or a setting does.
+    pub fn level_version(&mut self) -> u64 {
+        self.refresh_level(Need::ThisFrame);
+        self.host.level_version()
+    }
+
+    /// False while the mesh is on its way.
+    pub fn is_level_ready(&mut self) -> bool {
+        self.refresh_level(Need::ThisFrame);
+        self.host.level.as_mut().is_some_and(Level::is_ready)
+    }
+
+    /// Brings types and level up to date for a script's question. False, with a message, if there is no level.
+    pub fn prepare_answer(&mut self) -> bool {
+        self.update_types();
+        if let Some(level) = &mut self.host.level {
+            level.refresh_for_answer();
+        }
+        self.check_in_world()
+    }
+
+    /// Measures all sounds that wait, for listeners of both modes.
+    pub fn measure_now(&mut self) {
+        if self.hearing.has_unmeasured_sounds() && self.prepare_answer() && self.is_level_ready() {
+            self.hearing.tick(&mut self.host, Whose::Nobody);
+        }
+    }
+
+    /// Follows each new sound, because a door may shut before those listeners take their turn.
+    pub fn measure_for_manual_listeners(&mut self) {
+        if self.hearing.has_unmeasured_manual_sounds()
+            && let Some(level) = &mut self.host.level
+        {
+            level.refresh(Need::Now);
+            if level.is_ready() && !level.awaits_colliders() {
+                self.hearing.measure_manual_sounds(&mut self.host);
+            }
+        }
+    }
+}
