@@ -1,6 +1,7 @@
 class_name Soak
 extends Node
-## Seeded random use of the whole API, also from handlers and threads, on levels that keep changing.
+## Seeded random use of the whole API, also from handlers, destructors, tree signals and threads, on levels that keep
+## changing.
 
 const TYPES := [&"step", &"shout", &"hum", &"rain", &"nobody"]
 const OPERATIONS_IN_A_TICK := 40
@@ -9,15 +10,20 @@ const MOST_NODES := 60
 ## A hash of every event so far, and their number.
 var digest := 0
 var events := 0
+## How many times a destructor and a tree signal have used the addon.
+var destructor_calls := 0
+var tree_signal_calls := 0
 
 var _rng := RandomNumberGenerator.new()
 var _level: TestLevel
 var _nodes: Array = []
 var _hum := AudioStreamWAV.new()
 var _blip := AudioStreamWAV.new()
+var _variations := AudioStreamRandomizer.new()
 var _engine_sound := HammeriteAudioEngineSound.new()
 var _left := 0
 var _depth := 0
+var _is_listening := false
 
 
 func _init(soak_seed: int):
@@ -27,6 +33,7 @@ func _init(soak_seed: int):
 	_hum.data = _blip.data
 	_hum.loop_mode = AudioStreamWAV.LOOP_FORWARD
 	_hum.loop_end = 200
+	_variations.add_stream(0, _hum)
 	_engine_sound.engines = [HammeriteAudioEngine.new()]
 	_engine_sound.engines[0].engine_name = &"acc"
 	_engine_sound.stream = _hum
@@ -35,6 +42,9 @@ func _init(soak_seed: int):
 func run(operations: int):
 	if not _level:
 		add_child(Camera3D.new())
+		get_tree().node_added.connect(_on_tree_signal)
+		get_tree().node_removed.connect(_on_tree_signal)
+		child_exiting_tree.connect(_on_tree_signal)
 		_swap_level()
 	_left = operations
 	while _left > 0:
@@ -79,12 +89,59 @@ func _on_sound(sound: HammeriteAudioHeard):
 		_depth -= 1
 
 
+## Godot forbids freeing a node during one of its own calls, so inside listen() a destructor only queues that.
+func _on_destructor():
+	if _depth < 2 and _left > 0 and is_instance_valid(_level):
+		destructor_calls += 1
+		var nested := int(_is_listening)
+		_depth += nested
+		_pick([_free_node, _free_node, _use_node, _move_node, _add_node, _ask]).call()
+		_depth -= nested
+
+
+func _on_tree_signal(node: Node):
+	if _left <= 0:
+		return
+	if not node.has_meta(&"soaked"):
+		_read_ancestors(node)
+	elif _rng.randf() < 0.5:
+		tree_signal_calls += 1
+		_pick(_uses_in_passing(node)).call()
+
+
+## The addon's hidden nodes come and go in real time, so this takes nothing from the seeded numbers.
+func _read_ancestors(node: Node):
+	while node:
+		for property in [&"playing", &"max_lines", &"debug_draw"]:
+			node.get(property)
+		node = node.get_parent()
+
+
+## What a node allows while it enters or leaves the tree, when there may be no manager.
+func _uses_in_passing(node: Node) -> Array:
+	if node is HammeriteAudioReceiver3D:
+		return [node.add_heard_type.bind(&"step"), node.set.bind("enabled", _rng.randf() < 0.8), node.get_remembered]
+	if node is HammeriteAudioPortal3D:
+		return [node.set.bind("openness", _rng.randf()), node.mark_door_shut, node.get_openness]
+	if node is HammeriteAudioCaptions:
+		return [node.get_lines]
+	var uses := [node.stop, node.set.bind("stream_paused", _rng.randf() < 0.3), node.set.bind("sound_type", &"hum")]
+	return uses + ([node.play, node.play] if node.is_inside_tree() else [])
+
+
+func _listen(ear: HammeriteAudioReceiver3D):
+	_is_listening = true
+	ear.listen()
+	_is_listening = false
+
+
 func _report():
 	var arguments := [_pick(TYPES), _point(), _node(), _rng.randf() * 2]
 	if _rng.randf() < 0.02:
 		HammeriteAudio.play_at.callv([_blip] + arguments)
 	else:
-		_pick([HammeriteAudio.report_sound, _level.manager.hearing.report_sound]).callv(arguments + [[_left]])
+		var data = Destructor.new(_on_destructor) if _rng.randf() < 0.1 else _left
+		_pick([HammeriteAudio.report_sound, _level.manager.hearing.report_sound]).callv(arguments + [[data]])
 
 
 func _on_thread():
@@ -111,7 +168,7 @@ func _use_node():
 		uses += [_level.manager.hearing.register_listener.bind(node), _level.manager.hearing.unregister_listener.bind(node)]
 		uses += [node.set.bind("enabled", _rng.randf() < 0.8), node.set.bind("listen_mode", _pick([0, 1]))]
 		uses += [node.set.bind("sensitivity", _rng.randf() * 2), node.set.bind("body", _node())]
-		uses += [node.set.bind("ignored_groups", _pick([[], [&"guards"]]))] + ([] if _depth else [node.listen])
+		uses += [node.set.bind("ignored_groups", _pick([[], [&"guards"]]))] + ([] if _depth else [_listen.bind(node)])
 	elif node is HammeriteAudioPortal3D:
 		uses = [node.set.bind("openness", _rng.randf()), node.set.bind("door", _node("Node3D")), node.mark_door_shut]
 		uses += [node.set.bind("size", Vector2(0.1 + _rng.randf() * 4, 2.2))]
@@ -119,7 +176,7 @@ func _use_node():
 		uses = [node.set.bind("receiver", _node("HammeriteAudioReceiver3D")), node.clear, node.get_lines]
 	elif node and node.has_method("play"):
 		uses = [node.play, node.stop, node.get_route, node.set.bind("stream_paused", _rng.randf() < 0.3)]
-		uses += [node.set.bind("sound_type", _pick(TYPES)), node.set.bind("stream", _pick([null, _hum]))]
+		uses += [node.set.bind("sound_type", _pick(TYPES)), node.set.bind("stream", _pick([null, _hum, _variations]))]
 		if node is HammeriteAudioEngineEmitter3D:
 			uses += [node.set_throttle.bind(&"acc", _rng.randf()), node.set_intensity.bind(&"acc", _rng.randf())]
 	_pick(uses).call()
@@ -153,6 +210,9 @@ func _add_node():
 		node.heard_types = TYPES.slice(0, 3)
 		node.heard.connect(_on_sound)
 		node.drowned.connect(_on_sound)
+	node.set_meta(&"soaked", true)
+	for tree_signal in [node.tree_entered, node.tree_exiting, node.tree_exited]:
+		tree_signal.connect(_on_tree_signal.bind(node))
 	node.set("engine_sound", _engine_sound)
 	_pick([self, _level]).add_child(node)
 	_nodes.append(node)

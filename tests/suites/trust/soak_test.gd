@@ -38,6 +38,8 @@ func test_a_long_run_logs_nothing_and_leaves_nothing():
 		await run.run(operations / 10)
 		megabytes.append(Memory.megabytes())
 		print("@@progress %d events, %.1f MB" % [run.events, megabytes[-1]])
+	check_between(run.destructor_calls, operations / 100.0, INF)
+	check_between(run.tree_signal_calls, operations / 100.0, INF)
 	await get_tree().process_frame
 	run.free()
 	await silence()

@@ -1,0 +1,154 @@
+extends TestCase
+## Scripts that Godot runs when the addon lets go of a value, or logs a message.
+
+const HERE := Vector3(0, 1, 0)
+const FAR := Vector3(29, 1, 29)
+
+var level: TestLevel
+var witness: TestEar
+
+
+class OnError:
+	extends Logger
+	var calls: Array[Callable] = []
+
+	func _log_error(_function, _file, _line, _code, _why, _notify, _type, _traces):
+		while calls:
+			calls.pop_back().call()
+
+
+func before_each():
+	level = TestLevel.open_ground(self)
+	witness = level.ear(HERE, [&"step", &"hum"])
+	await ticks(2)
+
+
+func hum() -> HammeriteAudioEmitter3D:
+	var emitter := HammeriteAudioEmitter3D.new()
+	emitter.sound_type = &"hum"
+	emitter.position = Vector3(0, 1, 3)
+	level.add_child(emitter)
+	emitter.play()
+	return emitter
+
+
+func shut_door() -> HammeriteAudioPortal3D:
+	var portal := level.portal(Vector2(-5, 0), 0.0)
+	portal.size = Vector2(200, 20)
+	return portal
+
+
+## Nobody is in range, so the addon has the last reference when it measures the sound.
+func drop_in_the_tick(on_drop: Callable):
+	HammeriteAudio.report_sound(&"step", FAR, null, 1.0, Destructor.new(on_drop))
+	await ticks(2)
+
+
+func check_the_game_goes_on():
+	await ticks(30)
+	witness.sounds.clear()
+	for _tick in 40:
+		HammeriteAudio.report_sound(&"step", HERE)
+		await ticks(1)
+	check_eq([witness.types().count(&"step"), witness.types().count(&"hum")], [40, 0])
+	check_near(level.route(Vector3(-7, 1, 0), HERE).distance, 7.0, 0.01, "there is no door")
+
+
+func test_a_destructor_may_free_a_receiver():
+	var ear := level.ear(HERE, [&"step", &"cough"])
+	await drop_in_the_tick(func(): ear.free())
+	check(not is_instance_valid(ear) and not HammeriteAudio.anyone_hears(&"cough"))
+	await check_the_game_goes_on()
+
+
+func test_a_destructor_may_free_an_emitter():
+	var emitter := hum()
+	await drop_in_the_tick(func(): emitter.free())
+	check(not is_instance_valid(emitter) and &"hum" in witness.types())
+	await check_the_game_goes_on()
+
+
+func test_a_destructor_may_stop_an_emitter_that_is_freed_later():
+	var emitter := hum()
+	await drop_in_the_tick(emitter.stop)
+	await check_the_game_goes_on()
+	emitter.free()
+	await check_the_game_goes_on()
+
+
+func test_a_destructor_may_free_a_portal():
+	var portal := shut_door()
+	check_near(level.route(Vector3(-7, 1, 0), HERE).distance, 17.0, 0.01)
+	await drop_in_the_tick(func(): portal.free())
+	await check_the_game_goes_on()
+
+
+func test_a_destructor_may_free_the_level():
+	await drop_in_the_tick(func(): level.free())
+	check(not is_instance_valid(level) and not HammeriteAudio.anyone_hears(&"step"))
+
+
+func test_a_destructor_may_ask_questions_and_make_sounds():
+	var answers := []
+	await drop_in_the_tick(
+		func():
+			answers.append_array(level.manager.hearing.who_would_hear(&"step", HERE))
+			HammeriteAudio.report_sound(&"step", HERE)
+	)
+	await ticks(1)
+	check_eq([answers, witness.strengths()], [[witness], [100]])
+
+
+func test_a_destructor_may_read_the_receiver_that_drops_its_sound():
+	var ear := level.ear(HERE, [&"cough"], {listen_mode = HammeriteAudioReceiver3D.LISTEN_MANUAL})
+	var seen := []
+	get_tree().paused = true
+	HammeriteAudio.report_sound(&"cough", HERE, null, 1.0, Destructor.new(func(): seen.append(ear.enabled)))
+	ear.listen_mode = HammeriteAudioReceiver3D.LISTEN_PHYSICS
+	ear.enabled = false
+	await ticks(2)
+	check_eq(seen, [false], "also while the tree is paused")
+
+
+func test_a_destructor_may_read_the_captions_that_drop_its_sound():
+	var captions := HammeriteAudioCaptions.new()
+	captions.receiver = HammeriteAudioReceiver3D.new()
+	captions.receiver.heard_types = [&"cough"]
+	captions.receiver.memory_seconds = 0
+	captions.line_seconds = 0.5
+	level.add_child(captions.receiver)
+	level.add_child(captions)
+	var seen := []
+	var count_lines := func(): seen.append(captions.get_lines().size())
+	for _sound in 2:
+		HammeriteAudio.report_sound(&"cough", HERE, null, 1.0, Destructor.new(count_lines))
+		await ticks(5)
+	await ticks(40)
+	check_eq(seen, [1, 0], "when its line is renewed, and when it goes")
+
+
+func test_the_destructor_of_a_replaced_resource_may_use_its_owner():
+	var emitter := hum()
+	var seen := []
+	emitter.stream = AudioStreamWAV.new()
+	emitter.stream.set_meta(&"note", Destructor.new(func(): seen.append(emitter.stream)))
+	emitter.stream = null
+	await ticks(1)
+	level.define(&"step").set_meta(&"note", Destructor.new(func(): seen.append(level.manager.sound_types.size())))
+	level.manager.sound_types = []
+	await ticks(1)
+	check_eq(seen, [null, 0])
+
+
+func test_what_a_logger_frees_while_the_map_is_at_work_is_removed():
+	expect_message("was not finite")
+	var logger := OnError.new()
+	for node in [level.ear(HERE, [&"step", &"cough"]), hum(), shut_door()]:
+		logger.calls.append(func(): node.free())
+	level.ear(Vector3.INF)
+	OS.add_logger(logger)
+	HammeriteAudio.report_sound(&"step", HERE)
+	await ticks(1)
+	OS.remove_logger(logger)
+	check(logger.calls.is_empty() and not HammeriteAudio.anyone_hears(&"cough"))
+	await check_the_game_goes_on()
