@@ -133,11 +133,11 @@ impl<H: Host> Listeners<H> {
     }
 
     pub(super) fn get_active(&self, id: ListenerId) -> Option<&Listener<H>> {
-        self.all.get(id).filter(|_| self.active.contains(&id))
+        if self.active.contains(&id) { self.all.get(id) } else { None }
     }
 
     pub(super) fn get_active_mut(&mut self, id: ListenerId) -> Option<&mut Listener<H>> {
-        self.all.get_mut(id).filter(|_| self.active.contains(&id))
+        if self.active.contains(&id) { self.all.get_mut(id) } else { None }
     }
 
     pub(super) fn active(&self) -> impl Iterator<Item = (ListenerId, &Listener<H>)> {

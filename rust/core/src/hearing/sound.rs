@@ -51,8 +51,9 @@ impl SoundType {
 
     /// The strength at the end of a route; none if the sound does not get that far.
     pub fn arrival_strength(&self, loudness: f32, reach: f32, distance: f32) -> Option<f32> {
-        let strength = (distance < reach).then(|| self.strength * loudness * self.falloff_at(distance / reach));
-        strength.filter(|&strength| strength > 0.0)
+        let strength =
+            if distance < reach { self.strength * loudness * self.falloff_at(distance / reach) } else { 0.0 };
+        (strength > 0.0).then_some(strength)
     }
 
     fn falloff_at(&self, share: f32) -> f32 {

@@ -57,10 +57,12 @@ impl Drawing {
     }
 
     pub fn cross(&mut self, at: Vec3, color: Color) {
-        Vec3::AXES.into_iter().for_each(|axis| self.line(&[at - axis * 0.2, at + axis * 0.2], color));
+        for axis in Vec3::AXES {
+            self.line(&[at - axis * 0.2, at + axis * 0.2], color);
+        }
     }
 
-    /// It moves up until it covers no earlier one.
+    /// The label moves up until it covers no earlier one.
     pub fn label(&mut self, at: Vec3, text: String, color: Color) {
         self.labels.push((at, text, color));
     }
@@ -102,7 +104,9 @@ impl Sketch {
             let place = |rise: f32| Rect2::new(view.place(*at) + Vector2::new(0.0, rise) - size / 2.0, size).grow(-1.0);
             let mut rises = (1..=MAX_ROWS).map(|row| f32::from(row) * size.y);
             let rise = rises.find(|&rise| !taken.iter().any(|other| other.intersects(place(rise))));
-            taken.extend(rise.map(place));
+            if let Some(rise) = rise {
+                taken.push(place(rise));
+            }
             label.set_visible(rise.is_some());
             label.set_position(to_godot(*at));
             label.set_offset(Vector2::new(0.0, rise.unwrap_or(0.0)));
@@ -168,7 +172,9 @@ pub fn set_triangles(canvas: &mut Gd<MeshInstance3D>, vertices: &[Vector3], furt
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
     arrays.set(ArrayType::VERTEX.ord() as usize, &PackedVector3Array::from(vertices).to_variant());
-    further.iter().for_each(|(kind, values)| arrays.set(kind.ord() as usize, values));
+    for (kind, values) in further {
+        arrays.set(kind.ord() as usize, values);
+    }
     let mut mesh = ArrayMesh::new_gd();
     mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
     canvas.set_mesh(&mesh);

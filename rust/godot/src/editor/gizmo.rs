@@ -115,8 +115,11 @@ impl IEditorNode3DGizmoPlugin for HammeriteAudioPortalGizmo {
     fn commit_handle(&mut self, gizmo: Gizmo, _: i32, _: bool, _: Variant, is_cancelled: bool) {
         let (Some(mut portal), Some(before)) = (portal_of(&gizmo), self.before.take()) else { return };
         let old_values = [("size", before.size.to_variant()), ("position", before.position.to_variant())];
-        let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo().filter(|_| !is_cancelled) else {
-            return old_values.iter().for_each(|(property, old)| portal.set(*property, old));
+        let (false, Some(mut history)) = (is_cancelled, EditorInterface::singleton().get_editor_undo_redo()) else {
+            for (property, old) in &old_values {
+                portal.set(*property, old);
+            }
+            return;
         };
         history.create_action("Resize Portal");
         for (property, old) in &old_values {
@@ -142,7 +145,7 @@ fn snapped(length: f32) -> f32 {
     let mut editor = EditorInterface::singleton();
     let is_on =
         editor.has_method("is_node_3d_snap_enabled") && editor.call("is_node_3d_snap_enabled", &[]).booleanize();
-    let step = is_on.then(|| editor.call("get_node_3d_translate_snap", &[]).try_to::<f32>().ok()).flatten();
+    let step = if is_on { editor.call("get_node_3d_translate_snap", &[]).try_to::<f32>().ok() } else { None };
     let step = step.filter(|&step| step > 0.0).unwrap_or(0.01);
     (length / step).round() * step
 }

@@ -74,12 +74,15 @@ impl Preview {
         if self.toolbar.is_pinned() {
             return;
         }
-        // It stays for a door and for the manager, so that their sliders can be tried on it.
+        // The subject stays while a door or the manager is selected, so that their sliders can be tried on it.
         let bears_on_it = selected.first().is_some_and(|node| {
             let is_in_it = |portal: &&Gd<Node3D>| *portal == node || node.is_ancestor_of(*portal);
             census.managers.contains(node) || census.portals.iter().filter(is_in_it).count() == 1
         });
-        self.subject = subject::among(selected, census).or(self.subject.take().filter(|_| bears_on_it));
+        let chosen = subject::among(selected, census);
+        if chosen.is_some() || !bears_on_it {
+            self.subject = chosen;
+        }
     }
 
     /// The toolbar's status, or why there is nothing to show.

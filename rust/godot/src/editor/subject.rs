@@ -23,7 +23,10 @@ pub fn among(selected: &[Gd<Node3D>], census: &Census) -> Option<Gd<Node3D>> {
     let only_under = |nodes: &[Gd<Node3D>]| {
         let parent = selected.first().filter(|node| Some((*node).clone().upcast()) != census.root)?;
         let mut under = nodes.iter().filter(|node| parent.is_ancestor_of(*node) && !types_of(node).is_empty());
-        under.next().filter(|_| under.next().is_none()).cloned()
+        match (under.next(), under.next()) {
+            (Some(only), None) => Some(only.clone()),
+            _ => None,
+        }
     };
     let itself = selected.iter().find(|node| census.receivers.contains(node) || census.emitters.contains(node));
     itself.cloned().or_else(|| only_under(&census.receivers)).or_else(|| only_under(&census.emitters))
@@ -51,10 +54,13 @@ impl Question {
         let listener = receiver.map(|receiver| receiver.bind().listener_on(handle)).transpose()?;
         let center =
             Some(node.get_global_position()).filter(|&at| arguments::is_position(at)).ok_or("it is nowhere")?;
-        let others = census.receivers.iter().filter(|_| listener.is_none());
+        let others = if listener.is_some() { &[][..] } else { &census.receivers };
         let ask = |map: &mut Map| {
-            // Also notices a list of types that was edited in place.
-            (map.is_level_ready() && map.prepare_answer()).then(|| Self {
+            // Preparing also notices a list of types that was edited in place.
+            if !map.is_level_ready() || !map.prepare_answer() {
+                return None;
+            }
+            Some(Self {
                 node: node.instance_id(),
                 is_receiver: listener.is_some(),
                 center: to_core(center),
@@ -63,7 +69,7 @@ impl Question {
                 acuity: listener.and_then(|id| map.hearing.listeners.acuity(id)).unwrap_or_default(),
                 ambient_noise: map.hearing.ambient_noise,
                 level: (handle.clone(), map.level_version()),
-                receivers: others.map(|other| (other.instance_id(), other.get_global_position())).collect(),
+                receivers: others.iter().map(|other| (other.instance_id(), other.get_global_position())).collect(),
             })
         };
         handle.with(ask).flatten().ok_or("waiting for the mesh")
@@ -92,7 +98,9 @@ impl Question {
             let routes =
                 map.host.level.as_mut().map(|level| level.routes_in_one_search(Request { sound: self.center, ears }));
             let mut drawing = Drawing::default();
-            routes.iter().flatten().flatten().for_each(|route| drawing.line(&route.points, HEARD));
+            for route in routes.unwrap_or_default().into_iter().flatten() {
+                drawing.line(&route.points, HEARD);
+            }
             for &(id, at) in nearest.iter().take(MAX_LABELS) {
                 let verdict = map.hearing.explain(&mut map.host, &sound, id);
                 if matches!(verdict, Verdict::Heard { .. }) || at.distance(self.center) < self.reach() {

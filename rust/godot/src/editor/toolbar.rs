@@ -58,7 +58,9 @@ impl Toolbar {
         if types != self.types {
             let chosen = self.chosen();
             self.choice.clear();
-            types.iter().for_each(|name| self.choice.add_item(name));
+            for name in &types {
+                self.choice.add_item(name);
+            }
             if let Some(at) = types.iter().position(|name| Some(name) == chosen.as_ref()) {
                 self.choice.select(at as i32);
             }

@@ -35,7 +35,9 @@ pub fn release_now() {
 /// When the library is loaded.
 pub fn open() {
     let releaser = HammeriteReleaser::new_alloc().instance_id();
-    QUEUE.lock().releaser = Some(releaser);
+    let mut queue = QUEUE.lock();
+    queue.releaser = Some(releaser);
+    queue.is_scheduled = false;
 }
 
 /// Before the library is unloaded. From then on, values are dropped at once.

@@ -74,6 +74,10 @@ impl Line {
 
 impl Drop for Line {
     fn drop(&mut self) {
+        // Neither is freed at once, which could run a script while the captions are borrowed.
         release_later(&self.sound);
+        if self.panel.is_instance_valid() {
+            self.panel.queue_free();
+        }
     }
 }

@@ -107,10 +107,10 @@ impl HammeriteAudioCaptions {
         if let Some(mut old) = self.get_receiver().0.filter(|old| old.is_connected("heard", &handler)) {
             old.disconnect("heard", &handler);
         }
-        self.receiver_id = receiver.0.map(|mut new| {
+        self.receiver_id = receiver.0.as_ref().map(Gd::instance_id);
+        if let Some(mut new) = receiver.0 {
             new.connect("heard", &handler);
-            new.instance_id()
-        });
+        }
     }
 
     #[func]
@@ -173,14 +173,10 @@ impl HammeriteAudioCaptions {
         while self.lines.len() as i64 > self.max_lines
             && let Some((stalest, _)) = self.lines.iter().enumerate().max_by(|(_, a), (_, b)| a.age.total_cmp(&b.age))
         {
-            let mut line = self.lines.remove(stalest);
-            if line.is_whole() {
-                line.panel.queue_free();
-            }
+            self.lines.remove(stalest);
         }
     }
 
-    /// Lines that have had their time are only queued for freeing, since the captions are borrowed here.
     fn show_lines(&mut self, seconds: f64) {
         self.remove_surplus_lines();
         let lifetime = if self.line_seconds > 0.0 { self.line_seconds } else { f64::INFINITY };
@@ -188,7 +184,6 @@ impl HammeriteAudioCaptions {
         for mut line in std::mem::take(&mut self.lines).into_iter().filter(Line::is_whole) {
             line.age += seconds;
             if line.age >= lifetime {
-                line.panel.queue_free();
                 continue;
             }
             line.label.set_text(&self.text_of(&line.sound));
