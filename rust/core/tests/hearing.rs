@@ -1,8 +1,10 @@
-//! Properties of masking and direction, on seeded random turns in open air.
+//! Properties of masking, direction and the listeners' indexes, on seeded random turns in open air.
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
-use hammerite_core::hearing::{Hearing, Host, Origin, Overflow, SoundType, Whose, masking};
+use hammerite_core::hearing::{
+    Acuity, Hearing, Host, ListenerId, ListenerSettings, Origin, Overflow, SoundType, Verdict, Whose, masking,
+};
 use hammerite_core::route::{Request, Route};
 
 type Perception = hammerite_core::hearing::Perception<&'static str, ()>;
@@ -157,4 +159,87 @@ fn the_seed_alone_decides_the_errors() {
     let turns = vec![vec![(Vec3::X * 15.0, 1.0)]; 10];
     assert_eq!(events(&hear(1, Some(5), &turns)), events(&hear(1, Some(6), &turns)));
     assert_ne!(events(&hear(1, Some(5), &turns)), events(&hear(2, Some(5), &turns)));
+}
+
+/// What the test has told the hearing about one listener.
+struct Guard {
+    id: ListenerId,
+    at: Vec3,
+    is_on: bool,
+    types: Vec<&'static str>,
+    sensitivity: f32,
+    is_manual: bool,
+    ignores_comrades: bool,
+}
+
+/// Adds, removes or changes one guard.
+fn stir(hearing: &mut Hearing<OpenAir>, guards: &mut Vec<Guard>, rng: &mut Rng) {
+    if guards.is_empty() || rng.u8(..8) == 0 {
+        let (id, at) = (hearing.add_listener(), Vec3::X * (1.0 + 30.0 * rng.f32()));
+        let (is_on, is_manual, ignores_comrades) = (false, false, false);
+        return guards.push(Guard { id, at, is_on, types: Vec::new(), sensitivity: 1.0, is_manual, ignores_comrades });
+    }
+    let (index, listeners) = (rng.usize(..guards.len()), &mut hearing.listeners);
+    let guard = &mut guards[index];
+    match rng.u8(..12) {
+        0 => listeners.remove(guards.remove(index).id),
+        1 | 2 => {
+            guard.is_on = false;
+            if rng.bool() { listeners.switch_off(guard.id) } else { listeners.depart(guard.id) }
+        }
+        3..=6 => guard.is_on = listeners.switch_on(guard.id, guard.at),
+        7..=9 => {
+            guard.types = (0..rng.u8(..4)).map(|_| ["step", "shout"][rng.usize(..2)]).collect();
+            listeners.subscribe(guard.id, guard.types.clone());
+        }
+        _ => {
+            (guard.sensitivity, guard.is_manual, guard.ignores_comrades) = (2.0 * rng.f32(), rng.bool(), rng.bool());
+            let settings = ListenerSettings {
+                acuity: Acuity { sensitivity: guard.sensitivity, ..Acuity::default() },
+                is_manual: guard.is_manual,
+                ignored_groups: if guard.ignores_comrades { ["comrades"][..].into() } else { Default::default() },
+                ..ListenerSettings::default()
+            };
+            listeners.configure(guard.id, settings);
+        }
+    }
+}
+
+#[test]
+fn the_questions_and_the_turns_agree_with_a_plain_list_of_guards() {
+    let mut hearers = 0;
+    for seed in 0..50 {
+        let (mut rng, mut hearing, mut guards) = (Rng::with_seed(seed), Hearing::default(), Vec::new());
+        for _ in 0..300 {
+            stir(&mut hearing, &mut guards, &mut rng);
+            hearing.advance(&mut OpenAir, 1.0);
+            let by_comrade = rng.bool();
+            let origin =
+                Origin { groups: [if by_comrade { "comrades" } else { "thieves" }][..].into(), ..Origin::default() };
+            let sound = hearing.new_sound("step", Vec3::ZERO, 1.0, origin);
+            let subscribes = |guard: &Guard| guard.is_on && guard.types.contains(&"step");
+            let hears = |guard: &Guard| {
+                subscribes(guard) && guard.at.x < 20.0 * guard.sensitivity && !(by_comrade && guard.ignores_comrades)
+            };
+
+            assert_eq!(hearing.anyone_hears(&"step"), guards.iter().any(subscribes), "seed {seed}");
+            let expected: Vec<_> = guards.iter().filter(|guard| hears(guard)).map(|guard| guard.at).collect();
+            assert_eq!(hearing.who_would_hear(&mut OpenAir, &sound), expected, "seed {seed}");
+            for guard in &guards {
+                let verdict = hearing.explain(&mut OpenAir, &sound, guard.id);
+                assert_eq!(matches!(verdict, Verdict::Heard { .. }), hears(guard), "seed {seed}: {verdict}");
+            }
+
+            hearing.report(&mut OpenAir, sound);
+            let in_the_tick: Vec<_> =
+                hearing.tick(&mut OpenAir, Whose::Everyone).iter().map(|turn| turn.listener).collect();
+            for guard in &guards {
+                let by_hand = !hearing.tick(&mut OpenAir, Whose::Only(guard.id)).is_empty();
+                let expected = (hears(guard) && !guard.is_manual, hears(guard) && guard.is_manual);
+                assert_eq!((in_the_tick.contains(&guard.id), by_hand), expected, "seed {seed}");
+            }
+            hearers += expected.len();
+        }
+    }
+    assert!(hearers > 5000, "{hearers}");
 }
