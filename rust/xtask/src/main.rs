@@ -7,6 +7,7 @@ mod debian;
 mod demo;
 mod files;
 mod godot;
+mod imports;
 mod log;
 mod package;
 mod pictures;

@@ -4,6 +4,7 @@ mod demo;
 mod editor;
 mod harness;
 mod shipping;
+mod structure;
 mod vehicle_files;
 
 use anyhow::Result;
@@ -14,6 +15,7 @@ use crate::test::tally::Tally;
 type Check = fn(&Setup) -> Result<()>;
 
 const CHECKS: &[(&str, Check)] = &[
+    ("structure/no_modules_use_each_other_in_a_circle", structure::no_modules_use_each_other_in_a_circle),
     ("harness/each_kind_of_fault_fails", harness::each_kind_of_fault_fails),
     ("harness/a_hang_fails", harness::a_hang_fails),
     ("harness/a_faulty_example_fails", harness::a_faulty_example_fails),
@@ -39,6 +41,7 @@ const SCREEN_CHECKS: &[(&str, Check)] = &[
 /// These run with `--slow`: each needs a release build.
 const SLOW_CHECKS: &[(&str, Check)] = &[
     ("shipping/an_exported_game_hears_and_plays", shipping::an_exported_game_hears_and_plays),
+    ("shipping/the_release_library_stands_the_soak", shipping::the_release_library_stands_the_soak),
     ("shipping/a_clone_builds_the_same_addon", shipping::a_clone_builds_the_same_addon),
 ];
 

@@ -1,7 +1,7 @@
 //! The ways in which the addon reaches a player: the zip, an exported game and a fresh clone.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -9,6 +9,7 @@ use zip::{CompressionMethod, ZipArchive};
 
 use crate::addon::{self, Profile};
 use crate::platform::Platform;
+use crate::test::suite::Suite;
 use crate::test::{Setup, examples};
 use crate::{files, godot, package, process};
 
@@ -45,7 +46,7 @@ pub fn an_exported_game_hears_and_plays(setup: &Setup) -> Result<()> {
     let template = setup.godot.path().with_file_name("godot-template-release");
     // Debian keeps it beside the editor. Otherwise Godot uses the templates that the user has installed.
     let template = if template.exists() { template.display().to_string() } else { String::new() };
-    let library = setup.options.library.clone().map_or_else(|| addon::build(Profile::Release), Ok)?;
+    let library = release_library(setup)?;
 
     let outside = tempfile::tempdir()?;
     let (project, game) = (outside.path().join("project"), outside.path().join("game.x86_64"));
@@ -72,6 +73,25 @@ pub fn an_exported_game_hears_and_plays(setup: &Setup) -> Result<()> {
     Ok(())
 }
 
+/// The release library has none of the debug build's checks, so a use after free shows differently in it.
+pub fn the_release_library_stands_the_soak(setup: &Setup) -> Result<()> {
+    let (tests, project) = (files::root().join("tests"), files::target_dir().join("tests-in-release"));
+    files::mirror(&tests, &project, &["addons/"])?;
+    addon::install(&release_library(setup)?, &project)?;
+    setup.godot.import(&project)?;
+    let safety =
+        files::list(&tests).into_iter().filter(|file| file.starts_with("suites/safety/") && file.ends_with("_test.gd"));
+    for script in safety.chain(["suites/trust/soak_test.gd".into()]) {
+        let mut outcomes = Vec::new();
+        Suite::new(&project, script.clone(), script.clone()).run(setup, |outcome| outcomes.push(outcome))?;
+        ensure!(!outcomes.is_empty(), "{script} ran no test");
+        for outcome in outcomes {
+            ensure!(outcome.problems.is_empty(), "{}: {}", outcome.name, outcome.problems.join("\n"));
+        }
+    }
+    Ok(())
+}
+
 /// Nothing that the addon needs is left uncommitted, and nothing of the place where it is built gets into it.
 pub fn a_clone_builds_the_same_addon(_: &Setup) -> Result<()> {
     let (root, outside) = (files::root(), tempfile::tempdir()?);
@@ -87,4 +107,9 @@ pub fn a_clone_builds_the_same_addon(_: &Setup) -> Result<()> {
         ensure!(read(&theirs, &name) == read(&ours, &name), "{name} differs in a clone. Is everything committed?");
     }
     Ok(())
+}
+
+/// The library given with `--library`, else a release build, which cargo makes only once for all these checks.
+fn release_library(setup: &Setup) -> Result<PathBuf> {
+    setup.options.library.clone().map_or_else(|| addon::build(Profile::Release), Ok)
 }
