@@ -19,7 +19,9 @@ fn install_xvfb() -> Result<()> {
         let is_root = process::output(Command::new("id").arg("-u"))?.trim() == "0";
         let apt = || {
             let mut command = Command::new(if is_root { "env" } else { "sudo" });
-            command.args((!is_root).then_some("--non-interactive"));
+            if !is_root {
+                command.arg("--non-interactive");
+            }
             command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]);
             command
         };

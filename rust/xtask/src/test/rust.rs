@@ -22,8 +22,11 @@ pub fn run(options: &Options, tally: &mut Tally) -> Result<()> {
     let ending = process::watch(command, TIME_LIMIT, |line| {
         match line.strip_prefix("test ").and_then(|line| line.rsplit_once(" ... ")) {
             Some((name, verdict @ ("ok" | "FAILED"))) => {
-                let problems = Vec::from_iter((verdict != "ok").then(|| "see cargo's output below".to_owned()));
-                any_failed |= !problems.is_empty();
+                let mut problems = Vec::new();
+                if verdict != "ok" {
+                    any_failed = true;
+                    problems.push("see cargo's output below".to_owned());
+                }
                 tally.record(Outcome { name: format!("rust/{name}"), problems, output: Vec::new() });
                 true
             }

@@ -56,10 +56,14 @@ impl Transcript {
     }
 
     /// The failures that are left when Godot has ended: a test that was cut short, or trouble outside any test.
-    pub fn finish(mut self, problem: Option<String>) -> Vec<Outcome> {
-        let problem = problem.or_else(|| (!self.done).then(|| "quit before the suite's end".to_owned()));
+    pub fn finish(mut self, mut problem: Option<String>) -> Vec<Outcome> {
+        if problem.is_none() && !self.done {
+            problem = Some("quit before the suite's end".to_owned());
+        }
         let section = self.test.as_mut().map_or(&mut self.outside, |(_, section)| section);
-        section.failures.extend(problem.map(|problem| format!("Godot {problem}")));
+        if let Some(problem) = problem {
+            section.failures.push(format!("Godot {problem}"));
+        }
         let sections = self.test.take().into_iter().chain([(self.suite, self.outside)]);
         sections.map(|(name, section)| section.judge(name)).filter(|outcome| !outcome.problems.is_empty()).collect()
     }
