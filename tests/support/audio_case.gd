@@ -32,11 +32,16 @@ func start_recording():
 
 ## All that was mixed since start_recording(), once [param ticks_first] ticks and then [param seconds] have passed.
 func end_recording(seconds: float, ticks_first := 3) -> Recording:
+	return Recording.new(_capture.get_buffer(await wait_for_mixer(seconds, ticks_first)))
+
+
+## Waits as end_recording() does, but the recording goes on. Returns its length up to the end of the wait, in frames.
+func wait_for_mixer(seconds: float, ticks_first := 2) -> int:
 	await ticks(ticks_first)
 	var wanted := _capture.get_frames_available() + roundi(seconds * AudioServer.get_mix_rate())
 	while _capture.get_frames_available() < wanted:
 		await get_tree().process_frame
-	return Recording.new(_capture.get_buffer(wanted))
+	return wanted
 
 
 ## What is heard once every glide has ended.

@@ -72,6 +72,14 @@ func largest_step() -> float:
 	return most
 
 
+## The largest second difference. It finds a click in tones that are themselves too steep for largest_step().
+func sharpest_bend() -> float:
+	var sharpest := 0.0
+	for index in range(2, frames.size()):
+		sharpest = maxf(sharpest, (frames[index] - 2.0 * frames[index - 1] + frames[index - 2]).length())
+	return sharpest
+
+
 ## The largest change of level between one cycle of a note and the next, as a share of the highest level.
 func largest_jump(hertz: float) -> float:
 	var cycle := roundi(rate / hertz)

@@ -37,6 +37,9 @@ func _init(soak_seed: int):
 	_engine_sound.engines = [HammeriteAudioEngine.new()]
 	_engine_sound.engines[0].engine_name = &"acc"
 	_engine_sound.stream = _hum
+	_engine_sound.start_sound = _hum
+	_engine_sound.stop_sound = _hum
+	_engine_sound.gears = [0.3, 0.6, 1]
 
 
 func run(operations: int):

@@ -12,6 +12,9 @@ static func of(value: Dictionary) -> Array:
 		TYPE_NODE_PATH: [^"", ^"/nowhere", ^"..:position"],
 		TYPE_VECTOR2: [Vector2(NAN, 1), Vector2.INF, -Vector2.ONE, Vector2.ZERO, Vector2.ONE * 1e-30, Vector2.ONE * 1e30],
 		TYPE_VECTOR3: [Vector3(NAN, 0, 0), Vector3.INF, -Vector3.INF, Vector3.ONE * 1e30, Vector3.ONE * -9e6],
+		TYPE_PACKED_FLOAT32_ARRAY: [[NAN], [INF], [-1, 0], [1, 0.5], [1e-40, 1], range(100_000)].map(
+			func(numbers): return PackedFloat32Array(numbers)
+		),
 		TYPE_PACKED_STRING_ARRAY: [PackedStringArray(), PackedStringArray(["", "(", "a**"])],
 		TYPE_ARRAY: [[], [&""] if value.hint_string in ["StringName", "21:"] else [null]],
 		TYPE_OBJECT: [null, freed(value.class_name)],

@@ -64,14 +64,16 @@ func suggestions():
 func saving():
 	var sound := HammeriteAudioEngineSound.new()
 	sound.engines = [HammeriteAudioEngine.new()]
+	sound.layers = [HammeriteAudioEngineLayer.new()]
 	var engine := {engine_sound = sound, follows = [HammeriteAudioEngineFollow.new()]}
 	Level.add(level, HammeriteAudioEngineEmitter3D.new(), "Engine", engine)
-	var objects := [sound, sound.engines[0], engine.follows[0], at("Manager").sound_types[0]]
+	var objects := [sound, sound.engines[0], sound.layers[0], engine.follows[0], at("Manager").sound_types[0]]
 	objects.append_array(["Manager", "Radio", "Guard/Ears", "Portal", "Engine"].map(at))
 	var before := values()
 	var history := EditorInterface.get_editor_undo_redo()
 	history.create_action("Change everything", UndoRedo.MERGE_DISABLE, level)
 	var wanted := [[at("Portal"), "door", at("Region/Jamb")], [at("Guard/Ears"), "body", at("Guard")]]
+	wanted.append([sound, "gears", PackedFloat32Array([0.5, 1.0])])
 	for object in objects:
 		for property in ClassDB.class_get_property_list(object.get_class(), true):
 			if property.usage & PROPERTY_USAGE_STORAGE and other(object, property) != null:

@@ -39,6 +39,8 @@ func run():
 	engine.engine_sound.stream = AudioStreamWAV.new()
 	await is_clear("Engine")
 	await mistake("Engine", "rotor", engine, "tag", "rotor")
+	await mistake("Engine", "out of order", engine.engine_sound, "gears", PackedFloat32Array([0.5, 0.25]))
+	await mistake("Engine", "cannot change", engine.engine_sound, "stream", AudioStreamPlaylist.new())
 
 	await in_another_tab()
 

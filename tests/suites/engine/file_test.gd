@@ -77,3 +77,34 @@ func test_a_sound_made_by_hand_survives_saving():
 	check_eq([emitter.get_drive(), emitter.get_engine_pitch()], [0.5, 2.0])
 	emitter.engine_sound.engines[0].factor = 1.0
 	check_eq(emitter.get_engine_pitch(), 3.0, "an edit applies at once")
+
+
+func test_each_named_key_is_a_field_that_survives_saving():
+	for file in ["idle", "high", "start", "stop"]:
+		Tones.wav([440], 0.1 * file.length()).save_to_wav(folder.get_current_dir().path_join(file + ".wav"))
+	var keys := "volume = [0.25, 0.5, 2]\nfactors = [0.5]\nfree_rev = 0.75\nthrottle_seconds = [0.5, 2]\n"
+	var path := write("car.ini", FileAccess.get_file_as_string("res://projects/vehicle_files/car.ini") + keys)
+	ResourceSaver.save(HammeriteAudioEngineSound.load_ini(path), path + ".tres")
+	var sound: HammeriteAudioEngineSound = load(path + ".tres")
+	check_near(Vector3(sound.pitch_low, sound.pitch_high, sound.coast), Vector3(0.8, 2.4, 0.8))
+	check_eq([sound.volume_low, sound.volume_high, sound.volume_exponent], [0.25, 0.5, 2.0])
+	check_eq([sound.engines[0].factor, sound.free_rev, sound.throttle_seconds], [0.5, 0.75, Vector2(0.5, 2)])
+	check_eq(sound.gears, PackedFloat32Array([0.5, 1]))
+	check_eq(sound.layers.map(func(layer): return layer.drive), [0.0, 1.0])
+	check_near(Vector2(sound.start_sound.get_length(), sound.stop_sound.get_length()), Vector2(0.5, 0.4))
+	check_near(sound.layers[1].stream.get_length(), 0.4)
+
+
+func test_a_decimal_comma_is_named():
+	allow_messages("there is no stream at")
+	expect_message("comma.ini:17: float_values seems to have a decimal comma", 3)
+	for slip in [["0.5", "0,5"], ["0.12", "0,12"], ["[1,2,1,", "[0,8,2,1,"]]:
+		HammeriteAudioEngineSound.load_ini(write("comma.ini", digger_with(slip[0], slip[1])))
+
+
+func test_a_missing_layer_or_a_playlist_is_named():
+	expect_message("layers.ini:3: there is no stream at")
+	expect_message("list.tres plays an AudioStreamPlaylist")
+	ResourceSaver.save(AudioStreamPlaylist.new(), folder.get_current_dir().path_join("list.tres"))
+	var text := "[tag:a]\ntype = engine_sound\nlayers = [(list.tres, 0), (gone.wav, 1)]\nengine_list = [acc]"
+	check_eq(HammeriteAudioEngineSound.load_ini(write("layers.ini", text)).layers.size(), 2)

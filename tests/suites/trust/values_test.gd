@@ -20,6 +20,11 @@ func before_each():
 	engine_sound.engines = [HammeriteAudioEngine.new()]
 	engine_sound.engines[0].engine_name = &"step"
 	engine_sound.stream = hum
+	engine_sound.layers = [HammeriteAudioEngineLayer.new()]
+	engine_sound.layers[0].stream = hum
+	engine_sound.start_sound = hum
+	engine_sound.stop_sound = hum
+	engine_sound.gears = [0.5, 1]
 	objects = {
 		&"Node": level,
 		&"AudioStream": hum,
@@ -31,6 +36,7 @@ func before_each():
 		&"HammeriteAudioSoundType": level.define(&"step"),
 		&"HammeriteAudioEngineSound": engine_sound,
 		&"HammeriteAudioEngine": engine_sound.engines[0],
+		&"HammeriteAudioEngineLayer": engine_sound.layers[0],
 	}
 	for name in Api.classes():
 		if name not in objects and ClassDB.can_instantiate(name):
@@ -42,6 +48,7 @@ func before_each():
 	objects.HammeriteAudioEmitter3D.stream = hum
 	objects.HammeriteAudioEngineEmitter3D.engine_sound = engine_sound
 	objects.HammeriteAudioEngineEmitter3D.follows = [objects.HammeriteAudioEngineFollow]
+	objects.HammeriteAudioEngineEmitter3D.set_intensity(&"step", 0.75)
 	for emitter in [objects.HammeriteAudioEmitter3D, objects.HammeriteAudioEngineEmitter3D]:
 		emitter.position = SOUND
 		emitter.sound_type = &"hum"

@@ -1,19 +1,61 @@
-//! Any bytes give a problem with a line, or sounds whose levels are numbers.
+//! Any bytes give a problem with a line, or sounds that can be driven and mixed, and whose levels are numbers.
 #![no_main]
 
-use hammerite_core::engine::{Controls, VehicleFile};
+use hammerite_core::engine::{Controls, Layer, Mix, MixTarget, Problem, Samples, Tag, VehicleFile};
+use hammerite_core::engine::{check_gears, check_layers};
+use hammerite_core::playback::StereoSample;
+
+struct Steady;
+
+impl Samples for Steady {
+    fn read(&mut self, block: &mut [StereoSample], rate: f32) -> usize {
+        assert!((0.0..=64.0).contains(&rate));
+        block.fill([1.0; 2]);
+        block.len()
+    }
+
+    fn rewind(&mut self) {}
+}
+
+fn check_problem(problem: &Problem) {
+    assert!(problem.line >= 1 && problem.message.len() < 10_000);
+}
+
+fn drive(Tag { sound, layers, .. }: &Tag) {
+    let drives: Vec<f32> = layers.iter().map(|(_, drive)| *drive).collect();
+    assert_eq!((check_gears(&sound.gears), check_layers(&drives, sound.pitch)), (Ok(()), Ok(())));
+    let layers = drives.iter().map(|&drive| Layer { samples: Steady, drive });
+    let silent = MixTarget {
+        drive: 0.0,
+        pitch: 0.0,
+        volume: 0.0,
+        clip_volume: sound.clip_volume(),
+        recorded_pitch: sound.pitch,
+    };
+    let mut mix = Mix::new(layers.collect(), None, None, silent, 100.0);
+    let mut controls = vec![Controls::default(); sound.engines.len()];
+    for (throttle, intensity) in [(1.0, 0.0), (1.0, 0.5), (-1.0, 1.0), (0.0, 0.1)] {
+        for controls in &mut controls {
+            controls.set_throttle(throttle);
+            controls.set_intensity(intensity);
+        }
+        sound.advance(&mut controls, 0.1);
+        assert!((1..=sound.gears.len().max(1)).contains(&sound.gear(&controls)));
+        let levels = sound.levels(&controls);
+        let mut frames = [[0.0; 2]; 2];
+        let (drive, pitch, volume) = (levels.drive, levels.pitch, levels.volume);
+        mix.fill(&mut frames, MixTarget { drive, pitch, volume, ..silent }, 1.0);
+        assert!([drive, pitch, volume, levels.intensity, frames[1][0]].iter().all(|number| number.is_finite()));
+    }
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut full = Controls::default();
-    full.set_throttle(1.0);
-    full.set_intensity(1.0);
-    full.advance(0.1);
     match VehicleFile::read(bytes).and_then(|file| file.tags()) {
-        Err(problem) => assert!(problem.line >= 1 && problem.message.len() < 10_000),
+        Err(problem) => check_problem(&problem),
         Ok(tags) => {
-            for tag in tags {
-                let levels = tag.sound.levels(&vec![full; tag.sound.engines.len()]);
-                assert!([levels.drive, levels.pitch, levels.volume, levels.intensity].iter().all(|level| level.is_finite()));
+            for tag in &tags {
+                tag.warnings.iter().for_each(check_problem);
+                drive(tag);
             }
         }
     }

@@ -1,11 +1,17 @@
-//! Engine sound: what a vehicle's file says, and how throttle and load become pitch and volume.
+//! Engine sound: what a vehicle's file says, how throttle and load become pitch and volume, and how its loops are mixed.
 
 mod controls;
 mod file;
+mod gearbox;
+mod layers;
+mod mix;
 mod pattern;
 mod sound;
 
 pub use controls::Controls;
-pub use file::{MAX_FILE_BYTES, Problem, Tag, VehicleFile};
+pub use file::{MAX_FILE_BYTES, Problem, StreamPath, Tag, VehicleFile};
+pub use gearbox::check_gears;
+pub use layers::{MAX_LAYERS, check_layers};
+pub use mix::{Clip, Layer, Mix, MixTarget, Samples};
 pub use pattern::Pattern;
-pub use sound::{Curve, Engine, EngineKind, EngineSound, Levels};
+pub use sound::{Curve, Engine, EngineKind, EngineSound, Levels, ThrottleSeconds};

@@ -13,6 +13,10 @@ pub struct Curve {
 }
 
 impl Curve {
+    pub const fn flat(level: f32) -> Self {
+        Self { low: level, high: level, exponent: 1.0 }
+    }
+
     /// `low + (high − low) × drive ^ exponent`: finite, and never negative.
     pub fn at(self, drive: f32) -> f32 {
         let rise = f64::from(drive.max(0.0).powf(self.exponent).min(f32::MAX));
@@ -49,6 +53,25 @@ pub struct EngineSound {
     pub volume: Curve,
     pub intensity: Curve,
     pub engines: Vec<Engine>,
+    /// The load that full throttle gives a throttled engine at a standstill.
+    pub free_rev: f32,
+    /// The least share of its load, 0 to 1, that a throttled engine keeps with the throttle shut.
+    pub coast: f32,
+    pub throttle_seconds: ThrottleSeconds,
+    /// The intensity at which each gear tops out. They pass `check_gears`.
+    pub gears: Vec<f32>,
+}
+
+/// How long a throttle takes to cover 95% of the way to its input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ThrottleSeconds {
+    pub rise: f32,
+    pub fall: f32,
+}
+
+impl ThrottleSeconds {
+    /// From full reverse to full ahead, it has settled after 0.92 s.
+    pub const DEFAULT: Self = Self { rise: 0.36, fall: 0.36 };
 }
 
 /// How an engine sounds at one moment. Pitch and volume are ratios.
@@ -63,8 +86,17 @@ pub struct Levels {
 impl Default for EngineSound {
     /// A sound with no engines, which leaves its stream as it is.
     fn default() -> Self {
-        let flat = |level| Curve { low: level, high: level, exponent: 1.0 };
-        Self { throttle_factor: 1.0, pitch: flat(1.0), volume: flat(1.0), intensity: flat(0.0), engines: Vec::new() }
+        Self {
+            throttle_factor: 1.0,
+            pitch: Curve::flat(1.0),
+            volume: Curve::flat(1.0),
+            intensity: Curve::flat(0.0),
+            engines: Vec::new(),
+            free_rev: 0.0,
+            coast: 0.0,
+            throttle_seconds: ThrottleSeconds::DEFAULT,
+            gears: Vec::new(),
+        }
     }
 }
 
@@ -80,9 +112,18 @@ impl EngineSound {
 
     /// The levels at which guards hear it from furthest: at idle, or with every engine at work.
     pub fn loudest(&self) -> Levels {
-        let [idle, full] =
-            [0.0, self.engines.iter().map(|engine| engine.factor.max(0.0)).sum()].map(|drive| self.levels_at(drive));
+        let [idle, full] = self.idle_and_full();
         if full.intensity > idle.intensity { full } else { idle }
+    }
+
+    /// The gain of the start and the stop sound: as recorded, unless the engine itself is never that loud.
+    pub fn clip_volume(&self) -> f32 {
+        let [idle, full] = self.idle_and_full();
+        idle.volume.max(full.volume).min(1.0)
+    }
+
+    fn idle_and_full(&self) -> [Levels; 2] {
+        [0.0, self.engines.iter().map(|engine| engine.factor.max(0.0)).sum()].map(|drive| self.levels_at(drive))
     }
 }
 

@@ -1,6 +1,9 @@
 //! Engine sound, from a file's bytes to pitch and volume.
 
+mod driving;
+mod mix;
 mod model;
+mod named_keys;
 mod problems;
 mod properties;
 mod spellings;
@@ -23,4 +26,15 @@ fn edited(from: &str, to: &str) -> String {
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Tag, Problem> {
     VehicleFile::read(bytes.as_ref())?.tag("")
+}
+
+fn car() -> String {
+    include_str!("car.ini").replace('\r', "")
+}
+
+/// The car with another value for one key, which stays on its line.
+fn car_with(key: &str, value: &str) -> String {
+    let car = car();
+    let line = car.lines().find(|line| line.starts_with(&format!("{key} ="))).expect("the car has the key");
+    car.replace(line, &format!("{key} = {value}"))
 }

@@ -6,14 +6,15 @@ use crate::{NUMBERS, edited, excavator, read};
 
 /// Each engine's (throttle, intensity), held for a second.
 fn settled(text: &str, inputs: [(f32, f32); 3]) -> Levels {
-    let controls = inputs.map(|(throttle, intensity)| {
+    let mut controls = inputs.map(|(throttle, intensity)| {
         let mut controls = Controls::default();
         controls.set_throttle(throttle);
         controls.set_intensity(intensity);
-        controls.advance(1.0);
         controls
     });
-    read(text).unwrap().sound.levels(&controls)
+    let sound = read(text).unwrap().sound;
+    sound.advance(&mut controls, 1.0);
+    sound.levels(&controls)
 }
 
 #[track_caller]
@@ -61,7 +62,9 @@ fn inertia_is_the_same_at_any_frame_rate() {
         let mut controls = Controls::default();
         controls.set_throttle(1.0);
         controls.set_intensity(1.0);
-        (0..steps).for_each(|_| controls.advance(seconds / f32::from(steps)));
+        for _ in 0..steps {
+            sound.advance(std::slice::from_mut(&mut controls), seconds / f32::from(steps));
+        }
         sound.levels(&[controls]).drive
     };
     assert!((0.3..0.9).contains(&drive_after(0.1, 1)));

@@ -47,7 +47,8 @@ fn a_name_that_the_encoding_leaves_in_doubt_is_warned_of() {
     assert_eq!(read(utf16(&format!("\u{FEFF}{text}"))), read(&text));
     let latin1 = edited("digger", "grävare").chars().map(|character| character as u8).collect::<Vec<_>>();
     let falsely_marked = ["\u{FEFF}".as_bytes(), &latin1].concat();
-    for bytes in [utf16(&text), encoding_rs::WINDOWS_1251.encode(&text).0.into(), falsely_marked] {
+    let mixed = [b"; Bystr\xF6m\n", edited("digger", "grävare").as_bytes()].concat();
+    for bytes in [mixed, utf16(&text), encoding_rs::WINDOWS_1251.encode(&text).0.into(), falsely_marked] {
         let warnings = read(bytes).unwrap().warnings;
         assert!(warnings.len() == 1 && warnings[0].message.contains("Save it as UTF-8"), "{warnings:?}");
     }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use godot::classes::{AudioStream, AudioStreamPlayback, Engine};
 use godot::init::is_main_thread;
 use godot::prelude::*;
+use hammerite_core::engine::MixTarget;
 use hammerite_core::hearing::{LARGEST, SourceSettings};
 
 use super::one_shot::OneShot;
+use super::program::Program;
 use super::settings::Settings;
 use super::shared_parameters::SharedParameters;
 use super::speaker::Speaker;
@@ -30,8 +32,17 @@ pub struct Modulation {
     pub anchor: Option<InstanceId>,
     /// Godot tells only the anchor that it has moved. A new pose here wakes the sound.
     pub anchor_pose: Transform3D,
-    /// Plays, for ever, in place of the emitter's stream.
-    pub looped: Option<Gd<AudioStream>>,
+    /// Plays in place of the emitter's stream.
+    pub program: Option<Program>,
+    /// For a program that has several streams. Its mix then sets the volume and the pitch of each.
+    pub mix_target: Option<MixTarget>,
+}
+
+impl Modulation {
+    /// The gain of its loudest stream.
+    pub(super) fn max_volume(&self) -> f32 {
+        self.volume * self.mix_target.map_or(1.0, |target| target.volume.max(target.clip_volume))
+    }
 }
 
 impl Default for Modulation {
@@ -43,7 +54,8 @@ impl Default for Modulation {
             carry: 1.0,
             anchor: None,
             anchor_pose: Transform3D::IDENTITY,
-            looped: None,
+            program: None,
+            mix_target: None,
         }
     }
 }
@@ -127,10 +139,14 @@ impl Emitter {
         if modulation == self.modulation {
             return;
         }
-        let has_new_loop = modulation.looped != self.modulation.looped;
+        if let Some(target) = modulation.mix_target {
+            self.shared.set_mix_target(target);
+        }
+        let has_new_program = modulation.program != self.modulation.program;
         self.modulation = modulation;
-        if has_new_loop && !self.state.is_stopped() {
-            self.cue(0.0);
+        if has_new_program && !self.state.is_stopped() {
+            let is_running = self.speaker().is_some_and(Speaker::has_voices);
+            self.cue(0.0, is_running);
         }
         self.note_change();
     }
@@ -175,10 +191,20 @@ impl Emitter {
     }
 
     pub fn stop(&mut self) {
-        if !self.state.is_stopped() && !self.defer_from_thread("stop", &[]) {
-            self.stop_voices();
-            self.state.stop();
+        if self.state.is_stopped() || self.defer_from_thread("stop", &[]) {
+            return;
         }
+        if self.is_playing() && self.speaker_mut().is_some_and(Speaker::run_down) {
+            self.state.run_down();
+            self.note_change();
+        } else {
+            self.stop_at_once();
+        }
+    }
+
+    pub(super) fn stop_at_once(&mut self) {
+        self.stop_voices();
+        self.state.stop();
     }
 
     pub fn set_paused(&mut self, paused: bool) {
@@ -237,7 +263,8 @@ impl Emitter {
         if !self.has_playback() || self.settings.max_polyphony == 1 {
             self.tracking.start_afresh();
         }
-        self.cue(if from.is_finite() { from.max(0.0) } else { 0.0 });
+        let from = if from.is_finite() { from.max(0.0) } else { 0.0 };
+        self.cue(from, from > 0.0);
         if self.state.is_paused() {
             self.set_paused(false);
         }
@@ -276,16 +303,18 @@ impl Emitter {
         self.may_lack_map |= run.guard_source.is_on_map();
     }
 
-    fn cue(&mut self, from: f32) {
-        let (stream, polyphony) = match &self.modulation.looped {
-            Some(looped) => (Some(looped.clone()), 1),
-            None => (self.stream.clone(), self.settings.max_polyphony as usize),
+    /// An engine that `is_running` skips its start sound.
+    fn cue(&mut self, from: f32, is_running: bool) {
+        let (program, polyphony) = match &self.modulation.program {
+            Some(program) => (Some(program.clone()), 1),
+            None => (self.stream.clone().map(Program::Plain), self.settings.max_polyphony as usize),
         };
-        match (self.speaker_mut(), stream) {
-            (Some(speaker), Some(stream)) => speaker.cue(&stream, from, polyphony),
-            (Some(speaker), None) => speaker.stop(),
-            (None, _) => {}
+        let Some(speaker) = self.speaker_mut() else { return };
+        let Some(mut program) = program else { return speaker.stop() };
+        if is_running {
+            program.skip_start_sound();
         }
+        speaker.cue(program, from, polyphony);
     }
 
     fn stop_voices(&mut self) {

@@ -36,7 +36,12 @@ impl Emitter {
                     run.guard_source.stop();
                 }
             }
-            Node3DNotification::EXIT_TREE => self.state.exit_tree(),
+            Node3DNotification::EXIT_TREE => {
+                if self.state.is_running_down() {
+                    self.stop_at_once();
+                }
+                self.state.exit_tree();
+            }
             _ => {}
         }
     }

@@ -12,6 +12,7 @@ pub mod looping;
 mod muffler;
 pub mod one_shot;
 pub mod player_ear;
+pub mod program;
 pub mod project;
 mod route_cache;
 pub mod scheduler;

@@ -9,8 +9,8 @@ use godot::meta::conv::RawPtr;
 use godot::prelude::*;
 use hammerite_core::playback::{Shaper, StereoSample};
 
+use super::program::Feed;
 use super::shared_parameters::SharedParameters;
-use super::stream_reader::StreamReader;
 
 const BLOCK_FRAMES: usize = 128;
 /// Blocks after the stream's end, in which its last sample and the filter die away.
@@ -22,11 +22,9 @@ const MAX_RATE: f32 = 64.0;
 #[derive(GodotClass)]
 #[class(no_init, internal, base = AudioStreamPlayback)]
 pub struct HammeriteAudioMuffler {
-    inner: StreamReader,
+    feed: Feed,
     shared: Arc<SharedParameters>,
     shaper: Shaper,
-    /// Start the stream again when it ends.
-    looped: bool,
     last: StereoSample,
     /// Blocks left, once the stream has ended.
     tail: Option<u8>,
@@ -35,7 +33,7 @@ pub struct HammeriteAudioMuffler {
 
 #[godot_api]
 impl IAudioStreamPlayback for HammeriteAudioMuffler {
-    /// The inner playback was started on the main thread, as a plain player's is.
+    /// The feed was started on the main thread, as a plain player's is.
     fn start(&mut self, _from_position: f64) {}
 
     fn stop(&mut self) {}
@@ -45,7 +43,10 @@ impl IAudioStreamPlayback for HammeriteAudioMuffler {
     }
 
     fn get_playback_position(&self) -> f64 {
-        self.inner.playback.get_playback_position()
+        match &self.feed {
+            Feed::Plain(reader) | Feed::Looped(reader) => reader.playback.get_playback_position(),
+            Feed::Engine(..) => 0.0,
+        }
     }
 
     unsafe fn mix_rawptr(&mut self, buffer: RawPtr<*mut AudioFrame>, rate_scale: f32, frames: i32) -> i32 {
@@ -69,21 +70,20 @@ impl IAudioStreamPlayback for HammeriteAudioMuffler {
 
 impl HammeriteAudioMuffler {
     /// Starts at the shared tone, and sets `ended` after its last sample.
-    pub fn wrap(inner: StreamReader, shared: Arc<SharedParameters>, looped: bool, ended: Arc<AtomicBool>) -> Gd<Self> {
+    pub fn wrap(feed: Feed, shared: Arc<SharedParameters>, ended: Arc<AtomicBool>) -> Gd<Self> {
         let shaper = Shaper::new(shared.tone(), AudioServer::singleton().get_mix_rate());
-        Gd::from_object(Self { inner, shared, shaper, looped, last: [0.0; 2], tail: None, ended })
+        Gd::from_object(Self { feed, shared, shaper, last: [0.0; 2], tail: None, ended })
     }
 
     fn fill(&mut self, block: &mut [StereoSample], rate: f32) {
         let mut filled = 0;
         if self.tail.is_none() {
-            filled = self.read(block, rate);
-            if filled < block.len() && self.looped {
-                self.inner.rewind();
-                filled += self.read(&mut block[filled..], rate);
-            }
+            filled = self.feed.read(block, rate, &self.shared);
         }
-        if filled < block.len() && !self.looped {
+        if let Some(&last) = block[..filled].last() {
+            self.last = last;
+        }
+        if filled < block.len() && !matches!(self.feed, Feed::Looped(_)) {
             self.tail = Some(self.tail.map_or(TAIL_BLOCKS, |left| left.saturating_sub(1)));
         }
         // A stream that ends away from zero must not click.
@@ -91,14 +91,5 @@ impl HammeriteAudioMuffler {
             self.last = self.last.map(|sample| if sample.abs() > 1.0e-6 { sample * 0.97 } else { 0.0 });
             *frame = self.last;
         }
-    }
-
-    fn read(&mut self, block: &mut [StereoSample], rate: f32) -> usize {
-        let mixed = self.inner.read(rate, block.len());
-        for (frame, sample) in block.iter_mut().zip(mixed) {
-            self.last = [sample.x, sample.y];
-            *frame = self.last;
-        }
-        mixed.len().min(block.len())
     }
 }

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use godot::classes::audio_server::PlaybackType;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{AudioStream, AudioStreamPlayback, AudioStreamPlayer3D};
+use godot::classes::{AudioStreamPlayback, AudioStreamPlayer3D};
 use godot::prelude::*;
 
+use super::program::Program;
 use super::shared_parameters::SharedParameters;
 use super::stream_parameters::StreamParameters;
 use super::voice::{HammeriteAudioHandover, Shell, Voice, play_shell};
@@ -18,9 +19,19 @@ use crate::support::convert::{to_core, to_godot};
 
 /// A voice that starts in the next tick, once its route is known.
 struct Cue {
-    stream: Gd<AudioStream>,
+    program: Program,
     from: f32,
     playback: Option<Gd<AudioStreamPlayback>>,
+}
+
+impl Cue {
+    /// Of the program's main stream. It is made when it is first asked for.
+    fn playback(&mut self, parameters: &StreamParameters) -> Option<Gd<AudioStreamPlayback>> {
+        if self.playback.is_none() {
+            self.playback = parameters.instantiate(self.program.main_stream()?);
+        }
+        self.playback.clone()
+    }
 }
 
 pub struct Speaker {
@@ -47,14 +58,14 @@ impl Speaker {
     }
 
     /// Makes room for one more voice, and queues it.
-    pub fn cue(&mut self, stream: &Gd<AudioStream>, from: f32, polyphony: usize) {
-        if polyphony == 1 || stream.is_monophonic() {
+    pub fn cue(&mut self, program: Program, from: f32, polyphony: usize) {
+        if polyphony == 1 || program.main_stream().is_some_and(|stream| stream.is_monophonic()) {
             self.stop();
         }
         self.cues.drain(..(self.cues.len() + 1).saturating_sub(polyphony));
         let room = polyphony - self.cues.len() - 1;
         self.voices.iter_mut().rev().filter(|voice| !voice.is_ending()).skip(room).for_each(Voice::cut);
-        self.cues.push(Cue { stream: stream.clone(), from, playback: None });
+        self.cues.push(Cue { program, from, playback: None });
     }
 
     pub fn stop(&mut self) {
@@ -62,6 +73,11 @@ impl Speaker {
         self.voices.clear();
         self.empty.clear();
         self.player.stop();
+    }
+
+    /// Lets a sounding engine play to its end. Returns whether there is one.
+    pub fn run_down(&mut self) -> bool {
+        self.voices.last_mut().is_some_and(Voice::run_down)
     }
 
     pub fn has_cues(&self) -> bool {
@@ -78,28 +94,27 @@ impl Speaker {
 
     /// The user's own playback of the newest voice.
     pub fn playback(&mut self, parameters: &StreamParameters) -> Option<Gd<AudioStreamPlayback>> {
-        let Some(cue) = self.cues.last_mut() else { return self.newest().map(|voice| voice.inner.clone()) };
-        cue.playback = cue.playback.take().or_else(|| parameters.instantiate(&cue.stream));
-        cue.playback.clone()
+        match self.cues.last_mut() {
+            Some(cue) => cue.playback(parameters),
+            None => self.newest()?.inner.clone(),
+        }
     }
 
     pub fn position(&self) -> f64 {
-        let playing = || self.newest().map_or(0.0, |voice| voice.inner.get_playback_position());
+        let playing =
+            || self.newest().and_then(|voice| voice.inner.as_ref()).map_or(0.0, |inner| inner.get_playback_position());
         self.cues.last().map_or_else(playing, |cue| f64::from(cue.from))
     }
 
     /// Only in a physics tick, like `refresh`.
-    pub fn start_cues(&mut self, shared: &Arc<SharedParameters>, parameters: &StreamParameters, looped: bool) {
-        for cue in std::mem::take(&mut self.cues) {
-            let playback = cue.playback.or_else(|| parameters.instantiate(&cue.stream));
-            let Some(mut playback) = playback else { continue };
+    pub fn start_cues(&mut self, shared: &Arc<SharedParameters>, parameters: &StreamParameters) {
+        for mut cue in std::mem::take(&mut self.cues) {
+            let playback = cue.playback(parameters);
+            let Some(feed) = cue.program.start(playback.clone(), cue.from, shared) else { continue };
             let Some(shell) = self.empty.pop().or_else(|| play_shell(&mut self.player, &self.handover)) else {
                 continue;
             };
-            playback.start_ex().from_pos(f64::from(cue.from)).done();
-            if let Some(voice) = Voice::new(playback, shell, shared, looped, &self.handover) {
-                self.voices.push(voice);
-            }
+            self.voices.push(Voice::new(playback, feed, shell, shared, &self.handover));
             self.player.set_physics_process_internal(false);
             self.refresh();
         }

@@ -25,6 +25,8 @@ pub enum State {
     Playing(Run),
     /// By `stream_paused`.
     Paused(Run),
+    /// Stopped for scripts and for guards, while the player still hears an engine's stop sound.
+    RunningDown(Run),
 }
 
 /// All that ties a sounding emitter to the scheduler and to a map. Dropping it undoes all of that.
@@ -57,7 +59,7 @@ impl State {
     }
 
     pub fn is_stopped(&self) -> bool {
-        matches!(self, Self::Outside | Self::Stopped)
+        matches!(self, Self::Outside | Self::Stopped | Self::RunningDown(_))
     }
 
     pub fn is_paused(&self) -> bool {
@@ -68,9 +70,13 @@ impl State {
         matches!(self, Self::Playing(_))
     }
 
+    pub fn is_running_down(&self) -> bool {
+        matches!(self, Self::RunningDown(_))
+    }
+
     pub fn run(&mut self) -> Option<&mut Run> {
         match self {
-            Self::Playing(run) | Self::Paused(run) => Some(run),
+            Self::Playing(run) | Self::Paused(run) | Self::RunningDown(run) => Some(run),
             Self::Outside | Self::Suspended { .. } | Self::Stopped => None,
         }
     }
@@ -82,7 +88,7 @@ impl State {
             Self::Outside | Self::Suspended { .. } => Self::Suspended { is_paused: false },
             // SAFETY: as the caller has promised.
             Self::Stopped => Self::Playing(unsafe { Run::new(node, shared) }),
-            Self::Playing(run) | Self::Paused(run) => Self::Playing(run),
+            Self::Playing(run) | Self::Paused(run) | Self::RunningDown(run) => Self::Playing(run),
         };
     }
 
@@ -91,7 +97,14 @@ impl State {
             Self::Suspended { .. } => Self::Suspended { is_paused },
             Self::Playing(run) | Self::Paused(run) if is_paused => Self::Paused(run),
             Self::Playing(run) | Self::Paused(run) => Self::Playing(run),
-            stopped @ (Self::Outside | Self::Stopped) => stopped,
+            stopped @ (Self::Outside | Self::Stopped | Self::RunningDown(_)) => stopped,
+        };
+    }
+
+    pub fn run_down(&mut self) {
+        *self = match std::mem::take(self) {
+            Self::Playing(run) => Self::RunningDown(run),
+            other => other,
         };
     }
 

@@ -5,6 +5,8 @@
 use godot::classes::AudioStreamPlayback;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
+use hammerite_core::engine::Samples;
+use hammerite_core::playback::StereoSample;
 
 /// Godot's hashes of the two methods' signatures, from `extension_api.json` of 4.4. Later versions keep them working.
 const MIX_AUDIO: (&str, i64) = ("mix_audio", 3341291446);
@@ -32,10 +34,11 @@ impl StreamReader {
         let (mix_audio, start) = (method(MIX_AUDIO)?, method(START)?);
         Some(Self { object: playback.obj_sys(), playback, mix_audio, start, frames: PackedVector2Array::new() })
     }
+}
 
-    /// Fewer than `count` frames when the stream has ended.
-    pub fn read(&mut self, rate: f32, count: usize) -> &[Vector2] {
-        let (rate, count) = (f64::from(rate), count as i64);
+impl Samples for StreamReader {
+    fn read(&mut self, block: &mut [StereoSample], rate: f32) -> usize {
+        let (rate, count) = (f64::from(rate), block.len() as i64);
         let arguments: [sys::GDExtensionConstTypePtr; 2] = [(&raw const rate).cast(), (&raw const count).cast()];
         // SAFETY: the hash vouches for `(float, int) -> PackedVector2Array`. Those pass as `f64` and `i64`, and the result is
         // assigned to an array that exists.
@@ -47,10 +50,13 @@ impl StreamReader {
                 self.frames.sys_mut(),
             );
         }
-        self.frames.as_slice()
+        for (frame, mixed) in block.iter_mut().zip(self.frames.as_slice()) {
+            *frame = [mixed.x, mixed.y];
+        }
+        self.frames.len().min(block.len())
     }
 
-    pub fn rewind(&mut self) {
+    fn rewind(&mut self) {
         let from = 0.0_f64;
         let arguments: [sys::GDExtensionConstTypePtr; 1] = [(&raw const from).cast()];
         // SAFETY: the hash vouches for `(float) -> void`.

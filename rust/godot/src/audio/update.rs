@@ -28,14 +28,15 @@ impl Steps for Emitter {
 
     fn locate(&mut self, viewport: &ViewportState) -> Reach {
         let has_playback = self.has_playback();
-        self.tracking.is_running = has_playback && self.state.is_playing() && self.node.can_process();
+        let is_sounding = self.state.is_playing() || self.state.is_running_down();
+        self.tracking.is_running = has_playback && is_sounding && self.node.can_process();
         self.tracking.location = None;
         if !has_playback {
             return Reach::Nowhere;
         }
         let Some(location) = self.location(viewport) else { return Reach::Anywhere };
         let RouteQuery { source, ear, reach, .. } = location.query;
-        if location.attenuation.is_audible(source.distance(ear), self.modulation.volume) {
+        if location.attenuation.is_audible(source.distance(ear), self.modulation.max_volume()) {
             self.tracking.location = Some(location);
         }
         if source.distance(ear) < reach { Reach::Anywhere } else { Reach::Within { center: source, radius: reach } }
@@ -104,7 +105,7 @@ impl Steps for Emitter {
             self.settings.apply_to(&mut speaker.player);
         }
         if speaker.has_cues() && !self.tracking.awaits_route(viewport) {
-            speaker.start_cues(&self.shared, &self.parameters, self.modulation.looped.is_some());
+            speaker.start_cues(&self.shared, &self.parameters);
         } else if self.tracking.heard(viewport).is_some() {
             speaker.refresh();
         }
@@ -113,10 +114,11 @@ impl Steps for Emitter {
             self.shared.wake();
         }
         let is_over = !self.has_playback() || self.one_shot.as_ref().is_some_and(OneShot::is_overdue);
+        let was_stopped = self.state.is_running_down();
         if is_over {
-            self.stop();
+            self.stop_at_once();
         }
-        has_finished || is_over
+        (has_finished || is_over) && !was_stopped
     }
 }
 

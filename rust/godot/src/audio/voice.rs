@@ -16,8 +16,8 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::muffler::HammeriteAudioMuffler;
+use super::program::Feed;
 use super::shared_parameters::SharedParameters;
-use super::stream_reader::StreamReader;
 
 thread_local! {
     /// The shells that the server may still hold.
@@ -62,28 +62,39 @@ pub fn play_shell(player: &mut Gd<AudioStreamPlayer3D>, handover: &Gd<HammeriteA
 }
 
 pub struct Voice {
-    pub inner: Gd<AudioStreamPlayback>,
+    /// Of the program's main stream.
+    pub inner: Option<Gd<AudioStreamPlayback>>,
     pub shell: Shell,
-    /// It was cut off to make room, and is fading out.
+    /// It was cut off to make room or is running down, and is fading out.
     pub is_cut: bool,
     slot: i64,
     ended: Arc<AtomicBool>,
+    /// Tells an engine to run down.
+    is_stopped: Option<Arc<AtomicBool>>,
 }
 
 impl Voice {
     pub fn new(
-        inner: Gd<AudioStreamPlayback>,
+        inner: Option<Gd<AudioStreamPlayback>>,
+        feed: Feed,
         mut shell: Shell,
         shared: &Arc<SharedParameters>,
-        looped: bool,
         handover: &Gd<HammeriteAudioHandover>,
-    ) -> Option<Self> {
+    ) -> Self {
         let ended = Arc::new(AtomicBool::new(false));
-        let muffler =
-            HammeriteAudioMuffler::wrap(StreamReader::new(inner.clone())?, shared.clone(), looped, ended.clone());
+        let is_stopped = if let Feed::Engine(_, is_stopped) = &feed { Some(is_stopped.clone()) } else { None };
+        let muffler = HammeriteAudioMuffler::wrap(feed, shared.clone(), ended.clone());
         handover.bind().next.set(Some(muffler.upcast()));
         let slot = shell.play_stream_ex(handover).playback_type(PlaybackType::STREAM).done();
-        Some(Self { inner, shell, is_cut: false, slot, ended })
+        Self { inner, shell, is_cut: false, slot, ended, is_stopped }
+    }
+
+    /// Lets an engine play to its end. Returns false for any other voice.
+    pub fn run_down(&mut self) -> bool {
+        let Some(is_stopped) = &self.is_stopped else { return false };
+        is_stopped.store(true, Ordering::Relaxed);
+        self.is_cut = true;
+        true
     }
 
     pub fn cut(&mut self) {

@@ -24,10 +24,6 @@ const NO_TYPES: &str =
 const OFF_MESH: &str = "This portal touches no navigation mesh, so no route over the floor leads through it. Put it in \
     an opening with floor on both sides, or bake again.";
 const NO_AREA: &str = "This portal has no area, and is left out. Give it a size and a scale above 0.";
-const NO_ENGINE_SOUND: &str =
-    "This engine has no engine_sound. Drop a vehicle's .ini file on it, or make a new HammeriteAudioEngineSound.";
-const NO_ENGINE_STREAM: &str =
-    "The engine_sound has no stream, so the player hears nothing. Give it one, or set this emitter's stream.";
 
 pub fn find(census: &Census, project: &SoundTypes) -> BTreeMap<InstanceId, Vec<String>> {
     let defined = census.defined_types(project);
@@ -94,14 +90,7 @@ fn of_portal(node: &Gd<Node3D>, census: &Census) -> Option<&'static str> {
 }
 
 fn of_engine(node: &Gd<Node3D>) -> Option<String> {
-    let engine = node.clone().try_cast::<HammeriteAudioEngineEmitter3D>().ok()?;
-    if !node.get("engine_sound").booleanize() {
-        return Some(NO_ENGINE_SOUND.into());
-    }
-    engine
-        .bind()
-        .has_stream()
-        .map_or_else(|why| Some(format!("The tag is wrong: {why}")), |has| (!has).then(|| NO_ENGINE_STREAM.into()))
+    node.clone().try_cast::<HammeriteAudioEngineEmitter3D>().ok()?.bind().warning()
 }
 
 fn of_type(name: &str, defined: &BTreeSet<String>) -> Option<String> {

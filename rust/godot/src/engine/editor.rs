@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::export::HammeriteAudioEngineSoundExport;
 use super::ini;
+use super::sound::HammeriteAudioEngineSound;
 
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorPlugin)]
@@ -64,7 +65,7 @@ impl HammeriteAudioEngineSoundPlugin {
             if before.is_some() && loader.has_cached(&path) && ini::is_vehicle(&path) {
                 loader.load_ex(&path).cache_mode(CacheMode::REPLACE).done();
             } else if ini::is_vehicle(&path) {
-                ini::logged(ini::load_all(&path));
+                ini::logged(HammeriteAudioEngineSound::from_file(&path));
             }
         }
     }

@@ -6,20 +6,28 @@ use godot::prelude::*;
 use hammerite_core::engine::{Controls, Levels};
 
 use super::follow::HammeriteAudioEngineFollow;
-use super::machine::Machine;
-use super::sound::{HammeriteAudioEngineSound, Snapshot};
+use super::pitchable::fixed_pitch_warning;
+use super::snapshot::Snapshot;
+use super::sound::HammeriteAudioEngineSound;
+use super::state::EngineState;
 use crate::nodes::emitter_settings::emitter_class;
 use crate::support::arguments::List;
 use crate::support::complain;
 
+const NO_ENGINE_SOUND: &str =
+    "This engine has no engine_sound. Drop a vehicle's .ini file on it, or make a new HammeriteAudioEngineSound.";
+const NO_ENGINE_STREAM: &str =
+    "The engine_sound has no stream, so the player hears nothing. Give it one, or set this emitter's stream.";
+
 emitter_class! {
     /// A vehicle's engine: an emitter whose pitch and volume follow throttle and load.
     ///
-    /// It has all the members of a [HammeriteAudioEmitter3D]; playing means running. Drive it with [method set_throttle] and
-    /// [method set_intensity], or with [member follows] and no script. Guards hear it from further off when it revs.
+    /// It has all the members of a [HammeriteAudioEmitter3D]. Playing means running, so [method play] plays the start sound,
+    /// and [method stop] the stop sound. Drive it with [method set_throttle] and [method set_intensity], or with
+    /// [member follows] and no script. Guards hear it from further off when it revs.
     struct HammeriteAudioEngineEmitter3D {
         /// How the engines sound: a vehicle's `.ini` file, or a resource made in the inspector. A [member stream] on the
-        /// emitter replaces its stream.
+        /// emitter replaces its stream and its layers.
         #[export]
         engine_sound: Option<Gd<HammeriteAudioEngineSound>>,
         /// Which sound of a file with several to play, without `tag:`. Empty: the first.
@@ -28,10 +36,14 @@ emitter_class! {
         /// Engines that follow a vehicle or a moving part by themselves.
         #[export]
         follows: List<Option<Gd<HammeriteAudioEngineFollow>>>,
-        machine: Machine,
+        state: EngineState,
     }
     impl {
-        /// Sets the input, -1 to 1, that the throttle of [param engine] slides to within a second. Only its size counts.
+        /// The engine has changed to [param gear], counted from 1.
+        #[signal]
+        fn gear_changed(gear: i64);
+
+        /// Sets the input, -1 to 1, that the throttle of [param engine] slides to. Only its size counts.
         #[func]
         fn set_throttle(&mut self, engine: StringName, value: f32) {
             self.control(&engine, value, Controls::set_throttle);
@@ -67,6 +79,12 @@ emitter_class! {
             self.levels().intensity
         }
 
+        /// The gear that the engine is in, counted from 1. A sound without gears is always in the first.
+        #[func]
+        fn get_gear(&self) -> i64 {
+            self.state.gear(&self.snapshot()) as i64
+        }
+
         #[func(rename = _modulate)]
         fn modulate_deferred(&mut self) {
             self.modulate(&self.snapshot());
@@ -87,16 +105,24 @@ impl HammeriteAudioEngineEmitter3D {
         }
     }
 
-    /// Otherwise what is wrong with `tag`.
-    pub fn has_stream(&self) -> Result<bool, String> {
-        let chosen =
-            self.engine_sound.as_ref().map(|first| HammeriteAudioEngineSound::with_tag(first, &self.tag.to_string()));
-        let of_sound = chosen.transpose()?.and_then(|sound| sound.bind().snapshot().stream);
-        Ok(self.emitter.stream().or(of_sound).is_some())
+    /// What is wrong with the sound, for the editor.
+    pub fn warning(&self) -> Option<String> {
+        let Some(first) = &self.engine_sound else { return Some(NO_ENGINE_SOUND.into()) };
+        if let Err(why) = HammeriteAudioEngineSound::with_tag(first, &self.tag.to_string()) {
+            return Some(format!("The tag is wrong: {why}"));
+        }
+        let Snapshot { streams, mistakes, .. } = self.snapshot();
+        if let Some(mistake) = mistakes.into_iter().next() {
+            return Some(mistake);
+        }
+        if streams.loops().next().is_none() {
+            return Some(NO_ENGINE_STREAM.into());
+        }
+        streams.loops().find_map(fixed_pitch_warning)
     }
 
     fn prepare(&mut self) {
-        self.machine.forget_part();
+        self.state.forget_part();
         self.modulate(&self.snapshot());
     }
 
@@ -104,8 +130,14 @@ impl HammeriteAudioEngineEmitter3D {
         let (node, sound) = (self.base().clone(), self.snapshot());
         let seconds = node.get_physics_process_delta_time() as f32;
         let follows: Vec<_> = self.follows.0.iter_shared().flatten().collect();
-        self.machine.follow(&sound, &follows, &node, seconds);
-        self.machine.advance(seconds);
+        for mistake in &sound.mistakes {
+            complain::error(mistake);
+        }
+        self.state.follow(&sound, &follows, &node, seconds);
+        if let Some(gear) = self.state.advance(&sound, seconds) {
+            // Deferred, so that a handler may do anything to this node, even free it.
+            self.base_mut().call_deferred("emit_signal", vslice!["gear_changed", gear as i64]);
+        }
         self.modulate(&sound);
     }
 
@@ -115,7 +147,7 @@ impl HammeriteAudioEngineEmitter3D {
         if !godot::init::is_main_thread() {
             self.base_mut().call_deferred("_modulate", &[]);
         } else if node.is_inside_tree() && !Engine::singleton().is_editor_hint() {
-            self.emitter.modulate(self.machine.modulation(sound, &node));
+            self.emitter.modulate(self.state.modulation(sound, &node));
         }
     }
 
@@ -126,7 +158,7 @@ impl HammeriteAudioEngineEmitter3D {
             ));
         }
         let sound = self.snapshot();
-        let Some(controls) = self.machine.controls(&sound, engine) else { return };
+        let Some(controls) = self.state.controls(&sound, engine) else { return };
         let before = *controls;
         set(controls, value);
         if *controls != before {
@@ -135,7 +167,7 @@ impl HammeriteAudioEngineEmitter3D {
     }
 
     fn levels(&self) -> Levels {
-        self.machine.levels(&self.snapshot())
+        self.state.levels(&self.snapshot())
     }
 
     /// Of the sound that `tag` chooses, with the emitter's own stream if it has one.
@@ -146,7 +178,11 @@ impl HammeriteAudioEngineEmitter3D {
                 first.clone()
             })
         };
-        let sound = self.engine_sound.as_ref().map(|first| chosen(first).bind().snapshot()).unwrap_or_default();
-        Snapshot { stream: self.emitter.stream().or(sound.stream), ..sound }
+        let mut sound = self.engine_sound.as_ref().map(|first| chosen(first).bind().snapshot()).unwrap_or_default();
+        if let Some(stream) = self.emitter.stream() {
+            sound.streams.single = Some(stream);
+            sound.streams.layers.clear();
+        }
+        sound
     }
 }

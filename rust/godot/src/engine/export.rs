@@ -8,6 +8,7 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::ini;
+use super::sound::HammeriteAudioEngineSound;
 
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorExportPlugin)]
@@ -25,7 +26,7 @@ impl IEditorExportPlugin for HammeriteAudioEngineSoundExport {
         if !ini::is_vehicle(&path) {
             return;
         }
-        match ini::load_all(&path).and_then(|sound| serialised(&sound.upcast(), &path)) {
+        match HammeriteAudioEngineSound::from_file(&path).and_then(|sound| serialised(&sound.upcast(), &path)) {
             Ok(bytes) => self.base_mut().add_file(&format!("{path}.res"), &bytes, true),
             Err(message) => {
                 if let Some(mut platform) = self.base().get_export_platform() {

@@ -14,7 +14,8 @@ const STILL: f32 = 1.0e-3;
 
 /// Lets one engine of a [HammeriteAudioEngineEmitter3D] follow a [VehicleBody3D], or a part that turns or slides.
 ///
-/// It sets that engine's throttle and intensity in every physics tick. Of several that name one engine, the highest counts.
+/// It sets that engine's throttle and intensity in every physics tick. To let one engine follow several parts, such as a
+/// boom and a bucket, add one for each: the engine then follows the part that works hardest.
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct HammeriteAudioEngineFollow {

@@ -1,13 +1,10 @@
-//! From a vehicle's `.ini` file, through Godot's file system, to engine-sound resources.
+//! Reads a vehicle's `.ini` file, and the streams that it names, through Godot's file system.
 
 use godot::classes::file_access::ModeFlags;
+use godot::classes::resource_loader::CacheMode;
 use godot::classes::{AudioStream, AudioStreamMp3, AudioStreamOggVorbis, AudioStreamWav, FileAccess, ResourceLoader};
 use godot::prelude::*;
-use hammerite_core::engine::{MAX_FILE_BYTES, Problem, Tag, VehicleFile};
-
-use super::sound::HammeriteAudioEngineSound;
-
-type Sound = Gd<HammeriteAudioEngineSound>;
+use hammerite_core::engine::{MAX_FILE_BYTES, Problem, StreamPath, VehicleFile};
 
 pub fn has_extension(path: &GString) -> bool {
     path.right(4).to_lower() == ".ini"
@@ -16,7 +13,7 @@ pub fn has_extension(path: &GString) -> bool {
 /// Whether the file is ours: an `.ini` with an engine sound, broken or not.
 pub fn is_vehicle(path: &GString) -> bool {
     let has_sound = |bytes: &[u8]| {
-        VehicleFile::read(&bytes[..bytes.len().min(MAX_FILE_BYTES)]).is_ok_and(|file| !file.tag_names().is_empty())
+        VehicleFile::read(&bytes[..bytes.len().min(MAX_FILE_BYTES)]).is_ok_and(|file| file.has_engine_sound())
     };
     has_extension(path) && bytes_of(path).is_ok_and(|bytes| has_sound(bytes.as_slice()))
 }
@@ -26,33 +23,15 @@ pub fn logged<T>(result: Result<T, String>) -> Option<T> {
     result.inspect_err(|message| godot_error!("Hammerite Audio: {message}")).ok()
 }
 
-pub fn tag_names(path: &GString) -> Result<PackedStringArray, String> {
-    Ok(match exported(path) {
-        Some(first) => HammeriteAudioEngineSound::family(&first).into_iter().map(|(tag, _)| tag).collect(),
-        None => read(path, |file| Ok(file.tag_names().into_iter().map(GString::from).collect()))?,
-    })
-}
-
-pub fn load_one(path: &GString, tag: &str) -> Result<Sound, String> {
-    match exported(path) {
-        Some(first) => HammeriteAudioEngineSound::with_tag(&first, tag).map_err(|why| format!("{path}: {why}")),
-        None => Ok(resource_of(path, &read(path, |file| file.tag(tag))?)),
-    }
-}
-
-/// The first sound, which holds the others.
-pub fn load_all(path: &GString) -> Result<Sound, String> {
-    let tags = read(path, VehicleFile::tags)?;
-    let mut first = resource_of(path, &tags[0]);
-    let others = tags[1..].iter().map(|tag| Some(resource_of(path, tag))).collect();
-    first.bind_mut().other_sounds.0 = others;
-    Ok(first)
+pub fn warn(file: &GString, problem: &Problem) {
+    godot_warn!("Hammerite Audio: {}", problem.in_file(&file.to_string()));
 }
 
 /// The streams that the file names and that exist.
-pub fn stream_paths(path: &GString) -> Vec<GString> {
-    let tags = read(path, VehicleFile::tags).unwrap_or_default();
-    tags.iter().filter_map(|tag| stream_path(path, tag)).filter(|path| FileAccess::file_exists(path)).collect()
+pub fn stream_paths(file: &GString) -> Vec<GString> {
+    let tags = read(file, VehicleFile::tags).unwrap_or_default();
+    let paths = tags.iter().flat_map(|tag| tag.stream_paths()).map(|path| beside(file, path));
+    paths.filter(|path| FileAccess::file_exists(path)).collect()
 }
 
 /// Reads one byte past the limit at most, which is enough to refuse the file.
@@ -63,38 +42,33 @@ pub fn bytes_of(path: &GString) -> Result<PackedByteArray, String> {
     Ok(file.get_buffer(length as i64))
 }
 
-fn read<T>(path: &GString, part: impl FnOnce(&VehicleFile) -> Result<T, Problem>) -> Result<T, String> {
+pub fn read<T>(path: &GString, part: impl FnOnce(&VehicleFile) -> Result<T, Problem>) -> Result<T, String> {
     let file = VehicleFile::read(bytes_of(path)?.as_slice());
     file.and_then(|file| part(&file)).map_err(|problem| problem.in_file(&path.to_string()))
 }
 
-/// An exported game has the resource in place of the file.
-fn exported(path: &GString) -> Option<Sound> {
-    let is_remapped = !FileAccess::file_exists(path) && FileAccess::file_exists(&format!("{path}.remap"));
-    let mut loader = ResourceLoader::singleton();
-    let fresh = godot::classes::resource_loader::CacheMode::IGNORE;
-    is_remapped.then(|| loader.load_ex(path).cache_mode(fresh).done())??.try_cast().ok()
+/// The resource that an exported game has in place of the file.
+pub fn exported<T: Inherits<Resource>>(path: &GString) -> Option<Gd<T>> {
+    if FileAccess::file_exists(path) || !FileAccess::file_exists(&format!("{path}.remap")) {
+        return None;
+    }
+    ResourceLoader::singleton().load_ex(path).cache_mode(CacheMode::IGNORE).done()?.try_cast().ok()
 }
 
-fn resource_of(path: &GString, tag: &Tag) -> Sound {
-    let warn = |problem: &Problem| godot_warn!("Hammerite Audio: {}", problem.in_file(&path.to_string()));
-    tag.warnings.iter().for_each(warn);
-    let stream = stream_path(path, tag).and_then(|stream_path| {
-        let stream = load_stream(&stream_path);
-        if stream.is_none() {
-            let fix =
-                "Put a WAV, Ogg Vorbis or MP3 file there, or correct string_values. Until then only guards hear it.";
-            warn(&Problem { line: tag.stream_line, message: format!("there is no stream at {stream_path}. {fix}") });
-        }
-        stream
-    });
-    HammeriteAudioEngineSound::from_tag(tag, stream)
+/// The stream that `key` names in `file`. A missing one is a warning.
+pub fn stream(file: &GString, key: &str, stream: &StreamPath) -> Option<Gd<AudioStream>> {
+    let path = beside(file, &stream.path);
+    let loaded = load_stream(&path);
+    if loaded.is_none() {
+        let fix = format!("Put a WAV, Ogg Vorbis or MP3 file there, or correct {key}. Until then it is not heard.");
+        warn(file, &Problem { line: stream.line, message: format!("there is no stream at {path}. {fix}") });
+    }
+    loaded
 }
 
-fn stream_path(file: &GString, tag: &Tag) -> Option<GString> {
-    let name = GString::from(&tag.stream);
-    let path = if name.is_absolute_path() { name } else { file.get_base_dir().path_join(&name) };
-    (!tag.stream.is_empty()).then(|| path.simplify_path())
+fn beside(file: &GString, path: &str) -> GString {
+    let path = GString::from(path);
+    if path.is_absolute_path() { path.simplify_path() } else { file.get_base_dir().path_join(&path).simplify_path() }
 }
 
 /// A mod's folder, or `user://`, holds files that were never imported.

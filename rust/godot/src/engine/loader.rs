@@ -49,6 +49,7 @@ impl IResourceFormatLoader for HammeriteAudioEngineSoundLoader {
     }
 
     fn load(&self, path: GString, _original_path: GString, _use_sub_threads: bool, _cache_mode: i32) -> Variant {
-        ini::logged(ini::load_all(&path)).map_or(Error::ERR_PARSE_ERROR.to_variant(), |sound| sound.to_variant())
+        ini::logged(HammeriteAudioEngineSound::from_file(&path))
+            .map_or(Error::ERR_PARSE_ERROR.to_variant(), |sound| sound.to_variant())
     }
 }

@@ -3,9 +3,14 @@
 use godot::classes::AudioStream;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use hammerite_core::engine::{Curve, EngineSound, Tag};
+use hammerite_core::engine::{
+    Curve, EngineSound, StreamPath, Tag, ThrottleSeconds, VehicleFile, check_gears, check_layers,
+};
 
+use super::layer::HammeriteAudioEngineLayer;
 use super::motor::HammeriteAudioEngine;
+use super::pitchable::complain_if_fixed_pitch;
+use super::snapshot::{Snapshot, Streams};
 use super::{at_least, finite, ini};
 use crate::support::arguments::List;
 
@@ -17,9 +22,18 @@ use crate::support::arguments::List;
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct HammeriteAudioEngineSound {
-    /// The sound at pitch 1. It loops, whatever its import settings.
+    /// The sound at pitch 1. It loops, whatever its import settings. With [member layers] it does not play.
     #[export]
     stream: Option<Gd<AudioStream>>,
+    /// Loops that were recorded at different revs. The engine fades between them as its drive changes.
+    #[export]
+    layers: List<Option<Gd<HammeriteAudioEngineLayer>>>,
+    /// Plays when the emitter starts. The loops come in as it ends.
+    #[export]
+    start_sound: Option<Gd<AudioStream>>,
+    /// Takes over from the loops when the emitter is stopped.
+    #[export]
+    stop_sound: Option<Gd<AudioStream>>,
     /// The engines that add to the drive.
     #[export]
     engines: List<Option<Gd<HammeriteAudioEngine>>>,
@@ -30,6 +44,23 @@ pub struct HammeriteAudioEngineSound {
     /// Regular expressions for the whole name of the vehicle's node that the sound sits on. With no match it sits on the emitter.
     #[export]
     part_patterns: PackedStringArray,
+
+    /// The drive that full throttle gives at a standstill, for an engine with a factor of 1.
+    #[export_group(name = "Driving")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    free_rev: f32,
+    /// The share of the drive that is left with the throttle shut, unless [member throttle_factor] leaves more.
+    #[export(range = (0.0, 1.0, 0.01))]
+    coast: f32,
+    /// How long the throttle takes to rise (x) and to fall (y) 95% of the way to its input.
+    #[export]
+    #[var(hint = RANGE, hint_string = "0,5,0.01,or_greater,suffix:s")]
+    #[init(val = Vector2::new(ThrottleSeconds::DEFAULT.rise, ThrottleSeconds::DEFAULT.fall))]
+    throttle_seconds: Vector2,
+    /// The intensity at which each gear tops out, from the first gear to the last: above 0, rising, and up to 1. The
+    /// gears belong to the throttled engine with the largest factor.
+    #[export]
+    gears: PackedFloat32Array,
 
     /// The pitch at idle, as a ratio. At 0 the sound stands still and is silent.
     #[export_group(name = "Pitch", prefix = "pitch_")]
@@ -78,18 +109,8 @@ pub struct HammeriteAudioEngineSound {
     tag: GString,
     /// The file's further engine sounds. An emitter picks one with [member HammeriteAudioEngineEmitter3D.tag].
     #[export]
-    pub other_sounds: List<Option<Gd<HammeriteAudioEngineSound>>>,
+    other_sounds: List<Option<Gd<HammeriteAudioEngineSound>>>,
     base: Base<Resource>,
-}
-
-/// The resource's values at one moment. An emitter takes one in each tick, so edits apply at once.
-#[derive(Default)]
-pub struct Snapshot {
-    pub rules: EngineSound,
-    /// Of `rules.engines`.
-    pub names: Vec<StringName>,
-    pub stream: Option<Gd<AudioStream>>,
-    pub parts: PackedStringArray,
 }
 
 #[godot_api]
@@ -108,13 +129,21 @@ impl HammeriteAudioEngineSound {
     /// A broken file gives `null`, and one error with the line and the fix. A missing stream is only a warning.
     #[func]
     fn load_ini(path: GString, #[opt(default = "")] tag: GString) -> Option<Gd<Self>> {
-        ini::logged(ini::load_one(&path, &tag.to_string()))
+        let tag = tag.to_string();
+        ini::logged(match ini::exported(&path) {
+            Some(first) => Self::with_tag(&first, &tag).map_err(|why| format!("{path}: {why}")),
+            None => ini::read(&path, |file| file.tag(&tag)).map(|tag| Self::from_tag(&path, &tag)),
+        })
     }
 
     /// The names of the engine sounds in a vehicle's file, without `tag:`.
     #[func]
     fn list_tags(path: GString) -> PackedStringArray {
-        ini::logged(ini::tag_names(&path)).unwrap_or_default()
+        if let Some(first) = ini::exported(&path) {
+            return Self::family(&first).into_iter().map(|(tag, _)| tag).collect();
+        }
+        let names = ini::read(&path, |file| Ok(file.tag_names().into_iter().map(GString::from).collect()));
+        ini::logged(names).unwrap_or_default()
     }
 
     /// The names of [member engines], without `engine:`.
@@ -125,7 +154,19 @@ impl HammeriteAudioEngineSound {
 }
 
 impl HammeriteAudioEngineSound {
-    pub fn from_tag(tag: &Tag, stream: Option<Gd<AudioStream>>) -> Gd<Self> {
+    /// The file's first sound, which holds the others.
+    pub fn from_file(path: &GString) -> Result<Gd<Self>, String> {
+        let tags = ini::read(path, VehicleFile::tags)?;
+        let mut first = Self::from_tag(path, &tags[0]);
+        let others = tags[1..].iter().map(|tag| Some(Self::from_tag(path, tag))).collect();
+        first.bind_mut().other_sounds.0 = others;
+        Ok(first)
+    }
+
+    fn from_tag(file: &GString, tag: &Tag) -> Gd<Self> {
+        for warning in &tag.warnings {
+            ini::warn(file, warning);
+        }
         let mut resource = Self::new_gd();
         let (mut this, sound) = (resource.bind_mut(), &tag.sound);
         let parts = |curve: Curve| (curve.low, curve.high, curve.exponent);
@@ -135,9 +176,30 @@ impl HammeriteAudioEngineSound {
         this.throttle_factor = sound.throttle_factor;
         this.engines.0 = sound.engines.iter().map(|engine| Some(HammeriteAudioEngine::from_core(engine))).collect();
         this.part_patterns = tag.parts.iter().map(GString::from).collect();
-        (this.tag, this.stream) = (GString::from(&tag.name), stream);
+        this.tag = GString::from(&tag.name);
+        this.free_rev = sound.free_rev;
+        this.coast = sound.coast;
+        this.throttle_seconds = Vector2::new(sound.throttle_seconds.rise, sound.throttle_seconds.fall);
+        this.gears = sound.gears.as_slice().into();
+        this.load_streams(file, tag);
         drop(this);
         resource
+    }
+
+    fn load_streams(&mut self, file: &GString, tag: &Tag) {
+        let load_loop = |key: &str, path: &StreamPath| {
+            let stream = ini::stream(file, key, path)?;
+            complain_if_fixed_pitch(&stream);
+            Some(stream)
+        };
+        if !tag.stream.is_empty() {
+            self.stream = load_loop("string_values", &StreamPath { path: tag.stream.clone(), line: tag.stream_line });
+        }
+        for (path, drive) in &tag.layers {
+            self.layers.0.push(&HammeriteAudioEngineLayer::new(load_loop("layers", path), *drive));
+        }
+        self.start_sound = tag.start_sound.as_ref().and_then(|path| ini::stream(file, "start_sound", path));
+        self.stop_sound = tag.stop_sound.as_ref().and_then(|path| ini::stream(file, "stop_sound", path));
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -148,14 +210,50 @@ impl HammeriteAudioEngineSound {
             exponent: at_least(0.0, exponent, 1.0, "Each exponent of a HammeriteAudioEngineSound"),
         };
         let (names, engines) = self.engines.0.iter_shared().flatten().map(|engine| engine.bind().to_core()).unzip();
+        let seconds =
+            |time, default| at_least(0.0, time, default, "Each of HammeriteAudioEngineSound.throttle_seconds");
+        let mut mistakes = Vec::new();
         let rules = EngineSound {
             throttle_factor: finite(self.throttle_factor, 1.0, "HammeriteAudioEngineSound.throttle_factor"),
             pitch: curve(self.pitch_low, self.pitch_high, self.pitch_exponent),
             volume: curve(self.volume_low, self.volume_high, self.volume_exponent),
             intensity: curve(self.intensity_low, self.intensity_high, self.intensity_exponent),
             engines,
+            free_rev: at_least(0.0, self.free_rev, 0.0, "HammeriteAudioEngineSound.free_rev"),
+            coast: at_least(0.0, self.coast, 0.0, "HammeriteAudioEngineSound.coast").min(1.0),
+            throttle_seconds: ThrottleSeconds {
+                rise: seconds(self.throttle_seconds.x, ThrottleSeconds::DEFAULT.rise),
+                fall: seconds(self.throttle_seconds.y, ThrottleSeconds::DEFAULT.fall),
+            },
+            gears: self.checked_gears(&mut mistakes),
         };
-        Snapshot { rules, names, stream: self.stream.clone(), parts: self.part_patterns.clone() }
+        let layers = self.checked_layers(rules.pitch, &mut mistakes);
+        let single = if layers.is_empty() { self.stream.clone() } else { None };
+        let streams = Streams { single, layers, start: self.start_sound.clone(), stop: self.stop_sound.clone() };
+        Snapshot { rules, names, streams, parts: self.part_patterns.clone(), mistakes }
+    }
+
+    fn checked_gears(&self, mistakes: &mut Vec<String>) -> Vec<f32> {
+        if let Err(rest) = check_gears(self.gears.as_slice()) {
+            mistakes.push(format!("HammeriteAudioEngineSound.gears {rest} Until then there are no gears."));
+            return Vec::new();
+        }
+        self.gears.to_vec()
+    }
+
+    /// Those that have a stream.
+    fn checked_layers(&self, pitch: Curve, mistakes: &mut Vec<String>) -> Vec<(Gd<AudioStream>, f32)> {
+        let with_stream = |layer: Gd<HammeriteAudioEngineLayer>| {
+            let layer = layer.bind();
+            Some((layer.stream.clone()?, layer.drive))
+        };
+        let layers: Vec<_> = self.layers.0.iter_shared().flatten().filter_map(with_stream).collect();
+        let drives: Vec<f32> = layers.iter().map(|(_, drive)| *drive).collect();
+        if let Err(rest) = check_layers(&drives, pitch) {
+            mistakes.push(format!("HammeriteAudioEngineSound.layers {rest} Until then no layer plays."));
+            return Vec::new();
+        }
+        layers
     }
 
     /// `first` and its other sounds, each with its tag.

@@ -2,6 +2,7 @@
 
 use super::problem::{Problem, listed, quoted};
 use super::sections::Section;
+use super::spelling::ENGINE_TYPES;
 use super::values::{Item, TagParser};
 use crate::engine::{Engine, EngineKind, Pattern};
 
@@ -9,7 +10,7 @@ const MAX_ENGINES: usize = 256;
 /// What compiling the largest pattern costs, in steps of the work limit.
 const STEPS_PER_PATTERN: usize = 10_000;
 
-impl TagParser<'_> {
+impl<'a> TagParser<'a> {
     pub fn pattern(&mut self, item: &Item, key: &str) -> Result<Pattern, Problem> {
         self.work.spend(STEPS_PER_PATTERN, item.line)?;
         Pattern::new(&item.text).map_err(|why| {
@@ -21,7 +22,7 @@ impl TagParser<'_> {
         })
     }
 
-    /// In the order of the patterns, then of the file; each once. The factors are still 0.
+    /// In the order of the patterns, then of the file; each once. Their factors are 1.
     pub fn engines(&mut self, patterns: &[Item]) -> Result<Vec<Engine>, Problem> {
         let mut engines: Vec<Engine> = Vec::new();
         for item in patterns {
@@ -35,28 +36,32 @@ impl TagParser<'_> {
                     return Err(Problem::new(item.line, message));
                 }
                 let kind = section.map_or(Ok(EngineKind::Throttled), |section| self.kind_of(section))?;
-                engines.push(Engine { name: name.to_owned(), kind, factor: 0.0 });
+                engines.push(Engine { name: name.to_owned(), kind, factor: 1.0 });
             }
         }
         Ok(engines)
     }
 
     fn kind_of(&mut self, engine: &Section) -> Result<EngineKind, Problem> {
-        let mut says = |key, word: &str| {
-            let value = self.value(engine, key)?;
-            Ok(value.is_some_and(|value| value.items.iter().any(|item| item.text.trim().eq_ignore_ascii_case(word))))
-        };
-        Ok(if says("type", "hinge_gyro")? {
-            EngineKind::Gyro
-        } else if says("type", "hinge_torque")? && says("connected_to", "half_lock")? {
-            EngineKind::AutoLock
+        let has = |items: &[Item], word: &str| items.iter().any(|item| item.text.trim().eq_ignore_ascii_case(word));
+        let types = self.items(engine, "type")?;
+        let mut kind = EngineKind::Throttled;
+        if has(&types, "hinge_gyro") {
+            kind = EngineKind::Gyro;
+        } else if has(&types, "hinge_torque") {
+            let connections = self.items(engine, "connected_to")?;
+            if has(&connections, "half_lock") {
+                kind = EngineKind::AutoLock;
+            } else {
+                self.check_words(&connections, "kind of connection", &["half_lock"]);
+            }
         } else {
-            EngineKind::Throttled
-        })
+            self.check_words(&types, "type of engine", &ENGINE_TYPES);
+        }
+        self.check_engine_keys(engine);
+        Ok(kind)
     }
-}
 
-impl<'a> TagParser<'a> {
     /// The names and sections that one pattern matches. With no engine in the file, the pattern itself names one.
     fn matches<'b>(&mut self, item: &'b Item) -> Result<Vec<(&'b str, Option<&'b Section>)>, Problem>
     where

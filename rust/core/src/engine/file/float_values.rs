@@ -1,13 +1,14 @@
 //! The two layouts of `float_values`: nine values for the curves and a factor for each engine, after an optional throttle factor.
 
-use super::problem::{Problem, listed, quoted};
+use super::numbers::{DecimalComma, decimal_commas, numbers_in, parse_number};
+use super::problem::{Problem, listed};
 use super::values::{Item, Value};
 use crate::engine::{Curve, Engine, EngineSound};
 
 const CURVE_VALUES: usize = 9;
 
 pub fn sound_of(value: &Value, mut engines: Vec<Engine>, warnings: &mut Vec<Problem>) -> Result<EngineSound, Problem> {
-    let numbers = value.items.iter().map(number_in).collect::<Result<Vec<_>, _>>()?;
+    let numbers = numbers_in(&value.items, "float_values")?;
     let short = CURVE_VALUES + engines.len();
     let start = match numbers.len().checked_sub(short) {
         Some(start @ (0 | 1)) => start,
@@ -32,27 +33,45 @@ pub fn sound_of(value: &Value, mut engines: Vec<Engine>, warnings: &mut Vec<Prob
         engine.factor = factor;
     }
     let throttle_factor = if start == 1 { numbers[0] } else { 1.0 };
-    if start == 0 && seems_long(value, &numbers) {
-        let message = format!(
-            "float_values seems to start with a throttle factor and to have lost a value: its {short} values fit the \
-             layout without one, so the pitch is read as {} to {} with exponent {}. Add the missing value; if none is \
-             missing, put a throttle factor of 1 first.",
-            pitch.low, pitch.high, pitch.exponent
-        );
-        warnings.push(Problem::new(value.line, message));
-    } else if !(0.0..=1.0).contains(&throttle_factor) {
-        let cause = format!("the first of these {} values is the throttle factor, and is {throttle_factor}", short + 1);
-        warnings
-            .push(Problem::new(value.line, format!("{cause}. Make it 0 to 1, or remove the value that is too many.")));
-    }
-    Ok(EngineSound { throttle_factor, pitch, volume, intensity, engines })
+    let doubt = if start == 1 { doubt_long(value, &numbers, pitch) } else { doubt_short(value, &numbers, pitch) };
+    warnings.extend(doubt);
+    Ok(EngineSound { throttle_factor, pitch, volume, intensity, engines, ..EngineSound::default() })
 }
 
-fn number_in(item: &Item) -> Result<f32, Problem> {
-    item.text.trim().replace('−', "-").parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
-        let fix = "Write numbers like 1, -0.5 or 2e-3, with commas between them and no quotes round the list.";
-        Problem::new(item.line, format!("{} in float_values is not a number. {fix}", quoted(&item.text)))
-    })
+/// A warning for values that fit the layout without a throttle factor, but seem to be meant as the other.
+fn doubt_short(value: &Value, numbers: &[f32], pitch: Curve) -> Option<Problem> {
+    if !seems_long(value, numbers) {
+        return None;
+    }
+    let message = format!(
+        "float_values seems to start with a throttle factor and to have lost a value: its {} values fit the \
+         layout without one, so the pitch is read as {} to {} with exponent {}. Add the missing value; if none is \
+         missing, put a throttle factor of 1 first.",
+        numbers.len(),
+        pitch.low,
+        pitch.high,
+        pitch.exponent
+    );
+    Some(Problem::new(value.line, message))
+}
+
+/// A warning for values that fit the layout with a throttle factor, but seem to be meant as the other.
+fn doubt_long(value: &Value, numbers: &[f32], pitch: Curve) -> Option<Problem> {
+    if let Some(comma) = find_decimal_comma(&value.items, numbers) {
+        let message = format!(
+            "float_values seems to have a decimal comma. That makes it one value longer, so its first is read as a \
+             throttle factor, and the pitch as {} to {}. {} If the list is right, put a blank after each comma.",
+            pitch.low,
+            pitch.high,
+            comma.advice()
+        );
+        return Some(Problem::new(comma.whole.line, message));
+    }
+    if (0.0..=1.0).contains(&numbers[0]) {
+        return None;
+    }
+    let cause = format!("the first of these {} values is the throttle factor, and is {}", numbers.len(), numbers[0]);
+    Some(Problem::new(value.line, format!("{cause}. Make it 0 to 1, or remove the value that is too many.")))
 }
 
 fn wrong_count(value: &Value, engines: &[Engine]) -> Problem {
@@ -92,4 +111,37 @@ fn oddities(numbers: &[f32]) -> usize {
         low > high || (low == high && (exponent - 1.0).abs() > 0.0) || exponent == 0.0 || exponent > 4.0
     };
     numbers[..CURVE_VALUES].as_chunks().0.iter().filter(is_odd).count()
+}
+
+/// The comma that, read as a point, turns the long layout into a short one with better spacing or more sense.
+fn find_decimal_comma<'a>(items: &'a [Item], numbers: &[f32]) -> Option<DecimalComma<'a>> {
+    let gaps: Vec<usize> = items.iter().map(|item| item.gap).collect();
+    if gaps[1] > gaps[2] && is_spaced_in_threes(&gaps[1..]) {
+        return None;
+    }
+    let is_only_tight_comma = gaps[1..].iter().filter(|&&gap| gap == 0).count() == 1;
+    let oddities_as_read = unlikely_values(&numbers[1..]) + usize::from(!(0.0..=1.0).contains(&numbers[0]));
+    let suspects = decimal_commas(items).filter_map(|comma| {
+        let (mut gaps, mut numbers) = (gaps.clone(), numbers.to_vec());
+        gaps.remove(comma.index + 1);
+        numbers.remove(comma.index + 1);
+        numbers[comma.index] = parse_number(&comma.joined())?;
+        let (fits_spacing, oddities) = (is_only_tight_comma || is_spaced_in_threes(&gaps), unlikely_values(&numbers));
+        let rank = (!fits_spacing, oddities, !comma.is_below_one());
+        if fits_spacing || oddities < oddities_as_read { Some((rank, comma)) } else { None }
+    });
+    suspects.min_by_key(|(rank, _)| *rank).map(|(_, comma)| comma)
+}
+
+/// Whether the gaps before the values set the three curves apart from each other and from the factors.
+fn is_spaced_in_threes(gaps: &[usize]) -> bool {
+    let within = gaps[1];
+    let mut starts = [3, 6, CURVE_VALUES].into_iter().filter_map(|index| gaps.get(index));
+    [2, 4, 5, 7, 8].iter().all(|&index| gaps[index] == within) && starts.all(|&gap| gap > within)
+}
+
+/// `oddities`, and the large values that the digits after a comma make: an idle at twice its pitch, a factor of 12.
+fn unlikely_values(numbers: &[f32]) -> usize {
+    let large_factors = numbers[CURVE_VALUES..].iter().filter(|&&factor| factor > 4.0).count();
+    oddities(numbers) + usize::from(numbers[0] >= 2.0) + large_factors
 }

@@ -3,14 +3,20 @@
 mod engines;
 mod float_values;
 mod line;
+mod named_keys;
+mod numbers;
 mod problem;
+mod read_tag;
 mod sections;
+mod spelling;
 mod tag;
 mod text;
 mod values;
 
 pub use problem::Problem;
-pub use tag::Tag;
+pub use tag::{StreamPath, Tag};
+
+use rustc_hash::FxHashSet;
 
 use problem::{WorkLimit, listed, quoted};
 use sections::{Section, Sections};
@@ -36,6 +42,11 @@ impl VehicleFile {
         Ok(Self { sections: Sections::split(&text), encoding })
     }
 
+    /// A tag whose type is misspelt counts, so that the file is read and the mistake is named.
+    pub fn has_engine_sound(&self) -> bool {
+        self.sound_sections().next().is_some() || self.misspelt_tag("").is_some()
+    }
+
     /// The names of the engine sounds, without `tag:`, in the order of the file.
     pub fn tag_names(&self) -> Vec<&str> {
         self.sound_sections().map(|section| section.name.as_str()).collect()
@@ -44,23 +55,39 @@ impl VehicleFile {
     /// The engine sound called `name`, or the first one when `name` is empty.
     pub fn tag(&self, name: &str) -> Result<Tag, Problem> {
         let bare = name.strip_prefix("tag:").unwrap_or(name);
-        match self.sound_sections().find(|section| name.is_empty() || section.name == bare) {
-            Some(section) => self.read_tag(section, &mut WorkLimit::default()),
-            None => Err(self.no_such_tag(bare)),
-        }
+        let section = self
+            .sound_sections()
+            .find(|section| name.is_empty() || section.name == bare)
+            .ok_or_else(|| self.no_such_tag(bare))?;
+        let mut tag = self.read_tag(section, &mut WorkLimit::default())?;
+        tag.warnings.extend(self.misspelt_tag(bare));
+        Ok(tag)
     }
 
     /// Every engine sound, at least one; or the first problem.
     pub fn tags(&self) -> Result<Vec<Tag>, Problem> {
         let mut work = WorkLimit::default();
         let read = |section| self.read_tag(section, &mut work);
-        let tags = self.sound_sections().map(read).collect::<Result<Vec<_>, _>>()?;
-        if tags.is_empty() { Err(self.no_such_tag("")) } else { Ok(tags) }
+        let mut tags = self.sound_sections().map(read).collect::<Result<Vec<_>, _>>()?;
+        // Sounds that share an engine find the same mistakes in it.
+        let mut seen = FxHashSet::default();
+        for tag in &mut tags {
+            tag.warnings.retain(|warning| seen.insert(warning.clone()));
+        }
+        let first = tags.first_mut().ok_or_else(|| self.no_such_tag(""))?;
+        first.warnings.extend(self.misspelt_tag(""));
+        Ok(tags)
+    }
+
+    /// A warning for the first tag that is nearly an engine sound and is called `name`, or anything when that is empty.
+    fn misspelt_tag(&self, name: &str) -> Option<Problem> {
+        let mut tags = self.sections.of_kind("tag").filter(|tag| name.is_empty() || tag.name == name);
+        tags.find_map(spelling::check_tag_type)
     }
 
     fn read_tag(&self, section: &Section, work: &mut WorkLimit) -> Result<Tag, Problem> {
-        let mut tag = Tag::read(&self.sections, section, work)?;
-        let garbled = tag.names().find_map(|name| text::warn_if_garbled(name, self.encoding));
+        let mut tag = read_tag::read(&self.sections, section, work)?;
+        let garbled = tag.names().find_map(|name| text::garbled_name_warning(name, self.encoding));
         if let Some(message) = garbled {
             tag.warnings.push(Problem::new(section.line, message));
         }
@@ -72,6 +99,9 @@ impl VehicleFile {
     }
 
     fn no_such_tag(&self, name: &str) -> Problem {
+        if let Some(problem) = self.misspelt_tag(name) {
+            return problem;
+        }
         let Some(first) = self.sound_sections().next() else {
             let line = self.sections.of_kind("tag").next().map_or(1, |section| section.line);
             return Problem::new(

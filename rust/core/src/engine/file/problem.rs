@@ -1,6 +1,6 @@
 //! What is wrong with a file, and the bound on the work that a file may cause.
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
     /// Counted from 1.
     pub line: usize,
@@ -19,20 +19,30 @@ impl Problem {
     }
 }
 
-/// Steps left for matching patterns and expanding references. A real vehicle takes a thousandth of them.
-pub struct WorkLimit(usize);
+/// What is left of the work that one file may cause. A real vehicle takes a small part of it.
+pub struct WorkLimit {
+    /// For matching patterns and expanding references.
+    steps: usize,
+    spelling_checks: usize,
+}
 
 impl Default for WorkLimit {
     fn default() -> Self {
-        Self(40_000_000)
+        Self { steps: 40_000_000, spelling_checks: 2_000 }
     }
 }
 
 impl WorkLimit {
+    /// Past this limit a file still loads, and its words go unchecked.
+    pub fn may_check_spelling(&mut self, words: usize) -> bool {
+        self.spelling_checks = self.spelling_checks.saturating_sub(words);
+        self.spelling_checks > 0
+    }
+
     pub fn spend(&mut self, steps: usize, line: usize) -> Result<(), Problem> {
         let message = "the file has too many patterns, engines and %(references)s to read quickly. \
                        Use fewer or simpler ones, or split the file.";
-        self.0 = self.0.checked_sub(steps).ok_or_else(|| Problem::new(line, message))?;
+        self.steps = self.steps.checked_sub(steps).ok_or_else(|| Problem::new(line, message))?;
         Ok(())
     }
 }

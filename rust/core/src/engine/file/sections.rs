@@ -21,6 +21,8 @@ pub struct Section {
     pub line: usize,
     /// By key, in lower case.
     pub entries: FxHashMap<String, Entry>,
+    /// The number and the first word, in lower case, of each line that is no key and no part of a value.
+    pub stray_words: Vec<(usize, String)>,
 }
 
 #[derive(Default)]
@@ -69,6 +71,9 @@ impl Sections {
             } else if let Some(entry) = entries.get_mut(&key).filter(|_| value.goes_on() && !line.is_empty()) {
                 entry.lines.push((number, line.to_owned()));
                 value.read(line);
+            } else if line.starts_with(char::is_alphabetic) {
+                let word = line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or(line);
+                sections.list[section].stray_words.push((number, word.to_lowercase()));
             }
         }
         sections
@@ -95,7 +100,8 @@ impl Sections {
             if kind == "engine" && !name.is_empty() {
                 self.engines.push(self.list.len());
             }
-            self.list.push(Section { kind, name, title: title.to_owned(), line, entries: FxHashMap::default() });
+            let (entries, stray_words) = Default::default();
+            self.list.push(Section { kind, name, title: title.to_owned(), line, entries, stray_words });
             self.list.len() - 1
         })
     }

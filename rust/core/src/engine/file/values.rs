@@ -1,5 +1,7 @@
 //! The items of a key's value, with `%(name)s` references filled in and lists flattened.
 
+use rustc_hash::FxHashSet;
+
 use super::line::{Token, code_of, tokens};
 use super::problem::{Problem, WorkLimit, quoted};
 use super::sections::{Section, Sections};
@@ -23,14 +25,38 @@ pub struct Value {
     pub comments: String,
 }
 
+impl Value {
+    /// Opens a value that is one string, such as `"[0.8, 2.4]"`: some tools put quotes round every value.
+    pub fn unquote(&mut self) {
+        let [whole] = &self.items[..] else { return };
+        let mut items = Vec::new();
+        for (gap, token) in tokens(&whole.text) {
+            match token {
+                Token::Word(text) | Token::Text(text) => {
+                    items.push(Item { text: text.to_owned(), line: whole.line, gap })
+                }
+                Token::Unclosed => return,
+                Token::Open | Token::Close | Token::Comma | Token::Comment(_) => {}
+            }
+        }
+        self.items = items;
+    }
+}
+
 /// Reads the values of one engine sound.
 pub struct TagParser<'a> {
     pub sections: &'a Sections,
     pub work: &'a mut WorkLimit,
     pub warnings: Vec<Problem>,
+    /// The keys that `%(name)s` has stood for so far.
+    pub referenced: FxHashSet<String>,
 }
 
-impl TagParser<'_> {
+impl<'a> TagParser<'a> {
+    pub fn new(sections: &'a Sections, work: &'a mut WorkLimit) -> Self {
+        Self { sections, work, warnings: Vec::new(), referenced: FxHashSet::default() }
+    }
+
     /// `None` when the section lacks the key.
     pub fn value(&mut self, section: &Section, key: &str) -> Result<Option<Value>, Problem> {
         let Some(entry) = section.entries.get(key) else { return Ok(None) };
@@ -70,6 +96,11 @@ impl TagParser<'_> {
         Ok(Some(value))
     }
 
+    /// Empty when the section lacks the key.
+    pub fn items(&mut self, section: &Section, key: &str) -> Result<Vec<Item>, Problem> {
+        Ok(self.value(section, key)?.map_or(Vec::new(), |value| value.items))
+    }
+
     fn expand(&mut self, section: &Section, code: &str, line: usize, depth: usize) -> Result<String, Problem> {
         let mut expanded = String::new();
         let mut rest = code;
@@ -81,6 +112,7 @@ impl TagParser<'_> {
             if depth == MAX_REFERENCE_DEPTH {
                 return fail("leads back to itself, or is nested over ten deep. Write the value out");
             }
+            self.referenced.insert(key);
             expanded.push_str(before);
             for (_, written) in &entry.lines {
                 self.work.spend((written.len() + 8) * STEPS_PER_BYTE, line)?;
