@@ -8,8 +8,8 @@ use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::export::HammeriteAudioEngineSoundExport;
-use super::ini;
 use super::sound::HammeriteAudioEngineSound;
+use super::{ini, loader};
 
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorPlugin)]
@@ -26,6 +26,10 @@ impl IEditorPlugin for HammeriteAudioEngineSoundPlugin {
         let export = HammeriteAudioEngineSoundExport::new_gd();
         self.base_mut().add_export_plugin(&export);
         self.export = Some(export);
+        if let Some(mut settings) = EditorInterface::singleton().get_editor_settings() {
+            settings.connect("settings_changed", &self.base().callable("read_settings"));
+        }
+        Self::read_settings();
         if let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() {
             let check = self.base().callable("check_files");
             let deferred = godot::classes::object::ConnectFlags::DEFERRED;
@@ -44,6 +48,13 @@ impl IEditorPlugin for HammeriteAudioEngineSoundPlugin {
 
 #[godot_api]
 impl HammeriteAudioEngineSoundPlugin {
+    #[func]
+    fn read_settings() {
+        let Some(settings) = EditorInterface::singleton().get_editor_settings() else { return };
+        let extensions = settings.get_setting("docks/filesystem/textfile_extensions").to_string();
+        loader::set_editor_skips_ini(!extensions.split(',').any(|extension| extension == "ini"));
+    }
+
     #[func(gd_self)]
     fn check_files(mut this: Gd<Self>) {
         let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() else { return };
@@ -61,9 +72,9 @@ impl HammeriteAudioEngineSoundPlugin {
             if before.is_some() {
                 files.update_file(&path);
             }
-            let mut loader = ResourceLoader::singleton();
-            if before.is_some() && loader.has_cached(&path) && ini::is_vehicle(&path) {
-                loader.load_ex(&path).cache_mode(CacheMode::REPLACE).done();
+            let mut resources = ResourceLoader::singleton();
+            if before.is_some() && resources.has_cached(&path) && ini::is_vehicle(&path) {
+                resources.load_ex(&path).cache_mode(CacheMode::REPLACE).done();
             } else if ini::is_vehicle(&path) {
                 ini::logged(HammeriteAudioEngineSound::from_file(&path));
             }

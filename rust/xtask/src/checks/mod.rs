@@ -23,6 +23,10 @@ const CHECKS: &[(&str, Check)] = &[
     ("demo/every_script_is_typed", demo::every_script_is_typed),
     ("vehicle_files/the_editor_follows_each_save", vehicle_files::the_editor_follows_each_save),
     ("vehicle_files/an_exported_game_plays_without_the_file", vehicle_files::an_exported_game_plays_without_the_file),
+    (
+        "vehicle_files/an_editor_that_lists_no_ini_files_exports_them_too",
+        vehicle_files::an_editor_that_lists_no_ini_files_exports_them_too,
+    ),
     ("shipping/the_zip_runs_the_readme_in_an_empty_project", shipping::the_zip_runs_the_readme_in_an_empty_project),
 ];
 
