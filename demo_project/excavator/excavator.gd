@@ -9,6 +9,9 @@ const TOP_ARM_TURN := deg_to_rad(30.0)
 const BOOM_LOWEST := 0.45
 const BOOM_HIGHEST := 1.2
 
+## Whether the keys work this vehicle.
+var is_driven := true
+
 var _speed := 0.0
 var _turn := 0.0
 ## How fast the house swings and the boom lifts. Hydraulics are heavy, so both run on after the key is let go.
@@ -20,13 +23,13 @@ var _arm_turn := Vector2.ZERO
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"use"):
+	if is_driven and event.is_action_pressed(&"use"):
 		_engine.playing = not _engine.playing
 
 
 func _physics_process(delta: float) -> void:
 	var stick := Vector2(Input.get_axis(&"move_right", &"move_left"), Input.get_axis(&"move_down", &"move_up"))
-	if not _engine.playing:
+	if not is_driven or not _engine.playing:
 		stick = Vector2.ZERO
 	var works_arm := Input.is_action_pressed(&"run")
 	_drive(Vector2.ZERO if works_arm else stick, delta)

@@ -4,6 +4,8 @@ extends SceneTree
 ## Each voice gives the sample at a time in seconds. A loop has whole cycles of all its tones, so that it has no seam.
 
 const RATE := 22050
+## How often the car's engine fires at idle. Its layers fire at this times the pitch that car.ini has at their drive.
+const IDLE_HERTZ := 36.0
 
 var _random := RandomNumberGenerator.new()
 var _rumble := 0.0
@@ -19,6 +21,11 @@ func _initialize() -> void:
 	_save("generator", 1.0, _generator)
 	_save("chainsaw", 2.0, _chainsaw)
 	_save("diesel", 2.0, _diesel)
+	_save("car_idle", 1.0, _car.bind(1.0))
+	_save("car_mid", 1.0, _car.bind(2.0))
+	_save("car_high", 1.0, _car.bind(3.0))
+	_save("car_start", 1.4, _car_start)
+	_save("car_stop", 0.9, _car_stop)
 	quit()
 
 
@@ -73,6 +80,34 @@ func _diesel(time: float) -> float:
 	var firing := time * 27.0
 	var knock := exp(-6.0 * fmod(firing, 1.0)) * (1.0 - 0.2 * (int(firing) % 3))
 	return tanh(1.5 * sin(TAU * 54.0 * time) * knock + 0.4 * _saw(81.0 * time)) + 0.5 * _noise(0.3) * knock
+
+
+func _car(time: float, pitch: float) -> float:
+	return _petrol(time * IDLE_HERTZ * pitch, (pitch - 1.0) / 2.0)
+
+
+## The starter turns it over, it catches with a flare, and it settles at idle.
+func _car_start(time: float) -> float:
+	var since := time - 0.6
+	var starter := _saw(190.0 * time + 2.0 * sin(TAU * 8.0 * time)) * (0.6 + 0.4 * sin(TAU * 8.0 * time))
+	var flare := _decay(since, 5.0)
+	var running := _petrol(IDLE_HERTZ * (since + 0.25 * (1.0 - flare)), 0.5 * flare) * (0.4 + 0.6 * flare)
+	return lerpf(0.2 * starter, running, smoothstep(0.6, 0.66, time))
+
+
+## The firings slow from idle to a halt.
+func _car_stop(time: float) -> float:
+	var left := 1.0 - time / 0.9
+	return _petrol(IDLE_HERTZ * 0.45 * (1.0 - left * left), 0.0) * left * left + 0.5 * _thud(time - 0.6, 50.0, 20.0)
+
+
+## Four cylinders after so many firings. From 0 to 1, [param strain] makes them rasp.
+func _petrol(firings: float, strain: float) -> float:
+	var sample := 0.25 * sin(PI * firings)
+	for harmonic: int in range(1, 13):
+		sample += sin(TAU * harmonic * firings + harmonic * harmonic * strain) / pow(harmonic, 1.3 - 0.6 * strain)
+	var pulse := exp(-4.0 * fposmod(firings, 1.0))
+	return tanh((0.6 + strain) * sample) + 0.3 * _noise(0.15 + 0.3 * strain) * pulse
 
 
 func _thud(time: float, pitch: float, damping: float) -> float:

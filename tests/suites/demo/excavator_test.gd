@@ -1,5 +1,5 @@
 extends TestCase
-## The excavator, driven by its keys.
+## The building site's excavator and car, driven by their keys.
 
 var site: Node = load("res://excavator/excavator.tscn").instantiate()
 var engine: HammeriteAudioEngineEmitter3D = site.get_node("Excavator/Engine")
@@ -44,3 +44,33 @@ func test_the_arm_revs_it_a_little_and_sounds_on_with_the_key_up():
 	check_between(engine.get_engine_pitch(), 1.05, 1.12)
 	await ticks(90)
 	check_eq(engine.get_engine_pitch(), 1.0)
+
+
+func press(action: StringName):
+	for is_pressed in [true, false]:
+		var event := InputEventAction.new()
+		event.action = action
+		event.pressed = is_pressed
+		Input.parse_input_event(event)
+		await ticks(2)
+
+
+func test_the_car_starts_revs_against_the_handbrake_and_runs_through_its_gears():
+	var car: VehicleBody3D = site.get_node("Car")
+	var car_engine: HammeriteAudioEngineEmitter3D = car.get_node("Engine")
+	var gears := []
+	car_engine.gear_changed.connect(func(gear): gears.append(gear))
+	check(not car_engine.playing)
+	await press(&"ui_select")
+	check(car_engine.playing and car.get_node("Camera").current)
+	Input.action_press(&"run")
+	Input.action_press(&"move_up")
+	await ticks(90)
+	check_near(car_engine.get_drive(), 0.7, 0.05)
+	check_between(car.linear_velocity.length(), 0.0, 0.3)
+	check_eq(engine.get_drive(), 0.0, "the excavator idles")
+	Input.action_release(&"run")
+	await ticks(210)
+	check_eq([gears, site.get_node("%Gear").text], [[2, 3, 4], "Gear 4"])
+	await press(&"ui_select")
+	check(not car_engine.playing and engine.playing)
