@@ -28,21 +28,23 @@ fn changed(stream: &Gd<AudioStream>, looped: bool) -> Option<Gd<AudioStream>> {
         return changed_wav(&wav, looped);
     }
     // Ogg Vorbis, MP3 and playlists.
-    (stream.get("loop") == (!looped).to_variant()).then(|| {
-        let mut copy = stream.duplicate_resource();
-        copy.set("loop", &looped.to_variant());
-        copy
-    })
+    if stream.get("loop") != (!looped).to_variant() {
+        return None;
+    }
+    let mut copy = stream.duplicate_resource();
+    copy.set("loop", &looped.to_variant());
+    Some(copy)
 }
 
 fn changed_wav(wav: &Gd<AudioStreamWav>, looped: bool) -> Option<Gd<AudioStream>> {
     let loops = wav.get_loop_mode() != LoopMode::DISABLED && wav.get_loop_end() > wav.get_loop_begin();
     let last_frame = (wav.get_length() * f64::from(wav.get_mix_rate())).round() as i32 - 1;
-    (loops != looped && last_frame > 0).then(|| {
-        let mut copy = wav.duplicate_resource();
-        copy.set_loop_mode(if looped { LoopMode::FORWARD } else { LoopMode::DISABLED });
-        copy.set_loop_begin(0);
-        copy.set_loop_end(last_frame);
-        copy.upcast()
-    })
+    if loops == looped || last_frame <= 0 {
+        return None;
+    }
+    let mut copy = wav.duplicate_resource();
+    copy.set_loop_mode(if looped { LoopMode::FORWARD } else { LoopMode::DISABLED });
+    copy.set_loop_begin(0);
+    copy.set_loop_end(last_frame);
+    Some(copy.upcast())
 }

@@ -12,7 +12,7 @@ use crate::{files, imports};
 type Graph = BTreeMap<String, BTreeSet<String>>;
 
 /// The folders whose own files still form circles. The check fails until a folder that has none is taken off this list.
-const TANGLED_FOLDERS: [&str; 2] = ["rust/core/src: route::", "rust/godot/src: engine::"];
+const TANGLED_FOLDERS: [&str; 1] = ["rust/core/src: route::"];
 
 pub fn no_modules_use_each_other_in_a_circle(_: &Setup) -> Result<()> {
     let mut circles = Vec::new();
