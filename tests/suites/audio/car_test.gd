@@ -202,3 +202,18 @@ func test_the_manuals_car_does_not_clip_with_recordings_at_full_scale():
 	for frame in (await end_recording(0.5)).frames:
 		peak = maxf(peak, maxf(absf(frame.x), absf(frame.y)))
 	check_between(peak, 0.4, 1.0)
+
+
+func test_ogg_layers_and_a_randomizer_as_start_sound_play_too():
+	sound.layers = [HammeriteAudioEngineLayer.new(), HammeriteAudioEngineLayer.new()]
+	sound.layers[1].drive = 0.5
+	for layer in sound.layers:
+		layer.stream = load("res://fixtures/engine/hum.ogg")
+	sound.start_sound = AudioStreamRandomizer.new()
+	sound.start_sound.add_stream(0, Tones.wav([START_HERTZ], 0.3))
+	engine.set_intensity(&"acc", 1.0)
+	engine.play()
+	var heard := (await end_recording(1.4)).trimmed()
+	check_near(heard.part(0.02, 0.14).frequency(), START_HERTZ, 3.0)
+	check_near(heard.part(0.4, 1.2).frequency(), 440.0 * 3.0 / 2.0, 3.0)
+	check(heard.part(0.4, 1.2).largest_jump(660) < 0.1, "the loop has a gap")
