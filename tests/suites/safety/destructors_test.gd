@@ -17,6 +17,23 @@ class OnError:
 			calls.pop_back().call()
 
 
+## Lets go of an array of the addon's on a loading thread, and waits there.
+class SlowLoader:
+	extends ResourceFormatLoader
+	var has_begun := Semaphore.new()
+	var may_end := Semaphore.new()
+
+	func _get_recognized_extensions():
+		return ["slow"]
+
+	func _load(_path, _original_path, _use_sub_threads, _cache_mode):
+		var list := HammeriteAudioSoundTypeList.new()
+		list.sound_types = []
+		has_begun.post()
+		may_end.wait()
+		return list
+
+
 func before_each():
 	level = TestLevel.open_ground(self)
 	witness = level.ear(HERE, [&"step", &"hum"])
@@ -138,6 +155,24 @@ func test_the_destructor_of_a_replaced_resource_may_use_its_owner():
 	level.manager.sound_types = []
 	await ticks(1)
 	check_eq(seen, [null, 0])
+
+
+func test_a_destructor_runs_on_the_main_thread_while_another_loads():
+	var ear := level.ear(HERE, [&"cough"], {listen_mode = HammeriteAudioReceiver3D.LISTEN_MANUAL})
+	var threads := []
+	var note_thread := func(): threads.append(OS.get_thread_caller_id())
+	HammeriteAudio.report_sound(&"cough", HERE, null, 1.0, Destructor.new(note_thread))
+	await ticks(1)
+	var loader := SlowLoader.new()
+	ResourceLoader.add_resource_format_loader(loader)
+	ResourceLoader.load_threaded_request("res://level.slow")
+	loader.has_begun.wait()
+	ear.enabled = false
+	loader.may_end.post()
+	ResourceLoader.load_threaded_get("res://level.slow")
+	ResourceLoader.remove_resource_format_loader(loader)
+	await ticks(2)
+	check_eq(threads, [OS.get_main_thread_id()])
 
 
 func test_what_a_logger_frees_while_the_map_is_at_work_is_removed():

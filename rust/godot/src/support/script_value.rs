@@ -72,7 +72,10 @@ impl HammeriteReleaser {
     #[func(gd_self)]
     fn release(_this: Gd<Self>) {
         QUEUE.lock().is_scheduled = false;
-        release_now();
+        // A thread that loads resources makes its own deferred calls. The values then wait for the next tick or turn.
+        if godot::init::is_main_thread() {
+            release_now();
+        }
     }
 }
 

@@ -17,6 +17,7 @@ pub fn tick(map: &MapHandle, seconds: f64) {
     reporting::empty_inbox();
     let turns = map.with(|map| take_everyones_turn(map, seconds)).unwrap_or_default();
     deliver(map, turns, |_| {});
+    script_value::release_now();
 }
 
 /// One listener's turn, now. Returns what it heard.
