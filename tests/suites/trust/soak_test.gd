@@ -19,6 +19,18 @@ func soak(soak_seed: int, operations: int) -> Array:
 	return result
 
 
+## Godot keeps the glyphs and the material of the first labels for good, so they must not count as a leak.
+func draw_labels():
+	var level := TestLevel.open_ground(self)
+	var captions := HammeriteAudioCaptions.new()
+	captions.receiver = level.ear(Vector3.UP)
+	level.add_child(captions)
+	level.manager.debug_draw = true
+	HammeriteAudio.report_sound(&"step", Vector3.ONE)
+	await ticks(3)
+	level.free()
+
+
 func test_the_same_seed_gives_the_same_events():
 	var first := await soak(1, 5000)
 	check_between(first[1], 3000, INF)
@@ -28,6 +40,7 @@ func test_the_same_seed_gives_the_same_events():
 
 func test_a_long_run_logs_nothing_and_leaves_nothing():
 	var operations := maxi(int(OS.get_environment("HAMMERITE_SOAK")), 20_000)
+	await draw_labels()
 	await soak(3, 2000)
 	await ticks(2)
 	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
