@@ -1,0 +1,56 @@
+//! Cuts the free voxels of a block into cells: pieces of air that hang together.
+
+use glam::{IVec2, IVec3};
+use smallvec::SmallVec;
+
+use super::skyline::{Brinks, Tops};
+use super::voxels::{SIDE, Voxels};
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub voxels: Voxels,
+    /// It is the air over a brink, which is kept apart so that the steps up to it and down from it are openings.
+    pub is_over_brink: bool,
+}
+
+/// All cells of one block. Equal ones are shared, so that flat ground and empty air take no memory.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Cells(pub Vec<Cell>);
+
+impl Cells {
+    /// `bottom` is the height of the block and `climb` that of `open_sky_climb`, both in voxels.
+    pub fn new(mut free: Voxels, bottom: i32, skyline: Option<(&Tops, &Brinks)>, climb: f32) -> Self {
+        let mut cells = Vec::new();
+        for shaft in skyline.map(|(tops, brinks)| shafts(tops, brinks, bottom, climb)).unwrap_or_default() {
+            let parts = free.and(&shaft).connected_parts();
+            cells.extend(parts.into_iter().map(|voxels| Cell { voxels, is_over_brink: true }));
+            free = free.without(&shaft);
+        }
+        cells.extend(free.connected_parts().into_iter().map(|voxels| Cell { voxels, is_over_brink: false }));
+        Self(cells)
+    }
+
+    /// The number of the cell that holds the voxel. None if it is solid.
+    pub fn find(&self, voxel: IVec3) -> Option<usize> {
+        self.0.iter().position(|cell| cell.voxels.has(voxel))
+    }
+}
+
+/// The voxels over the brinks, apart by the brinks' heights, so that no drop lies within one set.
+fn shafts(tops: &Tops, brinks: &Brinks, bottom: i32, climb: f32) -> Vec<Voxels> {
+    let mut bands = SmallVec::<[i32; 4]>::new();
+    let mut shafts = Vec::new();
+    for column in (0..SIDE * SIDE).map(|at| IVec2::new(at % SIDE, at / SIDE)).filter(|&column| brinks.has(column)) {
+        let top = tops.at(column);
+        let band = (top / climb.max(1.0)).floor() as i32;
+        let at = bands.iter().position(|&other| other == band).unwrap_or_else(|| {
+            bands.push(band);
+            shafts.push(Voxels::NONE);
+            shafts.len() - 1
+        });
+        for y in (top.floor() as i32 - bottom).max(0)..SIDE {
+            shafts[at].0[y as usize][column.y as usize] |= 1 << column.x;
+        }
+    }
+    shafts
+}

@@ -1,0 +1,94 @@
+//! How a sound or an ear gets into the cells. It is often so near to a surface that its own voxel is solid.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{IVec3, Vec3};
+use smallvec::SmallVec;
+
+use super::cells::Cells;
+use super::graph::Graph;
+use super::paths::{PathsFrom, Turns, UNITS_PER_VOXEL};
+use super::voxels::split;
+use super::width::is_wide;
+
+/// How many voxels away an end looks for air.
+const MAX_STEPS: i32 = 12;
+/// A cell with fewer voxels may be a pocket behind furniture, so an end in one looks further.
+const ROOMY: u32 = 200;
+
+/// To the voxels round one, the nearest first.
+static OFFSETS: LazyLock<Vec<IVec3>> = LazyLock::new(|| {
+    let cube = |side: i32| {
+        (0..side.pow(3)).map(move |at| IVec3::new(at % side, at / side % side, at / side / side) - side / 2)
+    };
+    let spokes =
+        (3..=MAX_STEPS).flat_map(|steps| cube(3).filter(|&step| step != IVec3::ZERO).map(move |step| step * steps));
+    let mut offsets: Vec<IVec3> = cube(5).chain(spokes).collect();
+    offsets.sort_by_key(|offset| (offset.length_squared(), -offset.y));
+    offsets
+});
+
+pub struct Entry {
+    pub point: Vec3,
+    /// The voxel that `point` is in.
+    pub voxel: IVec3,
+    /// Each in another cell. None for a point that is shut in.
+    pub footholds: SmallVec<[Foothold; 1]>,
+}
+
+/// A free voxel in plain sight of an end.
+pub struct Foothold {
+    pub voxel: IVec3,
+    pub block: IVec3,
+    pub cell: usize,
+    cells: Arc<Cells>,
+    /// From the end to the voxel, in units.
+    length: u32,
+    paths: PathsFrom,
+}
+
+impl Entry {
+    pub fn new(point: Vec3, graph: &mut Graph) -> Self {
+        let Graph { grid, obstacles, extent, .. } = graph;
+        let voxel = grid.voxel_at(point);
+        // Outside the level's extent there is nothing in the way of getting to it.
+        let start = voxel.clamp(extent[0], extent[1]);
+        let mut footholds = SmallVec::<[Foothold; 1]>::new();
+        for near in OFFSETS.iter().map(|&offset| start + offset) {
+            let Some(cell) = grid.cell_at(near, obstacles) else { continue };
+            let ((block, local), middle) = (split(near), grid.middle_of(near));
+            let is_new = footholds.iter().all(|other| (other.block, other.cell) != (block, cell));
+            let is_in_sight = || near == voxel || obstacles.is_empty_between(point, middle);
+            // An end that has air of its own does not leave it by a crack.
+            if !is_new || !is_in_sight() || !footholds.is_empty() && !is_wide(point, middle, grid.voxel(), obstacles) {
+                continue;
+            }
+            let cells = grid.cells(block, obstacles);
+            let is_roomy = cells.0[cell].voxels.count() >= ROOMY;
+            let length = (point.distance(middle) / grid.voxel() * UNITS_PER_VOXEL).ceil() as u32;
+            footholds.push(Foothold { voxel: near, block, cell, cells, length, paths: PathsFrom::new(local) });
+            if is_roomy {
+                break;
+            }
+        }
+        Self { point, voxel, footholds }
+    }
+}
+
+impl Foothold {
+    /// From the end to a voxel of the foothold's cell, given within its block: the length in units, and the turns.
+    pub fn path_to(&mut self, voxel: IVec3) -> (u32, Turns) {
+        let (length, turns) = self.paths.to(&self.cells.0[self.cell].voxels, voxel);
+        (length.saturating_add(self.length), turns)
+    }
+
+    /// The same to another end in the same cell. It is one path, whichever of the two asks.
+    pub fn path_to_other(&mut self, other: &mut Self) -> (u32, Turns) {
+        if self.voxel.to_array() > other.voxel.to_array() {
+            let (length, turns) = other.path_to_other(self);
+            return (length, turns.into_iter().rev().collect());
+        }
+        let (length, turns) = self.path_to(split(other.voxel).1);
+        (length.saturating_add(other.length), turns)
+    }
+}

@@ -1,0 +1,232 @@
+//! The air between the colliders, and the shortest way through it.
+//!
+//! Space is cut into voxels, and those into blocks. The free voxels of a block form *cells*, which *openings* join.
+//! A search over the openings finds a way (`ways`), which is then pulled tight against the exact shapes (`tighten`).
+
+mod block;
+mod builder;
+mod cells;
+mod entry;
+mod graph;
+mod grid;
+mod legs;
+mod openings;
+mod paths;
+mod pool;
+mod raster;
+mod search;
+mod skyline;
+mod slide;
+mod tighten;
+mod voxels;
+mod ways;
+mod width;
+mod wrap;
+
+use std::sync::Arc;
+
+use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
+
+use crate::geometry::{Bounds, Collider, ColliderId, Door, Frame, Obstacles};
+use builder::Builder;
+use graph::Graph;
+use grid::Grid;
+use legs::Legs;
+use ways::WayFinder;
+
+/// So many voxels span the smallest opening. A chain of free voxels then passes it at any angle, which takes 2√3, and
+/// no voxel fits into a crack of a quarter of it.
+const VOXELS_PER_OPENING: f32 = 3.5;
+/// Past this many stacks of blocks, which is 400 m square at the default resolution, those far from all ears are dropped.
+const MAX_STACKS: usize = 21_000;
+/// What is within this many stacks of an ear is kept then.
+const KEPT_STACKS: u32 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AirSettings {
+    /// Sound always bends through an opening this wide.
+    pub smallest_opening: f32,
+    /// Sound does not bend over what rises steeply by more than this on both sides, under open sky. It may be infinite.
+    pub open_sky_climb: f32,
+}
+
+impl Default for AirSettings {
+    fn default() -> Self {
+        Self { smallest_opening: 0.6, open_sky_climb: 1.5 }
+    }
+}
+
+pub struct Air {
+    settings: AirSettings,
+    graph: Graph,
+    finder: WayFinder,
+    builder: Builder,
+    /// What the grid has yet to forget.
+    changes: Vec<Change>,
+    /// The graph's extent or numbers may be out of date.
+    is_graph_stale: bool,
+    has_additions: bool,
+}
+
+struct Change {
+    bounds: Bounds,
+    /// The collider that has come or gone there, unless it is a portal.
+    collider: Option<Collider>,
+    /// It is a new part of the level, rather than one that has moved.
+    is_new: bool,
+}
+
+impl Default for Air {
+    fn default() -> Self {
+        Self::new(AirSettings::default(), Arc::default())
+    }
+}
+
+impl Air {
+    fn new(settings: AirSettings, obstacles: Arc<Obstacles>) -> Self {
+        let grid = Grid::new(settings.smallest_opening / VOXELS_PER_OPENING, settings.open_sky_climb);
+        let (finder, builder, changes) = Default::default();
+        Self {
+            settings,
+            graph: Graph::new(grid, obstacles),
+            finder,
+            builder,
+            changes,
+            is_graph_stale: true,
+            has_additions: false,
+        }
+    }
+
+    pub fn configure(&mut self, settings: AirSettings) {
+        if settings != self.settings {
+            self.apply_changes();
+            *self = Self::new(settings, self.graph.obstacles.clone());
+        }
+    }
+
+    /// As of the last `apply_changes`, as far as the fit of the portals goes.
+    pub fn obstacles(&self) -> &Obstacles {
+        &self.graph.obstacles
+    }
+
+    /// `is_new` is false for a collider that was only removed to be moved.
+    pub fn add_collider(&mut self, collider: Collider, is_new: bool) -> ColliderId {
+        self.note_change(&collider, is_new);
+        Arc::make_mut(&mut self.graph.obstacles).colliders.add(collider)
+    }
+
+    pub fn remove_collider(&mut self, id: ColliderId) {
+        if let Some(collider) = Arc::make_mut(&mut self.graph.obstacles).colliders.remove(id) {
+            self.note_change(&collider, false);
+        }
+    }
+
+    pub fn set_frames(&mut self, frames: Vec<Frame>) {
+        if frames != self.obstacles().frames() {
+            let is_new = frames.len() > self.obstacles().frames().len();
+            self.has_additions |= is_new;
+            let changes = Arc::make_mut(&mut self.graph.obstacles).set_frames(frames);
+            self.changes.extend(changes.into_iter().map(|bounds| Change { bounds, collider: None, is_new }));
+            self.is_graph_stale = true;
+        }
+    }
+
+    /// Fits the portals to the colliders as they are now, and drops the blocks that the changes have spoilt.
+    pub fn apply_changes(&mut self) {
+        if self.changes.is_empty() {
+            return;
+        }
+        let mut changes = std::mem::take(&mut self.changes);
+        let spoilt: Vec<Bounds> = changes.iter().map(|change| change.bounds).collect();
+        let refitted = Arc::make_mut(&mut self.graph.obstacles).refit(&spoilt);
+        changes.extend(refitted.into_iter().map(|bounds| Change { bounds, collider: None, is_new: false }));
+        let Graph { grid, obstacles, .. } = &mut self.graph;
+        for Change { bounds, collider, is_new } in changes {
+            self.builder.note_change(grid.blocks_in(bounds), is_new);
+            grid.forget(bounds, |block| collider.as_ref().is_none_or(|collider| collider.may_touch(block)), obstacles);
+        }
+        self.is_graph_stale = true;
+    }
+
+    /// Builds on worker threads what a search near `ears` would need. Call it once in a tick. It never waits.
+    ///
+    /// With no `ears` at all the air is not in use, and nothing new is begun.
+    pub fn build_ahead(&mut self, ears: Option<&[Vec3]>) {
+        self.prepare();
+        self.has_additions = false;
+        let Graph { grid, obstacles, extent, .. } = &mut self.graph;
+        let is_needed = ears.is_some() && !obstacles.colliders.is_empty();
+        let ears: Vec<IVec3> = ears.unwrap_or_default().iter().map(|&ear| grid.block_at(ear)).collect();
+        if is_needed {
+            self.builder.plan(extent.map(|voxel| voxels::split(voxel).0), &ears);
+        }
+        self.builder.update(grid, obstacles);
+        if grid.stack_count() > MAX_STACKS && self.builder.is_idle() {
+            let is_kept =
+                |stack: IVec2| ears.iter().take(32).any(|ear| ear.xz().chebyshev_distance(stack) <= KEPT_STACKS);
+            grid.retain(is_kept);
+            self.builder.retain(is_kept);
+            self.is_graph_stale = true;
+        }
+    }
+
+    /// Whether `build_ahead` has finished all that it last planned.
+    pub fn is_built(&self) -> bool {
+        self.builder.is_idle()
+    }
+
+    /// Whether the level has gained a part since `build_ahead` last planned.
+    pub fn has_additions(&self) -> bool {
+        self.has_additions
+    }
+
+    /// For each ear, given with the most that its route may cost: the points of its way from `sound`, ends included.
+    ///
+    /// The ends are in the open. A way may cost a little more than its limit.
+    pub fn ways(&mut self, doors: &[Door], sound: Vec3, ears: &[(Vec3, f32)]) -> Vec<Option<Vec<Vec3>>> {
+        self.prepare();
+        let ways = self.finder.ways(&mut self.graph, doors, sound, ears);
+        ways.into_iter().map(|way| Some(self.tighten(doors, way?))).collect()
+    }
+
+    fn tighten(&mut self, doors: &[Door], mut way: Vec<Vec3>) -> Vec<Vec3> {
+        // It always starts from the same end, so that a route is the same both ways.
+        let is_backward = way[0].to_array() > way[way.len() - 1].to_array();
+        if is_backward {
+            way.reverse();
+        }
+        let mut legs = Legs::like(&way, &mut self.graph.grid, &self.graph.obstacles, doors);
+        way = tighten::tighten(&way, &mut legs);
+        if is_backward {
+            way.reverse();
+        }
+        way
+    }
+
+    /// How many openings all searches have passed so far.
+    pub fn search_steps(&self) -> u64 {
+        self.finder.steps
+    }
+
+    /// Of the copy of the colliders, the blocks, and what the searches keep.
+    pub fn bytes(&self) -> usize {
+        self.obstacles().colliders.bytes() + self.graph.bytes() + self.finder.bytes()
+    }
+
+    fn note_change(&mut self, collider: &Collider, is_new: bool) {
+        if !collider.is_door {
+            self.has_additions |= is_new;
+            self.changes.push(Change { bounds: collider.bounds, collider: Some(collider.clone()), is_new });
+        }
+    }
+
+    fn prepare(&mut self) {
+        self.apply_changes();
+        if std::mem::take(&mut self.is_graph_stale) {
+            let obstacles = self.obstacles();
+            let portals = obstacles.frames().iter().map(|frame| Bounds::of(frame.corners()));
+            let all = obstacles.colliders.iter().map(|collider| collider.bounds).chain(portals);
+            self.graph.renew(all.fold(Bounds::EMPTY, Bounds::union));
+        }
+    }
+}

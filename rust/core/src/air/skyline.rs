@@ -1,0 +1,124 @@
+//! The level as the sky sees it: the top of each column of voxels, and where those tops fall away steeply.
+//!
+//! A *brink* is a column that stands more than `open_sky_climb` over one near it. Sound may go up onto a brink or down
+//! from one, but never up and later down, which would be over a wall.
+
+use std::array;
+
+use glam::{DVec3, IVec2, IVec3};
+
+use super::raster::{BlockSpace, portal_triangles, visit_triangle_rows};
+use super::voxels::{Layer, SIDE};
+use crate::geometry::{Bounds, Obstacles, Triangle};
+
+/// The top of a column that holds nothing.
+const VOID: f32 = f32::NEG_INFINITY;
+/// A slope is steep if it falls by the climb within this share of the climb, along x and z: from 45° or so on.
+const STEEP_RUN: f32 = 0.7;
+
+/// The heights of the highest surfaces in one stack of blocks, in voxels, by z and x.
+#[derive(PartialEq)]
+pub struct Tops([[f32; 16]; 16]);
+
+/// The brinks in one stack of blocks.
+#[derive(PartialEq)]
+pub struct Brinks {
+    pub columns: Layer,
+    /// For each step along +x, -x, +z and -z: the brinks from which that step leads down.
+    pub drops: [Layer; 4],
+    /// In voxels: the lowest top of a brink here.
+    pub lowest: f32,
+}
+
+impl Tops {
+    pub fn new(stack: IVec2, voxel: f32, obstacles: &Obstacles) -> Self {
+        let space = BlockSpace::new(IVec3::new(stack.x, 0, stack.y), voxel);
+        let Bounds { low, high } = space.bounds();
+        let mut tops = Self([[VOID; 16]; 16]);
+        let shaft = |bottom: f32, top: f32| Bounds { low: low.with_y(bottom), high: high.with_y(top) };
+        let everything = shaft(-1e8, 1e8);
+        let mut colliders = Vec::new();
+        obstacles.colliders.visit(|bounds| bounds.touches(everything), |collider| colliders.push(collider));
+        // The roof goes first, and hides what is under it.
+        colliders.sort_by(|a, b| b.bounds.high.y.total_cmp(&a.bounds.high.y));
+        for collider in colliders {
+            let lowest = tops.0.as_flattened().iter().copied().fold(f32::MAX, f32::min) * voxel;
+            if collider.bounds.high.y > lowest {
+                let visible = shaft(collider.bounds.low.y.max(lowest), collider.bounds.high.y);
+                collider.visit_triangles(visible, |triangle| tops.raise(triangle, &space, collider.shape.is_solid()));
+            }
+        }
+        for triangle in portal_triangles(everything, obstacles) {
+            tops.raise(triangle, &space, false);
+        }
+        tops
+    }
+
+    pub fn at(&self, column: IVec2) -> f32 {
+        self.0[column.y as usize][column.x as usize]
+    }
+
+    fn raise(&mut self, triangle: Triangle, space: &BlockSpace, is_of_solid: bool) {
+        let [a, b, c] = triangle.map(|corner| space.local(corner));
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        if is_of_solid && normal.y < 1e-3 {
+            return;
+        }
+        let highest = a.y.max(b.y).max(c.y);
+        let slope = if normal.y.abs() < 1e-3 { None } else { Some(-normal / normal.y) };
+        visit_triangle_rows([a, b, c].map(|corner| corner.with_y(0.5)), |_, z, row| {
+            for x in (0..16).filter(|x| row >> x & 1 != 0) {
+                let to_middle = DVec3::new(x as f64 + 0.5, a.y, z as f64 + 0.5) - a;
+                let on_plane = slope.map(|slope| a.y + slope.dot(to_middle) + (slope.x.abs() + slope.z.abs()) / 2.0);
+                self.0[z][x] = self.0[z][x].max(on_plane.map_or(highest, |height| height.min(highest)) as f32);
+            }
+        });
+    }
+}
+
+impl Brinks {
+    /// For the middle one of nine stacks, given by z and x. `climb` is in voxels. None where there are no brinks.
+    pub fn new(stacks: [[&Tops; 3]; 3], climb: f32) -> Option<Self> {
+        const WIDE: usize = 3 * SIDE as usize;
+        // The rim of the level is no brink, so a void counts as high here.
+        let ground: [[f32; WIDE]; WIDE] = array::from_fn(|z| {
+            array::from_fn(|x| {
+                Some(stacks[z / 16][x / 16].0[z % 16][x % 16]).filter(|&top| top != VOID).unwrap_or(f32::MAX)
+            })
+        });
+        let top = |at: IVec2| stacks[at.y as usize / 16][at.x as usize / 16].at(at % SIDE);
+        let least = |values: &[f32]| values.iter().copied().fold(f32::MAX, |a, b| if b < a { b } else { a });
+        let highest = stacks[1][1].0.as_flattened().iter().copied().fold(VOID, f32::max);
+        if highest - least(ground.as_flattened()) <= climb {
+            return None;
+        }
+
+        let run = ((climb * STEEP_RUN) as usize).clamp(1, 15);
+        let along_x: [[f32; WIDE]; 18] =
+            array::from_fn(|x| array::from_fn(|z| least(&ground[z][x + 15 - run..=x + 15 + run])));
+        // For the middle stack, and one column round it.
+        let is_brink = |at: IVec2| {
+            let (x, z) = (at.x as usize, at.y as usize);
+            top(at) - least(&along_x[x - 15][z - run..=z + run]) > climb + 1e-3
+        };
+        let is_drop = |from: IVec2, step: IVec2| {
+            let fall_to = |steps: i32| top(from) - top(from + step * steps);
+            // Past the first column it looks on down the slope, and over a table that stands by the wall.
+            let mut further = (2..=((climb * 1.5) as i32).clamp(2, SIDE)).map(fall_to).take_while(|&fall| fall > 1.0);
+            fall_to(1) > climb || fall_to(1) > 1.0 && !is_brink(from + step) && further.any(|fall| fall > climb)
+        };
+        let mut brinks = Self { columns: [0; 16], drops: [[0; 16]; 4], lowest: f32::MAX };
+        for at in (0..SIDE * SIDE).map(|at| IVec2::new(at % SIDE, at / SIDE)).filter(|&at| is_brink(at + SIDE)) {
+            brinks.columns[at.y as usize] |= 1 << at.x;
+            brinks.lowest = brinks.lowest.min(top(at + SIDE));
+            for (drops, step) in brinks.drops.iter_mut().zip([IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y]) {
+                drops[at.y as usize] |= u16::from(is_drop(at + SIDE, step)) << at.x;
+            }
+        }
+        (brinks.columns != [0; 16]).then_some(brinks)
+    }
+
+    pub fn has(&self, column: IVec2) -> bool {
+        self.columns[column.y as usize] >> column.x & 1 != 0
+    }
+}

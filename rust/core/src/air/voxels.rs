@@ -1,0 +1,168 @@
+//! A set of the voxels of one block, as bits.
+
+use std::array;
+
+use glam::IVec3;
+
+/// A block has this many voxels along each axis.
+pub const SIDE: i32 = 16;
+pub const SIX_STEPS: [IVec3; 6] = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z, IVec3::Y, IVec3::NEG_Y];
+
+/// The voxels at one height: a row for each z, with a bit for each x.
+pub type Layer = [u16; 16];
+
+/// A layer for each y.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Voxels(pub [Layer; 16]);
+
+/// The block that a voxel is in, and its place in that block.
+pub fn split(voxel: IVec3) -> (IVec3, IVec3) {
+    (voxel >> 4, voxel & (SIDE - 1))
+}
+
+impl Voxels {
+    pub const NONE: Self = Self([[0; 16]; 16]);
+    pub const ALL: Self = Self([[u16::MAX; 16]; 16]);
+
+    pub fn only(voxel: IVec3) -> Self {
+        let mut voxels = Self::NONE;
+        voxels.0[voxel.y as usize][voxel.z as usize] = 1 << voxel.x;
+        voxels
+    }
+
+    /// False outside the block.
+    pub fn has(&self, voxel: IVec3) -> bool {
+        (voxel.x | voxel.y | voxel.z) & !(SIDE - 1) == 0
+            && self.0[voxel.y as usize][voxel.z as usize] >> voxel.x & 1 != 0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows().iter().fold(0, |any, row| any | row) == 0
+    }
+
+    pub fn count(&self) -> u32 {
+        self.rows().iter().map(|row| row.count_ones()).sum()
+    }
+
+    pub fn first(&self) -> Option<IVec3> {
+        let at = self.rows().iter().position(|&row| row != 0)?;
+        Some(IVec3::new(self.rows()[at].trailing_zeros() as i32, at as i32 / SIDE, at as i32 % SIDE))
+    }
+
+    pub fn and(&self, other: &Self) -> Self {
+        self.combined(other, |a, b| a & b)
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        self.combined(other, |a, b| a & !b)
+    }
+
+    /// The voxels whose neighbour in the positive direction of `axis` is in this set.
+    pub fn before(&self, axis: usize) -> Self {
+        let mut shifted = Self::NONE;
+        match axis {
+            0 => shifted = self.combined(self, |row, _| row >> 1),
+            1 => shifted.0[..15].copy_from_slice(&self.0[1..]),
+            _ => shifted.0.iter_mut().zip(&self.0).for_each(|(to, from)| to[..15].copy_from_slice(&from[1..])),
+        }
+        shifted
+    }
+
+    /// The same for the block before this one: the voxels of its last slice whose neighbour is in this set.
+    pub fn before_block(&self, axis: usize) -> Self {
+        let mut shifted = Self::NONE;
+        match axis {
+            0 => shifted = self.combined(self, |row, _| row << 15),
+            1 => shifted.0[15] = self.0[0],
+            _ => shifted.0.iter_mut().zip(&self.0).for_each(|(to, from)| to[15] = from[0]),
+        }
+        shifted
+    }
+
+    /// With the six neighbours of each voxel, as far as those are `within`.
+    pub fn grown(&self, within: &Self) -> Self {
+        let mut grown = Self::NONE;
+        for (y, layer) in self.0.iter().enumerate() {
+            let (below, above) = (&self.0[y.saturating_sub(1)], &self.0[(y + 1).min(15)]);
+            let mut padded = [0; 18];
+            padded[1..17].copy_from_slice(layer);
+            grown.0[y] = array::from_fn(|z| {
+                let row = layer[z];
+                (row | row << 1 | row >> 1 | padded[z] | padded[z + 2] | below[z] | above[z]) & within.0[y][z]
+            });
+        }
+        grown
+    }
+
+    /// The parts of the set that hang together by faces.
+    pub fn connected_parts(mut self) -> Vec<Self> {
+        if self == Self::ALL {
+            return vec![self];
+        }
+        let mut parts = Vec::new();
+        while let Some(seed) = self.first() {
+            let mut part = Self::only(seed);
+            loop {
+                let grown = part.grown(&self);
+                if grown == part {
+                    break;
+                }
+                part = grown;
+            }
+            self = self.without(&part);
+            parts.push(part);
+        }
+        parts
+    }
+
+    /// Whether the line between the middles of two voxels stays in the set.
+    pub fn has_line(&self, from: IVec3, to: IVec3) -> bool {
+        let (direction, count) = ((to - from).signum(), (to - from).abs());
+        // The line crosses into the next voxel of an axis at the shares 1/2n, 3/2n and so on. These are whole multiples.
+        let whole = count.max(IVec3::ONE);
+        let stride = IVec3::new(whole.y * whole.z, whole.x * whole.z, whole.x * whole.y);
+        let mut next = IVec3::select(count.cmpeq(IVec3::ZERO), IVec3::MAX, stride);
+        let mut voxel = from;
+        for _ in 0..count.element_sum() {
+            let axis = next.min_position();
+            voxel[axis] += direction[axis];
+            next[axis] += 2 * stride[axis];
+            if !self.has(voxel) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The voxel that is nearest to the mean of all.
+    pub fn most_central(&self) -> Option<IVec3> {
+        let rows =
+            || (0..).zip(self.rows()).filter(|(_, row)| **row != 0).map(|(at, &row)| (row, at / SIDE, at % SIDE));
+        let (mut sum, mut count) = (IVec3::ZERO, 0);
+        for (row, y, z) in rows() {
+            // In halves of a voxel. The middle of a row's two ends stands in for its mean.
+            let ends = (row.trailing_zeros() + row.ilog2()) as i32;
+            sum += IVec3::new(ends, 2 * y, 2 * z) * row.count_ones() as i32;
+            count += row.count_ones() as i32;
+        }
+        let mean = (count > 0).then(|| (sum + count) / (2 * count))?;
+        if self.has(mean) {
+            return Some(mean);
+        }
+        let voxels = rows()
+            .flat_map(|(row, y, z)| (0..SIDE).filter(move |x| row >> x & 1 != 0).map(move |x| IVec3::new(x, y, z)));
+        voxels.min_by_key(|voxel| voxel.distance_squared(mean))
+    }
+
+    fn rows(&self) -> &[u16] {
+        self.0.as_flattened()
+    }
+
+    fn combined(&self, other: &Self, combine: impl Fn(u16, u16) -> u16) -> Self {
+        let mut combined = Self::NONE;
+        for ((row, &a), &b) in combined.0.as_flattened_mut().iter_mut().zip(self.rows()).zip(other.rows()) {
+            *row = combine(a, b);
+        }
+        combined
+    }
+}

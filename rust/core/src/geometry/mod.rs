@@ -1,0 +1,23 @@
+//! The level's colliders and portals as exact shapes, and the lines that they leave open.
+
+mod bounds;
+mod colliders;
+mod doorway;
+mod obstacles;
+mod outside;
+mod portal;
+mod shape;
+mod walls;
+
+pub use bounds::Bounds;
+pub use colliders::{Collider, ColliderId, Colliders, Hit};
+pub use obstacles::{Crossing, Obstacles};
+pub use outside::points_outside;
+pub use portal::{DOOR_DEPTH, Door, Frame};
+pub use shape::{CUBE_CORNERS, Shape, Triangle};
+pub use walls::{Wall, walls_between};
+
+/// The distance to keep from a surface near `point`, so that rounding cannot put the point on its other side.
+pub fn rounding_at(point: glam::Vec3) -> f32 {
+    1e-4 + 4.0 * f32::EPSILON * point.abs().max_element()
+}

@@ -1,0 +1,281 @@
+//! A collider's shape in its own space. Every shape is made of triangles; a box also has quicker tests.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use glam::{Vec3, Vec3A};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::shape::{Ball, Capsule, Cylinder};
+use parry3d::transformation::try_convex_hull;
+
+use super::bounds::{Bounds, Segment, visit_tree};
+
+/// Counter-clockwise, seen from outside.
+pub type Triangle = [Vec3; 3];
+
+pub const CUBE_CORNERS: [Vec3; 8] = {
+    let mut corners = [Vec3::ZERO; 8];
+    let mut at = 0;
+    while at < 8 {
+        corners[at] = Vec3::new((at & 1) as f32 * 2.0 - 1.0, (at & 2) as f32 - 1.0, (at & 4) as f32 / 2.0 - 1.0);
+        at += 1;
+    }
+    corners
+};
+const CUBE_FACES: [[usize; 4]; 6] =
+    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+const CUBE_BOUNDS: Bounds = Bounds { low: Vec3A::NEG_ONE, high: Vec3A::ONE };
+/// A round shape has this many sides, which keeps within half a percent of its radius.
+const ROUND_SIDES: u32 = 32;
+/// A height map is indexed in squares of this many cells a side.
+const PATCH: usize = 8;
+/// Triangles overlap by this share of their size, so that no line slips between two of them.
+const OVERLAP: f32 = 1e-5;
+
+pub struct Shape {
+    form: Form,
+    bounds: Bounds,
+    /// Of the triangles or the patches. It is made when it is first needed, which is mostly on a worker thread.
+    tree: OnceLock<Bvh>,
+}
+
+enum Form {
+    /// From -1 to 1 on each axis.
+    Cube,
+    Convex(Vec<Triangle>),
+    /// Triangles that need not enclose anything.
+    Surface(Vec<Triangle>),
+    /// Rows along x, one unit apart and centred on the origin. NaN is a hole.
+    Heights {
+        width: usize,
+        heights: Vec<f32>,
+    },
+}
+
+impl Shape {
+    /// From -1 to 1 on each axis. A collider's pose gives it its size.
+    pub fn cube() -> Arc<Self> {
+        static CUBE: LazyLock<Arc<Shape>> = LazyLock::new(|| Shape::new(Form::Cube, CUBE_BOUNDS));
+        CUBE.clone()
+    }
+
+    /// Of radius 1.
+    pub fn ball() -> Arc<Self> {
+        static BALL: LazyLock<Arc<Shape>> =
+            LazyLock::new(|| Shape::convex(Ball::new(1.0).to_trimesh(ROUND_SIDES, ROUND_SIDES / 2)));
+        BALL.clone()
+    }
+
+    /// Of radius 1, from -1 to 1 along y.
+    pub fn cylinder() -> Arc<Self> {
+        static CYLINDER: LazyLock<Arc<Shape>> =
+            LazyLock::new(|| Shape::convex(Cylinder::new(1.0, 1.0).to_trimesh(ROUND_SIDES)));
+        CYLINDER.clone()
+    }
+
+    /// Along y. `height` includes the caps.
+    pub fn capsule(radius: f32, height: f32) -> Arc<Self> {
+        Self::convex(Capsule::new_y((height / 2.0 - radius).max(0.0), radius).to_trimesh(ROUND_SIDES, ROUND_SIDES / 2))
+    }
+
+    /// The convex hull. None for points that span no area.
+    pub fn hull(points: &[Vec3]) -> Option<Arc<Self>> {
+        let finite: Vec<Vec3> = points.iter().copied().filter(|point| point.is_finite()).collect();
+        try_convex_hull(&finite).ok().map(Self::convex)
+    }
+
+    pub fn surface(mut triangles: Vec<Triangle>) -> Arc<Self> {
+        triangles.retain(|triangle| triangle.iter().all(|corner| corner.is_finite()));
+        let bounds = Bounds::of(triangles.iter().flatten().copied());
+        Self::new(Form::Surface(triangles), bounds)
+    }
+
+    /// None unless `heights` is at least two rows of `width`, and that is at least 2.
+    pub fn height_map(width: usize, heights: Vec<f32>) -> Option<Arc<Self>> {
+        if width < 2 || heights.len() < 2 * width {
+            return None;
+        }
+        let half = Vec3A::new(width as f32 - 1.0, 0.0, (heights.len() / width) as f32 - 1.0) / 2.0;
+        let (low, high) = range_of(heights.iter().copied());
+        Some(Self::new(Form::Heights { width, heights }, Bounds { low: (-half).with_y(low), high: half.with_y(high) }))
+    }
+
+    fn new(form: Form, bounds: Bounds) -> Arc<Self> {
+        Arc::new(Self { form, bounds, tree: OnceLock::new() })
+    }
+
+    fn convex((points, faces): (Vec<Vec3>, Vec<[u32; 3]>)) -> Arc<Self> {
+        let middle = points.iter().sum::<Vec3>() / points.len() as f32;
+        let facing_out = |face: &[u32; 3]| {
+            let [a, b, c] = face.map(|corner| points[corner as usize]);
+            if (b - a).cross(c - a).dot(a - middle) < 0.0 { [a, c, b] } else { [a, b, c] }
+        };
+        Self::new(Form::Convex(faces.iter().map(facing_out).collect()), Bounds::of(points.iter().copied()))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    pub fn is_cube(&self) -> bool {
+        matches!(self.form, Form::Cube)
+    }
+
+    /// Whether it has an inside for certain.
+    pub fn is_solid(&self) -> bool {
+        matches!(self.form, Form::Cube | Form::Convex(_))
+    }
+
+    pub fn bytes(&self) -> usize {
+        let data = match &self.form {
+            Form::Cube => 0,
+            Form::Convex(triangles) | Form::Surface(triangles) => size_of_val(&**triangles),
+            Form::Heights { heights, .. } => size_of_val(&**heights),
+        };
+        data + self.tree.get().map_or(0, Bvh::heap_memory_size)
+    }
+
+    /// Visits at least the triangles whose bounds `is_near` accepts.
+    pub(super) fn visit_triangles(
+        &self,
+        is_near: impl Fn(Bounds) -> bool,
+        mut visit: impl FnMut(Triangle) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        match &self.form {
+            Form::Cube => CUBE_FACES.iter().try_for_each(|face| {
+                let [a, b, c, d] = face.map(|corner| CUBE_CORNERS[corner]);
+                visit([a, b, c])?;
+                visit([a, c, d])
+            }),
+            Form::Convex(triangles) | Form::Surface(triangles) => {
+                let tree = self.tree(|| triangles.iter().map(|&triangle| Bounds::of(triangle)));
+                visit_tree(tree, is_near, |number| visit(triangles[number as usize]))
+            }
+            Form::Heights { width, heights } => {
+                let map = HeightMap { width: *width, heights, corner: self.bounds.low.with_y(0.0).into() };
+                let tree = self.tree(|| (0..map.patch_count()).map(|patch| map.bounds_of(patch)));
+                visit_tree(tree, &is_near, |patch| {
+                    let mut near = map.cells_of(patch as usize).filter(|&cell| is_near(Bounds::of(cell)));
+                    near.try_for_each(|[a, b, c, d]| {
+                        let mut whole = [[a, c, b], [b, c, d]].into_iter().filter(|half| !is_hole(half));
+                        whole.try_for_each(&mut visit)
+                    })
+                })
+            }
+        }
+    }
+
+    /// Gives `visit` the share of the segment, and the outward normal of any length, for each face that it passes.
+    pub(super) fn cast(
+        &self,
+        segment: &Segment,
+        mut visit: impl FnMut(f32, Vec3A) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if self.is_cube() {
+            return cast_at_cube(segment, visit);
+        }
+        self.visit_triangles(
+            |bounds| segment.touches(bounds),
+            |triangle| match cast_at_triangle(segment, triangle) {
+                Some((share, normal)) => visit(share, normal),
+                None => ControlFlow::Continue(()),
+            },
+        )
+    }
+
+    fn tree<Items: Iterator<Item = Bounds>>(&self, items: impl FnOnce() -> Items) -> &Bvh {
+        self.tree.get_or_init(|| {
+            let filled = items().enumerate().filter(|(_, bounds)| !bounds.is_empty());
+            let mut leaves: Vec<_> = filled.map(|(number, bounds)| (number, bounds.to_parry())).collect();
+            // The library numbers the leaves of a tree of one or two by their place in the list.
+            if leaves.len() > 2 {
+                return Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+            }
+            let mut tree = Bvh::new();
+            for (number, bounds) in leaves.drain(..) {
+                tree.insert(bounds, number as u32);
+            }
+            tree
+        })
+    }
+}
+
+struct HeightMap<'a> {
+    width: usize,
+    heights: &'a [f32],
+    corner: Vec3,
+}
+
+impl HeightMap<'_> {
+    /// How many cells there are along x and z.
+    fn cells(&self) -> (usize, usize) {
+        (self.width - 1, self.heights.len() / self.width - 1)
+    }
+
+    fn patch_count(&self) -> usize {
+        self.cells().0.div_ceil(PATCH) * self.cells().1.div_ceil(PATCH)
+    }
+
+    fn ranges_of(&self, patch: usize) -> [std::ops::Range<usize>; 2] {
+        let (across, deep) = self.cells();
+        let (x, z) = (patch % across.div_ceil(PATCH) * PATCH, patch / across.div_ceil(PATCH) * PATCH);
+        [x..(x + PATCH).min(across), z..(z + PATCH).min(deep)]
+    }
+
+    fn bounds_of(&self, patch: usize) -> Bounds {
+        let [xs, zs] = self.ranges_of(patch);
+        let rows = (zs.start..=zs.end).flat_map(|z| &self.heights[z * self.width..][xs.start..=xs.end]);
+        let (low, high) = range_of(rows.copied());
+        let corner = |x: usize, y: f32, z: usize| (self.corner + Vec3::new(x as f32, y, z as f32)).into();
+        Bounds { low: corner(xs.start, low, zs.start), high: corner(xs.end, high, zs.end) }
+    }
+
+    fn cells_of(&self, patch: usize) -> impl Iterator<Item = [Vec3; 4]> {
+        let [xs, zs] = self.ranges_of(patch);
+        let point =
+            |(x, z): (usize, usize)| self.corner + Vec3::new(x as f32, self.heights[z * self.width + x], z as f32);
+        zs.flat_map(move |z| xs.clone().map(move |x| [(x, z), (x + 1, z), (x, z + 1), (x + 1, z + 1)].map(point)))
+    }
+}
+
+/// Godot Physics marks a hole with NaN, and Jolt also with the largest float.
+fn is_height(height: f32) -> bool {
+    height.abs() < 1e9
+}
+
+fn is_hole(triangle: &Triangle) -> bool {
+    !triangle.iter().all(|corner| is_height(corner.y))
+}
+
+fn range_of(heights: impl Iterator<Item = f32>) -> (f32, f32) {
+    heights.filter(|&height| is_height(height)).fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)))
+}
+
+fn cast_at_cube(segment: &Segment, mut visit: impl FnMut(f32, Vec3A) -> ControlFlow<()>) -> ControlFlow<()> {
+    let (enters, leaves) = segment.spans(CUBE_BOUNDS);
+    let (enter, leave) = (enters.max_element(), leaves.min_element());
+    if enter.max(0.0) > leave.min(1.0) {
+        return ControlFlow::Continue(());
+    }
+    let forward = |axis: usize| Vec3A::AXES[axis] * segment.along[axis].signum();
+    // A segment that is wholly inside passes no face, and is not clear either.
+    if enter >= 0.0 || leave > 1.0 {
+        visit(enter.max(0.0), -forward(enters.max_position()))?;
+    }
+    if leave <= 1.0 {
+        visit(leave, forward(leaves.min_position()))?;
+    }
+    ControlFlow::Continue(())
+}
+
+/// Möller and Trumbore's test, from either side.
+fn cast_at_triangle(segment: &Segment, triangle: Triangle) -> Option<(f32, Vec3A)> {
+    let [a, b, c] = triangle.map(Vec3A::from);
+    let (first, second, to_start) = (b - a, c - a, segment.from - a);
+    let normal = first.cross(second);
+    let scale = -segment.along.dot(normal).recip();
+    let turned = to_start.cross(segment.along);
+    let (u, v, share) = (second.dot(turned) * scale, -first.dot(turned) * scale, to_start.dot(normal) * scale);
+    let is_inside = u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP;
+    (is_inside && (0.0..=1.0).contains(&share)).then_some((share, normal))
+}

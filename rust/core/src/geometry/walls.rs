@@ -1,0 +1,46 @@
+//! The walls that a straight line passes through.
+
+use std::ops::ControlFlow;
+
+use glam::Vec3;
+
+use super::colliders::Hit;
+use super::obstacles::Obstacles;
+
+/// Faces of one object that are nearer to each other than this, and face the same way, are one face.
+const SAME_FACE: f32 = 0.005;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wall {
+    pub owner: u64,
+    /// How far the line runs inside it. 0 for a face with no other side.
+    pub thickness: f32,
+}
+
+/// From the line's start on. The doors of the portals on the line are no walls.
+pub fn walls_between(from: Vec3, to: Vec3, obstacles: &Obstacles) -> Vec<Wall> {
+    let mut hits = Vec::new();
+    let _ = obstacles.visit_wall_faces(from, to, |hit| {
+        hits.push(hit);
+        ControlFlow::Continue(())
+    });
+    let is_entry = |hit: &Hit| hit.normal.dot(to - from) < 0.0;
+    let between = |first: &Hit, second: &Hit| (second.share - first.share) * from.distance(to);
+    hits.sort_by(|a, b| a.share.total_cmp(&b.share));
+    hits.dedup_by(|b, a| a.owner == b.owner && is_entry(a) == is_entry(b) && between(a, b) < SAME_FACE);
+
+    let mut walls: Vec<Wall> = Vec::new();
+    let mut entered: Vec<(usize, Hit)> = Vec::new();
+    for hit in hits {
+        let entry = entered.iter().position(|(_, entry)| entry.owner == hit.owner).filter(|_| !is_entry(&hit));
+        if let Some((wall, entry)) = entry.map(|at| entered.remove(at)) {
+            walls[wall].thickness = between(&entry, &hit);
+            continue;
+        }
+        if is_entry(&hit) {
+            entered.push((walls.len(), hit));
+        }
+        walls.push(Wall { owner: hit.owner, thickness: 0.0 });
+    }
+    walls
+}
