@@ -13,8 +13,13 @@ func run():
 	await mistake("Radio", 'Did you mean "radios"?', radio, "name", &"radios")
 	await mistake("Manager", 'named "footstep", and only the later', radio, "name", &"footstep")
 	await mistake("Manager", "has no name", radio, "name", &"")
-	await mistake("Manager", "no baked navigation mesh", at("Region"), "navigation_mesh", NavigationMesh.new())
-	await mistake("Manager", "no baked navigation mesh", at("Manager"), "navigation_layers", 2)
+	at("Manager").occlusion_mask = 2
+	await mistake("Manager", "nothing stops a sound", at("Region"), "navigation_mesh", NavigationMesh.new())
+	await mistake("Manager", "nothing stops a sound", at("Manager"), "navigation_layers", 2)
+	at("Manager").occlusion_mask = 1
+	at("Manager").navigation_layers = 2
+	await is_clear("Manager")
+	at("Manager").navigation_layers = 1
 	await mistake("Portal", "touches no navigation mesh", at("Portal"), "position", Vector3(40, 1, 8))
 	await mistake("Portal", "touches no navigation mesh", at("Region"), "position", Vector3(40, 0, 0))
 

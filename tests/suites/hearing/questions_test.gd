@@ -16,12 +16,12 @@ func before_each():
 func test_who_would_hear_agrees_with_who_then_hears_and_changes_nothing():
 	var ears := [Vector3(2, 1.6, 2), Vector3(11, 1.6, 8), Vector3(19.5, 1.6, 0.5), Vector3(3, 1.6, -4)].map(level.ear)
 	var stats := level.manager.get_stats()
-	check_eq(Array(hearing.who_would_hear(&"step", SOUND)), [ears[0], ears[1]])
+	check_eq(Array(hearing.who_would_hear(&"step", SOUND)), ears.slice(0, 3))
 	await ticks(2)
-	check_eq(level.manager.get_stats(), stats)
+	check_eq(level.manager.get_stats().merged({server_queries = 0}, true), stats)
 	HammeriteAudio.report_sound(&"step", SOUND)
 	await ticks(1)
-	check_eq(ears.map(func(ear): return ear.sounds.size()), [1, 1, 0, 0])
+	check_eq(ears.map(func(ear): return ear.sounds.size()), [1, 1, 1, 0])
 
 
 func test_who_would_hear_counts_what_was_reported_in_this_tick():

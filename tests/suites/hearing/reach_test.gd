@@ -71,11 +71,13 @@ func test_each_step_stops_what_it_can():
 	level.ear(Vector3(25, 1.6, 25))
 	HammeriteAudio.report_sound(&"cough", EAR)
 	await ticks(1)
-	check_eq(level.manager.get_stats(), {reported = 1, ignored = 1, out_of_range = 0, routes = 0, heard = 0, drowned = 0})
+	var stats := {reported = 1, ignored = 1, out_of_range = 0, routes = 0, heard = 0, drowned = 0, server_queries = 0}
+	check_eq(level.manager.get_stats(), stats)
 	HammeriteAudio.report_sound(&"step", EAR)
 	HammeriteAudio.report_sound(&"step", Vector3(-15, 0, 0))
 	await ticks(1)
-	check_eq(level.manager.get_stats(), {reported = 3, ignored = 1, out_of_range = 2, routes = 2, heard = 1, drowned = 1})
+	stats.merge({reported = 3, out_of_range = 2, routes = 2, heard = 1, drowned = 1}, true)
+	check_eq(level.manager.get_stats(), stats)
 
 
 func test_an_idle_receiver_has_no_callback():

@@ -47,7 +47,8 @@ func test_a_bang_under_a_floor_with_no_underside_stays_below():
 	for y in [0, 3]:
 		level.box(Vector3(0, y, 0), Vector3.ONE).get_child(0).shape = plane.create_trimesh_shape()
 	level.bake()
-	check_eq(hearers(level, Vector3(0, 2.9, 0)), [WEST])
+	check_near(level.route(Vector3(0, 2.9, 0), WEST).distance, 7.19, 0.01)
+	check_near(level.route(Vector3(0, 2.9, 0), UPSTAIRS).distance, 16.1, 0.1, "round the rim")
 
 
 func test_a_sound_stays_in_its_room_where_another_rooms_mesh_is_nearer():
@@ -117,7 +118,7 @@ func test_a_step_is_heard_over_a_counter_but_not_over_a_wall():
 	level.block(Rect2(20, 0, 0.2, 10), 0, 2)
 	level.bake()
 	check_between(level.route(Vector3(7, 0, 5), Vector3(11, 1.6, 5)).distance, 4.3, 4.8)
-	check(not level.route(Vector3(19, 0, 5), Vector3(23, 1.6, 5)).reachable)
+	check_near(level.route(Vector3(19, 0, 5), Vector3(23, 1.6, 5)).distance, 11.15, 0.1, "round its end")
 
 
 func balcony() -> TestLevel:
@@ -154,7 +155,7 @@ func test_a_step_behind_a_pillar_on_the_balcony_changes_little():
 		var sound := Vector3(4.3, 4.6, 3.5 + step * 0.1)
 		var route := level.route(sound, guard)
 		check_between(route.distance - sound.distance_to(guard), -0.001, 0.5, str(sound))
-		bent += int(route.points.size() == 3)
+		bent += int(route.points.size() > 2)
 	check_between(bent, 8, 14)
 
 
@@ -183,7 +184,7 @@ func test_characters_and_loose_props_block_nothing_but_animatable_bodies_do():
 	check_near(level.route(ends[0], ends[1]).distance, ends[0].distance_to(ends[1]))
 	var shutter := level.box(middle, Vector3(1, 6, 6), AnimatableBody3D.new())
 	shutter.collision_layer = 2
-	check_between(level.route(ends[0], ends[1]).distance, 45, 60, "by the ramp")
+	check_between(level.route(ends[0], ends[1]).distance, 11.0, 11.8, "round it")
 	level.manager.occlusion_mask = 1
 	check_near(level.route(ends[0], ends[1]).distance, ends[0].distance_to(ends[1]))
 

@@ -41,13 +41,14 @@ func test_a_level_without_colliders_is_not_transparent():
 	check(not level.route(SOUND, EAR, 14.0).reachable)
 
 
-func test_without_a_mesh_colliders_decide_and_it_is_said_once():
+func test_without_a_mesh_colliders_decide_and_an_empty_level_is_mentioned_once():
 	expect_message("no navigation mesh")
 	check_near(level.route(SOUND, EAR).distance, SOUND.distance_to(EAR), 0.001, "neither mesh nor colliders")
 	level.block(Rect2(4.5, 4.5, 1, 1), -1, 3)
 	check_between(level.route(SOUND, EAR).distance, 11.35, 11.6, "round the pillar")
 	level.block(Rect2(7, 5, 0.2, 4), -1, 3)
-	check(not level.route(SOUND, EAR).reachable)
+	check_between(level.route(SOUND, EAR).distance, 11.9, 12.1, "round the wall too")
+	level.manager.through_air = false
 	level.manager.through_walls = true
 	check_near(level.route(SOUND, EAR).distance, SOUND.distance_to(EAR) + 60)
 
@@ -164,9 +165,8 @@ func test_a_gridmap_carries_sound_on_its_cells_and_blocks_it_with_them():
 
 
 func test_csg_blocks_a_sound_that_is_made_as_it_enters():
-	expect_message("no navigation mesh")
 	var wall := CSGBox3D.new()
-	wall.size = Vector3(0.2, 6, 40)
+	wall.size = Vector3(0.2, 40, 40)
 	wall.position.x = 5
 	wall.use_collision = true
 	level.add_child(wall)

@@ -15,5 +15,5 @@ func test_an_emitter_starts_and_finds_its_route_with_physics_on_a_thread():
 	while emitter.get_playback_position() == 0.0:
 		await ticks(1)
 	await ticks(10)
-	check_between(emitter.get_route().distance, 14.5, 16.0)
+	check_near(emitter.get_route().distance, 14.35, 0.1)
 	check(level.manager.get_playback_stats().routes >= 2)

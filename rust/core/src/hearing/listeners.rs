@@ -94,6 +94,11 @@ impl<H: Host> Listeners<H> {
         self.get_active(id)?.node.as_ref()
     }
 
+    /// Of those that listen now.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Option<&H::Node>> + Clone {
+        self.active.iter().map(|&id| self.node(id))
+    }
+
     pub fn acuity(&self, id: ListenerId) -> Option<Acuity> {
         Some(self.all.get(id)?.settings.acuity)
     }

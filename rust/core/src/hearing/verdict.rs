@@ -78,7 +78,7 @@ impl fmt::Display for Verdict {
                 write!(f, "out of range: {distance:.1} m away in a straight line, and the reach is {reach:.1} m")
             }
             Self::NoRoute => {
-                write!(f, "no route: neither open air nor the navigation mesh leads from the sound to the ear")
+                write!(f, "no route: neither the air nor the navigation mesh leads from the sound to the ear")
             }
             Self::RouteTooLong { distance, length, reach } => write!(
                 f,

@@ -4,13 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::plan::{GRAZE, PlanIndex, flat, ring, signed_area};
 use super::soup::Soup;
-use super::{Corner, Edge, Mesh, NONE, Piece};
+use super::{Corner, Edge, Mesh, NONE};
 
 impl Mesh {
     pub(super) fn from_soup(soup: &Soup) -> Self {
         let mut mesh = Self {
             index: PlanIndex::new(soup.faces.iter().map(|face| soup.outline(face))),
             edges: Vec::with_capacity(soup.faces.iter().map(|face| face.vertices.len()).sum()),
+            region_of: soup.faces.iter().map(|face| face.region).collect(),
             ..Self::default()
         };
         let twins = mesh.add_edges(soup);
@@ -49,11 +50,15 @@ impl Mesh {
             let range = self.polygons[polygon as usize].clone();
             for wall in range.clone().filter(|&edge| twins[edge as usize] == NONE) {
                 // Turn about the wall's start, through the open, until the other wall that meets there.
-                let (mut edge, mut owner) = (wall, polygon);
+                let (mut edge, mut owner, mut angle) = (wall, polygon, 0.0);
                 let other_wall = loop {
                     fan.push(edge);
                     let range = &self.polygons[owner as usize];
                     let before = if edge == range.start { range.end - 1 } else { edge - 1 } as usize;
+                    let after = if edge + 1 == range.end { range.start } else { edge + 1 } as usize;
+                    let [on, back] =
+                        [after, before].map(|other| self.edges[other].start - self.edges[edge as usize].start);
+                    angle += on.angle_to(back).abs();
                     if twins[before] == NONE {
                         break before;
                     }
@@ -62,13 +67,13 @@ impl Mesh {
                 let Edge { start: at, height, .. } = self.edges[wall as usize];
                 let after = if wall + 1 == range.end { range.start } else { wall + 1 };
                 let walls = [self.edges[after as usize].start - at, self.edges[other_wall].start - at];
-                let opening = walls[0].perp_dot(walls[1]);
-                let is_wall_end = opening <= GRAZE && walls[0].dot(walls[1]) > 0.0;
-                if opening < -GRAZE || is_wall_end {
+                // On the plan alone, a little more than a whole turn looks like a sharp nook.
+                let goes_all_round = angle > std::f64::consts::TAU - 0.1;
+                if goes_all_round || walls[0].perp_dot(walls[1]) < -GRAZE {
                     for &edge in &fan {
                         self.edges[edge as usize].corner = self.corners.len() as u32;
                     }
-                    self.corners.push(Corner { at, height, polygon, walls });
+                    self.corners.push(Corner { at, height, polygon, walls: (!goes_all_round).then_some(walls) });
                 }
                 fan.clear();
             }
@@ -82,20 +87,20 @@ impl Mesh {
             if pieces[seed as usize] != NONE {
                 continue;
             }
-            let piece = self.pieces.len() as u32;
-            let (mut area, mut lowest) = (0.0, f32::MAX);
+            let piece = self.piece_areas.len() as u32;
+            let mut area = 0.0;
             pieces[seed as usize] = piece;
             open.push(seed);
             while let Some(polygon) = open.pop() {
                 area += signed_area(&self.outline(polygon));
-                lowest = self.edges(polygon).iter().map(|edge| edge.height).fold(lowest, f32::min);
                 for neighbor in self.neighbors(polygon) {
                     if std::mem::replace(&mut pieces[neighbor as usize], piece) == NONE {
                         open.push(neighbor);
                     }
                 }
             }
-            self.pieces.push(Piece { area: area as f32, lowest });
+            self.piece_areas.push(area as f32);
+            self.largest_piece_area = self.largest_piece_area.max(area as f32);
         }
         self.piece_of = pieces;
     }

@@ -19,6 +19,8 @@ use soup::Soup;
 pub const NONE: u32 = u32::MAX;
 /// Gaps up to this wide are rounding, and are closed.
 const CRACK: f32 = 0.01;
+/// A wall's face lies at most this far from a seam that runs under the wall.
+const SEAM_WIDTH: f32 = 0.5;
 /// Places keep this far inside their polygon, so that no side test is a tie.
 const INSET: f64 = 0.002;
 
@@ -36,6 +38,8 @@ pub struct Polygons {
 pub struct Region {
     pub polygons: Arc<Polygons>,
     pub transform: Affine3A,
+    /// It joins the regions whose borders come this near to its own, if theirs allow as much.
+    pub margin: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,14 +72,9 @@ pub struct Corner {
     pub height: f32,
     pub polygon: u32,
     /// Along the two walls, away from the corner. The open floor lies counter-clockwise from the first to the second.
-    pub walls: [DVec2; 2],
-}
-
-/// Polygons that can be walked between.
-pub struct Piece {
-    /// In m².
-    pub area: f32,
-    pub lowest: f32,
+    ///
+    /// None where the floor goes all round, or further: at the end of a thin wall, or of a switchback stair's newel.
+    pub walls: Option<[DVec2; 2]>,
 }
 
 #[derive(Default)]
@@ -83,19 +82,22 @@ pub struct Mesh {
     polygons: Vec<Range<u32>>,
     edges: Vec<Edge>,
     pub corners: Vec<Corner>,
-    /// For each polygon.
+    /// By polygon: the number of its piece. A piece is polygons that can be walked between.
     piece_of: Vec<u32>,
-    pieces: Vec<Piece>,
+    /// By piece, in m².
+    piece_areas: Vec<f32>,
+    largest_piece_area: f32,
+    /// By polygon: the number of the region that it came from.
+    region_of: Vec<u32>,
     index: PlanIndex,
     /// Between regions that meet but share no edge.
     pub seam_links: Vec<Link>,
 }
 
 impl Mesh {
-    /// Regions whose borders come within `margin` of each other are joined.
-    pub fn new(regions: &[Region], margin: f32) -> Self {
+    pub fn new(regions: &[Region]) -> Self {
         let mut soup = Soup::default();
-        for (Region { polygons, transform }, region) in regions.iter().zip(0..) {
+        for (Region { polygons, transform, .. }, region) in regions.iter().zip(0..) {
             let mut indices = polygons.indices.iter();
             for &size in &polygons.sizes {
                 let points = indices.by_ref().take(size as usize).map(|&index| polygons.vertices.get(index as usize));
@@ -108,7 +110,7 @@ impl Mesh {
         let mut seam_links = Vec::new();
         if regions.len() > 1 {
             let faces = soup.faces.len();
-            seam_links = seams::join_regions(&mut soup, margin);
+            seam_links = seams::join_regions(&mut soup, |region| regions[region as usize].margin);
             if soup.faces.len() > faces {
                 soup.mend(CRACK);
             }
@@ -148,13 +150,29 @@ impl Mesh {
         self.piece_of[polygon as usize]
     }
 
-    pub fn pieces(&self) -> &[Piece] {
-        &self.pieces
+    pub fn piece_count(&self) -> u32 {
+        self.piece_areas.len() as u32
+    }
+
+    pub fn largest_piece_area(&self) -> f32 {
+        self.largest_piece_area
+    }
+
+    /// Whether two regions meet on the floor under `point`.
+    pub fn has_seam_under(&self, point: Vec3) -> bool {
+        let (mut first, mut has_seam) = (None, false);
+        self.visit_near(point, SEAM_WIDTH, |place, _| {
+            if (-0.6..2.5).contains(&(point.y - place.point.y)) {
+                let region = self.region_of[place.polygon as usize];
+                has_seam |= *first.get_or_insert(region) != region;
+            }
+        });
+        has_seam
     }
 
     /// Of the piece that `polygon` is in, in m².
     pub fn piece_area(&self, polygon: u32) -> f32 {
-        self.pieces[self.piece(polygon) as usize].area
+        self.piece_areas[self.piece(polygon) as usize]
     }
 
     pub fn contains(&self, polygon: u32, at: DVec2) -> bool {
@@ -238,6 +256,7 @@ impl Mesh {
         fn held<T>(items: &Vec<T>) -> usize {
             items.capacity() * size_of::<T>()
         }
-        held(&self.polygons) + held(&self.edges) + held(&self.corners) + held(&self.piece_of) + self.index.bytes()
+        let by_polygon = held(&self.polygons) + held(&self.piece_of) + held(&self.region_of);
+        by_polygon + held(&self.edges) + held(&self.corners) + self.index.bytes()
     }
 }

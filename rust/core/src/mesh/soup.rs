@@ -9,7 +9,7 @@ use super::plan::{FARTHEST, GRAZE, Outline, PlanIndex, flat, nearest_fraction, r
 /// Borders that meet on the plan are one floor when their heights differ by less than a step.
 const STEP_HEIGHT: f32 = 0.35;
 /// Smaller polygons (m²) have no inside to search.
-const LEAST_AREA: f64 = 1e-7;
+const MIN_AREA: f64 = 1e-7;
 
 /// Convex polygons, counter-clockwise on the plan.
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Soup {
     /// Takes either winding. Leaves out a polygon that is upright, has no area or is not within `FARTHEST`.
     pub fn add(&mut self, outline: &[Vec3], region: u32) {
         let area = signed_area(outline);
-        if !outline.iter().all(|point| point.abs().cmple(Vec3::splat(FARTHEST)).all()) || area.abs() < LEAST_AREA {
+        if !outline.iter().all(|point| point.abs().cmple(Vec3::splat(FARTHEST)).all()) || area.abs() < MIN_AREA {
             return;
         }
         let mut vertices: SmallVec<_> = outline.iter().map(|&point| self.vertex(point)).collect();
@@ -97,7 +97,7 @@ impl Soup {
             }
             let mut sorted = face.vertices.clone();
             sorted.sort_unstable();
-            signed_area(&self.outline(face)) >= LEAST_AREA && seen.insert(sorted)
+            signed_area(&self.outline(face)) >= MIN_AREA && seen.insert(sorted)
         });
         self.faces = faces;
     }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2, Vec3};
 
-use super::portal::Frame;
+use crate::geometry::Frame;
 use crate::mesh::plan::{Outline, bounds, clip, distance_squared_to_segment, flat, raised, ring};
 use crate::mesh::{Mesh, Place};
 

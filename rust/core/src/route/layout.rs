@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
+use super::anchors::{AnchorSearch, floor_under};
 use super::gate::Gate;
-use super::level::Colliders;
-use super::portal::Frame;
-use super::spot::{PLATFORM_AREA, Spot};
-use crate::mesh::plan::{PlanIndex, flat};
+use crate::geometry::{DOOR_DEPTH, Obstacles};
+use crate::mesh::plan::flat;
 use crate::mesh::{Link, Mesh, NONE, Place};
 
 /// A link's ends lie on the floor; what uses it passes a portal at about this height.
@@ -17,7 +16,7 @@ const LINK_CLEARANCE: Vec3 = Vec3::new(0.0, 0.5, 0.0);
 
 pub type Portals = SmallVec<[u32; 2]>;
 
-/// A place, other than a corner, where a way may turn or leave the floor.
+/// A place, other than a corner, where a walk may turn or leave the floor.
 pub struct Stop {
     pub place: Place,
     /// None at the tip of a gate.
@@ -30,8 +29,17 @@ pub struct Jump {
     pub to: u32,
     pub length: f32,
     pub portals: Portals,
-    /// Otherwise it is the way through a portal that the mesh does not run through.
-    pub is_link: bool,
+    pub kind: JumpKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum JumpKind {
+    /// One of the game's navigation links.
+    Link,
+    /// Between two regions that overlap.
+    Seam,
+    /// Through a portal that the mesh does not run through.
+    Portal,
 }
 
 /// The stops and gates on one polygon.
@@ -44,76 +52,44 @@ pub struct Fittings {
 #[derive(Default)]
 pub struct Layout {
     pub mesh: Arc<Mesh>,
-    /// A portal's number is its place in this list.
-    pub frames: Vec<Frame>,
     pub gates: Vec<Gate>,
     pub stops: Vec<Stop>,
-    frame_index: PlanIndex,
-    /// For each portal.
+    /// By the portals' numbers: whether the mesh runs through it, or lies on both sides of it.
     touches_mesh: Vec<bool>,
     fittings: Vec<Fittings>,
-    /// For each polygon; empty when there are no fittings.
+    /// By polygon: its place in `fittings`, or `NONE`. Empty when there are no fittings.
     fittings_of: Vec<u32>,
-    /// For each piece of the mesh. No way leads from one realm to another.
-    realms: Vec<u32>,
-    /// The lowest point of a large piece, and the lowest in another realm than that one, each with its realm.
-    lowest_floors: SmallVec<[(f32, u32); 2]>,
+    /// By piece of the mesh: a number that the pieces share which jumps join. No walk leads from one to another.
+    components: Vec<u32>,
 }
 
 impl Layout {
     /// A link counts if both of its ends are within `link_radius` of the mesh.
-    pub fn new(
-        mesh: Arc<Mesh>,
-        frames: Vec<Frame>,
-        links: &[Link],
-        link_radius: f32,
-        colliders: &mut dyn Colliders,
-    ) -> Self {
-        let mut layout = Self {
-            frame_index: PlanIndex::new(frames.iter().map(Frame::corners)),
-            realms: (0..mesh.pieces().len() as u32).collect(),
-            mesh: mesh.clone(),
-            frames,
-            ..Self::default()
-        };
-        for portal in 0..layout.frames.len() as u32 {
-            let touches_mesh = layout.add_gate(portal) | layout.add_joins(portal, colliders);
+    pub fn new(mesh: Arc<Mesh>, links: &[Link], link_radius: f32, obstacles: &Obstacles) -> Self {
+        let mut layout = Self { components: (0..mesh.piece_count()).collect(), mesh: mesh.clone(), ..Self::default() };
+        for portal in 0..obstacles.frames().len() as u32 {
+            let touches_mesh =
+                !mesh.is_empty() && layout.add_gate(portal, obstacles) | layout.add_join(portal, obstacles);
             layout.touches_mesh.push(touches_mesh);
         }
-        let seam_links = mesh.seam_links.iter().map(|link| (link, 0.1));
-        for (link, radius) in links.iter().map(|link| (link, link_radius)).chain(seam_links) {
-            layout.add_link(link, radius);
+        for link in links {
+            layout.add_link(link, link_radius, JumpKind::Link, obstacles);
         }
-        for piece in 0..layout.realms.len() {
-            layout.realms[piece] = layout.realms[layout.realms[piece] as usize];
+        for link in &mesh.seam_links {
+            layout.add_link(link, 0.1, JumpKind::Seam, obstacles);
         }
-        layout.find_lowest_floors();
+        for piece in 0..layout.components.len() {
+            layout.components[piece] = layout.components[layout.components[piece] as usize];
+        }
         layout
-    }
-
-    /// Whether a large piece of another realm lies lower than `place`, anywhere.
-    pub fn has_foreign_floor_below(&self, place: Place) -> bool {
-        self.lowest_floors
-            .iter()
-            .any(|&(height, realm)| height < place.point.y - 0.25 && realm != self.realm(place.polygon))
     }
 
     pub fn fittings(&self, polygon: u32) -> Option<&Fittings> {
         self.fittings.get(*self.fittings_of.get(polygon as usize)? as usize)
     }
 
-    pub fn realm(&self, polygon: u32) -> u32 {
-        self.realms[self.mesh.piece(polygon) as usize]
-    }
-
-    /// The portals that the segment passes through, and where, from its start on.
-    pub fn crossings(&self, from: Vec3, to: Vec3) -> SmallVec<[(u32, Vec3); 2]> {
-        let mut crossings = SmallVec::<[(u32, Vec3); 2]>::new();
-        self.frame_index.visit(from, to, 0.0, |portal| {
-            crossings.extend(self.frames[portal as usize].crossing(from, to).map(|point| (portal, point)));
-        });
-        crossings.sort_by(|a, b| a.1.distance_squared(from).total_cmp(&b.1.distance_squared(from)));
-        crossings
+    pub fn component(&self, polygon: u32) -> u32 {
+        self.components[self.mesh.piece(polygon) as usize]
     }
 
     /// Whether the mesh runs through the portal, or lies on both sides of it.
@@ -121,29 +97,14 @@ impl Layout {
         self.touches_mesh[portal as usize]
     }
 
-    pub fn portals_near(&self, point: Vec3, radius: f32) -> Vec<u32> {
-        let mut near = Vec::new();
-        self.frame_index.visit(point, point, radius, |portal| near.push(portal));
-        near.retain(|&portal| self.frames[portal as usize].nearest(point).distance(point) <= radius);
-        near
-    }
-
     pub fn bytes(&self) -> usize {
         self.mesh.bytes() + size_of_val(&*self.fittings_of) + size_of_val(&*self.fittings) + size_of_val(&*self.stops)
     }
 
-    fn find_lowest_floors(&mut self) {
-        let large = self.mesh.pieces().iter().zip(&self.realms).filter(|(piece, _)| piece.area >= PLATFORM_AREA);
-        let mut floors: Vec<_> = large.map(|(piece, &realm)| (piece.lowest, realm)).collect();
-        floors.sort_by(|a, b| a.0.total_cmp(&b.0));
-        floors.dedup_by_key(|floor| floor.1);
-        self.lowest_floors = floors.into_iter().take(2).collect();
-    }
-
     /// Returns whether the mesh runs through the portal.
-    fn add_gate(&mut self, portal: u32) -> bool {
+    fn add_gate(&mut self, portal: u32, obstacles: &Obstacles) -> bool {
         let mesh = self.mesh.clone();
-        let Some(gate) = Gate::new(&mesh, &self.frames[portal as usize], portal) else { return false };
+        let Some(gate) = Gate::new(&mesh, &obstacles.frames()[portal as usize], portal) else { return false };
         let number = self.gates.len() as u32;
         for &polygon in &gate.polygons {
             self.fittings_mut(polygon).gates.push(number);
@@ -156,29 +117,28 @@ impl Layout {
     }
 
     /// Returns whether there is mesh on both sides.
-    fn add_joins(&mut self, portal: u32, colliders: &mut dyn Colliders) -> bool {
-        let center = flat(self.frames[portal as usize].center);
-        let [front, back] = Spot::beside(portal, self, colliders);
-        for &a in &front.anchors {
-            for &b in &back.anchors {
-                if !self.mesh.sees(a, b, |_| ()) {
-                    let across = flat(a.point).distance(center) + flat(b.point).distance(center);
-                    let length = (across as f32).hypot(a.point.y - b.point.y);
-                    let before = front.steps_to(a).iter().rev().filter_map(|step| step.portal());
-                    let after = back.steps_to(b).iter().filter_map(|step| step.portal());
-                    let portals = before.chain([portal]).chain(after).collect();
-                    self.add_jump([a, b], Jump { to: NONE, length, portals, is_link: false });
-                }
-            }
+    fn add_join(&mut self, portal: u32, obstacles: &Obstacles) -> bool {
+        let frame = &obstacles.frames()[portal as usize];
+        let floor_on = |side: f32| {
+            // The middle of a portal whose origin was put on the floor is in the floor.
+            let point = frame.nearest(frame.center + Vec3::Y * 0.2) + frame.normal() * side * (DOOR_DEPTH + 0.05);
+            let search = AnchorSearch { point, floor: floor_under(point, obstacles), mesh: &self.mesh, obstacles };
+            search.own_floor(|place| frame.depth(place + Vec3::Y * 0.1) * side > 0.0)
+        };
+        let [Some(a), Some(b)] = [1.0, -1.0].map(floor_on) else { return false };
+        if !self.mesh.sees(a, b, |_| ()) {
+            let across = flat(a.point).distance(flat(frame.center)) + flat(b.point).distance(flat(frame.center));
+            let length = (across as f32).hypot(a.point.y - b.point.y);
+            self.add_jump([a, b], Jump { to: NONE, length, portals: smallvec![portal], kind: JumpKind::Portal });
         }
-        !front.anchors.is_empty() && !back.anchors.is_empty()
+        true
     }
 
-    fn add_link(&mut self, link: &Link, radius: f32) {
+    fn add_link(&mut self, link: &Link, radius: f32, kind: JumpKind, obstacles: &Obstacles) {
         let [Some(a), Some(b)] = [link.from, link.to].map(|end| self.mesh.nearest(end, radius)) else { return };
-        let crossings = self.crossings(a.point + LINK_CLEARANCE, b.point + LINK_CLEARANCE);
-        let portals = crossings.iter().map(|&(portal, _)| portal).collect();
-        self.add_jump([a, b], Jump { to: NONE, length: a.point.distance(b.point), portals, is_link: true });
+        let crossings = obstacles.crossings(a.point + LINK_CLEARANCE, b.point + LINK_CLEARANCE);
+        let portals = crossings.iter().map(|crossing| crossing.portal).collect();
+        self.add_jump([a, b], Jump { to: NONE, length: a.point.distance(b.point), portals, kind });
     }
 
     fn add_jump(&mut self, ends: [Place; 2], jump: Jump) {
@@ -186,15 +146,15 @@ impl Layout {
         let back = Jump { to: first, portals: jump.portals.iter().rev().copied().collect(), ..jump };
         self.add_stop(ends[0], Some(Jump { to: first + 1, ..jump }));
         self.add_stop(ends[1], Some(back));
-        // Each realm points at a lower one or at itself, so one pass upward settles them all.
+        // Each component points at a lower one or at itself, so one pass upward settles them all.
         let [a, b] = ends.map(|end| {
-            let mut realm = self.mesh.piece(end.polygon);
-            while self.realms[realm as usize] != realm {
-                realm = self.realms[realm as usize];
+            let mut component = self.mesh.piece(end.polygon);
+            while self.components[component as usize] != component {
+                component = self.components[component as usize];
             }
-            realm
+            component
         });
-        self.realms[a.max(b) as usize] = a.min(b);
+        self.components[a.max(b) as usize] = a.min(b);
     }
 
     fn add_stop(&mut self, place: Place, jump: Option<Jump>) {

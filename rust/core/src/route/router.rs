@@ -1,272 +1,275 @@
-//! Tries the ways from a sound to its ears, the cheapest to find first, and keeps the best.
+//! Tries the ways from a sound to its ears, the quickest to find first, and keeps the cheapest.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use rustc_hash::FxHashMap;
 
+use super::cost::{Walls, Waypoint, Waypoints};
+use super::endpoint::{Endpoint, EndpointCache};
 use super::layout::Layout;
-use super::level::Level;
-use super::open_air::{KnownWalls, Obstacle, OpenAir, Walls};
+use super::mesh_search::{MeshSearch, PathFinder};
 use super::pair::Pair;
-use super::portal::Door;
-use super::server_search::ServerSearch;
-use super::spot::Spot;
-use super::tiles::Tiles;
-use super::wavefront::{Goal, Wavefront};
-use super::way::Way;
-use super::{Route, estimate, unread};
-use crate::mesh::plan::{flat, nearest_fraction};
+use super::server::NavigationServer;
+use super::walk::Walk;
+use super::{Request, Route, estimate};
+use crate::air::Air;
+use crate::geometry::{Door, Obstacles, walls_between};
+use crate::mesh::{Link, Mesh};
 
-/// A bend in open air takes many rays, and is not looked for to save less than this.
-const WORTH_A_BEND: f32 = 0.05;
-/// Spots are found again after this many ticks, in case a collider has changed unseen.
-const SPOT_TICKS: u32 = 60;
-/// All are dropped at once, which would be a hitch with many more.
-const MOST_SPOTS: usize = 4096;
-/// Fewer searches than this are over before another thread has started.
-const SEARCHES_FOR_A_THREAD: usize = 12;
+/// On a mesh with no collider under it, the colliders say what is in sight only if there is one this near.
+const COLLIDERS_NEARBY: f32 = 10.0;
+/// A route over the mesh that cuts through a collider gives way to one through the air that is at most so many times
+/// as dear, and so many metres more.
+const FAIR_DETOUR: (f32, f32) = (1.5, 2.0);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum PathFinder {
-    #[default]
-    NavigationServer,
-    Wavefront,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
     pub path_finder: PathFinder,
-    /// The loss for each wall, if sound goes through walls.
-    pub wall_loss: Option<f32>,
+    /// Whether sound bends round the colliders.
+    pub through_air: bool,
+    /// None if sound does not go through walls.
+    pub wall_loss: Option<WallLoss>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Ear {
-    pub position: Vec3,
-    /// A dearer route counts as none.
-    pub limit: f32,
+/// In metres of route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WallLoss {
+    pub per_wall: f32,
+    pub per_meter: f32,
 }
 
-pub struct Request {
-    pub sound: Vec3,
-    pub ears: Vec<Ear>,
+impl Default for Rules {
+    fn default() -> Self {
+        Self { path_finder: PathFinder::default(), through_air: true, wall_loss: None }
+    }
 }
 
 #[derive(Default)]
 pub struct Router {
     pub rules: Rules,
-    /// One for each of the layout's frames.
+    /// One for each of the air's frames.
     pub doors: Vec<Door>,
-    layout: Arc<Layout>,
-    tiles: Option<Tiles>,
-    /// One for each thread.
-    wavefronts: Vec<Wavefront>,
-    /// By the bits of the position, with the tick at which each was found.
-    spots: FxHashMap<[u32; 3], (Arc<Spot>, u32)>,
-    tick: u32,
+    air: Air,
+    mesh_search: MeshSearch,
+    endpoints: EndpointCache,
 }
 
 impl Router {
+    pub fn air(&self) -> &Air {
+        &self.air
+    }
+
+    /// To change the colliders or the portals. After a change to the portals, call `set_mesh` too.
+    pub fn edit_air(&mut self) -> &mut Air {
+        self.endpoints.clear();
+        &mut self.air
+    }
+
+    /// See [`Air::build_ahead`].
+    pub fn build_ahead(&mut self, ears: &[Vec3]) {
+        self.air.build_ahead(self.rules.through_air.then_some(ears));
+    }
+
     pub fn layout(&self) -> &Arc<Layout> {
-        &self.layout
+        self.mesh_search.layout()
     }
 
-    pub fn set_layout(&mut self, layout: Arc<Layout>) {
-        self.doors.resize(layout.frames.len(), Door::default());
-        self.layout = layout;
-        self.tiles = None;
-        self.forget_colliders();
-    }
-
-    pub fn forget_colliders(&mut self) {
-        self.spots.clear();
-    }
-
-    pub fn tick(&mut self) {
-        self.tick = self.tick.wrapping_add(1);
-    }
-
-    pub fn route(&mut self, level: &mut Level, sound: Vec3, ear: Ear) -> Option<Route> {
-        self.routes(level, &[Request { sound, ears: vec![ear] }]).pop()?
+    /// Fits the portals and the links to the mesh. A link counts if both of its ends are within `link_radius` of it.
+    pub fn set_mesh(&mut self, mesh: Arc<Mesh>, links: &[Link], link_radius: f32) {
+        self.edit_air().apply_changes();
+        self.doors.resize(self.air.obstacles().frames().len(), Door::default());
+        self.mesh_search.set_layout(Arc::new(Layout::new(mesh, links, link_radius, self.air.obstacles())));
     }
 
     /// The route to each ear of each request, in order. None where there is none within the ear's limit.
-    pub fn routes(&mut self, level: &mut Level, requests: &[Request]) -> Vec<Option<Route>> {
-        let mut sounds: Vec<Vec<Pair>> = Vec::with_capacity(requests.len());
-        for Request { sound, ears } in requests {
-            let Some(sound) = ears.first().map(|_| self.spot(level, *sound)) else { continue };
-            let mut known = KnownWalls::default();
-            sounds.push(ears.iter().map(|&ear| self.try_straight(level, sound.clone(), ear, &mut known)).collect());
+    ///
+    /// `own_wall_loss` gives the loss of a collider's owner that has one of its own.
+    pub fn routes(
+        &mut self,
+        requests: &[Request],
+        server: &mut dyn NavigationServer,
+        own_wall_loss: &dyn Fn(u64) -> Option<f32>,
+    ) -> Vec<Option<Route>> {
+        self.air.apply_changes();
+        let mut sounds = self.pairs_of(requests);
+        for pair in sounds.iter_mut().flatten() {
+            self.try_sight(pair, server);
         }
-        match self.rules.path_finder {
-            PathFinder::NavigationServer => sounds.iter_mut().flatten().for_each(|pair| self.try_server(level, pair)),
-            PathFinder::Wavefront => self.try_wavefronts(&mut sounds),
+        let walks = self.mesh_search.walks(&sounds, self.rules.path_finder, server, self.air.obstacles(), &self.doors);
+        for (pairs, walks) in sounds.iter_mut().zip(walks) {
+            let cutting = pairs.iter_mut().zip(walks).map(|(pair, walk)| self.try_walk(pair, &walk?)).collect();
+            self.try_air(pairs, cutting, server);
         }
-        let pairs = sounds.into_iter().flatten();
-        pairs.map(|pair| if pair.is_settled() { pair.best } else { self.try_the_rest(level, pair) }).collect()
+
+        let mut routes = vec![None::<Route>; requests.iter().map(|request| request.ears.len()).sum()];
+        for mut pair in sounds.into_iter().flatten() {
+            self.try_walls(&mut pair, server, own_wall_loss);
+            if let Some(other_side) = routes[pair.ear].take() {
+                pair.offer(other_side);
+            }
+            routes[pair.ear] = pair.best;
+        }
+        routes
+    }
+
+    /// The owners of the colliders on the straight line, in order, without the doors of the portals on it.
+    pub fn obstacles_between(&mut self, from: Vec3, to: Vec3) -> Vec<u64> {
+        self.air.apply_changes();
+        let [from, to] = [from, to].map(|end| self.endpoints.get(end, self.air.obstacles())[0].open);
+        walls_between(from, to, self.air.obstacles()).iter().map(|wall| wall.owner).collect()
+    }
+
+    pub fn has_collider_under(&mut self, point: Vec3) -> bool {
+        self.air.apply_changes();
+        self.endpoints.get(point, self.air.obstacles())[0].floor.is_some()
     }
 
     /// See [`estimate::walkable_near`].
-    pub fn walkable_near(&mut self, level: &mut Level, sound: Vec3, offset: Vec2) -> Vec3 {
-        estimate::walkable_near(&self.spot(level, sound), offset, &self.layout, level)
+    pub fn walkable_near(&mut self, server: &mut dyn NavigationServer, sound: Vec3, offset: Vec2) -> Vec3 {
+        self.air.apply_changes();
+        let sides = self.endpoints.get(sound, self.air.obstacles());
+        estimate::walkable_near(&sides[0], offset, &self.layout().mesh, self.air.obstacles(), server)
     }
 
-    /// How many polygons the wavefront has looked into so far.
-    pub fn polygons_searched(&self) -> u64 {
-        self.wavefronts.iter().map(|wavefront| wavefront.polygons_lit).sum()
+    pub fn mesh_search(&self) -> &MeshSearch {
+        &self.mesh_search
     }
 
-    /// Of the copy of the mesh, with what searches keep for it.
-    pub fn bytes(&self) -> usize {
-        self.layout.bytes() + self.wavefronts.iter().map(Wavefront::bytes).sum::<usize>()
-    }
-
-    fn spot(&mut self, level: &mut Level, point: Vec3) -> Arc<Spot> {
-        let key = point.to_array().map(f32::to_bits);
-        // The low bits spread the expiry of spots that were found together over several ticks.
-        let lifetime = SPOT_TICKS + (key[0] ^ key[2].rotate_right(18)) % 61;
-        if let Some((spot, _)) = self.spots.get(&key).filter(|(_, found)| self.tick.wrapping_sub(*found) < lifetime) {
-            return spot.clone();
-        }
-        let spot = Arc::new(Spot::find(point, &self.layout, level.colliders));
-        if level.colliders.are_available() {
-            if self.spots.len() >= MOST_SPOTS {
-                self.spots.clear();
+    /// The pairs of each sound. A sound in a door counts as two.
+    fn pairs_of(&mut self, requests: &[Request]) -> Vec<Vec<Pair>> {
+        let (mut sounds, mut first_ear) = (Vec::with_capacity(requests.len()), 0);
+        for Request { sound, ears } in requests.iter().filter(|request| !request.ears.is_empty()) {
+            for sound in self.endpoints.get(*sound, self.air.obstacles()) {
+                let mut pairs = Vec::with_capacity(ears.len());
+                for (ear, number) in ears.iter().zip(first_ear..) {
+                    for end in self.endpoints.get(ear.position, self.air.obstacles()) {
+                        pairs.push(Pair {
+                            ends: [sound.clone(), end],
+                            ear: number,
+                            limit: ear.limit.min(1e30),
+                            best: None,
+                        });
+                    }
+                }
+                sounds.push(pairs);
             }
-            self.spots.insert(key, (spot.clone(), self.tick));
+            first_ear += ears.len();
         }
-        spot
+        sounds
     }
 
-    /// Whether a line between these ends that no collider blocks is really open.
-    fn trusts_colliders(&self, level: &mut Level, ends: &[Arc<Spot>]) -> bool {
-        let has_mesh = !self.layout.mesh.is_empty() || level.server.has_unread_region_near(Vec3::ZERO, f32::INFINITY);
-        !has_mesh || level.colliders.are_available() && ends.iter().all(|end| end.is_solid(level.colliders))
+    fn try_sight(&self, pair: &mut Pair, server: &dyn NavigationServer) {
+        let [from, to] = pair.ordered().0.map(|end| end.open);
+        if from == to || self.trusts_sight(pair, server) && self.obstacles().is_clear(from, to) {
+            self.offer_straight(pair, Walls::default());
+        }
     }
 
-    fn try_straight(&mut self, level: &mut Level, sound: Arc<Spot>, ear: Ear, known: &mut KnownWalls) -> Pair {
-        let mut pair = Pair {
-            ends: [sound, self.spot(level, ear.position)],
-            limit: ear.limit.min(1e30),
-            best: None,
-            obstacle: None,
+    /// Offers the route along the walk. But one that cuts through a collider is returned, for the air to better.
+    fn try_walk(&self, pair: &mut Pair, walk: &Walk) -> Option<Route> {
+        let line = walk.lift(pair.open_points(), self.obstacles().frames());
+        let route = pair.route(&line, Walls::default(), self.obstacles(), &self.doors);
+        if route.distance > pair.bound() {
+            return None;
+        }
+        let (mut is_cutting, mut is_cut_at_seam) = (false, false);
+        for leg in line.windows(2).filter(|_| !walk.has_link) {
+            let _ = self.obstacles().visit_wall_faces(leg[0].point, leg[1].point, |hit| {
+                let is_wall = hit.normal.y.abs() < 0.7;
+                is_cutting = true;
+                is_cut_at_seam |=
+                    is_wall && self.layout().mesh.has_seam_under(leg[0].point.lerp(leg[1].point, hit.share));
+                ControlFlow::Continue(())
+            });
+        }
+        // The game says where agents walk. That two meshes join, at a seam or by a portal, is only our guess.
+        if is_cut_at_seam || is_cutting && walk.climbs() && self.rules.through_air {
+            return None;
+        }
+        if is_cutting {
+            return Some(route);
+        }
+        pair.offer(route);
+        None
+    }
+
+    /// For the pairs of one sound, each with what `try_walk` has returned.
+    fn try_air(&mut self, pairs: &mut [Pair], mut cutting: Vec<Option<Route>>, server: &dyn NavigationServer) {
+        let is_hidden = |&at: &usize| !pairs[at].is_settled() && self.trusts_air(&pairs[at], server);
+        let hidden: Vec<usize> = (0..pairs.len()).filter(is_hidden).collect();
+        let bound = |at: usize| {
+            cutting[at].as_ref().map_or(pairs[at].bound(), |route| route.distance * FAIR_DETOUR.0 + FAIR_DETOUR.1)
         };
-        if let [Some(&from), Some(&to)] = [0, 1].map(|end| pair.ends[end].anchors.first())
-            && let Some(way) = Way::straight(&self.layout, from, to)
-        {
-            pair.offer_way(way, false, &self.layout, &self.doors);
-        } else if pair.ends[0].point == pair.ends[1].point {
-            pair.offer(Route::straight(ear.position, ear.position));
-        }
-        // The ear's floor takes a ray of its own, so it is looked at only when the line is open.
-        if !pair.is_settled() && self.trusts_colliders(level, &pair.ends[..1]) {
-            pair.obstacle = self.open_air(level).look(pair.ends[0].air, pair.ends[1].air, known);
-            if pair.obstacle.is_none() && self.trusts_colliders(level, &pair.ends) {
-                self.offer_line(&mut pair, None, Walls::default());
-            }
-        }
-        if pair.obstacle.is_some() {
-            self.try_over(level, &mut pair, known);
-        }
-        pair
-    }
-
-    /// A step behind a counter or a garden wall is hidden, but whoever takes it is in plain sight.
-    fn try_over(&self, level: &mut Level, pair: &mut Pair, known: &mut KnownWalls) {
-        let [a, b] = pair.ordered().0.map(|end| end.air);
-        let hips = [0, 1].map(|end| pair.ends[end].hip(&self.layout, level.colliders));
-        let [from, to] = [0, 1].map(|end| hips[end].unwrap_or(pair.ends[end].air));
-        let is_open = hips != [None; 2] && self.open_air(level).look(from, to, known).is_none();
-        if !is_open || !self.trusts_colliders(level, &pair.ends) {
-            return;
-        }
-        let Some(over) = self.open_air(level).middle_of_obstacle(a, b) else { return };
-        let bend = from.lerp(to, nearest_fraction(flat(from), flat(to), flat(over)) as f32);
-        let [sound, ear] = pair.points();
-        pair.offer(Route::along(&[sound, bend, ear], &[from, bend, to], &self.layout, &self.doors, Walls::default()));
-    }
-
-    fn try_server(&mut self, level: &mut Level, pair: &mut Pair) {
-        if pair.is_settled() || self.layout.mesh.is_empty() {
-            return;
-        }
-        self.wavefronts.resize_with(self.wavefronts.len().max(1), Wavefront::default);
-        let tiles = self.tiles.get_or_insert_with(|| Tiles::new(&self.layout));
-        let (layout, doors, wavefront) = (&*self.layout, &*self.doors, &mut self.wavefronts[0]);
-        let ([from, spot], is_swapped) = pair.ordered();
-        let goal = Goal { spot, limit: pair.search_limit(layout) };
-        if let Some(way) = (ServerSearch { layout, doors, tiles, server: level.server, wavefront }).search(from, goal) {
-            pair.offer_way(way, is_swapped, &self.layout, &self.doors);
-        }
-    }
-
-    fn try_wavefronts(&mut self, sounds: &mut [Vec<Pair>]) {
-        static CORES: std::sync::LazyLock<usize> =
-            std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8)));
-        let threads = (sounds.len() / SEARCHES_FOR_A_THREAD).clamp(1, *CORES);
-        self.wavefronts.resize_with(self.wavefronts.len().max(threads), Wavefront::default);
-        let (layout, doors) = (&*self.layout, &*self.doors);
-        let search_all = |wavefront: &mut Wavefront, sounds: &mut [Vec<Pair>]| {
-            for pairs in sounds {
-                let open = || pairs.iter().filter(|pair| !pair.is_settled());
-                let Some(first) = open().next() else { continue };
-                let goals: Vec<_> =
-                    open().map(|pair| Goal { spot: &pair.ends[1], limit: pair.search_limit(layout) }).collect();
-                let ways = wavefront.search(layout, doors, &first.ends[0], &goals, None);
-                for (pair, way) in pairs.iter_mut().filter(|pair| !pair.is_settled()).zip(ways) {
-                    way.into_iter().for_each(|way| pair.offer_way(way, false, layout, doors));
+        let ears: Vec<(Vec3, f32)> = hidden.iter().map(|&at| (pairs[at].ends[1].open, bound(at))).collect();
+        if let Some(&first) = hidden.first() {
+            let ways = self.air.ways(&self.doors, pairs[first].ends[0].open, &ears);
+            for ((at, way), (_, bound)) in hidden.into_iter().zip(ways).zip(ears) {
+                let Some(way) = way else { continue };
+                let line: Waypoints = way.into_iter().map(Waypoint::plain).collect();
+                let route = pairs[at].route(&line, Walls::default(), self.obstacles(), &self.doors);
+                if route.distance <= bound {
+                    cutting[at] = None;
+                    pairs[at].offer(route);
                 }
             }
+        }
+        for (pair, route) in pairs.iter_mut().zip(cutting) {
+            if let Some(route) = route {
+                pair.offer(route);
+            }
+        }
+    }
+
+    fn try_walls(&self, pair: &mut Pair, server: &dyn NavigationServer, own_wall_loss: &dyn Fn(u64) -> Option<f32>) {
+        let Some(WallLoss { per_wall, per_meter }) = self.rules.wall_loss.filter(|_| !pair.is_settled()) else {
+            return;
         };
-        if threads == 1 {
-            return search_all(&mut self.wavefronts[0], sounds);
-        }
-        std::thread::scope(|scope| {
-            let mut shares = self.wavefronts.iter_mut().zip(sounds.chunks_mut(sounds.len().div_ceil(threads)));
-            let own = shares.next();
-            for (wavefront, sounds) in shares {
-                scope.spawn(|| search_all(wavefront, sounds));
+        let [from, to] = pair.ordered().0.map(|end| end.open);
+        let mut walls = Walls::default();
+        for wall in walls_between(from, to, self.obstacles()) {
+            walls.count += 1;
+            walls.loss += own_wall_loss(wall.owner).unwrap_or(per_wall);
+            if wall.thickness > 0.0 {
+                walls.loss += wall.thickness * per_meter;
             }
-            own.into_iter().for_each(|(wavefront, sounds)| search_all(wavefront, sounds));
-        });
+        }
+        if walls.count == 0 && !self.trusts_sight(pair, server) {
+            // The mesh says that something is in the way, and no collider says how much.
+            walls = Walls { count: 1, loss: per_wall };
+        }
+        self.offer_straight(pair, walls);
     }
 
-    fn try_the_rest(&self, level: &mut Level, mut pair: Pair) -> Option<Route> {
-        if level.server.has_unread_region_near(pair.ends[0].point, pair.bound()) {
-            let ([from, to], is_swapped) = pair.ordered();
-            if let Some(way) = unread::search(&self.layout, level.server, from, to) {
-                pair.offer_way(way, is_swapped, &self.layout, &self.doors);
-            }
-        }
-        let [a, b] = pair.ordered().0.map(|end| end.air);
-        if let Some(Obstacle::Unmeasured(hit)) = pair.obstacle.filter(|_| pair.room() > WORTH_A_BEND)
-            && let Some(bend) = self.open_air(level).bend(a, b, hit)
-            && self.trusts_colliders(level, &pair.ends)
-        {
-            self.offer_line(&mut pair, Some(bend), Walls::default());
-        }
-        if let Some(wall_loss) = self.rules.wall_loss {
-            let mut walls = self.open_air(level).walls(a, b, wall_loss, pair.room());
-            if walls.count == 0 && !self.trusts_colliders(level, &pair.ends) {
-                // The mesh says that something is in the way, and no collider says how much.
-                walls = Walls { count: 1, loss: wall_loss };
-            }
-            if walls.loss.is_finite() {
-                self.offer_line(&mut pair, None, walls);
-            }
-        }
-        pair.best
+    fn offer_straight(&self, pair: &mut Pair, walls: Walls) {
+        let route = pair.route(&pair.open_points().map(Waypoint::plain), walls, self.obstacles(), &self.doors);
+        pair.offer(route);
     }
 
-    fn offer_line(&self, pair: &mut Pair, bend: Option<Vec3>, walls: Walls) {
-        let via = |ends: [Vec3; 2]| [Some(ends[0]), bend, Some(ends[1])].into_iter().flatten().collect();
-        let [points, air]: [smallvec::SmallVec<[Vec3; 3]>; 2] =
-            [pair.points(), [pair.ends[0].air, pair.ends[1].air]].map(via);
-        pair.offer(Route::along(&points, &air, &self.layout, &self.doors, walls));
+    /// Whether a straight line that no collider blocks is really open.
+    fn trusts_sight(&self, pair: &Pair, server: &dyn NavigationServer) -> bool {
+        let colliders = &self.obstacles().colliders;
+        let is_among_colliders =
+            |end: &Arc<Endpoint>| !self.is_on_bare_mesh(end, server) || colliders.are_near(end.open, COLLIDERS_NEARBY);
+        if colliders.is_empty() { !self.has_mesh(server) } else { pair.ends.iter().all(is_among_colliders) }
     }
 
-    fn open_air<'a>(&'a self, level: &'a mut Level) -> OpenAir<'a> {
-        OpenAir { layout: &self.layout, doors: &self.doors, colliders: level.colliders }
+    /// Whether sound may bend round the colliders. Where the floor has none, it would pass under the walls.
+    fn trusts_air(&self, pair: &Pair, server: &dyn NavigationServer) -> bool {
+        let is_described = !self.obstacles().colliders.is_empty() || !self.has_mesh(server);
+        self.rules.through_air && is_described && !pair.ends.iter().any(|end| self.is_on_bare_mesh(end, server))
+    }
+
+    fn has_mesh(&self, server: &dyn NavigationServer) -> bool {
+        !self.layout().mesh.is_empty() || server.has_unread_region_near(Vec3::ZERO, f32::INFINITY)
+    }
+
+    fn is_on_bare_mesh(&self, end: &Endpoint, server: &dyn NavigationServer) -> bool {
+        end.is_on_bare_mesh(&self.layout().mesh, self.obstacles())
+            || end.floor.is_none() && server.has_unread_region_near(end.open, 0.0)
+    }
+
+    fn obstacles(&self) -> &Obstacles {
+        self.air.obstacles()
     }
 }

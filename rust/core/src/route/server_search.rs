@@ -1,18 +1,18 @@
-//! Finds a way with the navigation server, and pulls it tight.
+//! Finds a walk with the navigation server, and pulls it tight.
 //!
-//! The server's map knows no doors: their costs could not reach it within the tick. So when its way passes one that
-//! is not open, the way round is looked for on the whole copy, up to the ear's limit.
+//! The server's map knows no doors: their costs could not reach it within the tick. So when its path passes one that
+//! is not open, the way round is looked for on the whole copy, up to that path's cost.
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
+use super::anchors::Anchors;
 use super::layout::Layout;
-use super::level::NavigationServer;
-use super::portal::Door;
-use super::spot::Spot;
+use super::server::NavigationServer;
 use super::tiles::Tiles;
+use super::walk::Walk;
 use super::wavefront::{Goal, Wavefront};
-use super::way::Way;
+use crate::geometry::Door;
 use crate::mesh::plan::flat;
 use crate::mesh::{Mesh, Place};
 
@@ -33,10 +33,10 @@ pub struct ServerSearch<'a> {
 }
 
 impl ServerSearch<'_> {
-    pub fn search(&mut self, from: &Spot, goal: Goal) -> Option<Way> {
+    pub fn search(&mut self, from: &Anchors, goal: Goal) -> Option<Walk> {
         let mut points = Vec::new();
-        for &start in &from.anchors {
-            for &end in &goal.spot.anchors {
+        for &start in &from.places {
+            for &end in &goal.anchors.places {
                 points.extend(self.ask(start, end, goal.limit).into_iter().flatten());
             }
         }
@@ -44,20 +44,17 @@ impl ServerSearch<'_> {
             return None;
         }
         let corridor = corridor(&self.layout.mesh, &points);
-        let goals = [goal];
-        let way = self.wavefront.search(self.layout, self.doors, from, &goals, Some(&corridor)).pop()?;
-        let is_free = way.as_ref().is_some_and(|way| {
-            way.steps.iter().filter_map(|step| step.portal()).all(|portal| self.doors[portal as usize].loss() == 0.0)
-        });
-        if is_free || self.doors.is_empty() {
-            return way;
+        let near = self.wavefront.search(self.layout, self.doors, from, &[goal], Some(&corridor)).pop()?;
+        if self.doors.is_empty() || near.as_ref().is_some_and(|walk| !walk.pays(self.doors)) {
+            return near;
         }
-        self.wavefront.search(self.layout, self.doors, from, &goals, None).pop()?
+        let cheaper = Goal { limit: near.as_ref().map_or(goal.limit, |walk| walk.cost), ..goal };
+        self.wavefront.search(self.layout, self.doors, from, &[cheaper], None).pop()?.or(near)
     }
 
     /// Points along the server's path, and along the straight line that its detours stray from.
     fn ask(&mut self, start: Place, end: Place, limit: f32) -> Option<Vec<Vec3>> {
-        if self.layout.realm(start.polygon) != self.layout.realm(end.polygon) {
+        if self.layout.component(start.polygon) != self.layout.component(end.polygon) {
             return None;
         }
         let tiles = self.tiles.between(start, end, limit)?;

@@ -1,9 +1,9 @@
 //! One exact search for all ears of a sound.
 //!
-//! A shortest way turns only at corners. So the search takes corners in order of promise, and from each lights up
-//! the cone that the corner shades from the one before, polygon by polygon. What the cone touches is in plain sight.
+//! A shortest way turns only at corners. So the search takes corners in order of promise, and from each follows
+//! the cone that the corner hides from the one before, polygon by polygon. What the cone touches is in plain sight.
 
-mod light;
+mod expand;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,19 +11,21 @@ use std::collections::BinaryHeap;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::layout::{Jump, Layout};
-use super::portal::Door;
-use super::spot::Spot;
-use super::way::{Step, Way};
+use super::anchors::Anchors;
+use super::layout::{Jump, JumpKind, Layout};
+use super::walk::{Step, Walk};
+use crate::geometry::Door;
 use crate::mesh::plan::{GRAZE, distance_squared_to_segment, flat, raised};
 use crate::mesh::{NONE, Place};
-use light::{Beam, Cone, GateList};
+use expand::{Cone, Fan, GateList, Interval};
 
+/// With more open targets than this, a search is not steered toward them.
 const CROWD: usize = 16;
 
 /// An ear, and the cost beyond which it has no use for a way.
+#[derive(Clone, Copy)]
 pub struct Goal<'a> {
-    pub spot: &'a Spot,
+    pub anchors: &'a Anchors,
     pub limit: f32,
 }
 
@@ -54,7 +56,7 @@ struct Waiting {
 struct Prospect {
     /// To the nearest one that it could bring a cheaper way.
     nearest: f64,
-    /// How far light from it has to go.
+    /// How far sight from it has to be followed.
     reach: f64,
 }
 
@@ -92,9 +94,9 @@ pub struct Wavefront {
     /// The targets that may still get a cheaper way.
     open_targets: Vec<u32>,
     gate_lists: Vec<(u32, GateList)>,
-    beams: Vec<Beam>,
-    /// How many polygons searches have lit in all.
-    pub polygons_lit: u64,
+    intervals: Vec<Interval>,
+    /// How many polygons searches have looked into in all.
+    pub polygons_searched: u64,
 }
 
 struct Search<'a> {
@@ -114,33 +116,38 @@ impl Wavefront {
         &mut self,
         layout: &Layout,
         doors: &[Door],
-        sound: &Spot,
+        sound: &Anchors,
         goals: &[Goal],
         corridor: Option<&[u32]>,
-    ) -> Vec<Option<Way>> {
-        self.reset(layout, doors, goals, sound);
+    ) -> Vec<Option<Walk>> {
+        self.reset(layout, goals, sound);
         for &polygon in corridor.unwrap_or_default() {
             self.marks[polygon as usize].corridor = self.search;
         }
         let first_stop = layout.mesh.corners.len() as u32;
         let first_target = first_stop + layout.stops.len() as u32;
         let first_source = first_target + self.targets.len() as u32;
-        self.arrivals.resize(self.arrivals.len().max(first_source as usize + sound.anchors.len()), Arrival::default());
+        self.arrivals.resize(self.arrivals.len().max(first_source as usize + sound.places.len()), Arrival::default());
         let is_confined = corridor.is_some();
-        let sources = &sound.anchors;
+        let sources = &sound.places;
         let mut search =
             Search { memory: self, layout, doors, sources, is_confined, first_stop, first_target, first_source };
         for (anchor, node) in sources.iter().zip(first_source..) {
             let at = flat(anchor.point);
-            let arrival = Arrival { cost: sound.cost_to(*anchor, doors), from: NONE, ..Arrival::default() };
+            let arrival = Arrival { cost: sound.distance_to(*anchor), from: NONE, ..Arrival::default() };
             search.arrive(node, arrival);
             search.enqueue(node, at, arrival.cost);
         }
         search.run();
-        search.memory.best.iter().map(|&(_, target)| (target != NONE).then(|| search.way_to(target))).collect()
+        search
+            .memory
+            .best
+            .iter()
+            .map(|&(cost, target)| (target != NONE).then(|| search.walk_to(target, cost)))
+            .collect()
     }
 
-    fn reset(&mut self, layout: &Layout, doors: &[Door], goals: &[Goal], sound: &Spot) {
+    fn reset(&mut self, layout: &Layout, goals: &[Goal], sound: &Anchors) {
         if self.search == u32::MAX {
             *self = Self::default();
         }
@@ -150,11 +157,15 @@ impl Wavefront {
         self.targets.clear();
         self.best.clear();
         self.gate_lists.clear();
-        for (goal, Goal { spot, limit }) in goals.iter().enumerate() {
+        for (goal, Goal { anchors, limit }) in goals.iter().enumerate() {
             self.best.push((f64::from(*limit), NONE));
-            for &place in &spot.anchors {
+            for &place in &anchors.places {
                 // Without this, an ear in a sealed room would keep the search going to the end of the sound's reach.
-                if sound.anchors.iter().any(|&source| layout.realm(source.polygon) == layout.realm(place.polygon)) {
+                if sound
+                    .places
+                    .iter()
+                    .any(|&source| layout.component(source.polygon) == layout.component(place.polygon))
+                {
                     let marks = &mut self.marks[place.polygon as usize];
                     let next = if marks.search == self.search { marks.first_target } else { NONE };
                     (marks.search, marks.first_target) = (self.search, self.targets.len() as u32);
@@ -162,7 +173,7 @@ impl Wavefront {
                         goal,
                         place,
                         at: flat(place.point),
-                        rest: spot.cost_to(place, doors),
+                        rest: anchors.distance_to(place),
                         next,
                     });
                 }
@@ -197,7 +208,9 @@ impl<'a> Search<'a> {
                 continue;
             }
             if node < self.first_stop {
-                self.light(node, place, self.shade(node, flat(self.place(arrival.from).point)), reach);
+                if let Some(hidden) = self.hidden_by(node, flat(self.place(arrival.from).point)) {
+                    self.expand(node, place, hidden, reach);
+                }
             } else if let Some(jump) = self.jump(node).filter(|_| !arrival.by_jump) {
                 let losses: f32 = jump.portals.iter().map(|&portal| self.doors[portal as usize].loss()).sum();
                 let (cost, to) = (arrival.cost + f64::from(jump.length + losses), self.first_stop + jump.to);
@@ -205,7 +218,7 @@ impl<'a> Search<'a> {
                     self.enqueue(to, flat(self.place(to).point), cost);
                 }
             } else {
-                self.light(node, place, None, reach);
+                self.expand(node, place, Fan::AllRound, reach);
             }
         }
     }
@@ -225,15 +238,16 @@ impl<'a> Search<'a> {
         (reach > 0.0).then(|| Prospect { nearest: nearest_squared.sqrt(), reach })
     }
 
-    /// The cone behind a corner that `from` cannot see. None if the way from there runs into the corner's walls.
-    fn shade(&self, corner: u32, from: DVec2) -> Option<Cone> {
+    /// The directions behind a corner that `from` cannot see. None if the way from there runs into the corner's walls.
+    fn hidden_by(&self, corner: u32, from: DVec2) -> Option<Fan> {
         let corner = &self.layout.mesh.corners[corner as usize];
         let ahead = corner.at - from;
-        let [first, second] = corner.walls.map(|wall| ahead.perp_dot(wall));
+        let Some(walls) = corner.walls else { return Some(Fan::AllRound) };
+        let [first, second] = walls.map(|wall| ahead.perp_dot(wall));
         if second > 0.0 && first >= -GRAZE {
-            Some(Cone { right: ahead, left: corner.walls[1] })
+            Some(Fan::Cone(Cone { right: ahead, left: walls[1] }))
         } else if first < 0.0 && second <= GRAZE {
-            Some(Cone { right: corner.walls[0], left: ahead })
+            Some(Fan::Cone(Cone { right: walls[0], left: ahead }))
         } else {
             None
         }
@@ -275,35 +289,37 @@ impl<'a> Search<'a> {
         self.layout.stops.get(node.checked_sub(self.first_stop)? as usize)?.jump.as_ref()
     }
 
-    fn way_to(&self, target: u32) -> Way {
+    fn walk_to(&self, target: u32, cost: f64) -> Walk {
         let arrival = |node: u32| self.memory.arrivals[node as usize];
         let back = std::iter::successors(Some(self.first_target + target), |&node| {
             Some(arrival(node).from).filter(|&from| from != NONE)
         });
         let mut nodes: SmallVec<[u32; 8]> = back.collect();
         nodes.reverse();
-        let anchors = [nodes[0], nodes[nodes.len() - 1]].map(|node| self.place(node));
-        let mut way = Way { anchors, steps: SmallVec::new() };
+        let mut walk = Walk::new([nodes[0], nodes[nodes.len() - 1]].map(|node| self.place(node).point), cost as f32);
         for (at, leg) in nodes.windows(2).enumerate() {
             let (from, to) = (self.place(leg[0]).point, self.place(leg[1]).point);
             match self.jump(leg[0]).filter(|_| arrival(leg[1]).by_jump) {
-                Some(jump) if jump.is_link => way.steps.extend(jump.portals.iter().copied().map(Step::Cross)),
-                Some(jump) => way.steps.extend(jump.portals.iter().copied().map(Step::Climb)),
-                None => way.cross_gates(self.layout, self.gates_in(arrival(leg[1]).gates), from, to),
+                Some(jump) => {
+                    let step = if jump.kind == JumpKind::Portal { Step::Climb } else { Step::Cross };
+                    walk.steps.extend(jump.portals.iter().copied().map(step));
+                    walk.has_link |= jump.kind == JumpKind::Link;
+                }
+                None => walk.cross_gates(self.layout, self.gates_in(arrival(leg[1]).gates), from, to),
             }
             let is_turn = match (nodes.get(at + 2), self.jump(leg[1])) {
                 (None, _) => false,
                 // The floor beside a window is where the search lands, but the sound does not go there.
-                (_, Some(jump)) => jump.is_link,
+                (_, Some(jump)) => jump.kind != JumpKind::Portal,
                 // Whether a search stops at a corner that it only grazes depends on its direction.
                 (Some(&next), None) => {
                     distance_squared_to_segment(flat(from), flat(self.place(next).point), flat(to)) > 1e-8
                 }
             };
             if is_turn {
-                way.steps.push(Step::Turn(to));
+                walk.steps.push(Step::Turn(to));
             }
         }
-        way
+        walk
     }
 }

@@ -83,7 +83,7 @@ impl ViewportState {
             _ => Vec3::ZERO,
         };
         let (version, is_loading) = match (ear, &self.map) {
-            (Some(_), Some(map)) => map.with(|map| (map.level_version(), !map.is_level_ready())).unwrap_or_default(),
+            (Some(_), Some(map)) => map.with(|map| (map.level_version(), !map.can_route())).unwrap_or_default(),
             // With no ear, as on a server, nobody needs the level.
             _ => (0, false),
         };

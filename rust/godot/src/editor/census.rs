@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use godot::classes::{GridMap, NavigationRegion3D, StaticBody3D};
+use godot::classes::{GridMap, NavigationRegion3D};
 use godot::prelude::*;
 
 use crate::engine::emitter::HammeriteAudioEngineEmitter3D;
@@ -21,7 +21,6 @@ pub struct Census {
     /// Of both classes.
     pub emitters: Vec<Gd<Node3D>>,
     pub portals: Vec<Gd<Node3D>>,
-    pub bodies: Vec<Gd<StaticBody3D>>,
     pub has_regions: bool,
 }
 
@@ -32,7 +31,6 @@ impl Census {
         let below = root.find_children_ex("*").type_("Node3D").owned(false).done();
         for node in below.iter_shared().chain([root]).filter_map(|node| node.try_cast::<Node3D>().ok()) {
             godot::classes::match_class! { node.clone(),
-                body @ StaticBody3D => census.bodies.push(body),
                 _ @ HammeriteAudioManager => census.managers.push(node),
                 _ @ HammeriteAudioReceiver3D => census.receivers.push(node),
                 _ @ HammeriteAudioEmitter3D => census.emitters.push(node),
@@ -50,7 +48,6 @@ impl Census {
         for nodes in [&mut self.managers, &mut self.receivers, &mut self.emitters, &mut self.portals] {
             nodes.retain(|node| node.is_instance_valid() && node.is_inside_tree());
         }
-        self.bodies.retain(|body| body.is_instance_valid() && body.is_inside_tree());
         self.root.take_if(|root| !root.is_instance_valid());
     }
 

@@ -29,8 +29,7 @@ impl Earshot {
     pub fn new(question: Question, is_fine: bool, map: &Map) -> Self {
         let cells = if is_fine { FINE_CELLS } else { ROUGH_CELLS };
         let center = question.center - Vec3::Y * height(&question);
-        let floor =
-            map.host.level.as_ref().map(|level| Floor::around(&level.layout().mesh, center, question.reach(), cells));
+        let floor = map.host.level.as_ref().map(|level| Floor::around(level.mesh(), center, question.reach(), cells));
         Self { question, is_fine, floor: floor.unwrap_or_default(), shares: Vec::new() }
     }
 

@@ -1,7 +1,6 @@
 //! What users see while they edit a level: warnings, suggested names, the earshot preview and the portal's gizmo.
 
 mod census;
-mod colliders;
 mod earshot;
 mod gizmo;
 pub mod help;

@@ -9,8 +9,8 @@ use godot::prelude::*;
 use super::census::{Census, types_of};
 use super::gizmo::HammeriteAudioPortalGizmo;
 use super::preview::Preview;
+use super::warnings;
 use super::watch::Watch;
-use super::{colliders, warnings};
 use crate::resources::sound_type_list::ProjectList;
 use crate::support::findings::{self, Findings};
 use crate::world::registry;
@@ -36,7 +36,6 @@ struct Work {
     tree_changes: Watch,
     edits: Watch,
     needs_census: bool,
-    needs_settling: bool,
     next_sweep: Instant,
     /// Of the selected nodes. A drag is no edit until it ends.
     poses: Vec<(Gd<Node3D>, Transform3D)>,
@@ -58,7 +57,6 @@ impl IEditorPlugin for HammeriteAudioPlugin {
             tree_changes: Watch::new(vec![(self.base().get_tree().upcast(), "tree_changed")]),
             edits: Watch::new(edits),
             needs_census: true,
-            needs_settling: true,
             next_sweep: Instant::now(),
             poses: Vec::new(),
         };
@@ -98,8 +96,7 @@ impl Work {
         let started = Instant::now();
         let is_due = is_new_scene || started >= self.next_sweep;
         if is_due && std::mem::take(&mut self.needs_census) || is_new_scene {
-            let before = std::mem::replace(&mut self.census, Census::take(root));
-            self.needs_settling |= before.bodies != self.census.bodies;
+            self.census = Census::take(root);
         }
         let selected = editor.get_selection().map(|selection| selection.get_selected_nodes()).unwrap_or_default();
         let selected: Vec<Gd<Node3D>> = selected.iter_shared().filter_map(|node| node.try_cast().ok()).collect();
@@ -124,19 +121,9 @@ impl Work {
             .zip(&self.poses)
             .any(|(now, was)| now.0.instance_id_unchecked() == was.0.instance_id_unchecked() && now.1 != was.1);
         self.poses = poses;
-        self.needs_settling |= is_edited;
-        if self.preview.is_shown() && (self.needs_settling || is_dragged) {
-            let moves = |body: &Gd<Node>| {
-                selected.iter().any(|node| {
-                    node.is_ancestor_of(body) || body.is_ancestor_of(node) || node.instance_id() == body.instance_id()
-                })
-            };
-            let all = std::mem::take(&mut self.needs_settling);
-            colliders::settle(self.census.bodies.iter().filter(|body| all || moves(&(*body).clone().upcast())));
-        } else if !is_edited && !is_dragged {
+        if !is_edited && !is_dragged {
             return;
         }
-        self.needs_settling |= !self.preview.is_shown();
         for map in registry::maps() {
             map.with(|map| {
                 if let Some(level) = &mut map.host.level {

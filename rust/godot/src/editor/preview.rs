@@ -48,10 +48,6 @@ impl Preview {
         Self { node, toolbar: Toolbar::new(), floor, sketch, subject: None, earshot: None, hearers: 0 }
     }
 
-    pub fn is_shown(&self) -> bool {
-        self.earshot.is_some()
-    }
-
     pub fn follow(&mut self, census: &Census, selected: &[Gd<Node3D>], delta: f64) {
         self.follow_selection(census, selected);
         self.toolbar.node.set_visible(self.subject.is_some());

@@ -57,7 +57,7 @@ impl Question {
         let others = if listener.is_some() { &[][..] } else { &census.receivers };
         let ask = |map: &mut Map| {
             // Preparing also notices a list of types that was edited in place.
-            if !map.is_level_ready() || !map.prepare_answer() {
+            if !map.can_route() || !map.prepare_answer() {
                 return None;
             }
             Some(Self {

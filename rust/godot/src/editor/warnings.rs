@@ -17,12 +17,12 @@ const NO_MANAGER: &str = "This scene has no HammeriteAudioManager, so no sound f
     goes into a level that has one.";
 const TWO_MANAGERS: &str =
     "This world has more than one HammeriteAudioManager, and only the last to enter the tree works. Remove the others.";
-const NO_MESH: &str = "There is no baked navigation mesh on the navigation_layers, so sound does not go round corners. \
-    Add a NavigationRegion3D and bake it.";
+const NO_LEVEL: &str = "There is no baked navigation mesh on the navigation_layers and no collider in the occlusion_mask, \
+    so nothing stops a sound. Give the walls and floors colliders.";
 const NO_TYPES: &str =
     "This receiver has no heard_types, so it hears nothing. Add one here, or call add_heard_type() in a script.";
-const OFF_MESH: &str = "This portal touches no navigation mesh, so no route over the floor leads through it. Put it in \
-    an opening with floor on both sides, or bake again.";
+const OFF_LEVEL: &str = "This portal touches no navigation mesh and no collider, so it closes nothing off. Put it in a \
+    doorway, a window or a hatch.";
 const NO_AREA: &str = "This portal has no area, and is left out. Give it a size and a scale above 0.";
 
 pub fn find(census: &Census, project: &SoundTypes) -> BTreeMap<InstanceId, Vec<String>> {
@@ -62,8 +62,8 @@ fn of_manager(manager: &Gd<Node3D>, census: &Census, project: &SoundTypes) -> Ve
     if census.managers.iter().any(|other| other != manager && other.get_world_3d() == manager.get_world_3d()) {
         warnings.push(TWO_MANAGERS.into());
     }
-    if ask_level(manager, |level| Some(level.has_no_mesh())) == Some(true) {
-        warnings.push(NO_MESH.into());
+    if ask_level(manager, |level| Some(level.is_empty())) == Some(true) {
+        warnings.push(NO_LEVEL.into());
     }
     for (list, place) in [(&sound_types_of(manager), "sound_types"), (project, "the project's list")] {
         let (names, mut seen) = (names_in(list), BTreeSet::new());
@@ -86,7 +86,7 @@ fn of_portal(node: &Gd<Node3D>, census: &Census) -> Option<&'static str> {
         // Without a region it is a door that is saved as a scene.
         return census.has_regions.then_some(NO_MANAGER);
     }
-    (ask_level(node, |level| level.is_on_mesh(&frame)) == Some(false)).then_some(OFF_MESH)
+    (ask_level(node, |level| level.is_in_level(&frame)) == Some(false)).then_some(OFF_LEVEL)
 }
 
 fn of_engine(node: &Gd<Node3D>) -> Option<String> {
@@ -114,5 +114,5 @@ fn has_no_manager(node: &Gd<Node3D>) -> bool {
 /// None while the mesh is on its way.
 fn ask_level(node: &Gd<Node3D>, question: impl FnOnce(&Level) -> Option<bool>) -> Option<bool> {
     let map = registry::map_of(&node.clone().upcast())?;
-    map.with(|map| map.is_level_ready().then(|| question(map.host.level.as_ref()?)))??
+    map.with(|map| map.can_route().then(|| question(map.host.level.as_ref()?)))??
 }

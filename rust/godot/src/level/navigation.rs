@@ -11,15 +11,16 @@ use hammerite_core::mesh::Mesh;
 use hammerite_core::route::{NavigationServer, Tiles};
 
 use super::private_map::PrivateMap;
+use super::space::LevelSpace;
 use super::survey::Survey;
 use crate::support::convert::{to_core, to_godot};
 
 /// Up to this many polygons are joined at once, in about a millisecond; more are joined on a thread.
-const MOST_POLYGONS_AT_ONCE: usize = 1000;
+const MAX_POLYGONS_AT_ONCE: usize = 1000;
 /// A region that moves changes the map in every tick. The copy follows only this often.
 const TICKS_BETWEEN_SURVEYS: u64 = 8;
 /// After this many ticks the game waits for the thread, rather than sounds waiting longer.
-const MOST_TICKS_FOR_A_BUILD: u64 = 30;
+const MAX_TICKS_FOR_A_BUILD: u64 = 30;
 /// A region made on the server alone that has no polygons by then is taken to be empty.
 const PATIENCE_FOR_UNREAD: Duration = Duration::from_secs(1);
 
@@ -31,6 +32,8 @@ struct Build {
 pub struct Navigation {
     map: Rid,
     pub layers: u32,
+    /// The copy and the private map are in this space, and the game's map is in the world's.
+    pub space: LevelSpace,
     private_map: PrivateMap,
     pub survey: Survey,
     surveyed_at: u64,
@@ -53,6 +56,7 @@ impl Navigation {
         Self {
             map,
             layers: u32::MAX,
+            space: LevelSpace::default(),
             private_map: PrivateMap::new(),
             survey: Survey::default(),
             surveyed_at: 0,
@@ -71,6 +75,11 @@ impl Navigation {
         self.survey.regions.is_empty() && self.unread_bounds.is_empty()
     }
 
+    /// How many paths the server has been asked for.
+    pub fn queries(&self) -> u64 {
+        self.private_map.queries
+    }
+
     pub fn is_due_for_survey(&self, tick: u64) -> bool {
         tick >= self.surveyed_at + TICKS_BETWEEN_SURVEYS
             && self.iteration != NavigationServer3D::singleton().map_get_iteration_id(self.map)
@@ -79,7 +88,7 @@ impl Navigation {
     /// Returns whether anything but the mesh has changed.
     pub fn take_survey(&mut self, tick: u64) -> bool {
         self.private_map.flush();
-        let survey = Survey::take(self.map, self.layers, &self.survey);
+        let survey = Survey::take(self.map, self.layers, &self.space, &self.survey);
         let iteration = NavigationServer3D::singleton().map_get_iteration_id(self.map);
         let has_changed = (&survey.links, survey.link_radius, &survey.unread)
             != (&self.survey.links, self.survey.link_radius, &self.survey.unread)
@@ -98,26 +107,29 @@ impl Navigation {
     pub fn update_mesh(&mut self, tick: u64, must_finish: bool) -> bool {
         let mut mesh = None;
         let is_over = |build: &mut Build| {
-            must_finish || build.thread.is_finished() || tick > build.started + MOST_TICKS_FOR_A_BUILD
+            must_finish || build.thread.is_finished() || tick > build.started + MAX_TICKS_FOR_A_BUILD
         };
         if let Some(build) = self.build.take_if(is_over) {
             mesh = build.thread.join().ok();
         }
         if self.needs_build && self.build.is_none() {
             self.needs_build = false;
-            let (regions, margin) = (self.survey.regions.clone(), self.survey.margin);
+            let regions = self.survey.regions.clone();
             let polygons: usize = regions.iter().map(|region| region.polygons.sizes.len()).sum();
-            let join = move || Mesh::new(&regions, margin);
+            let join = move || Mesh::new(&regions);
             let thread = std::thread::Builder::new().name("Hammerite Audio mesh".into());
-            let is_large = polygons > MOST_POLYGONS_AT_ONCE && !must_finish;
-            match is_large.then(|| thread.spawn(join.clone()).ok()).flatten() {
+            let is_large = polygons > MAX_POLYGONS_AT_ONCE && !must_finish;
+            let started = if is_large { thread.spawn(join.clone()).ok() } else { None };
+            match started {
                 Some(thread) => self.build = Some(Build { thread, started: tick }),
                 None => mesh = Some(join()),
             }
         }
         // Also if another build has begun: on a level that streams without pause, sounds would wait for ever.
         self.lacks_floor &= mesh.is_none() && self.build.is_some() || self.mesh.is_empty() && self.build.is_some();
-        mesh.map(|mesh| self.mesh = Arc::new(mesh)).is_some()
+        let Some(mesh) = mesh else { return false };
+        self.mesh = Arc::new(mesh);
+        true
     }
 
     /// Whether floor is on its way that a sound should wait for.
@@ -172,7 +184,9 @@ impl Navigation {
 impl Drop for Navigation {
     /// The thread runs this library's code, so it has to end before the library can be unloaded.
     fn drop(&mut self) {
-        self.build.take().map(|build| build.thread.join());
+        if let Some(build) = self.build.take() {
+            let _ = build.thread.join();
+        }
     }
 }
 
@@ -182,14 +196,18 @@ impl NavigationServer for Navigation {
     }
 
     fn has_unread_region_near(&self, point: Vec3, radius: f32) -> bool {
+        let point = self.space.to_world(point);
         self.unread_bounds.iter().any(|&(low, high)| point.max(low).min(high).with_y(point.y).distance(point) <= radius)
     }
 
     fn game_path(&mut self, from: Vec3, to: Vec3) -> Vec<Vec3> {
-        self.private_map.path_on(self.map, self.layers, from, to)
+        let path = self.private_map.path_on(self.map, self.layers, self.space.to_world(from), self.space.to_world(to));
+        path.into_iter().map(|point| self.space.to_level(point)).collect()
     }
 
     fn nearest_on_game_map(&mut self, point: Vec3) -> Vec3 {
-        to_core(NavigationServer3D::singleton().map_get_closest_point(self.map, to_godot(point)))
+        let nearest =
+            NavigationServer3D::singleton().map_get_closest_point(self.map, to_godot(self.space.to_world(point)));
+        self.space.to_level(to_core(nearest))
     }
 }

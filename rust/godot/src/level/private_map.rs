@@ -20,12 +20,14 @@ pub struct PrivateMap {
     map: Rid,
     /// Of the tiles that the map holds.
     serial: u64,
-    /// For each tile, with its fingerprint.
+    /// By tile: its fingerprint, and its region on the server.
     regions: Vec<(u64, Rid)>,
     links: Vec<Rid>,
     query: Gd<NavigationPathQueryParameters3D>,
     result: Gd<NavigationPathQueryResult3D>,
     included_regions: StringName,
+    /// How many paths have been asked for, on this map and on the game's.
+    pub queries: u64,
 }
 
 impl PrivateMap {
@@ -49,6 +51,7 @@ impl PrivateMap {
             query,
             result,
             included_regions: "included_regions".into(),
+            queries: 0,
         }
     }
 
@@ -80,6 +83,7 @@ impl PrivateMap {
     }
 
     fn ask(&mut self, map: Rid, layers: u32, regions: &Array<Rid>, from: Vec3, to: Vec3) -> Vec<Vec3> {
+        self.queries += 1;
         self.query.set_map(map);
         self.query.set_navigation_layers(layers);
         self.query.set(&self.included_regions, &regions.to_variant());

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use godot::classes::{GridMap, NavigationMesh, NavigationRegion3D, NavigationServer3D};
+use glam::Affine3A;
+use godot::classes::{GridMap, NavigationLink3D, NavigationMesh, NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
 use hammerite_core::mesh::{Link, Polygons, Region};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::support::convert::{to_affine, to_core};
+use super::space::LevelSpace;
+use crate::support::convert::to_core;
 
 /// The server also merges edges that fall into one cell, whatever its margin.
-const LEAST_MARGIN: f32 = 0.1;
+const MIN_MARGIN: f32 = 0.1;
+/// How many regions vote on whether the level has moved as a whole.
+const WITNESSES: usize = 4;
 
 #[derive(Default)]
 pub struct Survey {
@@ -21,48 +25,66 @@ pub struct Survey {
     pub bare: Vec<Gd<NavigationRegion3D>>,
     /// Every region's node.
     pub nodes: Vec<Gd<NavigationRegion3D>>,
+    /// The nodes of the first few of `regions` that have one, each with its place there.
+    witnesses: Vec<(Gd<Node3D>, usize)>,
     pub links: Vec<Link>,
-    pub margin: f32,
     pub link_radius: f32,
     /// By `NavigationMesh`. The next survey takes over those that have not changed.
     meshes: FxHashMap<InstanceId, Arc<Polygons>>,
+    /// The meshes that may have been edited since.
+    doubted: FxHashSet<InstanceId>,
     /// The mesh of each GridMap cell's region, which takes long to find. A cell that changes gets a new region.
     cells: FxHashMap<Rid, Gd<NavigationMesh>>,
 }
 
 impl Survey {
-    pub fn take(map: Rid, layers: u32, before: &Self) -> Self {
+    pub fn take(map: Rid, layers: u32, space: &LevelSpace, before: &Self) -> Self {
         let server = NavigationServer3D::singleton();
         let margin =
             if server.map_get_use_edge_connections(map) { server.map_get_edge_connection_margin(map) } else { 0.0 };
         let link_radius = server.map_get_link_connection_radius(map);
-        let mut survey = Self { margin: margin.max(LEAST_MARGIN), link_radius, ..Self::default() };
+        let mut survey = Self { link_radius, ..Self::default() };
         for region in server.map_get_regions(map).iter_shared() {
             if server.region_get_enabled(region) && server.region_get_navigation_layers(region) & layers != 0 {
-                survey.add_region(region, before);
+                let margin = if server.region_get_use_edge_connections(region) { margin } else { 0.0 };
+                survey.add_region(region, margin.max(MIN_MARGIN), space, before);
             }
         }
         let carries =
             |&link: &Rid| server.link_get_enabled(link) && server.link_get_navigation_layers(link) & layers != 0;
-        let ends = |link| Link {
-            from: to_core(server.link_get_start_position(link)),
-            to: to_core(server.link_get_end_position(link)),
-        };
-        survey.links = server.map_get_links(map).iter_shared().filter(carries).map(ends).collect();
+        for (at, link) in server.map_get_links(map).iter_shared().filter(carries).enumerate() {
+            let ([from, to], known) = (ends_of(link).map(to_core), before.links.get(at));
+            let from = space.follow_point(from, known.map(|known| known.from));
+            survey.links.push(Link { from, to: space.follow_point(to, known.map(|known| known.to)) });
+        }
         survey
     }
 
     pub fn has_the_same_regions(&self, other: &Self) -> bool {
-        let is_same = |(a, b): (&Region, &Region)| Arc::ptr_eq(&a.polygons, &b.polygons) && a.transform == b.transform;
-        self.margin == other.margin
-            && self.regions.len() == other.regions.len()
-            && self.regions.iter().zip(&other.regions).all(is_same)
+        let is_same = |(a, b): (&Region, &Region)| {
+            Arc::ptr_eq(&a.polygons, &b.polygons) && (a.transform, a.margin) == (b.transform, b.margin)
+        };
+        self.regions.len() == other.regions.len() && self.regions.iter().zip(&other.regions).all(is_same)
     }
 
     /// Whether it has floor that `before` lacks, rather than the same floor moved or less of it.
     pub fn adds_to(&self, before: &Self) -> bool {
         let is_new = |(id, polygons)| before.meshes.get(id).is_none_or(|old| !Arc::ptr_eq(old, polygons));
         self.regions.len() > before.regions.len() || self.meshes.iter().any(is_new)
+    }
+
+    /// Some regions' nodes, each with its pose in the level's space.
+    pub fn witnesses(&self) -> impl Iterator<Item = (Gd<Node3D>, Affine3A)> {
+        let alive = self.witnesses.iter().filter(|(node, _)| node.is_instance_valid());
+        alive.map(|(node, at)| (node.clone(), self.regions[*at].transform))
+    }
+
+    /// Has the next survey read these regions' meshes whole, since a glance cannot tell that one was edited in place.
+    pub fn forget_meshes_of(&mut self, regions: &[InstanceId]) {
+        let nodes = regions.iter().filter_map(|&id| Gd::<NavigationRegion3D>::try_from_instance_id(id).ok());
+        for mesh in nodes.filter_map(|node| node.get_navigation_mesh()) {
+            self.doubted.insert(mesh.instance_id());
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -72,7 +94,7 @@ impl Survey {
         self.meshes.values().map(bytes).sum()
     }
 
-    fn add_region(&mut self, region: Rid, before: &Self) {
+    fn add_region(&mut self, region: Rid, margin: f32, space: &LevelSpace, before: &Self) {
         let server = NavigationServer3D::singleton();
         let owner = InstanceId::try_from_i64(server.region_get_owner_id(region) as i64);
         let node = owner.and_then(|id| Gd::<NavigationRegion3D>::try_from_instance_id(id).ok());
@@ -86,6 +108,9 @@ impl Survey {
                 if mesh.is_none() && !is_filled_on_server {
                     return self.bare.push(node);
                 }
+                if mesh.is_some() && self.witnesses.len() < WITNESSES {
+                    self.witnesses.push((node.clone().upcast(), self.regions.len()));
+                }
                 (mesh, node.get_global_transform())
             } else {
                 let transform = server.region_get_transform(region);
@@ -96,27 +121,45 @@ impl Survey {
             };
         let Some(mesh) = mesh else { return self.unread.push(region) };
         let id = mesh.instance_id();
-        let polygons = self.meshes.entry(id).or_insert_with(|| read(&mesh, before.meshes.get(&id))).clone();
-        self.regions.push(Region { polygons, transform: to_affine(transform) });
+        let polygons = self
+            .meshes
+            .entry(id)
+            .or_insert_with(|| read(&mesh, before.meshes.get(&id), before.doubted.contains(&id)))
+            .clone();
+        let known = before.regions.get(self.regions.len()).map(|known| known.transform);
+        self.regions.push(Region { polygons, transform: space.follow_pose(transform, known), margin });
     }
 }
 
-fn read(mesh: &Gd<NavigationMesh>, before: Option<&Arc<Polygons>>) -> Arc<Polygons> {
+/// From its node where it has one, because the server lags behind a level that moves.
+fn ends_of(link: Rid) -> [Vector3; 2] {
+    let server = NavigationServer3D::singleton();
+    let owner = InstanceId::try_from_i64(server.link_get_owner_id(link) as i64);
+    match owner.and_then(|id| Gd::<NavigationLink3D>::try_from_instance_id(id).ok()) {
+        Some(node) if node.is_inside_tree() => [node.get_global_start_position(), node.get_global_end_position()],
+        _ => [server.link_get_start_position(link), server.link_get_end_position(link)],
+    }
+}
+
+/// `before` itself if the mesh is as it was.
+fn read(mesh: &Gd<NavigationMesh>, before: Option<&Arc<Polygons>>, is_doubted: bool) -> Arc<Polygons> {
     let vertices = mesh.get_vertices();
     let vertices = vertices.as_slice().iter().copied().map(to_core);
     let count = mesh.get_polygon_count();
-    let is_unchanged = |old: &&Arc<Polygons>| {
+    let looks_unchanged = |old: &&Arc<Polygons>| {
         let bits = |vertex: glam::Vec3| vertex.to_array().map(f32::to_bits);
         old.sizes.len() == count as usize && old.vertices.iter().copied().map(bits).eq(vertices.clone().map(bits))
     };
-    before.filter(is_unchanged).cloned().unwrap_or_else(|| {
-        let mut polygons = Polygons { vertices: vertices.collect(), ..Polygons::default() };
-        for polygon in (0..count).map(|number| mesh.get_polygon(number)) {
-            polygons.sizes.push(polygon.len() as u32);
-            polygons.indices.extend(polygon.as_slice().iter().map(|&index| index as u32));
-        }
-        Arc::new(polygons)
-    })
+    let before = before.filter(looks_unchanged);
+    if let Some(before) = before.filter(|_| !is_doubted) {
+        return before.clone();
+    }
+    let mut polygons = Polygons { vertices: vertices.collect(), ..Polygons::default() };
+    for polygon in (0..count).map(|number| mesh.get_polygon(number)) {
+        polygons.sizes.push(polygon.len() as u32);
+        polygons.indices.extend(polygon.as_slice().iter().map(|&index| index as u32));
+    }
+    before.filter(|before| ***before == polygons).cloned().unwrap_or_else(|| Arc::new(polygons))
 }
 
 /// A GridMap makes a region for each cell. Only the region's transform tells which cell that is.

@@ -5,6 +5,9 @@ use godot::prelude::*;
 
 use crate::support::convert::number_of;
 
+/// The door when shut and the portal, both under their nearest common ancestor.
+pub type SavedPoses = [Transform3D; 2];
+
 pub struct DoorNode {
     pub node: InstanceId,
     shut: Option<ShutPose>,
@@ -13,7 +16,10 @@ pub struct DoorNode {
 struct ShutPose {
     /// The nearest ancestor of both door and portal. Measured against it, a ship's doors stay shut when it sails.
     reference: InstanceId,
+    /// Of the door, under `reference`.
     pose: Transform3D,
+    /// Of the portal, at that time.
+    portal_pose: Transform3D,
     colliders: Vec<u64>,
 }
 
@@ -46,24 +52,41 @@ impl DoorNode {
             .map(|node| number_of(&node))
             .collect();
         let reference = reference.instance_id();
-        self.shut = pose_under(&door, reference).map(|pose| ShutPose { reference, pose, colliders });
+        let portal_pose =
+            portal.clone().try_cast().ok().and_then(|portal| pose_under(&portal, reference)).unwrap_or_default();
+        self.shut = pose_under(&door, reference).map(|pose| ShutPose { reference, pose, portal_pose, colliders });
     }
 
-    pub fn mark_shut_if_unknown(&mut self, portal: &Gd<Node>) {
-        if self.shut.is_none() {
-            self.mark_shut(portal);
+    /// Takes the saved pose as shut, or the present one where the scene has none.
+    pub fn mark_shut_if_unknown(&mut self, portal: &Gd<Node>, saved: Option<SavedPoses>) {
+        if self.shut.is_some() {
+            return;
+        }
+        self.mark_shut(portal);
+        if let (Some(shut), Some([door, portal])) = (&mut self.shut, saved) {
+            // The portal may have been moved in the editor since: on its own, or together with its door.
+            let carried = shut.portal_pose * portal.affine_inverse() * door;
+            let offset = |pose: Transform3D| {
+                let corners = [Vector3::ZERO, Vector3::RIGHT, Vector3::BACK];
+                corners.map(|corner| (pose * corner).distance_to(shut.pose * corner)).iter().sum::<f32>()
+            };
+            shut.pose = if offset(carried) < offset(door) - 1e-3 { carried } else { door };
         }
     }
 
-    /// 1 at a quarter turn, or when it has slid by the portal's width or height. A door that is gone is open.
-    pub fn openness(&self, size: Vector2, up: Vector3) -> f32 {
+    pub fn poses_to_save(&self) -> Option<SavedPoses> {
+        self.shut.as_ref().map(|shut| [shut.pose, shut.portal_pose])
+    }
+
+    /// 1 when it has swung by `open_angle` (radians), or when it has slid by the portal's width or height. A door that is gone is open.
+    pub fn openness(&self, size: Vector2, up: Vector3, open_angle: f32) -> f32 {
         let Some(door) = self.get() else { return 1.0 };
         let Some(shut) = &self.shut else { return 0.0 };
         let Some(pose) = pose_under(&door, shut.reference) else { return 1.0 };
         let columns = |basis: Basis| [basis.col_a(), basis.col_b(), basis.col_c()].map(Vector3::normalized_or_zero);
         let trace: f32 =
             columns(pose.basis).into_iter().zip(columns(shut.pose.basis)).map(|(now, shut)| now.dot(shut)).sum();
-        let swung = ((trace - 1.0) / 2.0).clamp(-1.0, 1.0).acos() / std::f32::consts::FRAC_PI_2;
+        let swung = ((trace - 1.0) / 2.0).clamp(-1.0, 1.0).acos();
 
         let reference = Gd::<Node3D>::try_from_instance_id(shut.reference).ok().filter(|node| node.is_inside_tree());
         let moved =
@@ -71,7 +94,7 @@ impl DoorNode {
         let risen = moved.dot(up);
         let slid = (risen.abs() / size.y).max((moved - up * risen).length() / size.x);
         // The arc cosine turns rounding into a tenth of a degree.
-        let openness = if swung < 0.002 { slid } else { swung.max(slid) };
+        let openness = if swung < 0.003 { slid } else { (swung / open_angle).max(slid) };
         if openness < 0.999 { openness } else { 1.0 }
     }
 }

@@ -1,11 +1,12 @@
 //! `HammeriteAudioHearing`: one map's listeners, and questions about them.
 
 use godot::prelude::*;
-use hammerite_core::hearing::Sound;
+use hammerite_core::hearing::{Sound, Verdict};
 
 use super::receiver::HammeriteAudioReceiver3D;
 use crate::support::arguments::{self, Anything, NodeId, Nullable};
 use crate::support::complain;
+use crate::support::convert::to_core;
 use crate::support::script_value::ScriptValue;
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
@@ -90,9 +91,22 @@ impl HammeriteAudioHearing {
             Ok(id) => id,
             Err(reason) => return format!("not listening: {reason}").as_str().into(),
         };
-        let verdict =
-            self.ask(type_, position, emitter, loudness, |map, sound| map.hearing.explain(&mut map.host, sound, id));
-        verdict.map_or(REFUSED.into(), |verdict| verdict.to_string().as_str().into())
+        let explain = |map: &mut Map, sound: &Sound<_, _>| {
+            let verdict = map.hearing.explain(&mut map.host, sound, id);
+            let ear = to_core(listener.get_global_position());
+            let is_hindered = matches!(verdict, Verdict::NoRoute | Verdict::RouteTooLong { .. });
+            let obstacle = map
+                .host
+                .level
+                .as_mut()
+                .filter(|_| is_hindered)
+                .and_then(|level| level.name_obstacle(to_core(position), ear));
+            match obstacle {
+                Some(name) => format!("{verdict}; {name} is in the way"),
+                None => verdict.to_string(),
+            }
+        };
+        self.ask(type_, position, emitter, loudness, explain).as_deref().unwrap_or(REFUSED).into()
     }
 }
 

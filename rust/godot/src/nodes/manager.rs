@@ -4,7 +4,8 @@ use godot::classes::Engine;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use hammerite_core::route::{PathFinder, Rules};
+use hammerite_core::air::AirSettings;
+use hammerite_core::route::{PathFinder, Rules, WallLoss};
 
 use crate::debug::monitors;
 use crate::debug::view::HammeriteAudioDebugView;
@@ -18,6 +19,9 @@ use crate::support::{complain, findings, space};
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
 use crate::world::{registry, tick};
+
+/// The values that `smallest_opening` can have.
+const OPENINGS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
 
 /// Carries sound through one level. Put one anywhere in it.
 ///
@@ -50,7 +54,8 @@ pub struct HammeriteAudioManager {
     #[export]
     #[var(set)]
     seed: i64,
-    /// What finds routes over the navigation mesh. The wavefront is exact, and much faster for many receivers.
+    /// What measures routes over the navigation mesh. The wavefront is exact, and much faster for many receivers. The
+    /// way through the air is found by the addon under both.
     #[export_group(name = "Routes")]
     #[export(enum = (NavigationServer = 0, Wavefront = 1))]
     #[var(set)]
@@ -63,6 +68,21 @@ pub struct HammeriteAudioManager {
     #[export(flags_3d_physics)]
     #[var(set)]
     occlusion_mask: i64,
+    /// Whether sound bends round the colliders, by the shortest way that they leave open. Off, it takes only the
+    /// navigation mesh, the straight line and walls.
+    #[export]
+    #[var(set)]
+    through_air: bool,
+    /// Sound always bends through an opening this wide, and never through a crack under a quarter of it. Scale it with
+    /// your level's units. Half the value takes about four times the memory.
+    #[export(range = (0.1, 5.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    smallest_opening: f64,
+    /// Sound does not bend over something that has open sky above it and rises steeply by more than this on both
+    /// sides, so rooms without ceilings stay apart. 3 lets a shout over a garden wall, and INF over anything.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    open_sky_climb: f64,
     /// Whether sound may also take the straight line, at `wall_loss` for each wall on it.
     #[export]
     #[var(set)]
@@ -71,6 +91,10 @@ pub struct HammeriteAudioManager {
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
     wall_loss: f64,
+    /// How many metres each metre of a wall's thickness adds to a route, besides `wall_loss`.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m/m"))]
+    #[var(set)]
+    wall_loss_per_meter: f64,
     /// Draws each sound's routes in the running game, with the true and the perceived direction, and why a receiver
     /// did not hear.
     #[export_group(name = "Debug")]
@@ -90,7 +114,9 @@ impl INode3D for HammeriteAudioManager {
         let map = MapHandle::new(Map::new(sound_types.clone()));
         let ticked = map.clone();
         let end_of_tick = Callable::from_sync_fn("hammerite_audio_end_of_tick", move |arguments| {
-            tick::tick(&ticked, arguments.first().and_then(|seconds| seconds.try_to().ok()).unwrap_or(0.0));
+            if let [manager, seconds] = arguments {
+                Self::end_tick(&ticked, manager.to(), seconds.to());
+            }
         });
         Self {
             hearing: Gd::from_object(HammeriteAudioHearing { map: map.clone() }),
@@ -102,8 +128,12 @@ impl INode3D for HammeriteAudioManager {
             path_finder: Self::PATH_FINDER_NAVIGATION_SERVER,
             navigation_layers: u32::MAX.into(),
             occlusion_mask: u32::MAX.into(),
+            through_air: true,
+            smallest_opening: 0.6,
+            open_sky_climb: 1.5,
             through_walls: false,
             wall_loss: 30.0,
+            wall_loss_per_meter: 0.0,
             debug_draw: false,
             debug_view: None,
             map,
@@ -128,7 +158,8 @@ impl INode3D for HammeriteAudioManager {
             Node3DNotification::PREDELETE => self.map.change(|map| map.hearing.listeners.forget_everything()),
             // Deferred, the turn comes after every node's tick, and a handler is free to free this manager.
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
-                self.end_of_tick.call_deferred(vslice![self.base().get_physics_process_delta_time()]);
+                self.end_of_tick
+                    .call_deferred(vslice![self.base().instance_id(), self.base().get_physics_process_delta_time()]);
             }
             _ => {}
         }
@@ -137,12 +168,25 @@ impl INode3D for HammeriteAudioManager {
 
 #[godot_api]
 impl HammeriteAudioManager {
-    /// Asks Godot's navigation server for each route over the mesh.
+    /// Asks Godot's navigation server for the path to each ear that is not in plain sight. Its length bounds the search
+    /// of the air, and it is the route unless the air has a shorter one.
     #[constant]
     const PATH_FINDER_NAVIGATION_SERVER: i64 = 0;
     /// Searches a copy of the mesh, once for all of a sound's listeners, and finds the true shortest routes.
     #[constant]
     const PATH_FINDER_WAVEFRONT: i64 = 1;
+
+    /// The level has been copied and its air built, so no sound has to wait for that or do it in its own frame. It is
+    /// emitted again after something has been added to the level.
+    #[signal]
+    fn level_ready();
+
+    /// Whether the level has been copied and its air built: for loading screens. Sounds and questions get the same
+    /// answers before that, and only take longer.
+    #[func]
+    fn is_level_ready(&self) -> bool {
+        self.map.with(Map::build_level).unwrap_or(false)
+    }
 
     /// Adds a type to `sound_types`, in place of one with the same name.
     #[func]
@@ -156,10 +200,12 @@ impl HammeriteAudioManager {
     }
 
     /// Totals since the manager was made. Of sounds: `reported`, and `ignored` for having no subscriber. Of pairs of
-    /// a sound and a listener: `out_of_range` in a straight line, `routes` measured, `heard` and `drowned`.
+    /// a sound and a listener: `out_of_range` in a straight line, `routes` measured, `heard` and `drowned`. And
+    /// `server_queries`: how many paths the navigation server was asked for, since the manager entered the tree.
     #[func]
     fn get_stats(&self) -> VarDictionary {
-        let stats = self.map.with(|map| map.hearing.stats).unwrap_or_default();
+        let read = |map: &mut Map| (map.hearing.stats, map.host.level.as_ref().map_or(0, Level::server_queries));
+        let (stats, server_queries) = self.map.with(read).unwrap_or_default();
         vdict! {
             "reported" => stats.reported as i64,
             "ignored" => stats.ignored as i64,
@@ -167,6 +213,7 @@ impl HammeriteAudioManager {
             "routes" => stats.routes as i64,
             "heard" => stats.heard as i64,
             "drowned" => stats.drowned as i64,
+            "server_queries" => server_queries as i64,
         }
     }
 
@@ -182,14 +229,26 @@ impl HammeriteAudioManager {
     fn get_mesh_stats(&self) -> VarDictionary {
         let count = |map: &mut Map| match (map.prepare_answer(), &map.host.level) {
             (true, Some(level)) => [
-                level.layout().mesh.polygon_count().into(),
+                level.mesh().polygon_count().into(),
                 level.mesh_bytes() as i64,
-                level.polygons_searched() as i64,
+                level.router().mesh_search().polygons_searched() as i64,
             ],
             _ => [0; 3],
         };
         let [polygons, bytes, searched] = self.map.with(count).unwrap_or_default();
         vdict! { "polygons" => polygons, "bytes" => bytes, "searched" => searched }
+    }
+
+    /// About the addon's copy of the colliders and the air between them: its size in `bytes`, and how many openings
+    /// between cells of air all searches have `searched` so far.
+    #[func]
+    fn get_air_stats(&self) -> VarDictionary {
+        let count = |map: &mut Map| {
+            let air = map.host.level.as_ref()?.router().air();
+            Some([air.bytes() as i64, air.search_steps() as i64])
+        };
+        let [bytes, searched] = self.map.with(count).flatten().unwrap_or_default();
+        vdict! { "bytes" => bytes, "searched" => searched }
     }
 
     #[func]
@@ -262,6 +321,37 @@ impl HammeriteAudioManager {
     }
 
     #[func]
+    fn set_through_air(&mut self, through_air: bool) {
+        self.change(|this| this.through_air = through_air);
+    }
+
+    #[func]
+    fn set_smallest_opening(&mut self, width: f64) {
+        if OPENINGS.contains(&width) {
+            self.change(|this| this.smallest_opening = width);
+        } else {
+            let (least, most) = OPENINGS.into_inner();
+            complain::error(format!(
+                "smallest_opening was out of range, and is refused. Give a number from {least} to {most}."
+            ));
+        }
+    }
+
+    #[func]
+    fn set_open_sky_climb(&mut self, height: f64) {
+        if arguments::is_up_to("open_sky_climb", height, f64::INFINITY) {
+            self.change(|this| this.open_sky_climb = height);
+        }
+    }
+
+    #[func]
+    fn set_wall_loss_per_meter(&mut self, loss: f64) {
+        if arguments::is_up_to("wall_loss_per_meter", loss, f64::INFINITY) {
+            self.change(|this| this.wall_loss_per_meter = loss);
+        }
+    }
+
+    #[func]
     fn set_wall_loss(&mut self, loss: f64) {
         if arguments::is_up_to("wall_loss", loss, f64::INFINITY) {
             self.change(|this| this.wall_loss = loss);
@@ -270,6 +360,16 @@ impl HammeriteAudioManager {
 }
 
 impl HammeriteAudioManager {
+    /// The manager is not borrowed meanwhile, and a handler may free it.
+    fn end_tick(map: &MapHandle, manager: InstanceId, seconds: f64) {
+        tick::tick(map, seconds);
+        if map.with(Map::has_level_become_ready) == Some(true)
+            && let Ok(mut manager) = Gd::<Node>::try_from_instance_id(manager)
+        {
+            manager.emit_signal("level_ready", &[]);
+        }
+    }
+
     fn enter_world(&mut self) {
         let Some(world) = space::world_of(&self.to_gd().upcast()) else { return };
         let world_id = world.instance_id();
@@ -301,10 +401,16 @@ impl HammeriteAudioManager {
 
     fn level_settings(&self) -> LevelSettings {
         let is_wavefront = self.path_finder == Self::PATH_FINDER_WAVEFRONT;
+        let wall_loss = WallLoss { per_wall: self.wall_loss as f32, per_meter: self.wall_loss_per_meter as f32 };
         LevelSettings {
             rules: Rules {
                 path_finder: if is_wavefront { PathFinder::Wavefront } else { PathFinder::NavigationServer },
-                wall_loss: self.through_walls.then_some(self.wall_loss as f32),
+                through_air: self.through_air,
+                wall_loss: self.through_walls.then_some(wall_loss),
+            },
+            air: AirSettings {
+                smallest_opening: self.smallest_opening as f32,
+                open_sky_climb: self.open_sky_climb as f32,
             },
             navigation_layers: self.navigation_layers as u32,
             occlusion_mask: self.occlusion_mask as u32,

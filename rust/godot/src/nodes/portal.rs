@@ -6,9 +6,9 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use hammerite_core::route::{Door, Frame};
 
-use super::door::DoorNode;
+use super::door::{DoorNode, SavedPoses};
 use crate::level::{PortalReading, Portals};
-use crate::support::arguments::{self, Nullable};
+use crate::support::arguments::{self, List, Nullable};
 use crate::support::convert::to_core;
 use crate::support::node_handle::NodeLease;
 use crate::support::{complain, findings};
@@ -21,9 +21,9 @@ pub const LARGEST_SIZE: f32 = 1000.0;
 
 /// A door, window, hatch or vent: a rectangle that sound pays to cross.
 ///
-/// The rectangle is centred on the node, in its XY plane. Make it cover the opening. It works on a navigation mesh
-/// that runs through it, and joins meshes that stop on either side of it. A collider within 0.3 m of it is its door,
-/// and no wall.
+/// The rectangle is centred on the node, in its XY plane. Put it in the opening, at about its size: it fits itself to
+/// jambs that are up to 0.75 m off. It charges every route through that opening, in the air and over the navigation
+/// mesh. A collider within 0.3 m of it is its door, and no wall.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct HammeriteAudioPortal3D {
@@ -42,11 +42,22 @@ pub struct HammeriteAudioPortal3D {
     #[var(set)]
     #[init(val = 10.0)]
     closed_loss: f64,
-    /// A node that swings or slides. It counts as shut where it stands when the portal enters the tree, and as open
-    /// at a quarter turn, or when it has slid by the portal's size.
+    /// A node that swings or slides. It counts as shut where it stands when it is assigned, which is saved with the
+    /// scene, and as open at `open_angle_degrees`, or when it has slid by the portal's size.
     #[export]
     #[var(get, set)]
     door: PhantomVar<Nullable<Node3D>>,
+    /// The swing at which the `door` counts as fully open.
+    #[export(range = (1.0, 180.0, 0.1, suffix = "°"))]
+    #[var(set)]
+    #[init(val = 90.0)]
+    open_angle_degrees: f64,
+    /// Where the `door` is shut, as the scene stores it: its transform and the portal's, under their common ancestor.
+    /// Empty until that is known. Call `mark_door_shut` to change it.
+    #[var(get, set, usage_flags = [STORAGE])]
+    shut_poses: PhantomVar<List<Variant>>,
+    /// What the scene had, until the door has taken it over.
+    saved_poses: Option<SavedPoses>,
     door_node: Option<DoorNode>,
     /// While it is in a world.
     in_world: Option<(Membership, NodeLease)>,
@@ -114,7 +125,7 @@ impl HammeriteAudioPortal3D {
         let Some(door) = self.door_node.as_ref().filter(|_| follows_door) else { return self.openness };
         let basis = self.base().get_global_basis();
         let size = self.size * Vector2::new(basis.col_a().length(), basis.col_b().length());
-        door.openness(size, basis.col_b().normalized_or_zero()).into()
+        door.openness(size, basis.col_b().normalized_or_zero(), self.open_angle_degrees.to_radians() as f32).into()
     }
 
     #[func]
@@ -135,13 +146,52 @@ impl HammeriteAudioPortal3D {
     }
 
     #[func]
+    fn set_open_angle_degrees(&mut self, degrees: f64) {
+        if (1.0..=180.0).contains(&degrees) {
+            self.change(|this| this.open_angle_degrees = degrees);
+        } else {
+            complain::error(
+                "a portal's open_angle_degrees was out of range, and is refused. Give a number from 1 to 180.",
+            );
+        }
+    }
+
+    #[func]
+    fn get_shut_poses(&self) -> List<Variant> {
+        let poses = self.door_node.as_ref().and_then(DoorNode::poses_to_save).or(self.saved_poses);
+        List(poses.iter().flatten().map(Transform3D::to_variant).collect())
+    }
+
+    #[func]
+    fn set_shut_poses(&mut self, poses: List<Variant>) {
+        let transforms =
+            poses.0.iter_shared().map(|pose| pose.try_to::<Transform3D>().ok().filter(Transform3D::is_finite));
+        let saved = transforms.collect::<Option<Vec<_>>>().and_then(|poses| SavedPoses::try_from(poses).ok());
+        if saved.is_none() && !poses.0.is_empty() {
+            return complain::error(
+                "a portal's shut_poses were not two transforms, and are refused. Call mark_door_shut() instead.",
+            );
+        }
+        self.change(|this| {
+            this.saved_poses = saved;
+            this.door_node = this.door_node.as_ref().map(|door| DoorNode::new(door.node));
+        });
+    }
+
+    #[func]
     fn get_door(&self) -> Nullable<Node3D> {
         Nullable(self.door_node.as_ref().and_then(DoorNode::get))
     }
 
     #[func]
     fn set_door(&mut self, door: Nullable<Node3D>) {
-        self.change(|this| this.door_node = door.0.map(|door| DoorNode::new(door.instance_id())));
+        self.change(|this| {
+            // A scene that is loading sets its poses first, and the door afterwards.
+            if this.door_node.is_some() {
+                this.saved_poses = None;
+            }
+            this.door_node = door.0.map(|door| DoorNode::new(door.instance_id()));
+        });
         if self.in_world.is_some() {
             self.mark_door_shut();
         }
@@ -188,7 +238,7 @@ impl HammeriteAudioPortal3D {
     fn mark_door_shut_if_unknown(&mut self) {
         let node = self.to_gd().upcast();
         if let Some(door) = &mut self.door_node {
-            door.mark_shut_if_unknown(&node);
+            door.mark_shut_if_unknown(&node, self.saved_poses);
         }
     }
 

@@ -13,9 +13,13 @@ use super::types::TypeWatch;
 use crate::level::{Level, Need};
 use crate::resources::sound_type_overrides::SoundTypeOverrides;
 use crate::results::heard::Clock;
-use crate::support::complain;
+use crate::support::convert::to_core;
 use crate::support::node_handle::NodeHandle;
 use crate::support::script_value::ScriptValue;
+use crate::support::{arguments, complain};
+
+/// Of a crowd, the air is built round an even sample.
+const MAX_EARS_TO_BUILD_FOR: usize = 256;
 
 pub struct Map {
     pub hearing: Hearing<GodotHost>,
@@ -26,6 +30,8 @@ pub struct Map {
     /// All the time spent in `MapHandle::with`, from when the monitor first asked.
     pub time_at_work: Option<Duration>,
     types: TypeWatch,
+    /// At the end of the last tick.
+    was_level_built: bool,
 }
 
 // SAFETY: a map may be made, set up and dropped on another thread, while it holds only values and resources. It holds
@@ -41,6 +47,7 @@ impl Map {
             playback_routes: 0,
             time_at_work: None,
             types: TypeWatch::new(sound_types),
+            was_level_built: false,
         }
     }
 
@@ -61,6 +68,7 @@ impl Map {
     pub fn leave_world(&mut self) {
         self.hearing.silence();
         self.host.level = None;
+        self.was_level_built = false;
     }
 
     pub fn update_types(&mut self) {
@@ -122,10 +130,26 @@ impl Map {
         self.host.level_version()
     }
 
+    /// Goes on building the level in the background. Returns whether it is whole.
+    pub fn build_level(&mut self) -> bool {
+        let Some(level) = &mut self.host.level else { return false };
+        let ears = self.hearing.listeners.nodes();
+        level.build_ahead(|| {
+            let spread = ears.clone().step_by(ears.len().div_ceil(MAX_EARS_TO_BUILD_FOR).max(1));
+            spread.flatten().filter_map(NodeHandle::position).filter(|&ear| arguments::is_position(ear)).map(to_core)
+        })
+    }
+
+    /// Once a tick.
+    pub fn has_level_become_ready(&mut self) -> bool {
+        let is_built = self.build_level();
+        !std::mem::replace(&mut self.was_level_built, is_built) && is_built
+    }
+
     /// False while the mesh is on its way.
-    pub fn is_level_ready(&mut self) -> bool {
+    pub fn can_route(&mut self) -> bool {
         self.refresh_level(Need::ThisFrame);
-        self.host.level.as_mut().is_some_and(Level::is_ready)
+        self.host.level.as_mut().is_some_and(Level::has_its_floor)
     }
 
     /// Brings types and level up to date for a script's question. False, with a message, if there is no level.
@@ -139,7 +163,7 @@ impl Map {
 
     /// Measures all sounds that wait, for listeners of both modes.
     pub fn measure_now(&mut self) {
-        if self.hearing.has_unmeasured_sounds() && self.prepare_answer() && self.is_level_ready() {
+        if self.hearing.has_unmeasured_sounds() && self.prepare_answer() && self.can_route() {
             self.hearing.tick(&mut self.host, Whose::Nobody);
         }
     }
@@ -150,7 +174,7 @@ impl Map {
             && let Some(level) = &mut self.host.level
         {
             level.refresh(Need::Now);
-            if level.is_ready() && !level.awaits_colliders() {
+            if level.has_its_floor() && !level.awaits_colliders() {
                 self.hearing.measure_manual_sounds(&mut self.host);
             }
         }

@@ -41,7 +41,7 @@ fn take_everyones_turn(map: &mut Map, seconds: f64) -> Vec<Turn<GodotHost>> {
     let has_sounds = map.hearing.needs_tick();
     let Some(level) = &mut map.host.level else { return Vec::new() };
     level.tick(has_sounds);
-    if has_sounds && level.is_ready() { map.hearing.tick(&mut map.host, Whose::Everyone) } else { Vec::new() }
+    if has_sounds && level.has_its_floor() { map.hearing.tick(&mut map.host, Whose::Everyone) } else { Vec::new() }
 }
 
 fn take_one_turn(map: &mut Map, listener: ListenerId) -> Vec<Turn<GodotHost>> {
@@ -50,5 +50,5 @@ fn take_one_turn(map: &mut Map, listener: ListenerId) -> Vec<Turn<GodotHost>> {
     }
     map.update_types();
     map.refresh_level(Need::Everything);
-    if map.is_level_ready() { map.hearing.tick(&mut map.host, Whose::Only(listener)) } else { Vec::new() }
+    if map.can_route() { map.hearing.tick(&mut map.host, Whose::Only(listener)) } else { Vec::new() }
 }

@@ -11,17 +11,10 @@ use crate::{files, imports};
 /// From each module to those beside it that it, or anything inside it, uses.
 type Graph = BTreeMap<String, BTreeSet<String>>;
 
-/// The folders whose own files still form circles. The check fails until a folder that has none is taken off this list.
-const TANGLED_FOLDERS: [&str; 1] = ["rust/core/src: route::"];
-
 pub fn no_modules_use_each_other_in_a_circle(_: &Setup) -> Result<()> {
     let mut circles = Vec::new();
     for folder in ["rust/core/src", "rust/godot/src"] {
         circles.extend(circles_in(&files::root().join(folder))?.iter().map(|circle| format!("{folder}: {circle}")));
-    }
-    for tangled in TANGLED_FOLDERS {
-        let count = circles.extract_if(.., |circle| circle.starts_with(tangled)).count();
-        ensure!(count > 0, "\"{tangled}\" has no circle any more: take it off TANGLED_FOLDERS");
     }
     ensure!(
         circles.is_empty(),

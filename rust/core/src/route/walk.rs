@@ -1,23 +1,21 @@
-//! A way over the floor, and how it is lifted into a route from the sound to the ear.
+//! A walk over the navigation mesh, and how it is lifted off the floor into a line from the sound to the ear.
 
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use super::anchors::Anchors;
+use super::cost::{Waypoint, Waypoints};
 use super::layout::Layout;
-use super::portal::Door;
-use super::{Route, Waypoint};
-use crate::mesh::Place;
+use crate::geometry::{Door, Frame};
 use crate::mesh::plan::flat;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     /// A turn, at this point of the floor.
     Turn(Vec3),
-    /// A turn at this point, wherever the floor is.
-    Pass(Vec3),
-    /// The way passes this portal without turning for it.
+    /// The walk passes this portal without turning for it.
     Cross(u32),
-    /// The way leaves the floor to pass through this portal.
+    /// The walk leaves the floor to pass through this portal.
     Climb(u32),
 }
 
@@ -25,30 +23,60 @@ impl Step {
     pub fn portal(self) -> Option<u32> {
         match self {
             Self::Cross(portal) | Self::Climb(portal) => Some(portal),
-            Self::Turn(_) | Self::Pass(_) => None,
+            Self::Turn(_) => None,
         }
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Way {
-    /// The floor at the two ends.
-    pub anchors: [Place; 2],
+pub struct Walk {
+    /// The points of the mesh at its two ends.
+    pub floors: [Vec3; 2],
     pub steps: SmallVec<[Step; 6]>,
+    /// Its length on the plan, with the losses at its portals.
+    pub cost: f32,
+    /// It takes one of the game's links, which may lead through anything.
+    pub has_link: bool,
 }
 
-impl Way {
-    /// The way along the straight line, if the mesh has it.
-    pub fn straight(layout: &Layout, from: Place, to: Place) -> Option<Self> {
+impl Walk {
+    pub fn new(floors: [Vec3; 2], cost: f32) -> Self {
+        Self { floors, steps: SmallVec::new(), cost, has_link: false }
+    }
+
+    /// The walk along the straight line, if the mesh has it.
+    pub fn straight(layout: &Layout, doors: &[Door], ends: [&Anchors; 2]) -> Option<Self> {
+        let (from, to) = (*ends[0].places.first()?, *ends[1].places.first()?);
         let mut gates = SmallVec::<[u32; 4]>::new();
         let sees = layout.mesh.sees(from, to, |polygon| {
             gates.extend(layout.fittings(polygon).into_iter().flat_map(|fittings| fittings.gates.iter().copied()));
         });
-        sees.then(|| {
-            let mut way = Self { anchors: [from, to], steps: SmallVec::new() };
-            way.cross_gates(layout, gates, from.point, to.point);
-            way
-        })
+        if !sees {
+            return None;
+        }
+        let mut walk = Self::new([from.point, to.point], flat(ends[0].point).distance(flat(ends[1].point)) as f32);
+        walk.cross_gates(layout, gates, from.point, to.point);
+        walk.cost += walk.loss(doors);
+        Some(walk)
+    }
+
+    pub fn reversed(mut self) -> Self {
+        self.floors.reverse();
+        self.steps.reverse();
+        self
+    }
+
+    pub fn loss(&self, doors: &[Door]) -> f32 {
+        self.steps.iter().filter_map(|step| step.portal()).map(|portal| doors[portal as usize].loss()).sum()
+    }
+
+    /// Whether it passes a portal that is not open.
+    pub fn pays(&self, doors: &[Door]) -> bool {
+        self.loss(doors) > 0.0
+    }
+
+    pub fn climbs(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Climb(_)))
     }
 
     /// Adds, in order, those of `gates` that the leg crosses.
@@ -62,20 +90,20 @@ impl Way {
     }
 
     /// The turns rise evenly from the sound's height over its floor to the ear's.
-    pub fn lift(&self, ends: [Vec3; 2], layout: &Layout, doors: &[Door]) -> Route {
-        let frame = |portal: u32| &layout.frames[portal as usize];
+    pub fn lift(&self, ends: [Vec3; 2], frames: &[Frame]) -> Waypoints {
+        let frame = |portal: u32| &frames[portal as usize];
         let mut bends = SmallVec::<[(Vec3, Step); 8]>::new();
-        bends.push((ends[0], Step::Pass(ends[0])));
+        bends.push((ends[0], Step::Turn(ends[0])));
         bends.extend(self.steps.iter().filter_map(|&step| match step {
-            Step::Turn(point) | Step::Pass(point) => Some((point, step)),
+            Step::Turn(point) => Some((point, step)),
             Step::Climb(portal) => Some((frame(portal).center, step)),
             Step::Cross(_) => None,
         }));
-        bends.push((ends[1], Step::Pass(ends[1])));
+        bends.push((ends[1], Step::Turn(ends[1])));
 
         let leg = |bends: &[(Vec3, _)], to: usize| flat(bends[to - 1].0).distance(flat(bends[to].0)) as f32;
         let whole: f32 = (1..bends.len()).map(|to| leg(&bends, to)).sum();
-        let heights = [0, 1].map(|end| ends[end].y - self.anchors[end].point.y);
+        let heights = [0, 1].map(|end| ends[end].y - self.floors[end].y);
         let mut gone = 0.0;
         for at in 1..bends.len() - 1 {
             gone += leg(&bends, at);
@@ -84,14 +112,15 @@ impl Way {
             }
         }
         // All at once and several times over, so that two windows in a row settle the same from either end.
-        for _ in 0..if bends.iter().any(|bend| bend.1.portal().is_some()) { 6 } else { 0 } {
+        let rounds = if self.climbs() { 6 } else { 0 };
+        for _ in 0..rounds {
             let before = bends.clone();
             for (three, bend) in before.windows(3).zip(&mut bends[1..]) {
                 bend.0 = bend.1.portal().map_or(bend.0, |portal| frame(portal).taut_point(three[0].0, three[2].0));
             }
         }
 
-        let mut waypoints = SmallVec::<[Waypoint; 8]>::new();
+        let mut waypoints = Waypoints::new();
         waypoints.push(Waypoint::plain(ends[0]));
         let mut next = 1;
         for &step in &self.steps {
@@ -107,6 +136,6 @@ impl Way {
             });
         }
         waypoints.push(Waypoint::plain(ends[1]));
-        Route::through(&waypoints, doors, Default::default())
+        waypoints
     }
 }

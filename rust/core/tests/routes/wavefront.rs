@@ -5,42 +5,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{Affine3A, DVec2, Vec2, Vec3};
 use hammerite_core::mesh::{Mesh, Polygons, Region};
-use hammerite_core::route::{
-    Colliders, Door, Ear, Frame, Hit, Layout, Level, NavigationServer, PathFinder, Request, Router, Tiles,
-};
+use hammerite_core::route::{Door, Frame, Router, Tiles};
+
+use crate::{new_router, route, routes};
 
 const SIDE: i32 = 9;
-
-/// No colliders, and no server to ask.
-struct Nothing;
-
-impl Colliders for Nothing {
-    fn cast(&mut self, _: Vec3, _: Vec3) -> Option<Hit> {
-        None
-    }
-
-    fn wall_loss(&mut self, _: u64) -> Option<f32> {
-        None
-    }
-}
-
-impl NavigationServer for Nothing {
-    fn private_path(&mut self, _: &Tiles, _: &[u32], _: Vec3, _: Vec3) -> Vec<Vec3> {
-        unreachable!()
-    }
-
-    fn has_unread_region_near(&self, _: Vec3, _: f32) -> bool {
-        false
-    }
-
-    fn game_path(&mut self, _: Vec3, _: Vec3) -> Vec<Vec3> {
-        unreachable!()
-    }
-
-    fn nearest_on_game_map(&mut self, _: Vec3) -> Vec3 {
-        unreachable!()
-    }
-}
 
 struct Grid {
     open: Vec<(i32, i32)>,
@@ -80,21 +49,15 @@ impl Grid {
                 region.vertices.extend(face);
             }
         }
-        let mesh = Mesh::new(&regions.map(|polygons| Region { polygons: Arc::new(polygons), transform }), 0.25);
+        let mesh = Mesh::new(&regions.map(|polygons| Region { polygons: Arc::new(polygons), transform, margin: 0.25 }));
         let frame = |&((x, z), _): &((i32, i32), f32)| Frame {
             center: transform.transform_point3(Vec3::new(x as f32 + 0.43, 1.0, z as f32 + 0.5)),
             axes: [transform.transform_vector3(Vec3::Z), Vec3::Y],
             half_size: Vec2::new(0.6, 1.0),
         };
-        let mut router = Router::default();
-        router.rules.path_finder = PathFinder::Wavefront;
-        router.set_layout(Arc::new(Layout::new(
-            Arc::new(mesh),
-            self.doors.iter().map(frame).collect(),
-            &[],
-            1.0,
-            &mut Nothing,
-        )));
+        let mut router = new_router();
+        router.edit_air().set_frames(self.doors.iter().map(frame).collect());
+        router.set_mesh(Arc::new(mesh), &[], 1.0);
         router.doors =
             self.doors.iter().map(|&(_, closed_loss)| Door { shutness: 1.0, closed_loss, ..Door::default() }).collect();
         router
@@ -162,12 +125,11 @@ fn one_search_finds_the_cheapest_route_to_every_ear() {
         let place = |point: DVec2| transform.transform_point3(Vec3::new(point.x as f32, 0.0, point.y as f32));
         let sound = grid.random_point(&mut rng);
         let points: Vec<DVec2> = (0..20).map(|_| grid.random_point(&mut rng)).collect();
-        let ears: Vec<Ear> = points.iter().map(|&point| Ear { position: place(point), limit: f32::INFINITY }).collect();
-        let level = &mut Level { colliders: &mut Nothing, server: &mut Nothing };
-        let routes = router.routes(level, &[Request { sound: place(sound), ears: ears.clone() }]);
-        for ((route, ear), cost) in routes.into_iter().zip(ears).zip(grid.cheapest(sound, &points)) {
-            let back = router.route(level, ear.position, Ear { position: place(sound), ..ear });
-            for found in [route, back].map(|route| route.map_or(f64::INFINITY, |route| route.distance.into())) {
+        let ears: Vec<Vec3> = points.iter().copied().map(place).collect();
+        let found = routes(&mut router, place(sound), &ears);
+        for ((forth, ear), cost) in found.into_iter().zip(ears).zip(grid.cheapest(sound, &points)) {
+            let back = route(&mut router, ear, place(sound));
+            for found in [forth, back].map(|route| route.map_or(f64::INFINITY, |route| route.distance.into())) {
                 // A point on an edge is moved 2 mm inside.
                 assert!(
                     found == cost || (found - cost).abs() < 0.01,
@@ -182,6 +144,7 @@ fn one_search_finds_the_cheapest_route_to_every_ear() {
 
 #[test]
 fn broken_and_overlapping_polygons_give_answers() {
+    let mut reached = 0;
     for seed in 0..400 {
         let mut rng = Rng::with_seed(seed);
         let point = |rng: &mut Rng| match rng.u8(..40) {
@@ -199,23 +162,21 @@ fn broken_and_overlapping_polygons_give_answers() {
                 indices: (0..90).map(|_| rng.u32(..17)).collect(),
                 sizes: (0..30).map(|_| rng.u32(..6)).collect(),
             };
-            Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY }
+            Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY, margin: 0.25 }
         };
-        let mesh = Mesh::new(&[region(&mut rng), region(&mut rng)], 0.25);
+        let mesh = Mesh::new(&[region(&mut rng), region(&mut rng)]);
         let frame = Frame { center: Vec3::new(2.0, 1.0, 2.0), axes: [Vec3::X, Vec3::Y], half_size: Vec2::ONE };
-        let layout = Arc::new(Layout::new(Arc::new(mesh), vec![frame], &[], 1.0, &mut Nothing));
-        assert!(Tiles::new(&layout).tiles.iter().all(|tile| !tile.polygons.is_empty()), "seed {seed}");
-        let mut router = Router::default();
-        router.rules.path_finder = PathFinder::Wavefront;
-        router.set_layout(layout);
+        let mut router = new_router();
+        router.edit_air().set_frames(vec![frame]);
+        router.set_mesh(Arc::new(mesh), &[], 1.0);
+        assert!(Tiles::new(router.layout()).tiles.iter().all(|tile| !tile.polygons.is_empty()), "seed {seed}");
         for _ in 0..10 {
             let [from, to] = [(); 2].map(|()| Vec3::new(rng.f32(), 0.2, rng.f32()) * 4.0);
-            let route = router.route(
-                &mut Level { colliders: &mut Nothing, server: &mut Nothing },
-                from,
-                Ear { position: to, limit: 100.0 },
-            );
-            assert!(route.is_none_or(|route| route.length >= from.distance(to) - 1e-4), "seed {seed}");
+            if let Some(route) = route(&mut router, from, to) {
+                assert!(route.length >= from.distance(to) - 1e-4, "seed {seed}");
+                reached += 1;
+            }
         }
     }
+    assert!(reached > 1000, "{reached}");
 }

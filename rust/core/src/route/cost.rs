@@ -1,0 +1,90 @@
+//! The one cost function: from a line of points to a route, with its distance, its muffling and where it seems to be.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::Route;
+use crate::geometry::{Door, Obstacles};
+
+/// The share of brightness that is lost at a shut door, at a wall, and at most in bends.
+const DOOR_MUFFLING: f32 = 0.6;
+const WALL_MUFFLING: f32 = 0.8;
+const BEND_MUFFLING: f32 = 0.7;
+/// A smaller turn (radians) is a wrinkle, not a corner to look at.
+const REAL_TURN: f32 = 0.05;
+/// Points nearer to each other than this are one.
+const SAME_POINT: f32 = 0.005;
+
+#[derive(Clone, Copy)]
+pub struct Waypoint {
+    pub point: Vec3,
+    /// A portal that is charged here, whether or not a leg passes through it.
+    pub portal: Option<u32>,
+}
+
+pub type Waypoints = SmallVec<[Waypoint; 8]>;
+
+/// The walls that a line passes through.
+#[derive(Clone, Copy, Default)]
+pub struct Walls {
+    pub count: usize,
+    pub loss: f32,
+}
+
+impl Waypoint {
+    pub fn plain(point: Vec3) -> Self {
+        Self { point, portal: None }
+    }
+}
+
+/// `line` runs between points in the open. The route runs between `ends`, which may lie on or in a collider.
+pub fn route_along(line: &[Waypoint], ends: [Vec3; 2], walls: Walls, obstacles: &Obstacles, doors: &[Door]) -> Route {
+    let waypoints = with_crossings(line, ends, obstacles);
+    let mut points = SmallVec::<[Vec3; 6]>::from_elem(ends[0], 1);
+    let mut portals = SmallVec::<[u32; 4]>::new();
+    let (mut apparent_position, mut turned) = (ends[0], 0.0);
+    for (at, &Waypoint { point, portal }) in waypoints.iter().enumerate().take(waypoints.len() - 1).skip(1) {
+        if let Some(portal) = portal.filter(|portal| !portals.contains(portal)) {
+            portals.push(portal);
+        }
+        let behind = points[points.len() - 1];
+        let ahead = waypoints[at..].iter().map(|next| next.point).find(|next| next.distance(point) > SAME_POINT);
+        let Some(ahead) = ahead else { continue };
+        let mut is_landmark = portal.is_some();
+        if behind.distance(point) > SAME_POINT {
+            let turn = (point - behind).angle_between(ahead - point);
+            turned += turn;
+            // Many small turns, round a tower, add up to a corner.
+            is_landmark |= turn > REAL_TURN || (point - apparent_position).angle_between(ahead - point) > REAL_TURN;
+            points.push(point);
+        }
+        if is_landmark {
+            apparent_position = point;
+        }
+    }
+    points.push(ends[1]);
+
+    let length: f32 = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+    let crossed = || portals.iter().map(|&portal| &doors[portal as usize]);
+    let in_bends = BEND_MUFFLING * (1.0 - (-(turned - REAL_TURN).max(0.0) / std::f32::consts::PI).exp());
+    let brightness = (1.0 - in_bends)
+        * crossed().map(|door| 1.0 - DOOR_MUFFLING * door.shutness).product::<f32>()
+        * (1.0 - WALL_MUFFLING).powi(walls.count as i32);
+    let distance = length + walls.loss + crossed().map(Door::loss).sum::<f32>();
+    Route { reachable: true, distance, length, points, apparent_position, muffling: 1.0 - brightness }
+}
+
+/// The line from end to end, with a waypoint wherever it passes through a portal.
+fn with_crossings(line: &[Waypoint], ends: [Vec3; 2], obstacles: &Obstacles) -> Waypoints {
+    let mut waypoints = Waypoints::from_elem(Waypoint::plain(ends[0]), 1);
+    for (at, leg) in line.windows(2).enumerate() {
+        let from = waypoints[waypoints.len() - 1].point;
+        let to = if at + 2 == line.len() { Waypoint::plain(ends[1]) } else { leg[1] };
+        for crossing in obstacles.crossings(leg[0].point, leg[1].point) {
+            let point = obstacles.doorway(crossing.portal).plane_crossing(from, to.point).unwrap_or(crossing.point);
+            waypoints.push(Waypoint { point, portal: Some(crossing.portal) });
+        }
+        waypoints.push(to);
+    }
+    waypoints
+}

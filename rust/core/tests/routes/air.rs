@@ -1,0 +1,176 @@
+//! The air between boxes, with no mesh.
+
+use fastrand::Rng;
+use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
+use hammerite_core::air::AirSettings;
+use hammerite_core::geometry::{Collider, ColliderId, Shape};
+use hammerite_core::route::{Ear, Request, Route, Router};
+
+use crate::{NoServer, new_router, route, routes};
+
+/// Its lowest corner and its highest.
+type Block = [Vec3; 2];
+
+fn add(router: &mut Router, [low, high]: Block, pose: Affine3A) -> ColliderId {
+    let own = Affine3A::from_scale_rotation_translation((high - low) / 2.0, Quat::IDENTITY, low.midpoint(high));
+    router.edit_air().add_collider(Collider::new(Shape::cube(), pose * own, 1).unwrap(), true)
+}
+
+fn level(blocks: &[Block], pose: Affine3A, settings: AirSettings) -> Router {
+    let mut router = new_router();
+    router.edit_air().configure(settings);
+    for &block in blocks {
+        add(&mut router, block, pose);
+    }
+    router
+}
+
+/// Six slabs round the space from `low` to `high`.
+fn shell(low: Vec3, high: Vec3) -> Vec<Block> {
+    let of_axis = |axis: Vec3| {
+        let across = Vec3::ONE - axis;
+        [low - 0.1, high].map(|at| [(low - 0.1) * across + at * axis, (high + 0.1) * across + (at + 0.1) * axis])
+    };
+    Vec3::AXES.into_iter().flat_map(of_axis).collect()
+}
+
+/// Two rooms, with a wall of 2 cm at x = 0 that has a hole of this height and width in its middle.
+fn rooms_with_hole(height: f32, width: f32) -> Vec<Block> {
+    let (y, z) = (height / 2.0, width / 2.0);
+    let pieces = [[-2.0, -2.0, -y, 2.0], [y, -2.0, 2.0, 2.0], [-y, -2.0, y, -z], [-y, z, y, 2.0]];
+    let wall = pieces.map(|[y0, z0, y1, z1]| [vec3(-0.01, y0, z0), vec3(0.01, y1, z1)]);
+    shell(Vec3::splat(-2.0), Vec3::splat(2.0)).into_iter().chain(wall).collect()
+}
+
+fn any_pose(rng: &mut Rng) -> Affine3A {
+    let [a, b, c] = [(); 3].map(|()| rng.f32() * 7.0);
+    Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::YXZ, a, b, c), point_in(rng, 50.0))
+}
+
+fn point_in(rng: &mut Rng, half_size: f32) -> Vec3 {
+    (vec3(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0) * half_size
+}
+
+fn clutter(rng: &mut Rng) -> Vec<Block> {
+    let slab = |_| {
+        let (center, half_size) =
+            (point_in(rng, 4.0), (Vec3::ONE - Vec3::AXES[rng.usize(..3)]) * (1.0 + rng.f32()) + 0.05);
+        [center - half_size, center + half_size]
+    };
+    shell(Vec3::splat(-4.0), Vec3::splat(4.0)).into_iter().chain((0..14).map(slab)).collect()
+}
+
+fn free_points(rng: &mut Rng, blocks: &[Block], count: usize) -> Vec<Vec3> {
+    let is_free = |point: &Vec3| blocks.iter().all(|&[low, high]| point.clamp(low, high).distance(*point) > 0.05);
+    std::iter::repeat_with(|| point_in(rng, 4.0)).filter(is_free).take(count).collect()
+}
+
+/// Whether a leg gets more than a millimetre into a block.
+fn cuts(route: &Route, blocks: &[Block]) -> bool {
+    let leg_cuts = |leg: &[Vec3], &[low, high]: &Block| {
+        let [a, b] = [low + 0.001, high - 0.001].map(|side| (side - leg[0]) / (leg[1] - leg[0]));
+        a.min(b).max_element().max(0.0) < a.max(b).min_element().min(1.0)
+    };
+    route.points.windows(2).any(|leg| blocks.iter().any(|block| leg_cuts(leg, block)))
+}
+
+#[test]
+fn sound_bends_through_the_smallest_opening_and_not_through_a_crack_at_any_angle() {
+    let ends = [vec3(-1.0, 1.5, 1.5), vec3(1.0, 1.5, 1.5)];
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(seed);
+        let scale = [1.0, 1.0, 0.1, 50.0][seed as usize % 4];
+        let pose = Affine3A::from_scale(Vec3::splat(scale)) * any_pose(&mut rng);
+        let settings = AirSettings { smallest_opening: 0.6 * scale, ..AirSettings::default() };
+        let [sound, ear] = ends.map(|end| pose.transform_point3(end));
+        let through_hole = route(&mut level(&rooms_with_hole(0.6, 0.6), pose, settings), sound, ear);
+        let round_the_corner = 2.0 * ends[1].distance(vec3(0.01, 0.3, 0.3)) + 0.02;
+        let found = through_hole.map_or(f32::INFINITY, |route| route.length / scale);
+        assert!((found - round_the_corner).abs() < 0.3, "seed {seed}: {found}, not {round_the_corner}");
+        assert_eq!(route(&mut level(&rooms_with_hole(3.0, 0.149), pose, settings), sound, ear), None, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_route_among_clutter_cuts_nothing_and_is_the_same_both_ways_and_at_its_limit() {
+    let mut bent = 0;
+    for seed in 0..30 {
+        let mut rng = Rng::with_seed(seed);
+        let blocks = clutter(&mut rng);
+        let mut router = level(&blocks, Affine3A::IDENTITY, AirSettings::default());
+        let points = free_points(&mut rng, &blocks, 11);
+        for (found, &ear) in routes(&mut router, points[0], &points[1..]).into_iter().zip(&points[1..]) {
+            let back = route(&mut router, ear, points[0]);
+            assert_eq!(found.is_some(), back.is_some(), "seed {seed}");
+            let Some((found, back)) = found.zip(back) else { continue };
+            assert!(!cuts(&found, &blocks), "seed {seed}: {found:?}");
+            assert!((found.distance - back.distance).abs() < 0.01, "seed {seed}: {found:?}, and back {back:?}");
+            let ears = vec![Ear { position: ear, limit: found.distance + 0.01 }];
+            let within_limit = router.routes(&[Request { sound: points[0], ears }], &mut NoServer, &|_| None);
+            assert!(within_limit[0].is_some(), "seed {seed}: {found:?}");
+            bent += usize::from(found.points.len() > 2);
+        }
+    }
+    assert!(bent > 100, "{bent}");
+}
+
+#[test]
+fn a_level_that_has_changed_and_one_built_on_threads_answer_as_a_fresh_one() {
+    for seed in 0..12 {
+        let mut rng = Rng::with_seed(seed);
+        let mut blocks = clutter(&mut rng);
+        if seed % 2 == 0 {
+            // With no ceiling, the changes move the skyline too.
+            blocks.remove(3);
+        }
+        let points = free_points(&mut rng, &blocks, 13);
+        let answers = |router: &mut Router| routes(router, points[0], &points[1..]);
+        let fresh = || level(&blocks, Affine3A::IDENTITY, AirSettings::default());
+
+        let mut changed = level(&blocks[..10], Affine3A::IDENTITY, AirSettings::default());
+        let extra: Vec<_> =
+            clutter(&mut rng)[6..].iter().map(|&block| add(&mut changed, block, Affine3A::IDENTITY)).collect();
+        let before = answers(&mut changed);
+        changed.build_ahead(&points);
+        extra.into_iter().for_each(|id| changed.edit_air().remove_collider(id));
+        for &block in &blocks[10..] {
+            add(&mut changed, block, Affine3A::IDENTITY);
+        }
+        let mut on_threads = fresh();
+        let expected = answers(&mut fresh());
+        assert_ne!(before, expected, "seed {seed}");
+        for router in [&mut changed, &mut on_threads] {
+            router.build_ahead(&points);
+            while !router.air().is_built() {
+                std::thread::yield_now();
+                router.build_ahead(&points);
+            }
+            for (found, expected) in answers(router).iter().zip(&expected) {
+                let [found, expected] =
+                    [found, expected].map(|route| route.as_ref().map_or(-1.0, |route| route.distance));
+                assert!((found - expected).abs() < 0.01, "seed {seed}: {found}, not {expected}");
+            }
+        }
+    }
+}
+
+#[test]
+fn under_open_sky_sound_bends_over_what_is_lower_than_the_climb() {
+    for (height, thickness, climb, is_heard) in [
+        (1.2, 0.1, 1.5, true),
+        (2.0, 0.1, 1.5, false),
+        (2.0, 3.0, 1.5, false),
+        (2.0, 0.1, 3.0, true),
+        (9.0, 0.1, f32::INFINITY, true),
+    ] {
+        let mut yard = shell(vec3(-6.0, 0.0, -3.0), vec3(6.0, 12.0, 3.0));
+        yard.remove(3);
+        yard.push([vec3(-thickness / 2.0, 0.0, -3.0), vec3(thickness / 2.0, height, 3.0)]);
+        let mut router =
+            level(&yard, Affine3A::IDENTITY, AirSettings { open_sky_climb: climb, ..AirSettings::default() });
+        let found = route(&mut router, vec3(-4.0, 0.1, 0.0), vec3(4.0, 0.1, 0.0));
+        assert_eq!(found.is_some(), is_heard, "{height} m high, {thickness} m thick, with a climb of {climb}");
+        let over_the_top = 2.0 * (4.0 - thickness / 2.0).hypot(height - 0.1) + thickness;
+        assert!(found.is_none_or(|route| (route.length - over_the_top).abs() < 0.1));
+    }
+}

@@ -1,0 +1,105 @@
+//! The copy of one source of colliders, and how it catches up with a change.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use glam::Affine3A;
+use hammerite_core::air::Air;
+use hammerite_core::geometry::{Collider, ColliderId};
+use rustc_hash::FxHashMap;
+
+use super::shapes::Shapes;
+use super::source::{Part, Source, bits_of};
+
+/// The clock is read after so many parts.
+const PARTS_BETWEEN_CHECKS: usize = 32;
+
+pub struct Body {
+    pub source: Source,
+    /// The instance id of the object that it belongs to, or 0.
+    pub owner: u64,
+    /// In the level's space.
+    pub pose: Affine3A,
+    /// The source's, when the parts were read.
+    pub fingerprint: Option<u64>,
+    pub is_door: bool,
+    /// The frame in which it was last looked at.
+    pub looked_in: u64,
+    placed: Vec<(Part, Option<ColliderId>)>,
+    /// The parts that the air has yet to get.
+    unplaced: Vec<Part>,
+    /// The air has never had any of its parts.
+    is_new: bool,
+}
+
+impl Body {
+    pub fn new(source: Source, owner: u64, is_door: bool) -> Self {
+        let (placed, unplaced) = Default::default();
+        Self {
+            source,
+            owner,
+            pose: Affine3A::IDENTITY,
+            fingerprint: None,
+            is_door,
+            looked_in: 0,
+            placed,
+            unplaced,
+            is_new: true,
+        }
+    }
+
+    pub fn is_placed(&self) -> bool {
+        self.unplaced.is_empty()
+    }
+
+    pub fn has_stale_shape(&self) -> bool {
+        self.placed.iter().map(|(part, _)| part).chain(&self.unplaced).any(|part| part.shape.is_stale())
+    }
+
+    /// Takes all parts out of the air, for `place` to put them back.
+    pub fn lift(&mut self, air: &mut Air) {
+        for (part, id) in self.placed.drain(..) {
+            id.into_iter().for_each(|id| air.remove_collider(id));
+            self.unplaced.push(part);
+        }
+    }
+
+    /// Reads the parts again. Those that are as they were stay in the air, so a GridMap changes cell by cell.
+    pub fn read_parts(&mut self, shapes: &mut Shapes, air: &mut Air) {
+        let key = |part: &Part| (Rc::as_ptr(&part.shape), bits_of(part.pose));
+        let parts = if self.fingerprint.is_some() { self.source.parts(shapes) } else { Vec::new() };
+        if self.placed.is_empty() {
+            self.unplaced = parts;
+            return;
+        }
+        let mut is_placed: FxHashMap<_, bool> = parts.iter().map(|part| (key(part), false)).collect();
+        self.placed.retain(|(part, id)| {
+            let is_kept = is_placed.get_mut(&key(part)).map(|is_placed| *is_placed = true).is_some();
+            if let Some(id) = id.filter(|_| !is_kept) {
+                air.remove_collider(id);
+            }
+            is_kept
+        });
+        self.unplaced = parts.into_iter().filter(|part| !is_placed[&key(part)]).collect();
+    }
+
+    /// Gives the air the parts that it lacks. Returns whether it got through all of them by the deadline.
+    pub fn place(&mut self, air: &mut Air, deadline: Option<Instant>) -> bool {
+        while let Some(part) = self.unplaced.pop() {
+            let form = part.shape.form.clone();
+            let mut collider =
+                form.and_then(|(shape, size)| Collider::new(shape, self.pose * part.pose * size, self.owner));
+            if let Some(collider) = &mut collider {
+                collider.is_door = self.is_door;
+            }
+            self.placed.push((part, collider.map(|collider| air.add_collider(collider, self.is_new))));
+            if self.placed.len().is_multiple_of(PARTS_BETWEEN_CHECKS)
+                && deadline.is_some_and(|deadline| Instant::now() > deadline)
+            {
+                return false;
+            }
+        }
+        self.is_new &= self.placed.is_empty();
+        true
+    }
+}

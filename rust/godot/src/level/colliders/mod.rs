@@ -1,0 +1,312 @@
+//! Keeps the core's copy of the colliders in step with the world's.
+
+mod body;
+mod rays;
+mod rounds;
+mod shapes;
+mod source;
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use glam::{Affine3A, Vec3};
+use godot::classes::World3D;
+use godot::prelude::*;
+use hammerite_core::geometry::Bounds;
+use hammerite_core::route::Router;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::space::LevelSpace;
+use body::Body;
+use rays::{Rays, ServerShape};
+use rounds::{Neighbourhoods, RoundRobin};
+use shapes::Shapes;
+use source::Source;
+
+/// How many bodies are looked at in a frame: of those that move or are near a route, and of all.
+const NEAR_BODIES_PER_FRAME: usize = 128;
+const OTHER_BODIES_PER_FRAME: usize = 16;
+/// A question after a silence makes up for at most so many frames.
+const MAX_FRAMES_TO_CATCH_UP: u64 = 16;
+/// How many bodies vote on whether the level has moved as a whole.
+const WITNESSES: usize = 7;
+/// A shape on the server is looked for along this much of a line, on each side of where it was hit.
+const PROBE: f32 = 0.05;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    Node(InstanceId),
+    Server(ServerShape),
+}
+
+/// What a change is applied to.
+pub struct Target<'a> {
+    pub router: &'a mut Router,
+    pub space: &'a LevelSpace,
+}
+
+pub struct ColliderWatch {
+    world: InstanceId,
+    mask: u32,
+    rays: Rays,
+    shapes: Shapes,
+    bodies: FxHashMap<Key, Body>,
+    /// Bodies that are known to have changed, and that the copy has yet to follow.
+    pending: VecDeque<Key>,
+    near: RoundRobin<Key>,
+    all: RoundRobin<Key>,
+    /// Those that have moved or changed once are likely to do so again.
+    restless: FxHashSet<Key>,
+    are_rounds_stale: bool,
+    neighbourhoods: Neighbourhoods,
+    doors: FxHashSet<u64>,
+    /// Counts the frames in which `look_round` was called.
+    frame: u64,
+    /// The tick in which all near bodies last had their turn.
+    caught_up_in: u64,
+    /// Counts the changes to the copy.
+    pub version: u64,
+}
+
+impl ColliderWatch {
+    pub fn new(world: &Gd<World3D>) -> Self {
+        Self {
+            world: world.instance_id(),
+            mask: u32::MAX,
+            rays: Rays::new(world.get_space()),
+            shapes: Shapes::new(),
+            bodies: FxHashMap::default(),
+            pending: VecDeque::new(),
+            near: RoundRobin::default(),
+            all: RoundRobin::default(),
+            restless: FxHashSet::default(),
+            are_rounds_stale: false,
+            neighbourhoods: Neighbourhoods::default(),
+            doors: FxHashSet::default(),
+            frame: 1,
+            caught_up_in: 0,
+            version: 0,
+        }
+    }
+
+    pub fn set_mask(&mut self, mask: u32) {
+        if std::mem::replace(&mut self.mask, mask) != mask {
+            self.rays.set_mask(mask);
+            self.doubt_all();
+        }
+    }
+
+    /// The nodes have entered or left the tree, or gained or lost a shape.
+    pub fn note_nodes(&mut self, nodes: Vec<InstanceId>) {
+        self.pending.extend(nodes.into_iter().map(Key::Node));
+    }
+
+    /// Has the next `catch_up` look at every body.
+    pub fn doubt_all(&mut self) {
+        self.renew_round_of_all();
+        self.pending.extend(&self.all.items);
+    }
+
+    pub fn is_caught_up(&self) -> bool {
+        self.pending.is_empty()
+    }
+
+    /// Follows the changes that are known of, until the deadline if there is one.
+    pub fn catch_up(&mut self, target: &mut Target, deadline: Option<Instant>) {
+        if self.shapes.find_stale() {
+            let stale = self.all.items.iter().filter(|key| self.bodies.get(key).is_some_and(Body::has_stale_shape));
+            self.pending.extend(stale);
+        }
+        while deadline.is_none_or(|deadline| Instant::now() < deadline)
+            && let Some(key) = self.pending.pop_front()
+        {
+            if let Key::Node(id) = key {
+                self.admit_node(id, target);
+            }
+            self.follow(key, target, deadline);
+        }
+    }
+
+    /// Once in a frame: looks for changes that nothing tells of. While nothing sounds, only a few bodies get a look.
+    pub fn look_round(&mut self, target: &mut Target, tick: u64, is_in_use: bool) {
+        self.frame += 1;
+        if std::mem::take(&mut self.are_rounds_stale) {
+            self.renew_rounds(target.router);
+        }
+        let mut frames = 0;
+        if is_in_use {
+            frames = (tick - std::mem::replace(&mut self.caught_up_in, tick)).clamp(1, MAX_FRAMES_TO_CATCH_UP);
+        }
+        self.take_turns(|this| &mut this.near, NEAR_BODIES_PER_FRAME * frames as usize, target);
+        self.take_turns(|this| &mut this.all, OTHER_BODIES_PER_FRAME, target);
+    }
+
+    /// Before a route from or to `point`. The bodies round a new place may not have had a look for a long time.
+    pub fn note_end(&mut self, point: Vec3, target: &mut Target) {
+        if let Some(bounds) = self.neighbourhoods.note(point, self.frame) {
+            self.are_rounds_stale = true;
+            let near = keys_in(bounds, target.router);
+            for key in near.into_iter().take(NEAR_BODIES_PER_FRAME * MAX_FRAMES_TO_CATCH_UP as usize) {
+                self.follow_once_a_frame(key, target);
+            }
+        }
+    }
+
+    /// A point for each place where routes have lately been asked for.
+    pub fn recent_ends(&self) -> impl Iterator<Item = Vec3> {
+        self.neighbourhoods.points()
+    }
+
+    /// Looks at one collider's owner now.
+    pub fn check_owner(&mut self, owner: u64, target: &mut Target) {
+        if let Some(key) = InstanceId::try_from_i64(owner as i64).map(Key::Node) {
+            // A GridMap takes too long to be read for each route.
+            match self.bodies.get(&key).map(|body| &body.source) {
+                Some(Source::Grid(_)) => self.follow_once_a_frame(key, target),
+                _ => self.follow(key, target, None),
+            };
+        }
+    }
+
+    /// Asks the physics server what is on a line, in the world's space, and copies what the copy has missed. That is
+    /// the only way to find a body that was made on the server alone.
+    pub fn scout(&mut self, from: Vector3, to: Vector3, target: &mut Target) {
+        if !self.rays.are_available() {
+            return;
+        }
+        for hit in self.rays.hits(from, to) {
+            let owner = hit.owner.map_or(0, |id| id.to_i64() as u64);
+            self.check_owner(owner, target);
+            let node = hit.owner.and_then(|id| self.bodies.get(&Key::Node(id)));
+            let (key, is_of_node) =
+                (Key::Server(hit.shape), node.is_some_and(|body| body.source.has_server_shape(hit.shape.index)));
+            if is_of_node || !hit.blocks_sound() {
+                continue;
+            }
+            if !self.bodies.contains_key(&key) {
+                let along = from.direction_to(to) * PROBE;
+                self.admit(key, Source::Server(hit.shape, [hit.point - along, hit.point + along]), owner);
+            }
+            self.follow(key, target, None);
+        }
+    }
+
+    /// The colliders of these owners are doors from now on, and all others are not.
+    pub fn set_doors(&mut self, doors: FxHashSet<u64>, target: &mut Target) {
+        for &owner in doors.symmetric_difference(&self.doors) {
+            let body = InstanceId::try_from_i64(owner as i64).and_then(|id| self.bodies.get_mut(&Key::Node(id)));
+            if let Some(body) = body {
+                body.is_door = doors.contains(&owner);
+                body.lift(target.router.edit_air());
+                body.place(target.router.edit_air(), None);
+                self.version += 1;
+            }
+        }
+        self.doors = doors;
+    }
+
+    /// Some nodes from all over the level, each with its pose in the level's space.
+    pub fn witnesses(&self) -> impl Iterator<Item = (Gd<Node3D>, Affine3A)> {
+        let spread = self.all.items.iter().step_by(self.all.items.len().div_ceil(WITNESSES).max(1));
+        spread.filter_map(|key| self.bodies.get(key)).filter_map(|body| Some((body.source.node()?, body.pose)))
+    }
+
+    fn admit_node(&mut self, id: InstanceId, target: &mut Target) {
+        let node = Gd::<Node3D>::try_from_instance_id(id).ok().filter(|node| node.is_inside_tree());
+        let in_world = node.filter(|node| node.get_world_3d().is_some_and(|world| world.instance_id() == self.world));
+        match in_world.and_then(Source::of) {
+            Some(_) if self.bodies.contains_key(&Key::Node(id)) => {}
+            Some(source) => self.admit(Key::Node(id), source, id.to_i64() as u64),
+            None => self.dismiss(Key::Node(id), target),
+        }
+    }
+
+    fn admit(&mut self, key: Key, source: Source, owner: u64) {
+        if source.is_made_to_move() || matches!(key, Key::Server(_)) {
+            self.restless.insert(key);
+        }
+        self.bodies.insert(key, Body::new(source, owner, self.doors.contains(&owner)));
+        self.all.items.push(key);
+        self.are_rounds_stale = true;
+    }
+
+    fn dismiss(&mut self, key: Key, target: &mut Target) {
+        if let Some(mut body) = self.bodies.remove(&key) {
+            body.lift(target.router.edit_air());
+            self.restless.remove(&key);
+            self.are_rounds_stale = true;
+            self.version += 1;
+        }
+    }
+
+    fn take_turns(&mut self, round: fn(&mut Self) -> &mut RoundRobin<Key>, work: usize, target: &mut Target) {
+        round(self).start_lap(work);
+        while let Some(key) = round(self).next_turn() {
+            let cost = self.follow_once_a_frame(key, target);
+            round(self).charge(cost);
+        }
+    }
+
+    fn follow_once_a_frame(&mut self, key: Key, target: &mut Target) -> usize {
+        let is_due = self.bodies.get(&key).is_some_and(|body| body.looked_in != self.frame);
+        if is_due { self.follow(key, target, None) } else { 0 }
+    }
+
+    /// Looks at a body, and brings its copy up to date. Returns the work that the look took.
+    fn follow(&mut self, key: Key, target: &mut Target, deadline: Option<Instant>) -> usize {
+        let is_readable = matches!(key, Key::Node(_)) || self.rays.are_available();
+        let Some(body) = self.bodies.get_mut(&key).filter(|_| is_readable) else { return 0 };
+        let Some(look) = body.source.look(self.mask, &mut self.rays) else {
+            self.dismiss(key, target);
+            return 1;
+        };
+        let is_first_look = std::mem::replace(&mut body.looked_in, self.frame) == 0;
+        let pose = target.space.follow_pose(look.pose, Some(body.pose));
+        let (has_moved, is_altered) =
+            (pose != body.pose, look.fingerprint != body.fingerprint || body.has_stale_shape());
+        (body.pose, body.fingerprint) = (pose, look.fingerprint);
+        if has_moved {
+            body.lift(target.router.edit_air());
+        }
+        if is_altered {
+            body.read_parts(&mut self.shapes, target.router.edit_air());
+        }
+        if !body.is_placed() && !body.place(target.router.edit_air(), deadline) {
+            self.pending.push_front(key);
+        }
+        if has_moved || is_altered {
+            // A door's colliders are in the way of nothing, wherever they are.
+            self.version += u64::from(!body.is_door);
+            self.are_rounds_stale |= !is_first_look && self.restless.insert(key);
+        }
+        look.cost
+    }
+
+    fn renew_round_of_all(&mut self) {
+        if self.all.items.len() != self.bodies.len() {
+            let mut seen = FxHashSet::default();
+            self.all.items.retain(|key| self.bodies.contains_key(key) && seen.insert(*key));
+        }
+    }
+
+    fn renew_rounds(&mut self, router: &Router) {
+        self.renew_round_of_all();
+        let mut near: FxHashSet<Key> = self.restless.clone();
+        for bounds in self.neighbourhoods.bounds() {
+            near.extend(keys_in(bounds, router));
+        }
+        // One that blocks nothing now has no place in the copy, and may be switched on at any time.
+        let is_near =
+            |key: &&Key| near.contains(key) || self.bodies[key].fingerprint.is_none() || self.bodies[key].is_door;
+        self.near.items = self.all.items.iter().filter(is_near).copied().collect();
+    }
+}
+
+/// The nodes that have colliders within `bounds`.
+fn keys_in(bounds: Bounds, router: &Router) -> Vec<Key> {
+    let mut owners = Vec::new();
+    router.air().obstacles().colliders.visit(|other| other.touches(bounds), |collider| owners.push(collider.owner));
+    owners.sort_unstable();
+    owners.dedup();
+    owners.into_iter().filter_map(|owner| InstanceId::try_from_i64(owner as i64)).map(Key::Node).collect()
+}

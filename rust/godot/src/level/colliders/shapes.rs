@@ -1,0 +1,145 @@
+//! Copies Godot's collision shapes into the core, once for all bodies that share one.
+
+use std::cell::Cell;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+use godot::classes::physics_server_3d::ShapeType;
+use godot::classes::{ConcavePolygonShape3D, ConvexPolygonShape3D, PhysicsServer3D, Shape3D};
+use godot::prelude::*;
+use hammerite_core::geometry::Shape;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use crate::support::convert::to_core;
+
+/// A world boundary is copied as a slab of this half size, under its plane.
+const BOUNDARY: Vec3 = Vec3::new(20_000.0, 5.0, 20_000.0);
+
+pub struct ShapeCopy {
+    /// With what gives it its size. None for a shape that is empty or blocks nothing.
+    pub form: Option<(Arc<Shape>, Affine3A)>,
+    /// Its resource has changed since.
+    is_stale: Cell<bool>,
+    /// The resource, and what is connected to its `changed`.
+    connection: Option<(InstanceId, Callable)>,
+}
+
+pub struct Shapes {
+    copies: FxHashMap<InstanceId, Weak<ShapeCopy>>,
+    changed: Arc<Mutex<Vec<InstanceId>>>,
+    on_changed: Callable,
+}
+
+impl ShapeCopy {
+    /// For a shape that has no resource.
+    pub fn from_server(shape: Rid) -> Rc<Self> {
+        Rc::new(Self { form: read_from_server(shape), is_stale: Cell::new(false), connection: None })
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.is_stale.get()
+    }
+}
+
+impl Drop for ShapeCopy {
+    fn drop(&mut self) {
+        if let Some((resource, callable)) = &self.connection
+            && let Ok(mut resource) = Gd::<Shape3D>::try_from_instance_id(*resource)
+        {
+            resource.disconnect("changed", callable);
+        }
+    }
+}
+
+impl Shapes {
+    pub fn new() -> Self {
+        let changed = Arc::new(Mutex::new(Vec::new()));
+        let list = changed.clone();
+        let on_changed = Callable::from_sync_fn("hammerite_audio_shape_changed", move |arguments| {
+            list.lock().extend(arguments.first().and_then(|id| id.try_to::<InstanceId>().ok()));
+        });
+        Self { copies: FxHashMap::default(), changed, on_changed }
+    }
+
+    pub fn copy_of(&mut self, mut resource: Gd<Shape3D>) -> Rc<ShapeCopy> {
+        let id = resource.instance_id();
+        if let Some(copy) = self.copies.get(&id).and_then(Weak::upgrade) {
+            return copy;
+        }
+        if self.copies.len() == self.copies.capacity() {
+            self.copies.retain(|_, copy| copy.strong_count() > 0);
+            self.copies.reserve(self.copies.len());
+        }
+        // The stale copy of the same resource may still be connected.
+        let callable = self.on_changed.bind(vslice![id]);
+        resource.connect_flags("changed", &callable, godot::classes::object::ConnectFlags::REFERENCE_COUNTED);
+        let copy =
+            Rc::new(ShapeCopy { form: read(resource), is_stale: Cell::new(false), connection: Some((id, callable)) });
+        self.copies.insert(id, Rc::downgrade(&copy));
+        copy
+    }
+
+    /// Marks the copies whose resources have changed. Returns whether there are any.
+    pub fn find_stale(&mut self) -> bool {
+        let changed = std::mem::take(&mut *self.changed.lock());
+        for copy in changed.iter().filter_map(|id| self.copies.remove(id)?.upgrade()) {
+            copy.is_stale.set(true);
+        }
+        !changed.is_empty()
+    }
+}
+
+/// Godot Physics logs an error when it is asked for the points of a shape that has none, so the resource is.
+fn read(resource: Gd<Shape3D>) -> Option<(Arc<Shape>, Affine3A)> {
+    let shape = godot::classes::match_class! { resource,
+        concave @ ConcavePolygonShape3D => surface(&concave.get_faces()),
+        convex @ ConvexPolygonShape3D => hull(&convex.get_points())?,
+        other => return read_from_server(other.get_rid()),
+    };
+    Some((shape, Affine3A::IDENTITY))
+}
+
+fn read_from_server(shape: Rid) -> Option<(Arc<Shape>, Affine3A)> {
+    let server = PhysicsServer3D::singleton();
+    let data = server.shape_get_data(shape);
+    let field = |name: &str| data.try_to::<VarDictionary>().ok()?.get(name);
+    let number = |name: &str| field(name)?.try_to_relaxed::<f32>().ok().filter(|number| number.is_finite());
+    let scaled = |shape, half_size: Vec3| Some((shape, Affine3A::from_scale(half_size)));
+    let unscaled = |shape| Some((shape, Affine3A::IDENTITY));
+    match server.shape_get_type(shape) {
+        ShapeType::BOX => scaled(Shape::cube(), to_core(data.try_to().ok()?)),
+        ShapeType::SPHERE => scaled(Shape::ball(), Vec3::splat(data.try_to().ok()?)),
+        ShapeType::CYLINDER => {
+            scaled(Shape::cylinder(), Vec3::splat(number("radius")?).with_y(number("height")? / 2.0))
+        }
+        ShapeType::CAPSULE => unscaled(Shape::capsule(number("radius")?, number("height")?)),
+        ShapeType::CONVEX_POLYGON => unscaled(hull(&data.try_to().ok()?)?),
+        ShapeType::CONCAVE_POLYGON => unscaled(surface(&field("faces")?.try_to().ok()?)),
+        ShapeType::HEIGHTMAP => {
+            let heights: PackedFloat32Array = field("heights")?.try_to().ok()?;
+            unscaled(Shape::height_map(number("width")? as usize, heights.to_vec())?)
+        }
+        ShapeType::WORLD_BOUNDARY => {
+            let plane: Plane = data.try_to().ok()?;
+            let normal = to_core(plane.normal);
+            let (up, height) = (normal.try_normalize()?, plane.d / normal.length());
+            let center = up * (height - BOUNDARY.y);
+            Some((
+                Shape::cube(),
+                Affine3A::from_scale_rotation_translation(BOUNDARY, Quat::from_rotation_arc(Vec3::Y, up), center),
+            ))
+        }
+        _ => None,
+    }
+}
+
+fn surface(faces: &PackedVector3Array) -> Arc<Shape> {
+    // Godot's front faces are clockwise.
+    Shape::surface(faces.as_slice().as_chunks().0.iter().map(|&[a, b, c]| [a, c, b].map(to_core)).collect())
+}
+
+fn hull(points: &PackedVector3Array) -> Option<Arc<Shape>> {
+    Shape::hull(&points.as_slice().iter().copied().map(to_core).collect::<Vec<_>>())
+}

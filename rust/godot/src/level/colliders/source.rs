@@ -1,0 +1,217 @@
+//! The kinds of thing that have colliders, and how each is read. Nodes are read as nodes, because the physics server
+//! has to wait for its thread, lags behind a node that has moved, and stands still in the editor.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use glam::{Affine3A, Vec3};
+use godot::classes::collision_object_3d::DisableMode;
+use godot::classes::node::ProcessMode;
+use godot::classes::physics_server_3d::{BodyState, ShapeType};
+use godot::classes::{AnimatableBody3D, CsgShape3D, GridMap, MeshLibrary, PhysicsServer3D, Shape3D, StaticBody3D};
+use godot::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
+
+use super::rays::{Rays, ServerShape};
+use super::shapes::{ShapeCopy, Shapes};
+use crate::support::convert::to_affine;
+use crate::support::node_handle::transform_of;
+
+/// Reading so many cells of a GridMap takes about as long as looking at one body.
+const CELLS_PER_BODY: usize = 100;
+
+pub enum Source {
+    /// With the numbers of its shape owners.
+    Body(Gd<StaticBody3D>, PackedInt32Array),
+    Csg(Gd<CsgShape3D>),
+    Grid(Gd<GridMap>),
+    /// A shape that only the server knows of, and a short line that hits it. The server has no way to ask whether a
+    /// body still exists but a ray.
+    Server(ServerShape, [Vector3; 2]),
+}
+
+/// What a quick look shows.
+pub struct Look {
+    pub pose: Transform3D,
+    /// Changes whenever the parts do. None while it blocks nothing.
+    pub fingerprint: Option<u64>,
+    /// The work that it took, in looks at a plain body.
+    pub cost: usize,
+}
+
+/// A shape at its place in its source.
+pub struct Part {
+    pub shape: Rc<ShapeCopy>,
+    pub pose: Affine3A,
+}
+
+impl Source {
+    /// None for a node that has no colliders that block sound.
+    pub fn of(node: Gd<Node3D>) -> Option<Self> {
+        godot::classes::match_class! { node,
+            body @ StaticBody3D => Some(Self::Body(body.clone(), body.clone().get_shape_owners())),
+            csg @ CsgShape3D => Some(Self::Csg(csg)),
+            grid @ GridMap => Some(Self::Grid(grid)),
+            _ => None,
+        }
+    }
+
+    pub fn node(&self) -> Option<Gd<Node3D>> {
+        match self {
+            Self::Body(body, _) => body.is_instance_valid().then(|| body.clone().upcast()),
+            Self::Csg(csg) => csg.is_instance_valid().then(|| csg.clone().upcast()),
+            Self::Grid(grid) => grid.is_instance_valid().then(|| grid.clone().upcast()),
+            Self::Server(..) => None,
+        }
+    }
+
+    pub fn is_made_to_move(&self) -> bool {
+        self.node().is_some_and(|node| node.try_cast::<AnimatableBody3D>().is_ok())
+    }
+
+    /// Whether the node's own shapes include the one with this number on the server. A script can add more there.
+    pub fn has_server_shape(&self, index: i32) -> bool {
+        let Self::Body(body, owners) = self else { return true };
+        index < owners.as_slice().iter().map(|&owner| body.shape_owner_get_shape_count(owner as u32)).sum()
+    }
+
+    /// None if it is gone.
+    pub fn look(&mut self, mask: u32, rays: &mut Rays) -> Option<Look> {
+        if let Self::Server(shape, line) = self {
+            return look_on_server(*shape, *line, rays);
+        }
+        let pose = transform_of(&self.node()?)?;
+        let (mut fingerprint, mut cost) = (None, 1);
+        match self {
+            Self::Body(body, owners) if body.get_collision_layer() & mask != 0 && !is_taken_out(body) => {
+                *owners = body.get_shape_owners();
+                let mut hasher = FxHasher::default();
+                for (shape, pose) in shapes_of(body, owners) {
+                    (shape.instance_id_unchecked(), bits_of(pose)).hash(&mut hasher);
+                }
+                (fingerprint, cost) = (Some(hasher.finish()), owners.len().max(1));
+            }
+            // CSG makes a new mesh whenever it makes its collider again.
+            Self::Csg(csg)
+                if csg.is_root_shape() && csg.is_using_collision() && csg.get_collision_layer() & mask != 0 =>
+            {
+                fingerprint = Some(csg.get_base().to_u64());
+            }
+            Self::Grid(grid) if grid.get_collision_layer() & mask != 0 => {
+                let (cells, library) = (cells_of(grid), grid.get_mesh_library().map(|library| library.instance_id()));
+                fingerprint = Some(FxBuildHasher.hash_one((
+                    cells.as_slice(),
+                    library,
+                    bits_of(first_cell_pose(grid)),
+                    bits_of(Affine3A::from_scale(cell_size(grid))),
+                )));
+                cost += cells.len() / 3 / CELLS_PER_BODY;
+            }
+            _ => {}
+        }
+        Some(Look { pose, fingerprint, cost })
+    }
+
+    /// Right after a `look` that has found a fingerprint.
+    pub fn parts(&mut self, shapes: &mut Shapes) -> Vec<Part> {
+        match self {
+            Self::Body(body, owners) => {
+                shapes_of(body, owners).map(|(shape, pose)| Part { shape: shapes.copy_of(shape), pose }).collect()
+            }
+            Self::Csg(csg) => {
+                let baked = csg.bake_collision_shape().map(|shape| shapes.copy_of(shape.upcast()));
+                baked.map(|shape| Part { shape, pose: Affine3A::IDENTITY }).into_iter().collect()
+            }
+            Self::Grid(grid) => {
+                grid.get_mesh_library().map(|library| parts_of_grid(grid, &library, shapes)).unwrap_or_default()
+            }
+            Self::Server(ServerShape { body, index }, _) => {
+                let shape = ShapeCopy::from_server(PhysicsServer3D::singleton().body_get_shape(*body, *index));
+                vec![Part { shape, pose: Affine3A::IDENTITY }]
+            }
+        }
+    }
+}
+
+pub fn bits_of(pose: Affine3A) -> [u32; 12] {
+    pose.to_cols_array().map(f32::to_bits)
+}
+
+/// A body whose processing is disabled leaves the physics space, unless its `disable_mode` says otherwise.
+fn is_taken_out(body: &Gd<StaticBody3D>) -> bool {
+    if body.can_process() || body.get_disable_mode() != DisableMode::REMOVE {
+        return false;
+    }
+    let lineage = std::iter::successors(Some(body.clone().upcast::<Node>()), |node| node.get_parent());
+    lineage.map(|node| node.get_process_mode()).find(|&mode| mode != ProcessMode::INHERIT)
+        == Some(ProcessMode::DISABLED)
+}
+
+fn shapes_of(body: &Gd<StaticBody3D>, owners: &PackedInt32Array) -> impl Iterator<Item = (Gd<Shape3D>, Affine3A)> {
+    let enabled =
+        owners.as_slice().iter().map(|&owner| owner as u32).filter(|&owner| !body.is_shape_owner_disabled(owner));
+    enabled.flat_map(move |owner| {
+        let pose = to_affine(body.shape_owner_get_transform(owner));
+        (0..body.shape_owner_get_shape_count(owner))
+            .filter_map(move |at| Some((body.shape_owner_get_shape(owner, at)?, pose)))
+    })
+}
+
+fn look_on_server(shape: ServerShape, [from, to]: [Vector3; 2], rays: &mut Rays) -> Option<Look> {
+    let hit = rays.hits(from, to).into_iter().find(|hit| hit.shape == shape)?;
+    let server = PhysicsServer3D::singleton();
+    let rid = server.body_get_shape(shape.body, shape.index);
+    let pose = server.body_get_state(shape.body, BodyState::TRANSFORM).try_to::<Transform3D>().ok()?;
+    // Reading a large shape at each look would take too long. Where the ray hits it has to do.
+    let is_large = matches!(server.shape_get_type(rid), ShapeType::CONCAVE_POLYGON | ShapeType::HEIGHTMAP);
+    let data = if is_large { hit.point.to_variant() } else { server.shape_get_data(rid) };
+    let fingerprint = Some(FxBuildHasher.hash_one((rid, data.hash_u32())));
+    Some(Look { pose: pose * server.body_get_shape_transform(shape.body, shape.index), fingerprint, cost: 8 })
+}
+
+/// As a scene stores them, three numbers for each: x and y, z, and the item with its orientation above it. Nothing
+/// else gives all cells in one call, and a GridMap has no signal for a change to one.
+fn cells_of(grid: &Gd<GridMap>) -> PackedInt32Array {
+    let cells = grid.get("data").try_to::<VarDictionary>().ok().and_then(|data| data.get("cells"));
+    cells.and_then(|cells| cells.try_to().ok()).unwrap_or_default()
+}
+
+fn cell_size(grid: &Gd<GridMap>) -> Vec3 {
+    crate::support::convert::to_core(grid.get_cell_size())
+}
+
+fn first_cell_pose(grid: &Gd<GridMap>) -> Affine3A {
+    to_affine(Transform3D::new(
+        Basis::from_scale(Vector3::ONE * grid.get_cell_scale()),
+        grid.map_to_local(Vector3i::ZERO),
+    ))
+}
+
+fn parts_of_grid(grid: &Gd<GridMap>, library: &Gd<MeshLibrary>, shapes: &mut Shapes) -> Vec<Part> {
+    let (first, size, items) = (first_cell_pose(grid), cell_size(grid), library.get_item_list());
+    // By item and orientation: its parts in the cell at the origin.
+    let mut kinds = FxHashMap::<(i32, i32), Vec<Part>>::default();
+    let mut parts = Vec::new();
+    for &[x_and_y, z, content] in cells_of(grid).as_slice().as_chunks().0 {
+        let (item, orientation) = (content & 0xFFFF, content >> 16 & 0x1F);
+        let of_kind = kinds.entry((item, orientation)).or_insert_with(|| {
+            let listed = if items.contains(item) && orientation < 24 {
+                library.get_item_shapes(item)
+            } else {
+                return Vec::new();
+            };
+            let cell =
+                first * to_affine(Transform3D::new(grid.get_basis_with_orthogonal_index(orientation), Vector3::ZERO));
+            let part = |at: usize| {
+                let (shape, pose) = (listed.get(at)?.try_to().ok()?, listed.get(at + 1)?.try_to().ok()?);
+                Some(Part { shape: shapes.copy_of(shape), pose: cell * to_affine(pose) })
+            };
+            (0..listed.len()).step_by(2).filter_map(part).collect()
+        });
+        let offset = Vec3::from([x_and_y, x_and_y >> 16, z].map(|index| f32::from(index as i16))) * size;
+        let placed =
+            |part: &Part| Part { shape: part.shape.clone(), pose: Affine3A::from_translation(offset) * part.pose };
+        parts.extend(of_kind.iter().map(placed));
+    }
+    parts
+}

@@ -1,0 +1,96 @@
+//! The space that the copy of the level is kept in. It moves with the level, so that a shifted origin or a sailing
+//! ship changes one transform, and no block of air or polygon of the mesh.
+
+use glam::{Affine3A, Quat, Vec3};
+use godot::prelude::*;
+use hammerite_core::geometry::{Frame, rounding_at};
+use hammerite_core::route::Route;
+
+use crate::support::convert::to_affine;
+use crate::support::node_handle::transform_of;
+
+/// Rounding turns an axis of length 1 by less than this.
+const SAME_AXIS: f32 = 4e-6;
+/// The cosine of the largest tilt that the space follows. Its own up has to stay near the world's.
+const MAX_TILT: f32 = 0.7;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct LevelSpace {
+    to_world: Affine3A,
+    to_level: Affine3A,
+}
+
+impl LevelSpace {
+    /// Moves the space if most of the nodes have moved alike. Each comes with the pose that the copy has for it.
+    pub fn follow(&mut self, witnesses: impl Iterator<Item = (Gd<Node3D>, Affine3A)>) {
+        let poses: smallvec::SmallVec<[_; 16]> =
+            witnesses.filter_map(|(node, known)| Some((transform_of(&node)?, known))).collect();
+        let has_majority = |space: &Self| {
+            2 * poses.iter().filter(|&&(now, known)| space.follow_pose(now, Some(known)) == known).count() > poses.len()
+        };
+        if !has_majority(self) {
+            let mut proposals = poses.iter().filter_map(|&(now, known)| Self::new(to_affine(now) * known.inverse()));
+            *self = proposals.find(has_majority).unwrap_or(*self);
+        }
+    }
+
+    /// The pose in this space. It is `known` itself if that differs only by rounding.
+    pub fn follow_pose(&self, in_world: Transform3D, known: Option<Affine3A>) -> Affine3A {
+        let pose = self.to_level * to_affine(in_world);
+        let is_same = |known: &Affine3A| {
+            let scale = known.matrix3.abs().to_cols_array().into_iter().fold(0.0, f32::max);
+            known.matrix3.abs_diff_eq(pose.matrix3, SAME_AXIS * scale)
+                && self.is_same_point(known.translation.into(), pose.translation.into())
+        };
+        known.filter(is_same).unwrap_or(pose)
+    }
+
+    /// The same for a point.
+    pub fn follow_point(&self, in_world: Vec3, known: Option<Vec3>) -> Vec3 {
+        let point = self.to_level(in_world);
+        known.filter(|&known| self.is_same_point(known, point)).unwrap_or(point)
+    }
+
+    /// The same for a portal.
+    pub fn follow_frame(&self, in_world: &Frame, known: Option<&Frame>) -> Frame {
+        let axes = in_world.axes.map(|axis| self.to_level.transform_vector3(axis));
+        let frame = Frame { center: self.to_level(in_world.center), axes, half_size: in_world.half_size };
+        let is_same = |known: &&Frame| {
+            self.is_same_point(known.center, frame.center)
+                && (0..2).all(|axis| known.axes[axis].abs_diff_eq(axes[axis], SAME_AXIS))
+                && known.half_size.abs_diff_eq(frame.half_size, SAME_AXIS * frame.half_size.max_element())
+        };
+        *known.filter(is_same).unwrap_or(&frame)
+    }
+
+    pub fn to_level(self, point: Vec3) -> Vec3 {
+        self.to_level.transform_point3(point)
+    }
+
+    pub fn to_world(self, point: Vec3) -> Vec3 {
+        self.to_world.transform_point3(point)
+    }
+
+    /// `ends` are the sound and the ear in the world, which the route gets back exactly.
+    pub fn route_to_world(&self, route: &mut Route, ends: [Vec3; 2]) {
+        if *self == Self::default() {
+            return;
+        }
+        let (last, is_from_sound) = (route.points.len() - 1, route.apparent_position == route.points[0]);
+        route.points.iter_mut().for_each(|point| *point = self.to_world(*point));
+        [route.points[0], route.points[last]] = ends;
+        route.apparent_position = if is_from_sound { ends[0] } else { self.to_world(route.apparent_position) };
+    }
+
+    /// None unless `to_world` only turns and moves, and leaves the level fairly upright.
+    fn new(to_world: Affine3A) -> Option<Self> {
+        let rotation = Quat::from_mat3a(&to_world.matrix3).normalize();
+        let rigid = Affine3A::from_rotation_translation(rotation, to_world.translation.into());
+        let is_valid = rigid.is_finite() && rigid.abs_diff_eq(to_world, 1e-4) && rigid.y_axis.y > MAX_TILT;
+        is_valid.then(|| Self { to_world: rigid, to_level: rigid.inverse() })
+    }
+
+    fn is_same_point(&self, known: Vec3, now: Vec3) -> bool {
+        known.abs_diff_eq(now, rounding_at(known) + rounding_at(self.to_world(known)))
+    }
+}
