@@ -60,9 +60,9 @@ func run(operations: int):
 func _operate():
 	_left -= 1
 	var kinds := [_report, _ask, _use_node, _tune, _add_node, _move_node, _free_node, _on_thread, _pause]
-	kinds += [_rebake, _swap_level]
+	kinds += [_move_collider, _rebake, _swap_level]
 	# Godot forbids taking a node out of the tree during its own signal, so a handler does not.
-	var weights := [30, 10, 25, 8, 6, 10, 4, 0.5, 0.3] + ([0.03, 0.03] if _depth == 0 else [0, 0])
+	var weights := [30, 10, 25, 8, 6, 10, 4, 0.5, 0.3] + ([0.5, 0.03, 0.03] if _depth == 0 else [0, 0, 0])
 	kinds[_rng.rand_weighted(weights)].call()
 
 
@@ -175,6 +175,7 @@ func _use_node():
 	elif node is HammeriteAudioPortal3D:
 		uses = [node.set.bind("openness", _rng.randf()), node.set.bind("door", _node("Node3D")), node.mark_door_shut]
 		uses += [node.set.bind("size", Vector2(0.1 + _rng.randf() * 4, 2.2))]
+		uses += [node.set.bind("open_angle_degrees", _rng.randf_range(1, 180)), _level.manager.is_level_ready]
 	elif node is HammeriteAudioCaptions:
 		uses = [node.set.bind("receiver", _node("HammeriteAudioReceiver3D")), node.clear, node.get_lines]
 	elif node and node.has_method("play"):
@@ -190,6 +191,10 @@ func _tune():
 		path_finder = _pick([0, 1]),
 		through_walls = _pick([false, true]),
 		wall_loss = _rng.randf() * 20,
+		wall_loss_per_meter = _pick([0.0, 5.0]),
+		through_air = _rng.randf() < 0.8,
+		smallest_opening = _pick([0.6, 0.6, 1.5]),
+		open_sky_climb = _pick([1.5, 0.0, INF]),
 		ambient_noise = _pick([0.0, 40.0]),
 		speed_of_sound = _pick([0.0, 0.0, 100.0]),
 		seed = _rng.randi(),
@@ -240,6 +245,12 @@ func _free_node():
 
 func _pause():
 	get_tree().paused = _rng.randf() < 0.3
+
+
+func _move_collider():
+	var body: StaticBody3D = _pick(_level.region.get_children())
+	body.position += Vector3(_rng.randf(), _rng.randf(), _rng.randf()) * 0.2
+	body.get_child(0).disabled = _rng.randf() < 0.1
 
 
 func _rebake():
