@@ -1,10 +1,11 @@
 extends SceneTree
 ## The benchmark. Arguments after "--": a .mesh file, and the names of the parts to run.
 
+const Air := preload("air.gd")
 const Arena := preload("arena.gd")
 const Load := preload("load.gd")
 const Race := preload("race.gd")
-const PARTS: PackedStringArray = ["ground", "building", "mesh", "large", "unheard", "idle", "load", "memory"]
+const PARTS: PackedStringArray = ["ground", "building", "mesh", "air", "large", "unheard", "idle", "load", "memory"]
 const FRAME_USEC := 1e6 / 60.0
 ## Below this share of sound-listener pairs in common, the two sides are not doing the same job.
 const LEAST_AGREEMENT := 0.8
@@ -50,6 +51,13 @@ func _bench_building() -> void:
 func _bench_mesh() -> void:
 	if _mesh_path:
 		await _compare(_main_arena())
+
+
+func _bench_air() -> void:
+	var air := Air.new()
+	root.add_child(air)
+	await air.run()
+	await _clear(air)
 
 
 func _bench_large() -> void:
