@@ -158,9 +158,13 @@ func _ask():
 	var hearing := _level.manager.hearing
 	var ear := _node("HammeriteAudioReceiver3D")
 	_note([_level.route(_point(), _point(), _pick([10.0, INF])).distance, HammeriteAudio.anyone_hears(_pick(TYPES))])
-	_note([hearing.who_would_hear(_pick(TYPES), _point(), _node()).size(), _level.manager.get_stats()])
+	# Playback asks the server too, and one-shots end in real time.
+	var stats := _level.manager.get_stats().merged({server_queries = 0}, true)
+	_note([hearing.who_would_hear(_pick(TYPES), _point(), _node()).size(), stats])
 	if ear:
-		_note([hearing.explain(_pick(TYPES), _point(), ear), ear.get_noise_level(), ear.get_remembered().size()])
+		# The path of what is in the way holds names that Godot has made up.
+		var answer := hearing.explain(_pick(TYPES), _point(), ear).get_slice("; /", 0)
+		_note([answer, ear.get_noise_level(), ear.get_remembered().size()])
 
 
 func _use_node():
@@ -193,13 +197,14 @@ func _tune():
 		wall_loss = _rng.randf() * 20,
 		wall_loss_per_meter = _pick([0.0, 5.0]),
 		through_air = _rng.randf() < 0.8,
-		smallest_opening = _pick([0.6, 0.6, 1.5]),
-		open_sky_climb = _pick([1.5, 0.0, INF]),
 		ambient_noise = _pick([0.0, 40.0]),
 		speed_of_sound = _pick([0.0, 0.0, 100.0]),
 		seed = _rng.randi(),
 		debug_draw = _rng.randf() < 0.1,
 	}
+	# A change to either builds all of the air again.
+	if _rng.randf() < 0.05:
+		settings = {smallest_opening = _pick([0.6, 1.5]), open_sky_climb = _pick([1.5, 0.0, INF])}
 	var setting = _pick(settings.keys())
 	_level.manager.set(setting, settings[setting])
 	var type = _pick(TYPES.slice(0, 4))
