@@ -12,7 +12,8 @@ var _noise := FastNoiseLite.new()
 
 func run() -> void:
 	_rng.seed = 1
-	print("\n%-30s %9s %7s %26s" % ["building the air", "ready ms", "MB", "worst frame µs (no addon)"])
+	var columns := ["building the air", "ready ms", "MB", "worst frame µs", "median µs", "without it", "manager enters"]
+	print("\n%-30s %9s %7s %15s %10s %12s %15s" % columns)
 	var house := FurnishedHouse.new(self, 1)
 	await _build("a furnished house", house, [house.random_point(), house.random_point()])
 	house.free()
@@ -22,7 +23,7 @@ func run() -> void:
 	var town := _town()
 	await _build("a town of 200 by 200 m", town, range(25).map(_in_town))
 	await _move(town)
-	await _shoot(town)
+	_shoot(town)
 	town.free()
 
 
@@ -42,8 +43,8 @@ func _build(title: String, level: TestLevel, ears: Array) -> void:
 		building.times.append_array((await _frames(1)).times)
 	var milliseconds := (Time.get_ticks_usec() - started) / 1000
 	var megabytes: float = level.manager.get_air_stats().bytes / 1e6
-	var figures := [title, milliseconds, megabytes, building.worst(), bare.worst(), building.median(), entering]
-	print("%-30s %9d %7.1f %18d (%5d)   median %d, adding the manager %d" % figures)
+	var figures := [title, milliseconds, megabytes, building.worst(), building.median(), bare.worst(), entering]
+	print("%-30s %9d %7.1f %15d %10d %12d %15d" % figures)
 
 
 func _move(town: TestLevel) -> void:
@@ -54,7 +55,9 @@ func _move(town: TestLevel) -> void:
 	var lift := func() -> void: platform.position.y = 3 + 2 * sin(Engine.get_physics_frames() / 30.0)
 	var sail := func() -> void: town.position.x += 0.1
 	print("\n%-50s %10s %10s %12s" % ["a frame with a step in the town, while", "median µs", "worst µs", "without it"])
-	var moves: Dictionary[String, Array] = {"nothing moves": [], "a platform moves": [lift], "the whole town moves": [sail]}
+	var moves: Dictionary[String, Array] = {
+		"nothing moves": [], "a platform moves": [lift], "the whole town moves": [sail]
+	}
 	for title: String in moves:
 		await _frames(10, moves[title] + [step])
 		var with := await _frames(60, moves[title] + [step])
@@ -62,6 +65,7 @@ func _move(town: TestLevel) -> void:
 		var without := await _frames(60, moves[title])
 		town.add_child(town.manager)
 		await town.manager.level_ready
+		await _frames(1)
 		print("%-50s %10d %10d %12d" % [title, with.median(), with.worst(), without.median()])
 
 
@@ -72,7 +76,8 @@ func _shoot(town: TestLevel) -> void:
 		var started := Time.get_ticks_usec()
 		route = town.route(town.to_global(Vector3(-496, 1.5, 3)), town.to_global(Vector3(4, 1.6, 3)), 800.0)
 		times.append(Time.get_ticks_usec() - started)
-	print("\na shot 500 m from a house, %.0f m by its far door: %d µs, and %d µs again" % [route.distance, times[0], times[1]])
+	var figures := [route.distance, times[0], times[1]]
+	print("\na shot 500 m from a house, %.0f m by its far door: %d µs, and %d µs again" % figures)
 
 
 ## Each of [param actions] is called in each frame, and the frame's own work is timed.

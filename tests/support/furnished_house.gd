@@ -4,11 +4,15 @@ extends TestLevel
 ## a stair, baked with Godot's defaults. It has no portals. Some walls have no opening, so a room may be sealed.
 
 const SIZE := Vector2(13, 9)
+const DOORWAY := Vector3(0.9, 2.0, 0)
 ## The width, the height and the sill of what a wall may have in it.
-const OPENINGS := [Vector3(0.9, 2.0, 0), Vector3(0.9, 2.0, 0), Vector3(0.9, 2.0, 0), Vector3(0.7, 0.7, 1.4), Vector3.ZERO]
+const OPENINGS := [DOORWAY, DOORWAY, DOORWAY, Vector3(0.7, 0.7, 1.4), Vector3.ZERO]
 ## Tables, wardrobes, sofas and screens: the size, and the clearance under it.
 const FURNITURE := [
-	[Vector3(1.6, 0.08, 0.9), 0.7], [Vector3(1.2, 2.1, 0.6), 0.0], [Vector3(0.9, 0.8, 2), 0.0], [Vector3(0.06, 1.8, 1.6), 0.0]
+	[Vector3(1.6, 0.08, 0.9), 0.7],
+	[Vector3(1.2, 2.1, 0.6), 0.0],
+	[Vector3(0.9, 0.8, 2), 0.0],
+	[Vector3(0.06, 1.8, 1.6), 0.0],
 ]
 
 var boxes: Array[AABB] = []

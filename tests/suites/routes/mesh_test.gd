@@ -37,4 +37,5 @@ func test_switchback_stairs_whose_flights_share_a_line_keep_their_routes():
 			mesh.add_polygon(range(mesh.vertices.size(), mesh.vertices.size() + 4))
 			mesh.vertices += turn * PackedVector3Array(quad.map(func(at): return Vector3(at[0], at[1], at[2])))
 		level.region.navigation_mesh = mesh
-		check_near(RouteChecks.check_pair(self, level, turn * corners[0], turn * corners[3]).distance, length, 0.1, str(degrees))
+		var route := RouteChecks.check_pair(self, level, turn * corners[0], turn * corners[3])
+		check_near(route.distance, length, 0.1, str(degrees))

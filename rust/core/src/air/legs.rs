@@ -36,7 +36,14 @@ impl<'a> Legs<'a> {
             legs.passed.extend(obstacles.crossings(leg[0], leg[1]).iter().map(|crossing| crossing.portal));
             legs.max_brink = legs.highest_brink_under(leg[0], leg[1]);
         }
+        legs.passed.sort_unstable();
+        legs.passed.dedup();
         legs
+    }
+
+    /// What the way pays at its portals.
+    pub fn loss(&self) -> f32 {
+        self.passed.iter().map(|&portal| self.doors[portal as usize].loss()).sum()
     }
 
     pub fn voxel(&self) -> f32 {

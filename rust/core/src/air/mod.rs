@@ -186,21 +186,21 @@ impl Air {
     pub fn ways(&mut self, doors: &[Door], sound: Vec3, ears: &[(Vec3, f32)]) -> Vec<Option<Vec<Vec3>>> {
         self.prepare();
         let ways = self.finder.ways(&mut self.graph, doors, sound, ears);
-        ways.into_iter().map(|way| Some(self.tighten(doors, way?))).collect()
+        ways.into_iter().zip(ears).map(|(way, &(_, limit))| self.tighten(doors, way?, limit)).collect()
     }
 
-    fn tighten(&mut self, doors: &[Door], mut way: Vec<Vec3>) -> Vec<Vec3> {
+    fn tighten(&mut self, doors: &[Door], mut way: Vec<Vec3>, limit: f32) -> Option<Vec<Vec3>> {
         // It always starts from the same end, so that a route is the same both ways.
         let is_backward = way[0].to_array() > way[way.len() - 1].to_array();
         if is_backward {
             way.reverse();
         }
         let mut legs = Legs::like(&way, &mut self.graph.grid, &self.graph.obstacles, doors);
-        way = tighten::tighten(&way, &mut legs);
+        way = tighten::tighten(&way, limit - legs.loss(), &mut legs)?;
         if is_backward {
             way.reverse();
         }
-        way
+        Some(way)
     }
 
     /// How many openings all searches have passed so far.

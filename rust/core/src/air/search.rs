@@ -68,6 +68,9 @@ enum Finish {
     InStartCell { start_foothold: usize, foothold: usize },
 }
 
+/// Each as the number of a goal, and of one of that goal's footholds.
+type Footholds = SmallVec<[(usize, usize); 1]>;
+
 pub struct Search<'a> {
     memory: &'a mut SearchMemory,
     doors: &'a [Door],
@@ -75,8 +78,8 @@ pub struct Search<'a> {
     goals: Vec<Goal<'a>>,
     /// The goals that may still get a cheaper way.
     open_goals: Vec<usize>,
-    /// By block and cell: the goals that have a foothold there, each with that foothold's number.
-    goals_in: FxHashMap<(IVec3, usize), SmallVec<[(usize, usize); 1]>>,
+    /// By block and cell.
+    goals_in: FxHashMap<(IVec3, usize), Footholds>,
     /// Multiplies the distance that is left. Above 1 the search is quicker, and its way may not be the shortest.
     greed: f32,
 }

@@ -46,11 +46,12 @@ pub fn find(census: &Census, project: &SoundTypes) -> BTreeMap<InstanceId, Vec<S
         });
         let is_receiver = node.clone().try_cast::<HammeriteAudioReceiver3D>().is_ok();
         let needs_manager = (is_receiver || !types.is_empty()) && (census.has_regions || !is_part);
-        let plain = [
-            (needs_manager && has_no_manager(&node)).then_some(NO_MANAGER),
-            (is_receiver && types.is_empty()).then_some(NO_TYPES),
-        ];
-        warn(&node, plain.into_iter().flatten().map(String::from).collect());
+        if needs_manager && has_no_manager(&node) {
+            warn(&node, vec![NO_MANAGER.into()]);
+        }
+        if is_receiver && types.is_empty() {
+            warn(&node, vec![NO_TYPES.into()]);
+        }
         warn(&node, of_engine(&node).into_iter().collect());
         warn(&node, types.iter().filter_map(|name| of_type(name, &defined)).collect());
     }
@@ -94,7 +95,10 @@ fn of_engine(node: &Gd<Node3D>) -> Option<String> {
 }
 
 fn of_type(name: &str, defined: &BTreeSet<String>) -> Option<String> {
-    let meant = defined.iter().filter(|_| !defined.contains(name)).find(|other| is_nearly(name, other))?;
+    if defined.contains(name) {
+        return None;
+    }
+    let meant = defined.iter().find(|other| is_nearly(name, other))?;
     Some(format!(
         "No sound type is named \"{name}\". Did you mean \"{meant}\"? If not, define \"{name}\" in the manager's sound_types."
     ))
@@ -114,5 +118,5 @@ fn has_no_manager(node: &Gd<Node3D>) -> bool {
 /// None while the mesh is on its way.
 fn ask_level(node: &Gd<Node3D>, question: impl FnOnce(&Level) -> Option<bool>) -> Option<bool> {
     let map = registry::map_of(&node.clone().upcast())?;
-    map.with(|map| map.can_route().then(|| question(map.host.level.as_ref()?)))??
+    map.with(|map| if map.can_route() { question(map.host.level.as_ref()?) } else { None })?
 }

@@ -288,7 +288,12 @@ impl Level {
         let is_first_call = self.followed_in.replace(now) != Some(now);
         if is_first_call && self.refreshed_in != Some(now) || self.changes.has_any() {
             self.follow_tree(is_first_call, Some(Instant::now() + COPY_TIME));
-            self.colliders.look_round(&mut Target { router: &mut self.router, space: &self.space }, now.0, false);
+            if self.colliders.is_caught_up() {
+                self.colliders.look_round(&mut Target { router: &mut self.router, space: &self.space }, now.0, false);
+            } else {
+                // A little in each frame, rather than all at the end.
+                self.router.edit_air().apply_changes();
+            }
             self.needs_layout |= self.navigation.update_mesh(now.0, false);
         }
     }
@@ -321,7 +326,7 @@ impl Level {
             }
             let (version, target) =
                 (self.colliders.version, &mut Target { router: &mut self.router, space: &self.space });
-            routes.iter().flatten().for_each(|route| self.scout.look_along(route, &mut self.colliders, target));
+            self.scout.look_along(&routes, &mut self.colliders, target);
             if self.colliders.version == version {
                 break;
             }

@@ -11,6 +11,9 @@ use crate::support::convert::to_godot;
 /// A still emitter keeps its route, so the legs of recent ones are looked along again: so many, a few in each frame.
 const MAX_RECENT_LEGS: usize = 128;
 const LEGS_PER_FRAME: usize = 3;
+/// The server's rays cost more than the routes do, and most levels have no body without a node. Until one turns up,
+/// only so many legs are looked along at once.
+const LEGS_AT_ONCE: usize = 10;
 /// A ray stops short of its leg's ends, which lie on the floor or beside an edge.
 const INSET: f32 = 0.03;
 const MAX_FLOOR_DEPTH: f32 = 200.0;
@@ -37,13 +40,16 @@ impl Scout {
         }
     }
 
-    pub fn look_along(&mut self, route: &Route, colliders: &mut ColliderWatch, target: &mut Target) {
-        for leg in route.points.windows(2) {
-            look_along_leg([leg[0], leg[1]], colliders, target);
+    pub fn look_along(&mut self, routes: &[Option<Route>], colliders: &mut ColliderWatch, target: &mut Target) {
+        let legs = routes.iter().flatten().flat_map(|route| route.points.windows(2)).map(|leg| [leg[0], leg[1]]);
+        for (number, leg) in legs.enumerate() {
+            if number < LEGS_AT_ONCE || colliders.has_found_strays {
+                look_along_leg(leg, colliders, target);
+            }
             if self.recent_legs.len() == MAX_RECENT_LEGS {
                 self.recent_legs.pop_front();
             }
-            self.recent_legs.push_back([leg[0], leg[1]]);
+            self.recent_legs.push_back(leg);
         }
     }
 

@@ -8,6 +8,7 @@ use hammerite_core::air::Air;
 use hammerite_core::geometry::{Collider, ColliderId};
 use rustc_hash::FxHashMap;
 
+use super::form::Form;
 use super::shapes::Shapes;
 use super::source::{Part, Source, bits_of};
 
@@ -85,10 +86,11 @@ impl Body {
 
     /// Gives the air the parts that it lacks. Returns whether it got through all of them by the deadline.
     pub fn place(&mut self, air: &mut Air, deadline: Option<Instant>) -> bool {
-        while let Some(part) = self.unplaced.pop() {
-            let form = part.shape.form.clone();
+        let is_at_hand = |part: &mut Part| deadline.is_none() || part.shape.form.as_ref().is_none_or(Form::is_copied);
+        while let Some(part) = self.unplaced.pop_if(is_at_hand) {
+            let form = part.shape.form.as_ref();
             let mut collider =
-                form.and_then(|(shape, size)| Collider::new(shape, self.pose * part.pose * size, self.owner));
+                form.and_then(|form| Collider::new(form.shape()?, self.pose * part.pose * form.pose, self.owner));
             if let Some(collider) = &mut collider {
                 collider.is_door = self.is_door;
             }
@@ -99,7 +101,7 @@ impl Body {
                 return false;
             }
         }
-        self.is_new &= self.placed.is_empty();
-        true
+        self.is_new &= self.placed.is_empty() || !self.is_placed();
+        self.is_placed()
     }
 }

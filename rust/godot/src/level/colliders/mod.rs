@@ -1,6 +1,7 @@
 //! Keeps the core's copy of the colliders in step with the world's.
 
 mod body;
+mod form;
 mod rays;
 mod rounds;
 mod shapes;
@@ -64,6 +65,8 @@ pub struct ColliderWatch {
     frame: u64,
     /// The tick in which all near bodies last had their turn.
     caught_up_in: u64,
+    /// Whether `scout` has ever found a shape that no node tells of.
+    pub has_found_strays: bool,
     /// Counts the changes to the copy.
     pub version: u64,
 }
@@ -85,6 +88,7 @@ impl ColliderWatch {
             doors: FxHashSet::default(),
             frame: 1,
             caught_up_in: 0,
+            has_found_strays: false,
             version: 0,
         }
     }
@@ -117,9 +121,9 @@ impl ColliderWatch {
             let stale = self.all.items.iter().filter(|key| self.bodies.get(key).is_some_and(Body::has_stale_shape));
             self.pending.extend(stale);
         }
-        while deadline.is_none_or(|deadline| Instant::now() < deadline)
-            && let Some(key) = self.pending.pop_front()
-        {
+        // Once round: a body that waits for its shape goes to the back again.
+        for _ in (0..self.pending.len()).take_while(|_| deadline.is_none_or(|deadline| Instant::now() < deadline)) {
+            let Some(key) = self.pending.pop_front() else { break };
             if let Key::Node(id) = key {
                 self.admit_node(id, target);
             }
@@ -184,6 +188,7 @@ impl ColliderWatch {
                 continue;
             }
             if !self.bodies.contains_key(&key) {
+                self.has_found_strays = true;
                 let along = from.direction_to(to) * PROBE;
                 self.admit(key, Source::Server(hit.shape, [hit.point - along, hit.point + along]), owner);
             }
@@ -272,7 +277,7 @@ impl ColliderWatch {
             body.read_parts(&mut self.shapes, target.router.edit_air());
         }
         if !body.is_placed() && !body.place(target.router.edit_air(), deadline) {
-            self.pending.push_front(key);
+            self.pending.push_back(key);
         }
         if has_moved || is_altered {
             // A door's colliders are in the way of nothing, wherever they are.

@@ -6,20 +6,21 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 use godot::classes::physics_server_3d::ShapeType;
-use godot::classes::{ConcavePolygonShape3D, ConvexPolygonShape3D, PhysicsServer3D, Shape3D};
+use godot::classes::{ConcavePolygonShape3D, ConvexPolygonShape3D, HeightMapShape3D, PhysicsServer3D, Shape3D};
 use godot::prelude::*;
 use hammerite_core::geometry::Shape;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use super::form::Form;
 use crate::support::convert::to_core;
 
 /// A world boundary is copied as a slab of this half size, under its plane.
 const BOUNDARY: Vec3 = Vec3::new(20_000.0, 5.0, 20_000.0);
 
 pub struct ShapeCopy {
-    /// With what gives it its size. None for a shape that is empty or blocks nothing.
-    pub form: Option<(Arc<Shape>, Affine3A)>,
+    /// None for a kind of shape that blocks nothing.
+    pub form: Option<Form>,
     /// Its resource has changed since.
     is_stale: Cell<bool>,
     /// The resource, and what is connected to its `changed`.
@@ -91,55 +92,55 @@ impl Shapes {
     }
 }
 
-/// Godot Physics logs an error when it is asked for the points of a shape that has none, so the resource is.
-fn read(resource: Gd<Shape3D>) -> Option<(Arc<Shape>, Affine3A)> {
-    let shape = godot::classes::match_class! { resource,
-        concave @ ConcavePolygonShape3D => surface(&concave.get_faces()),
-        convex @ ConvexPolygonShape3D => hull(&convex.get_points())?,
-        other => return read_from_server(other.get_rid()),
-    };
-    Some((shape, Affine3A::IDENTITY))
+/// Godot Physics logs an error when it is asked for the points of a shape that has none, and copies a height map
+/// that it is asked for, so those are read from the resource.
+fn read(resource: Gd<Shape3D>) -> Option<Form> {
+    godot::classes::match_class! { resource,
+        concave @ ConcavePolygonShape3D => Some(surface(concave.get_faces())),
+        convex @ ConvexPolygonShape3D => Some(hull(convex.get_points())),
+        ground @ HeightMapShape3D => Some(height_map(ground.get_map_width() as usize, ground.get_map_data())),
+        other => read_from_server(other.get_rid()),
+    }
 }
 
-fn read_from_server(shape: Rid) -> Option<(Arc<Shape>, Affine3A)> {
+fn read_from_server(shape: Rid) -> Option<Form> {
     let server = PhysicsServer3D::singleton();
     let data = server.shape_get_data(shape);
     let field = |name: &str| data.try_to::<VarDictionary>().ok()?.get(name);
     let number = |name: &str| field(name)?.try_to_relaxed::<f32>().ok().filter(|number| number.is_finite());
-    let scaled = |shape, half_size: Vec3| Some((shape, Affine3A::from_scale(half_size)));
-    let unscaled = |shape| Some((shape, Affine3A::IDENTITY));
-    match server.shape_get_type(shape) {
+    let scaled = |shape, half_size: Vec3| Form::new(Some(shape), Affine3A::from_scale(half_size));
+    Some(match server.shape_get_type(shape) {
         ShapeType::BOX => scaled(Shape::cube(), to_core(data.try_to().ok()?)),
         ShapeType::SPHERE => scaled(Shape::ball(), Vec3::splat(data.try_to().ok()?)),
         ShapeType::CYLINDER => {
             scaled(Shape::cylinder(), Vec3::splat(number("radius")?).with_y(number("height")? / 2.0))
         }
-        ShapeType::CAPSULE => unscaled(Shape::capsule(number("radius")?, number("height")?)),
-        ShapeType::CONVEX_POLYGON => unscaled(hull(&data.try_to().ok()?)?),
-        ShapeType::CONCAVE_POLYGON => unscaled(surface(&field("faces")?.try_to().ok()?)),
-        ShapeType::HEIGHTMAP => {
-            let heights: PackedFloat32Array = field("heights")?.try_to().ok()?;
-            unscaled(Shape::height_map(number("width")? as usize, heights.to_vec())?)
-        }
+        ShapeType::CAPSULE => scaled(Shape::capsule(number("radius")?, number("height")?), Vec3::ONE),
+        ShapeType::CONVEX_POLYGON => hull(data.try_to().ok()?),
+        ShapeType::CONCAVE_POLYGON => surface(field("faces")?.try_to().ok()?),
+        ShapeType::HEIGHTMAP => height_map(number("width")? as usize, field("heights")?.try_to().ok()?),
         ShapeType::WORLD_BOUNDARY => {
             let plane: Plane = data.try_to().ok()?;
             let normal = to_core(plane.normal);
             let (up, height) = (normal.try_normalize()?, plane.d / normal.length());
-            let center = up * (height - BOUNDARY.y);
-            Some((
-                Shape::cube(),
-                Affine3A::from_scale_rotation_translation(BOUNDARY, Quat::from_rotation_arc(Vec3::Y, up), center),
-            ))
+            let (turn, center) = (Quat::from_rotation_arc(Vec3::Y, up), up * (height - BOUNDARY.y));
+            Form::new(Some(Shape::cube()), Affine3A::from_scale_rotation_translation(BOUNDARY, turn, center))
         }
-        _ => None,
-    }
+        _ => return None,
+    })
 }
 
-fn surface(faces: &PackedVector3Array) -> Arc<Shape> {
-    // Godot's front faces are clockwise.
-    Shape::surface(faces.as_slice().as_chunks().0.iter().map(|&[a, b, c]| [a, c, b].map(to_core)).collect())
+fn surface(faces: PackedVector3Array) -> Form {
+    Form::from_array(faces, |corners| {
+        // Godot's front faces are clockwise.
+        Some(Shape::surface(corners.as_chunks().0.iter().map(|&[a, b, c]| [a, c, b].map(to_core)).collect()))
+    })
 }
 
-fn hull(points: &PackedVector3Array) -> Option<Arc<Shape>> {
-    Shape::hull(&points.as_slice().iter().copied().map(to_core).collect::<Vec<_>>())
+fn hull(points: PackedVector3Array) -> Form {
+    Form::from_array(points, |points| Shape::hull(&points.iter().copied().map(to_core).collect::<Vec<_>>()))
+}
+
+fn height_map(width: usize, heights: PackedFloat32Array) -> Form {
+    Form::from_array(heights, move |heights| Shape::height_map(width, heights.to_vec()))
 }
