@@ -8,12 +8,14 @@ const TERRAIN_SIDE := 2049
 
 var _rng := RandomNumberGenerator.new()
 var _noise := FastNoiseLite.new()
+## It includes the time in which a worker thread had the main thread's core.
+var _worst_by_clock := 0
 
 
 func run() -> void:
 	_rng.seed = 1
-	var columns := ["building the air", "ready ms", "MB", "worst frame µs", "median µs", "without it", "manager enters"]
-	print("\n%-30s %9s %7s %15s %10s %12s %15s" % columns)
+	var columns := ["building the air", "ready ms", "MB", "median µs", "worst µs", "by clock", "without it", "entering"]
+	print("\n%-30s %9s %7s %10s %10s %10s %10s %10s" % columns)
 	var house := FurnishedHouse.new(self, 1)
 	await _build("a furnished house", house, [house.random_point(), house.random_point()])
 	house.free()
@@ -36,15 +38,19 @@ func _build(title: String, level: TestLevel, ears: Array) -> void:
 	var started := Time.get_ticks_usec()
 	level.add_child(level.manager)
 	var entering := Time.get_ticks_usec() - started
+	# The sleep keeps that out of the first frame.
+	OS.delay_usec(1)
 	var is_ready: Array[bool] = [false]
 	level.manager.level_ready.connect(func() -> void: is_ready[0] = true)
 	var building := Race.Result.new()
+	_worst_by_clock = 0
 	while not is_ready[0]:
 		building.times.append_array((await _frames(1)).times)
 	var milliseconds := (Time.get_ticks_usec() - started) / 1000
 	var megabytes: float = level.manager.get_air_stats().bytes / 1e6
-	var figures := [title, milliseconds, megabytes, building.worst(), building.median(), bare.worst(), entering]
-	print("%-30s %9d %7.1f %15d %10d %12d %15d" % figures)
+	var figures := [title, milliseconds, megabytes, building.median(), building.worst(), _worst_by_clock]
+	figures += [bare.worst(), entering]
+	print("%-30s %9d %7.1f %10d %10d %10d %10d %10d" % figures)
 
 
 func _move(town: TestLevel) -> void:
@@ -84,13 +90,22 @@ func _shoot(town: TestLevel) -> void:
 func _frames(count: int, actions := []) -> Race.Result:
 	var result := Race.Result.new()
 	for _frame: int in count:
+		var worked := _thread_usec()
 		var started := Time.get_ticks_usec()
 		for action: Callable in actions:
 			action.call()
 		await get_tree().process_frame
-		result.times.append(Time.get_ticks_usec() - started)
-		OS.delay_usec(maxi(FRAME_USEC - result.times[-1], 1))
+		var by_clock := Time.get_ticks_usec() - started
+		_worst_by_clock = maxi(_worst_by_clock, by_clock)
+		OS.delay_usec(maxi(FRAME_USEC - by_clock, 1))
+		result.times.append(_thread_usec() - worked if worked >= 0 else by_clock)
 	return result
+
+
+## How long the main thread has run, as of its last sleep. Only Linux tells; elsewhere it is -1.
+func _thread_usec() -> int:
+	var file := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ)
+	return int(int(file.get_line().get_slice(" ", 0)) / 1000.0) if file else -1
 
 
 ## A hundred houses of two storeys and eight furnished rooms, each with a door to the east.

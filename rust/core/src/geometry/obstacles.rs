@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use glam::Vec3;
-use parry3d::partitioning::Bvh;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -48,14 +48,14 @@ impl Obstacles {
         }
         let old_doorways = std::mem::take(&mut self.doorways);
         let mut changes = Vec::new();
-        self.portal_tree = Bvh::new();
-        for (frame, number) in self.frames.iter().zip(0..) {
+        let reaches: Vec<_> = self.frames.iter().map(|frame| doorway::reach_of(frame).to_parry()).collect();
+        self.portal_tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &reaches);
+        for frame in &self.frames {
             let twin = unmatched.get_mut(&key(frame)).and_then(Vec::pop);
             if twin.is_none() {
                 changes.push(doorway::reach_of(frame));
             }
             self.doorways.push(twin.map_or_else(OnceLock::new, |twin| old_doorways[twin].clone()));
-            self.portal_tree.insert(doorway::reach_of(frame).to_parry(), number);
         }
         changes.extend(unmatched.into_values().flatten().map(|number| doorway::reach_of(&old[number])));
         changes

@@ -28,7 +28,7 @@ use scout::Scout;
 use space::LevelSpace;
 
 /// How long a tick in which nothing sounds may spend on copying colliders.
-const COPY_TIME: Duration = Duration::from_millis(1);
+const COPY_TIME: Duration = Duration::from_micros(1200);
 /// Where the ears are is looked up this often, to build the air round them.
 const TICKS_BETWEEN_PLANS: u64 = 30;
 /// Routes are found again while the physics server shows colliders on them that the copy lacked, but only so often.
