@@ -7,6 +7,7 @@ mod block;
 mod builder;
 mod cells;
 mod entry;
+mod flank;
 mod graph;
 mod grid;
 mod legs;
@@ -196,7 +197,10 @@ impl Air {
             way.reverse();
         }
         let mut legs = Legs::like(&way, &mut self.graph.grid, &self.graph.obstacles, doors);
-        way = tighten::tighten(&way, limit - legs.loss(), &mut legs)?;
+        // A short detour may have a shorter one on its other side, so it is kept even past the limit.
+        let short_detour = way[0].distance(way[way.len() - 1]) + flank::MAX_OFFSET * legs.voxel();
+        way = tighten::tighten(&way, short_detour.max(limit - legs.loss()), &mut legs)?;
+        way = flank::best_side(way, &mut legs);
         if is_backward {
             way.reverse();
         }

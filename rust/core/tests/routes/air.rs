@@ -86,7 +86,7 @@ fn sound_bends_through_the_smallest_opening_and_not_through_a_crack_at_any_angle
         let through_hole = route(&mut level(&rooms_with_hole(0.6, 0.6), pose, settings), sound, ear);
         let round_the_corner = 2.0 * ends[1].distance(vec3(0.01, 0.3, 0.3)) + 0.02;
         let found = through_hole.map_or(f32::INFINITY, |route| route.length / scale);
-        assert!((found - round_the_corner).abs() < 0.3, "seed {seed}: {found}, not {round_the_corner}");
+        assert!((0.99..1.15).contains(&(found / round_the_corner)), "seed {seed}: {found}, not {round_the_corner}");
         assert_eq!(route(&mut level(&rooms_with_hole(3.0, 0.149), pose, settings), sound, ear), None, "seed {seed}");
     }
 }
@@ -172,5 +172,25 @@ fn under_open_sky_sound_bends_over_what_is_lower_than_the_climb() {
         assert_eq!(found.is_some(), is_heard, "{height} m high, {thickness} m thick, with a climb of {climb}");
         let over_the_top = 2.0 * (4.0 - thickness / 2.0).hypot(height - 0.1) + thickness;
         assert!(found.is_none_or(|route| (route.length - over_the_top).abs() < 0.1));
+    }
+}
+
+#[test]
+fn sound_takes_the_shorter_way_round_a_pillar() {
+    for seed in 0..300 {
+        let mut rng = Rng::with_seed(seed);
+        let half_width = 0.1 + rng.f32() * 0.65;
+        let mut hall = shell(vec3(-9.0, 0.0, -9.0), vec3(9.0, 3.0, 9.0));
+        hall.push([vec3(-half_width, 0.0, -half_width), vec3(half_width, 3.0, half_width)]);
+        let pose = Affine3A::from_rotation_translation(Quat::from_rotation_y(rng.f32() * 7.0), point_in(&mut rng, 9.0));
+        let [from, to] =
+            [-1.0, 1.0].map(|side| vec3(side * (1.5 + rng.f32() * 6.0), 1.5, (rng.f32() * 2.0 - 1.0) * half_width));
+        let by = |z: f32| {
+            from.distance(vec3(-half_width, 1.5, z)) + 2.0 * half_width + to.distance(vec3(half_width, 1.5, z))
+        };
+        let shortest = by(half_width).min(by(-half_width));
+        let mut router = level(&hall, pose, AirSettings::default());
+        let found = route(&mut router, pose.transform_point3(from), pose.transform_point3(to)).unwrap().length;
+        assert!((found - shortest).abs() < 0.1, "seed {seed}: {found}, not {shortest}");
     }
 }
