@@ -47,7 +47,7 @@ func test_without_a_mesh_colliders_decide_and_an_empty_level_is_mentioned_once()
 	level.block(Rect2(4.5, 4.5, 1, 1), -1, 3)
 	check_between(level.route(SOUND, EAR).distance, 11.35, 11.6, "round the pillar")
 	level.block(Rect2(7, 5, 0.2, 4), -1, 3)
-	check_between(level.route(SOUND, EAR).distance, 11.9, 12.1, "round the wall too")
+	check_near(level.route(SOUND, EAR).distance, 11.61, 0.05, "under both")
 	level.manager.through_air = false
 	level.manager.through_walls = true
 	check_near(level.route(SOUND, EAR).distance, SOUND.distance_to(EAR) + 60)

@@ -63,6 +63,11 @@ impl Grid {
         self.voxel
     }
 
+    /// In voxels.
+    pub fn climb(&self) -> f32 {
+        self.climb
+    }
+
     pub fn voxel_at(&self, point: Vec3) -> IVec3 {
         (point.as_dvec3() / f64::from(self.voxel))
             .floor()

@@ -36,6 +36,11 @@ impl<'a> Legs<'a> {
             legs.passed.extend(obstacles.crossings(leg[0], leg[1]).iter().map(|crossing| crossing.portal));
             legs.max_brink = legs.highest_brink_under(leg[0], leg[1]);
         }
+        // A way over a brink that is far above both ends has come down gently somewhere. A short cut would not.
+        if legs.max_brink > f32::NEG_INFINITY {
+            let [first, last] = [way[0], way[way.len() - 1]].map(|end| legs.highest_brink_for(end));
+            legs.max_brink = legs.max_brink.min(first.max(last));
+        }
         legs.passed.sort_unstable();
         legs.passed.dedup();
         legs
@@ -102,6 +107,13 @@ impl<'a> Legs<'a> {
     /// Whether a way has to stay on its side of the portal's rim.
     pub fn has_rim(&self, portal: u32) -> bool {
         self.has_loss(portal) || self.passed.contains(&portal)
+    }
+
+    /// In voxels: an end is over a brink that is lower than itself, or within a climb of its floor.
+    fn highest_brink_for(&self, end: Vec3) -> f32 {
+        let climb = self.grid.climb() * self.voxel();
+        let to_floor = self.obstacles.colliders.first_hit(end, end - Vec3::Y * climb).map_or(1.0, |hit| hit.share);
+        (end.y + climb * (1.0 - to_floor)) / self.voxel()
     }
 
     fn has_loss(&self, portal: u32) -> bool {

@@ -194,3 +194,18 @@ fn sound_takes_the_shorter_way_round_a_pillar() {
         assert!((found - shortest).abs() < 0.1, "seed {seed}: {found}, not {shortest}");
     }
 }
+
+#[test]
+fn stairs_up_to_the_top_of_the_walls_open_no_short_cut_over_them() {
+    let mut yard = shell(vec3(-5.0, 0.0, -3.0), vec3(25.0, 2.7, 3.0));
+    yard.remove(3);
+    yard.push([vec3(-0.1, 0.0, -3.0), vec3(0.1, 2.8, 3.0)]);
+    yard.extend(
+        (0..12).map(|step| step as f32).map(|step| [vec3(15.0 + step / 2.0, 0.0, -3.0), vec3(25.0, step * 0.2, 3.0)]),
+    );
+    let mut router = level(&yard, Affine3A::IDENTITY, AirSettings::default());
+    let over_the_wall = route(&mut router, vec3(-1.0, 0.1, 0.0), vec3(1.0, 1.6, 0.0));
+    assert!(over_the_wall.as_ref().is_none_or(|route| route.length > 25.0), "{over_the_wall:?}");
+    let up_a_cliff_and_down_the_stairs = route(&mut router, vec3(28.0, 0.1, 0.0), vec3(12.0, 1.6, 0.0)).unwrap();
+    assert!((17.0..19.5).contains(&up_a_cliff_and_down_the_stairs.length), "{up_a_cliff_and_down_the_stairs:?}");
+}
