@@ -34,7 +34,11 @@ pub fn of_dependencies(platforms: &[&Platform]) -> Result<String> {
             continue;
         }
         notice += &format!("{name} {version}: {licence}. Source: https://crates.io/crates/{name}/{version}\n");
-        let texts = licence_texts(Path::new(field("manifest_path")))?;
+        let mut texts = licence_texts(Path::new(field("manifest_path")))?;
+        // The Apache licence names no holder, so our copy serves for a crate that offers it and ships none.
+        if texts.is_empty() && licence.split(" OR ").any(|choice| choice == "Apache-2.0") {
+            texts.push(files::read(&files::root().join("LICENSE-APACHE"))?);
+        }
         // godot-rust ships no licence file, and the MPL asks only that users are told where the text is.
         ensure!(!texts.is_empty() || licence == "MPL-2.0", "{name} ({licence}) has no licence file to pass on");
         if texts.is_empty() {
