@@ -10,8 +10,8 @@ static func build(parent: Node) -> Node3D:
 	box(region, "Floor", Vector3(10, -0.1, 5), Vector3(20, 0.2, 10))
 	box(region, "Wall", Vector3(10, 1.5, 3.2), Vector3(0.2, 3, 8.4))
 	box(region, "Jamb", Vector3(10, 1.5, 9.8), Vector3(0.2, 3, 2.4))
-	box(region, "North", Vector3(10, 1.5, -0.1), Vector3(40, 3, 0.2))
-	box(region, "South", Vector3(10, 1.5, 10.1), Vector3(40, 3, 0.2))
+	box(region, "North", Vector3(10, 1.5, -0.1), Vector3(20, 3, 0.2))
+	box(region, "South", Vector3(10, 1.5, 10.1), Vector3(20, 3, 0.2))
 	region.navigation_mesh = NavigationMesh.new()
 	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
 	region.navigation_mesh.agent_radius = 0.25

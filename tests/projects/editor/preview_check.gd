@@ -94,9 +94,9 @@ func with_a_changing_level():
 		await has_share(BEHIND_WALL, round_the_corner)
 	edit(at("Region/Wall/Shape").shape, "size", Vector3(0.2, 0.1, 0.1))
 	await has_share(BEHIND_WALL, straight)
-	Level.box(level, "Shutter", Vector3(10, 20, 3), Vector3(0.2, 3, 8), AnimatableBody3D.new())
+	Level.box(level, "Shutter", Vector3(10, 20, 3.2), Vector3(0.2, 3, 8.4), AnimatableBody3D.new())
 	await frames(5)
-	edit(at("Shutter"), "position", Vector3(10, 1.5, 3))
+	edit(at("Shutter"), "position", Vector3(10, 1.5, 3.2))
 	await has_share(BEHIND_WALL, round_the_corner)
 	at("Shutter").free()
 
