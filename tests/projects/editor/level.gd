@@ -12,6 +12,7 @@ static func build(parent: Node) -> Node3D:
 	box(region, "Jamb", Vector3(10, 1.5, 9.8), Vector3(0.2, 3, 2.4))
 	box(region, "North", Vector3(10, 1.5, -0.1), Vector3(20, 3, 0.2))
 	box(region, "South", Vector3(10, 1.5, 10.1), Vector3(20, 3, 0.2))
+	box(region, "Ceiling", Vector3(10, 3.1, 5), Vector3(20, 0.2, 10))
 	region.navigation_mesh = NavigationMesh.new()
 	region.navigation_mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
 	region.navigation_mesh.agent_radius = 0.25

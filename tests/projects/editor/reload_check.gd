@@ -8,7 +8,7 @@ const MANIFEST := "res://addons/hammerite_audio/hammerite_audio.gdextension"
 
 func run():
 	at("Portal").openness = 0.75
-	at("Portal").door = at("Region/Jamb")
+	at("Portal").door = Level.add(level, Node3D.new(), "Hinge")
 	at("Guard/Ears").body = at("Guard")
 	at("Manager").debug_draw = true
 	at("Manager").sound_types[0].falloff = Curve.new()
