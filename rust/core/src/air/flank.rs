@@ -3,8 +3,10 @@
 use glam::Vec3;
 
 use super::legs::Legs;
-use super::tighten::tighten;
+use super::tighten::{tighten, tolls_by};
 use super::width::is_wide;
+use super::wrap::Bend;
+use crate::geometry::length_of;
 
 /// In voxels: a way that strays further than this from the straight line is round nothing narrow.
 pub const MAX_OFFSET: f32 = 16.0;
@@ -18,25 +20,21 @@ pub fn best_side(mut way: Vec<Vec3>, legs: &mut Legs) -> Vec<Vec3> {
     let offset_of = |point: Vec3| (point - from).reject_from_normalized(along);
     let farthest = way.iter().copied().max_by(|a, b| offset_of(*a).length().total_cmp(&offset_of(*b).length()));
     let Some(apex) = farthest.filter(|&apex| offset_of(apex).length() < MAX_OFFSET * legs.voxel()) else { return way };
-    if length(&way) - from.distance(to) < legs.voxel() / 10.0 {
+    if length_of(&way) - from.distance(to) < legs.voxel() / 10.0 {
         return way;
     }
     let offset = offset_of(apex);
-    let tolls = way.windows(2).fold(0u64, |sum, leg| sum.wrapping_add(legs.tolls_of_clear(leg[0], leg[1])));
+    let tolls = legs.tolls_along(way.iter().copied());
     for side in [-offset, along.cross(offset), -along.cross(offset)] {
         let is_open = |&corner: &Vec3| {
-            legs.tolls(from, corner).and_then(|first| Some(first.wrapping_add(legs.tolls(corner, to)?))) == Some(tolls)
+            tolls_by(from, &[Bend::free(corner)], to, legs) == Some(tolls)
                 && [from, to].iter().all(|&end| is_wide(end, corner, legs.voxel(), legs.obstacles))
         };
         let corner = SPREADS.map(|spread| apex - offset + side * spread).into_iter().find(is_open);
-        let other = corner.and_then(|corner| tighten(&[from, corner, to], length(&way), legs));
-        if let Some(other) = other.filter(|other| length(other) < length(&way)) {
+        let other = corner.and_then(|corner| tighten(&[from, corner, to], length_of(&way), legs));
+        if let Some(other) = other.filter(|other| length_of(other) < length_of(&way)) {
             way = other;
         }
     }
     way
-}
-
-fn length(way: &[Vec3]) -> f32 {
-    way.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
 }

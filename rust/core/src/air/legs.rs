@@ -76,6 +76,12 @@ impl<'a> Legs<'a> {
         })
     }
 
+    /// `tolls_of_clear`, for all legs between the points.
+    pub fn tolls_along(&self, points: impl Iterator<Item = Vec3> + Clone) -> Tolls {
+        let legs = points.clone().zip(points.skip(1));
+        legs.fold(0, |sum, (from, to)| sum.wrapping_add(self.tolls_of_clear(from, to)))
+    }
+
     /// The share of the line at which it meets something that is no door.
     pub fn first_wall(&self, from: Vec3, to: Vec3) -> Option<f32> {
         let mut first: Option<f32> = None;

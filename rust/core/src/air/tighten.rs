@@ -9,6 +9,7 @@ use super::legs::{Legs, Tolls};
 use super::slide::resting_points;
 use super::width::is_wide;
 use super::wrap::{Bend, Bends, skin, wrap};
+use crate::geometry::length_of;
 
 const MAX_ROUNDS: usize = 8;
 /// A move that gains less than this share of a voxel is not worth another round.
@@ -91,7 +92,7 @@ fn replacement(before: Vec3, corner: Bend, after: Vec3, legs: &mut Legs) -> Bend
     {
         return Bends::from_elem(Bend { point: corner.point, ..only }, 1);
     }
-    let tolls = legs.tolls_of_clear(before, corner.point).wrapping_add(legs.tolls_of_clear(corner.point, after));
+    let tolls = legs.tolls_along([before, corner.point, after].into_iter());
     if tolls_by(before, &hull, after, legs) == Some(tolls) {
         return hull;
     }
@@ -112,7 +113,7 @@ fn replacement(before: Vec3, corner: Bend, after: Vec3, legs: &mut Legs) -> Bend
 fn slid(bends: &[Bend], min_gain: f32, legs: &mut Legs) -> Option<Vec<Bend>> {
     let mut goals = resting_points(bends);
     let old_length = length(bends);
-    if old_length - goals.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>() < min_gain {
+    if old_length - length_of(&goals) < min_gain {
         return None;
     }
     // An edge that runs into something, as a jamb does into its lintel, holds its bend there.
@@ -134,8 +135,7 @@ fn slid(bends: &[Bend], min_gain: f32, legs: &mut Legs) -> Option<Vec<Bend>> {
         }
         goals = resting_points(&held);
     }
-    let tolls =
-        bends.windows(2).fold(0, |sum: Tolls, leg| sum.wrapping_add(legs.tolls_of_clear(leg[0].point, leg[1].point)));
+    let tolls = legs.tolls_along(bends.iter().map(|bend| bend.point));
     [1.0, 0.4].into_iter().find_map(|share| {
         let moved = bends.iter().zip(&goals).map(|(bend, &goal)| bend.moved_to(bend.point.lerp(goal, share)));
         let (way, new_tolls) = joined(&moved.collect::<Vec<_>>(), bends, legs)?;
@@ -160,7 +160,7 @@ fn joined(moved: &[Bend], old: &[Bend], legs: &mut Legs) -> Option<(Vec<Bend>, T
 }
 
 /// None unless every leg from `from` by `bends` to `to` is allowed.
-fn tolls_by(mut from: Vec3, bends: &[Bend], to: Vec3, legs: &mut Legs) -> Option<Tolls> {
+pub fn tolls_by(mut from: Vec3, bends: &[Bend], to: Vec3, legs: &mut Legs) -> Option<Tolls> {
     let mut points = bends.iter().map(|bend| bend.point).chain([to]);
     points.try_fold(0, |sum: Tolls, next| Some(sum.wrapping_add(legs.tolls(std::mem::replace(&mut from, next), next)?)))
 }

@@ -9,7 +9,7 @@ use super::bounds::Bounds;
 use super::colliders::{Collider, Colliders};
 use super::obstacles::Obstacles;
 use super::portal::{DOOR_DEPTH, Frame};
-use super::rounding_at;
+use super::{MAX_FLOOR_DEPTH, rounding_at};
 
 /// How far outside a collider a point is put.
 const CLEARANCE: f32 = 0.01;
@@ -77,7 +77,7 @@ fn lifted_off_floor(point: Vec3, colliders: &Colliders) -> Vec3 {
         }
         ControlFlow::Continue(())
     });
-    let is_in_ground = || !colliders.block(point, point - Vec3::Y * 200.0);
+    let is_in_ground = || !colliders.block(point, point - Vec3::Y * MAX_FLOOR_DEPTH);
     if floor < f32::MAX && (floor - point.y <= SUNKEN || is_in_ground()) {
         point.with_y(floor + clearance)
     } else {
@@ -163,8 +163,8 @@ fn off_faces(mut point: Vec3, colliders: &Colliders) -> Vec3 {
                 use parry3d::query::PointQuery;
                 if parry3d::shape::Triangle::new(a, b, c).distance_to_local_point(point, true) < margin {
                     let front = (b - a).cross(c - a).normalize_or_zero();
-                    let is_only_floor =
-                        front.y < -0.7 && !colliders.block(point - Vec3::Y * CLEARANCE, point - Vec3::Y * 200.0);
+                    let is_only_floor = front.y < -0.7
+                        && !colliders.block(point - Vec3::Y * CLEARANCE, point - Vec3::Y * MAX_FLOOR_DEPTH);
                     point += if is_only_floor { -front } else { front } * (CLEARANCE + margin);
                 }
             });

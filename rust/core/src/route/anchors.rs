@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use crate::geometry::Obstacles;
+use crate::geometry::{MAX_FLOOR_DEPTH, Obstacles};
 use crate::mesh::plan::flat;
 use crate::mesh::{Mesh, Place};
 
@@ -119,7 +119,7 @@ impl AnchorSearch<'_> {
     }
 
     fn has_floor(&self) -> bool {
-        self.floor.is_some_and(|floor| self.point.y - floor < BODY_HEIGHT)
+        stands_on(self.point, self.floor)
     }
 
     fn aside(&self, place: &Place) -> f32 {
@@ -127,10 +127,15 @@ impl AnchorSearch<'_> {
     }
 }
 
+/// Whether the collider under a point, at the height `floor`, is near enough to be its own floor.
+pub fn stands_on(point: Vec3, floor: Option<f32>) -> bool {
+    floor.is_some_and(|floor| point.y - floor < BODY_HEIGHT)
+}
+
 /// The height of the collider under a point.
 pub fn floor_under(point: Vec3, obstacles: &Obstacles) -> Option<f32> {
     // A long line is tested against every storey below, so a short one goes first.
-    [BODY_HEIGHT, 200.0].into_iter().find_map(|depth| {
+    [BODY_HEIGHT, MAX_FLOOR_DEPTH].into_iter().find_map(|depth| {
         let hit = obstacles.colliders.first_hit(point, point - Vec3::Y * depth)?;
         Some(point.y - hit.share * depth)
     })

@@ -4,7 +4,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::Route;
-use crate::geometry::{Door, Obstacles};
+use crate::geometry::{Door, Obstacles, length_of};
 
 /// The share of brightness that is lost at a shut door, at a wall, and at most in bends.
 const DOOR_MUFFLING: f32 = 0.6;
@@ -64,7 +64,7 @@ pub fn route_along(line: &[Waypoint], ends: [Vec3; 2], walls: Walls, obstacles: 
     }
     points.push(ends[1]);
 
-    let length: f32 = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+    let length = length_of(&points);
     let crossed = || portals.iter().map(|&portal| &doors[portal as usize]);
     let in_bends = BEND_MUFFLING * (1.0 - (-(turned - REAL_TURN).max(0.0) / std::f32::consts::PI).exp());
     let brightness = (1.0 - in_bends)

@@ -6,7 +6,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::anchors::{AnchorSearch, Anchors, BODY_HEIGHT, MAX_FLOAT, floor_under};
+use super::anchors::{AnchorSearch, Anchors, BODY_HEIGHT, MAX_FLOAT, floor_under, stands_on};
 use crate::geometry::{Obstacles, points_outside};
 use crate::mesh::{Mesh, Place};
 
@@ -37,7 +37,7 @@ impl Endpoint {
     }
 
     pub fn has_floor(&self) -> bool {
-        self.floor.is_some_and(|floor| self.open.y - floor < BODY_HEIGHT)
+        stands_on(self.open, self.floor)
     }
 
     /// Whether it stands on a mesh that has no collider under it. The walls there may have none either.
