@@ -3,6 +3,7 @@
 //! Each of the three only proposes a line of points. `cost.rs` charges them all alike, and `router.rs` keeps the cheapest.
 
 mod anchors;
+mod conditions;
 mod cost;
 mod endpoint;
 mod estimate;
@@ -24,6 +25,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 pub use crate::geometry::{Door, Frame};
+pub use conditions::Conditions;
 pub use layout::Layout;
 pub use mesh_search::PathFinder;
 pub use router::{Router, Rules, WallLoss};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
+use super::conditions::Conditions;
 use super::cost::{Walls, Waypoint, Waypoints};
 use super::endpoint::{Endpoint, EndpointCache};
 use super::layout::Layout;
@@ -69,6 +70,24 @@ impl Router {
     /// See [`Air::build_ahead`].
     pub fn build_ahead(&mut self, ears: &[Vec3]) {
         self.air.build_ahead(self.rules.through_air.then_some(ears));
+    }
+
+    /// For a turn that begins now.
+    pub fn conditions(&self) -> Conditions {
+        Conditions { doors: Some(Arc::new(self.doors.clone())), server_work: 0 }
+    }
+
+    pub fn are_doors_as_in(&self, conditions: &Conditions) -> bool {
+        conditions.doors.as_ref().is_none_or(|doors| **doors == self.doors)
+    }
+
+    pub fn doors(&self) -> &[Door] {
+        &self.doors
+    }
+
+    /// Counts the work of all searches so far. A route round a corner or two takes about a thousand.
+    pub fn work(&self) -> u64 {
+        self.mesh_search.polygons_searched() + 10 * self.air.search_steps()
     }
 
     pub fn layout(&self) -> &Arc<Layout> {

@@ -1,5 +1,6 @@
 //! A world's colliders, navigation mesh and portals, kept up to date for the router.
 
+mod acoustics;
 mod changes;
 mod colliders;
 mod navigation;
@@ -17,7 +18,7 @@ use godot::classes::{Engine, World3D};
 use godot::prelude::*;
 use hammerite_core::air::AirSettings;
 use hammerite_core::mesh::Mesh;
-use hammerite_core::route::{Ear, Frame, PathFinder, Request, Route, Router, Rules};
+use hammerite_core::route::{Conditions, Ear, Frame, PathFinder, Request, Route, Router, Rules};
 
 use crate::support::complain;
 use changes::ChangeWatch;
@@ -128,6 +129,11 @@ impl Level {
         self.version + self.colliders.version
     }
 
+    /// Changes whenever a route that stays within `radius` of `center` may have.
+    pub fn version_near(&mut self, _center: Vec3, _radius: f32) -> u64 {
+        self.version()
+    }
+
     /// In the editor, where the level's space is the world's.
     pub fn mesh(&self) -> &Mesh {
         &self.router.layout().mesh
@@ -211,6 +217,11 @@ impl Level {
 
     /// The route to each ear of each request, in order. None where there is none within the ear's limit.
     pub fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {
+        self.routes_under(requests, &mut Conditions::default())
+    }
+
+    /// `routes`, for a part of a turn.
+    pub fn routes_under(&mut self, requests: &[Request], _conditions: &mut Conditions) -> Vec<Option<Route>> {
         let ends = || requests.iter().flat_map(|request| request.ears.iter().map(|ear| [request.sound, ear.position]));
         if ends().next().is_none() {
             return Vec::new();

@@ -16,6 +16,7 @@ use crate::resources::sound_type::HammeriteAudioSoundType;
 use crate::resources::sound_type_overrides::SoundTypeOverrides;
 use crate::support::arguments::{self, List, Nullable, is_amount};
 use crate::support::{complain, findings, space};
+use crate::world::acoustics::Acoustics;
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
 use crate::world::{registry, tick};
@@ -95,6 +96,20 @@ pub struct HammeriteAudioManager {
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m/m"))]
     #[var(set)]
     wall_loss_per_meter: f64,
+    /// At 1, sounds ring as their room would, with no areas placed. At 0 they do not, which costs nothing.
+    #[export_group(name = "Playback")]
+    #[export(range = (0.0, 2.0, 0.01))]
+    #[var(set)]
+    room_reverb: f64,
+    /// The share of a sound that each surface swallows: about 0.05 for bare stone, and 0.4 for a carpeted room. A
+    /// collider's metadata `hammerite_absorption` overrides it.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    absorption: f64,
+    /// Above 0, the player also gets a dull thud straight through walls and floors. Guards do not.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    wall_bleed: f64,
     /// Draws each sound's routes in the running game, with the true and the perceived direction, and why a receiver
     /// did not hear.
     #[export_group(name = "Debug")]
@@ -134,6 +149,9 @@ impl INode3D for HammeriteAudioManager {
             through_walls: false,
             wall_loss: 30.0,
             wall_loss_per_meter: 0.0,
+            room_reverb: 0.0,
+            absorption: 0.2,
+            wall_bleed: 0.0,
             debug_draw: false,
             debug_view: None,
             map,
@@ -352,6 +370,27 @@ impl HammeriteAudioManager {
     }
 
     #[func]
+    fn set_room_reverb(&mut self, amount: f64) {
+        if arguments::is_up_to("room_reverb", amount, 4.0) {
+            self.change(|this| this.room_reverb = amount);
+        }
+    }
+
+    #[func]
+    fn set_absorption(&mut self, share: f64) {
+        if arguments::is_up_to("absorption", share, 1.0) {
+            self.change(|this| this.absorption = share);
+        }
+    }
+
+    #[func]
+    fn set_wall_bleed(&mut self, share: f64) {
+        if arguments::is_up_to("wall_bleed", share, 1.0) {
+            self.change(|this| this.wall_bleed = share);
+        }
+    }
+
+    #[func]
     fn set_wall_loss(&mut self, loss: f64) {
         if arguments::is_up_to("wall_loss", loss, f64::INFINITY) {
             self.change(|this| this.wall_loss = loss);
@@ -393,6 +432,11 @@ impl HammeriteAudioManager {
             change(self);
             map.hearing.ambient_noise = self.ambient_noise as f32;
             map.hearing.speed_of_sound = self.speed_of_sound as f32;
+            map.acoustics = Acoustics {
+                room_reverb: self.room_reverb as f32,
+                absorption: self.absorption as f32,
+                wall_bleed: self.wall_bleed as f32,
+            };
             if let Some(level) = &mut map.host.level {
                 level.configure(self.level_settings());
             }

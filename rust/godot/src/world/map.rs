@@ -8,6 +8,7 @@ use godot::prelude::*;
 use hammerite_core::hearing::{Hearing, Host, Sound, SoundType, SourceId, SourceSettings, Whose};
 use hammerite_core::route::{Ear, Route};
 
+use super::acoustics::Acoustics;
 use super::host::{GodotHost, origin_of};
 use super::types::TypeWatch;
 use crate::level::{Level, Need};
@@ -25,6 +26,7 @@ pub struct Map {
     pub hearing: Hearing<GodotHost>,
     pub host: GodotHost,
     pub clock: Clock,
+    pub acoustics: Acoustics,
     /// How many routes emitters have asked for, to the player's ear.
     pub playback_routes: u64,
     /// All the time spent in `MapHandle::with`, from when the monitor first asked.
@@ -44,6 +46,7 @@ impl Map {
             hearing: Hearing::default(),
             host: GodotHost::default(),
             clock: Clock::default(),
+            acoustics: Acoustics::default(),
             playback_routes: 0,
             time_at_work: None,
             types: TypeWatch::new(sound_types),

@@ -1,0 +1,1 @@
+//! What playback asks of the level besides routes.

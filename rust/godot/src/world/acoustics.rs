@@ -1,0 +1,17 @@
+//! The manager's settings for what the player hears.
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Acoustics {
+    /// Multiplies how strongly rooms ring. 0 for not at all.
+    pub room_reverb: f32,
+    /// The share of a sound's energy that a surface swallows, unless its collider says otherwise.
+    pub absorption: f32,
+    /// From 0 to 1: how much of a sound the player gets straight through walls.
+    pub wall_bleed: f32,
+}
+
+impl Default for Acoustics {
+    fn default() -> Self {
+        Self { room_reverb: 0.0, absorption: 0.2, wall_bleed: 0.0 }
+    }
+}
