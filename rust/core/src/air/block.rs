@@ -9,6 +9,7 @@ use glam::{I8Vec3, IVec3};
 use super::cells::Cells;
 use super::openings::Opening;
 use super::paths::{PathsFrom, Turns};
+use super::skyline::Relief;
 
 pub struct Block {
     pub cells: Arc<Cells>,
@@ -67,7 +68,7 @@ impl Block {
 
     /// Finds the paths that most searches need. Few climb to the air over a brink.
     pub fn prepare(&self) {
-        for (number, _) in self.cells.0.iter().enumerate().filter(|(_, cell)| !cell.is_over_brink) {
+        for (number, _) in self.cells.0.iter().enumerate().filter(|(_, cell)| cell.relief == Relief::Plain) {
             self.paths(number);
         }
     }

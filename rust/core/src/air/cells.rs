@@ -3,14 +3,14 @@
 use glam::{IVec2, IVec3};
 use smallvec::SmallVec;
 
-use super::skyline::{Brinks, Tops};
+use super::skyline::{Brinks, Relief, Tops};
 use super::voxels::{SIDE, Voxels};
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Cell {
     pub voxels: Voxels,
-    /// It is the air over a brink, which is kept apart so that the steps up to it and down from it are openings.
-    pub is_over_brink: bool,
+    /// Of what is under it. The air over a brink is kept apart, so that the steps up to it and down from it are openings.
+    pub relief: Relief,
 }
 
 /// All cells of one block. Equal ones are shared, so that flat ground and empty air take no memory.
@@ -21,12 +21,12 @@ impl Cells {
     /// `bottom` is the height of the block and `climb` that of `open_sky_climb`, both in voxels.
     pub fn new(mut free: Voxels, bottom: i32, skyline: Option<(&Tops, &Brinks)>, climb: f32) -> Self {
         let mut cells = Vec::new();
-        for shaft in skyline.map(|(tops, brinks)| shafts(tops, brinks, bottom, climb)).unwrap_or_default() {
+        for (shaft, relief) in skyline.map(|(tops, brinks)| shafts(tops, brinks, bottom, climb)).unwrap_or_default() {
             let parts = free.and(&shaft).connected_parts();
-            cells.extend(parts.into_iter().map(|voxels| Cell { voxels, is_over_brink: true }));
+            cells.extend(parts.into_iter().map(|voxels| Cell { voxels, relief }));
             free = free.without(&shaft);
         }
-        cells.extend(free.connected_parts().into_iter().map(|voxels| Cell { voxels, is_over_brink: false }));
+        cells.extend(free.connected_parts().into_iter().map(|voxels| Cell { voxels, relief: Relief::Plain }));
         Self(cells)
     }
 
@@ -36,20 +36,20 @@ impl Cells {
     }
 }
 
-/// The voxels over the brinks, apart by the brinks' heights, so that no drop lies within one set.
-fn shafts(tops: &Tops, brinks: &Brinks, bottom: i32, climb: f32) -> Vec<Voxels> {
-    let mut bands = SmallVec::<[i32; 4]>::new();
+/// The voxels over the brinks, apart by the brinks' heights and reliefs, so that no drop lies within one set.
+fn shafts(tops: &Tops, brinks: &Brinks, bottom: i32, climb: f32) -> Vec<(Voxels, Relief)> {
+    let mut bands = SmallVec::<[(i32, Relief); 4]>::new();
     let mut shafts = Vec::new();
     for column in (0..SIDE * SIDE).map(|at| IVec2::new(at % SIDE, at / SIDE)).filter(|&column| brinks.has(column)) {
         let top = tops.at(column);
-        let band = (top / climb.max(1.0)).floor() as i32;
+        let band = ((top / climb.max(1.0)).floor() as i32, brinks.relief(column));
         let at = bands.iter().position(|&other| other == band).unwrap_or_else(|| {
             bands.push(band);
-            shafts.push(Voxels::NONE);
+            shafts.push((Voxels::NONE, band.1));
             shafts.len() - 1
         });
         for y in (top.floor() as i32 - bottom).max(0)..SIDE {
-            shafts[at].0[y as usize][column.y as usize] |= 1 << column.x;
+            shafts[at].0.0[y as usize][column.y as usize] |= 1 << column.x;
         }
     }
     shafts

@@ -13,7 +13,7 @@ use super::cells::Cells;
 use super::openings::{self, Side};
 use super::pool::Pool;
 use super::raster::{BlockSpace, free_voxels};
-use super::skyline::{Brinks, Tops};
+use super::skyline::{Brinks, Relief, Tops};
 use super::voxels::{SIDE, split};
 use crate::geometry::{Bounds, Obstacles};
 
@@ -136,7 +136,7 @@ impl Grid {
                 let (cells, brinks) = (self.cells(next, obstacles), self.brinks(next.xz(), obstacles));
                 openings::between(own, Side { cells: &cells, brinks: brinks.as_deref() }, axis, step, &mut found);
             }
-            if cells.0.iter().any(|cell| cell.is_over_brink) {
+            if cells.0.iter().any(|cell| cell.relief != Relief::Plain) {
                 openings::between(own, own, axis, 0, &mut found);
             }
         }

@@ -3,7 +3,7 @@
 use glam::{I8Vec3, IVec3};
 
 use super::cells::{Cell, Cells};
-use super::skyline::Brinks;
+use super::skyline::{Brinks, Relief};
 use super::voxels::{SIDE, Voxels};
 
 /// What passing an opening means, besides its length.
@@ -70,7 +70,7 @@ pub fn between(own: Side, other: Side, axis: usize, step: i32, openings: &mut Ve
 fn contacts(low: Side, high: Side, axis: usize, is_one_block: bool) -> Vec<Contact> {
     let moved_back = |voxels: &Voxels| if is_one_block { voxels.before(axis) } else { voxels.before_block(axis) };
     let drops = |side: Side, cell: &Cell, is_backward: bool| {
-        let brinks = side.brinks.filter(|_| cell.is_over_brink && axis != 1)?;
+        let brinks = side.brinks.filter(|_| cell.relief != Relief::Plain && axis != 1)?;
         Some(Voxels([brinks.drops[axis + usize::from(is_backward)]; 16]))
     };
     let mut contacts = Vec::new();
@@ -86,6 +86,10 @@ fn contacts(low: Side, high: Side, axis: usize, is_one_block: bool) -> Vec<Conta
                     contacts.push(Contact { cells: [first, second], voxel, passage });
                 }
             };
+            if (from.relief == Relief::Ridge) != (to.relief == Relief::Ridge) {
+                add(&level, if to.relief == Relief::Ridge { Passage::Up } else { Passage::Down });
+                continue;
+            }
             let up = drops(high, to, true).map(|drops| moved_back(&drops));
             for (columns, passage) in [(drops(low, from, false), Passage::Down), (up, Passage::Up)] {
                 if let Some(columns) = columns {

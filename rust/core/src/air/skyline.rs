@@ -1,7 +1,8 @@
 //! The level as the sky sees it: the top of each column of voxels, and where those tops fall away steeply.
 //!
 //! A *brink* is a column that stands more than `open_sky_climb` over one near it. Sound may go up onto a brink or down
-//! from one, but never up and later down, which would be over a wall.
+//! from one, but never up and later down, which would be over a wall. A *ridge* is a brink that is thin and steep on both
+//! sides. Every step onto one is up and every step off it is down, so sound cannot run along walls to where they end gently.
 
 use std::array;
 
@@ -16,6 +17,17 @@ const VOID: f32 = f32::NEG_INFINITY;
 /// A slope is steep if it falls by the climb within this share of the climb, along x and z: from 45° or so on.
 const STEEP_RUN: f32 = 0.7;
 
+/// A ridge is at most this many columns wide, which is about twice the smallest opening. What is wider may be a stair.
+const MAX_RIDGE_WIDTH: i32 = 7;
+
+/// What a column, or the air over it, is to a sound that passes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Relief {
+    Plain,
+    Brink,
+    Ridge,
+}
+
 /// The heights of the highest surfaces in one stack of blocks, in voxels, by z and x.
 #[derive(PartialEq)]
 pub struct Tops([[f32; 16]; 16]);
@@ -23,7 +35,9 @@ pub struct Tops([[f32; 16]; 16]);
 /// The brinks in one stack of blocks.
 #[derive(PartialEq)]
 pub struct Brinks {
-    pub columns: Layer,
+    columns: Layer,
+    /// Those of `columns` that are ridges.
+    ridges: Layer,
     /// For each step along +x, -x, +z and -z: the brinks from which that step leads down.
     pub drops: [Layer; 4],
     /// In voxels: the lowest top of a brink here.
@@ -107,9 +121,15 @@ impl Brinks {
             let mut further = (2..=((climb * 1.5) as i32).clamp(2, SIDE)).map(fall_to).take_while(|&fall| fall > 1.0);
             fall_to(1) > climb || fall_to(1) > 1.0 && !is_brink(from + step) && further.any(|fall| fall > climb)
         };
-        let mut brinks = Self { columns: [0; 16], drops: [[0; 16]; 4], lowest: f32::MAX };
+        let is_ridge = |at: IVec2| {
+            let steps_to_foot = |step: IVec2| (1..=MAX_RIDGE_WIDTH).find(|&n| top(at) - top(at + step * n) > climb);
+            let width = |axis: IVec2| Some(steps_to_foot(axis)? + steps_to_foot(-axis)? - 1);
+            IVec2::AXES.into_iter().filter_map(width).any(|width| width <= MAX_RIDGE_WIDTH)
+        };
+        let mut brinks = Self { columns: [0; 16], ridges: [0; 16], drops: [[0; 16]; 4], lowest: f32::MAX };
         for at in (0..SIDE * SIDE).map(|at| IVec2::new(at % SIDE, at / SIDE)).filter(|&at| is_brink(at + SIDE)) {
             brinks.columns[at.y as usize] |= 1 << at.x;
+            brinks.ridges[at.y as usize] |= u16::from(is_ridge(at + SIDE)) << at.x;
             brinks.lowest = brinks.lowest.min(top(at + SIDE));
             for (drops, step) in brinks.drops.iter_mut().zip([IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y]) {
                 drops[at.y as usize] |= u16::from(is_drop(at + SIDE, step)) << at.x;
@@ -120,5 +140,15 @@ impl Brinks {
 
     pub fn has(&self, column: IVec2) -> bool {
         self.columns[column.y as usize] >> column.x & 1 != 0
+    }
+
+    pub fn relief(&self, column: IVec2) -> Relief {
+        if self.ridges[column.y as usize] >> column.x & 1 != 0 {
+            Relief::Ridge
+        } else if self.has(column) {
+            Relief::Brink
+        } else {
+            Relief::Plain
+        }
     }
 }
