@@ -21,6 +21,7 @@ unsafe impl ExtensionLibrary for HammeriteAudioExtension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             support::script_value::open();
+            level::roster::open();
             resources::sound_type_list::register_setting();
             audio::project::register_settings();
             engine::loader::register();
@@ -35,6 +36,8 @@ unsafe impl ExtensionLibrary for HammeriteAudioExtension {
             debug::monitors::remove();
             audio::shut_down();
             world::registry::clear();
+            level::roster::close();
+            hammerite_core::route::stop_threads();
             support::script_value::close();
         }
     }

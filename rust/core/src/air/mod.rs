@@ -28,7 +28,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 
-use crate::geometry::{Bounds, Collider, ColliderId, Door, Frame, Obstacles};
+use crate::geometry::{Bounds, Collider, ColliderId, Door, Frame, Obstacles, reach_of};
 use builder::Builder;
 use graph::Graph;
 use grid::Grid;
@@ -64,6 +64,7 @@ pub struct Air {
     builder: Builder,
     /// What the grid has yet to forget.
     changes: Vec<Change>,
+    disturbed: Vec<Bounds>,
     /// The graph's extent or numbers may be out of date.
     is_graph_stale: bool,
     has_additions: bool,
@@ -93,6 +94,7 @@ impl Air {
             finder,
             builder,
             changes,
+            disturbed: Vec::new(),
             is_graph_stale: true,
             has_additions: false,
         }
@@ -101,12 +103,12 @@ impl Air {
     pub fn configure(&mut self, settings: AirSettings) {
         if settings != self.settings {
             self.apply_changes();
-            *self = Self::new(settings, self.graph.obstacles.clone());
+            *self = Self { disturbed: self.take_disturbed(), ..Self::new(settings, self.graph.obstacles.clone()) };
         }
     }
 
     /// As of the last `apply_changes`, as far as the fit of the portals goes.
-    pub fn obstacles(&self) -> &Obstacles {
+    pub fn obstacles(&self) -> &Arc<Obstacles> {
         &self.graph.obstacles
     }
 
@@ -122,14 +124,21 @@ impl Air {
         }
     }
 
-    pub fn set_frames(&mut self, frames: Vec<Frame>) {
-        if frames != self.obstacles().frames() {
-            let is_new = frames.len() > self.obstacles().frames().len();
-            self.has_additions |= is_new;
-            let changes = Arc::make_mut(&mut self.graph.obstacles).set_frames(frames);
-            self.changes.extend(changes.into_iter().map(|bounds| Change { bounds, collider: None, is_new }));
-            self.is_graph_stale = true;
-        }
+    /// Returns its number. `is_new` is false for a portal that was only removed to be moved.
+    pub fn add_portal(&mut self, frame: Frame, is_new: bool) -> u32 {
+        self.has_additions |= is_new;
+        self.changes.push(Change { bounds: reach_of(&frame), collider: None, is_new });
+        Arc::make_mut(&mut self.graph.obstacles).add_portal(frame)
+    }
+
+    pub fn remove_portal(&mut self, portal: u32) {
+        self.changes.push(Change { bounds: reach_of(self.obstacles().frame(portal)), collider: None, is_new: false });
+        Arc::make_mut(&mut self.graph.obstacles).remove_portal(portal);
+    }
+
+    /// Where the changes lie that have been applied since the last call.
+    pub fn take_disturbed(&mut self) -> Vec<Bounds> {
+        std::mem::take(&mut self.disturbed)
     }
 
     /// Fits the portals to the colliders as they are now, and drops the blocks that the changes have spoilt.
@@ -143,6 +152,7 @@ impl Air {
         changes.extend(refitted.into_iter().map(|bounds| Change { bounds, collider: None, is_new: false }));
         let Graph { grid, obstacles, .. } = &mut self.graph;
         for Change { bounds, collider, is_new } in changes {
+            self.disturbed.push(bounds);
             self.builder.note_change(grid.blocks_in(bounds), is_new);
             grid.forget(bounds, |block| collider.as_ref().is_none_or(|collider| collider.may_touch(block)), obstacles);
         }
@@ -228,7 +238,7 @@ impl Air {
         self.apply_changes();
         if std::mem::take(&mut self.is_graph_stale) {
             let obstacles = self.obstacles();
-            let portals = obstacles.frames().iter().map(|frame| Bounds::of(frame.corners()));
+            let portals = obstacles.frames().map(|(_, frame)| Bounds::of(frame.corners()));
             let all = obstacles.colliders.iter().map(|collider| collider.bounds).chain(portals);
             self.graph.renew(all.fold(Bounds::EMPTY, Bounds::union));
         }

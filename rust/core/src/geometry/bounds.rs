@@ -44,6 +44,10 @@ impl Bounds {
         self.touches(Self::of([point]))
     }
 
+    pub fn encloses(self, other: Self) -> bool {
+        (self.low.cmple(other.low) & other.high.cmple(self.high)).all()
+    }
+
     pub fn center(self) -> Vec3A {
         self.low.midpoint(self.high)
     }

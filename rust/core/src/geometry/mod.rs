@@ -11,6 +11,7 @@ mod walls;
 
 pub use bounds::Bounds;
 pub use colliders::{Collider, ColliderId, Colliders, Hit};
+pub use doorway::reach_of;
 pub use obstacles::{Crossing, Obstacles};
 pub use outside::points_outside;
 pub use portal::{DOOR_DEPTH, Door, Frame};

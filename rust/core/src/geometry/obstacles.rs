@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use glam::Vec3;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
-use rustc_hash::FxHashMap;
+use slab::Slab;
 use smallvec::SmallVec;
 
 use super::bounds::{Bounds, Segment, visit_tree};
@@ -20,68 +20,71 @@ pub struct Crossing {
     pub point: Vec3,
 }
 
+/// When more portals than this are placed at once, and they are a good part of all, their tree is built anew.
+const MAX_INSERTED: usize = 32;
+
 #[derive(Clone, Default)]
 pub struct Obstacles {
     pub colliders: Colliders,
-    /// As the game placed them. A portal's number is its place in this list.
-    frames: Vec<Frame>,
-    /// Each frame fitted to its doorway, from when that was first needed.
-    doorways: Vec<OnceLock<Frame>>,
+    /// A portal keeps its number here for as long as it exists.
+    portals: Slab<Portal>,
     portal_tree: Bvh,
+    /// The portals that have come or moved since `refit`, which the tree does not know of yet.
+    unindexed: Vec<u32>,
+}
+
+#[derive(Clone)]
+struct Portal {
+    /// As the game placed it.
+    frame: Frame,
+    /// The frame fitted to its doorway, from when that was first needed.
+    doorway: OnceLock<Frame>,
 }
 
 impl Obstacles {
-    pub fn frames(&self) -> &[Frame] {
-        &self.frames
+    pub fn frame(&self, portal: u32) -> &Frame {
+        &self.portals[portal as usize].frame
     }
 
-    /// Returns the reach of each portal that has come, gone or moved.
-    pub fn set_frames(&mut self, frames: Vec<Frame>) -> Vec<Bounds> {
-        let key = |frame: &Frame| {
-            let vectors = [frame.center, frame.axes[0], frame.axes[1], frame.half_size.extend(0.0)];
-            vectors.map(|vector| vector.to_array().map(f32::to_bits))
-        };
-        let old = std::mem::replace(&mut self.frames, frames);
-        let mut unmatched: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-        for (number, frame) in old.iter().enumerate() {
-            unmatched.entry(key(frame)).or_default().push(number);
-        }
-        let old_doorways = std::mem::take(&mut self.doorways);
-        let mut changes = Vec::new();
-        let reaches: Vec<_> = self.frames.iter().map(|frame| doorway::reach_of(frame).to_parry()).collect();
-        self.portal_tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &reaches);
-        for frame in &self.frames {
-            let twin = unmatched.get_mut(&key(frame)).and_then(Vec::pop);
-            if twin.is_none() {
-                changes.push(doorway::reach_of(frame));
-            }
-            self.doorways.push(twin.map_or_else(OnceLock::new, |twin| old_doorways[twin].clone()));
-        }
-        changes.extend(unmatched.into_values().flatten().map(|number| doorway::reach_of(&old[number])));
-        changes
+    /// Each portal's number and frame.
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = (u32, &Frame)> {
+        self.portals.iter().map(|(number, portal)| (number as u32, &portal.frame))
+    }
+
+    /// Returns its number. Lines meet it from the next `refit` on.
+    pub fn add_portal(&mut self, frame: Frame) -> u32 {
+        let portal = self.portals.insert(Portal { frame, doorway: OnceLock::new() }) as u32;
+        self.unindexed.push(portal);
+        portal
+    }
+
+    pub fn remove_portal(&mut self, portal: u32) {
+        self.portals.remove(portal as usize);
+        self.portal_tree.remove(portal);
     }
 
     /// Fits the portals near some changes again. Returns the reach of each that may now cover something else.
     pub fn refit(&mut self, changes: &[Bounds]) -> Vec<Bounds> {
+        self.index_portals();
         let mut near: Vec<u32> = changes.iter().flat_map(|&change| self.portals_near(change)).collect();
         near.sort_unstable();
         near.dedup();
         near.retain(|&portal| {
             // A worker thread may have fitted it on its own copy, so one that was not fitted here counts as changed.
-            self.doorways[portal as usize].take().is_none_or(|before| before != *self.doorway(portal))
+            self.portals[portal as usize].doorway.take().is_none_or(|before| before != *self.doorway(portal))
         });
-        near.into_iter().map(|portal| doorway::reach_of(&self.frames[portal as usize])).collect()
+        near.into_iter().map(|portal| doorway::reach_of(self.frame(portal))).collect()
     }
 
     /// The rectangle that the portal covers in effect.
     pub fn doorway(&self, portal: u32) -> &Frame {
-        self.doorways[portal as usize].get_or_init(|| {
-            let frame = &self.frames[portal as usize];
+        let Portal { frame, doorway } = &self.portals[portal as usize];
+        doorway.get_or_init(|| {
             if !self.colliders.are_near(frame.center, frame.half_size.length() + 1.0) {
                 return *frame;
             }
             let near = self.portals_near(doorway::reach_of(frame)).into_iter().filter(|&other| other != portal);
-            let others: Vec<Frame> = near.map(|other| self.frames[other as usize]).collect();
+            let others: Vec<Frame> = near.map(|other| *self.frame(other)).collect();
             doorway::fit(frame, &others, &self.colliders)
         })
     }
@@ -129,6 +132,21 @@ impl Obstacles {
                 crossings.iter().any(|crossing| self.doorway(crossing.portal).has_door_face(point, hit.normal));
             if is_door { ControlFlow::Continue(()) } else { visit(hit) }
         })
+    }
+
+    fn index_portals(&mut self) {
+        let unindexed = std::mem::take(&mut self.unindexed);
+        let reach = |portal: &Portal| doorway::reach_of(&portal.frame).to_parry();
+        if unindexed.len() > MAX_INSERTED && 4 * unindexed.len() > self.portals.len() && self.portals.len() > 2 {
+            let leaves = self.portals.iter().map(|(number, portal)| (number, reach(portal)));
+            self.portal_tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+            return;
+        }
+        for number in unindexed {
+            if let Some(portal) = self.portals.get(number as usize) {
+                self.portal_tree.insert(reach(portal), number);
+            }
+        }
     }
 
     fn portals_where(&self, is_near: impl Fn(Bounds) -> bool) -> SmallVec<[u32; 4]> {

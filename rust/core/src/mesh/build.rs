@@ -16,6 +16,7 @@ impl Mesh {
         };
         let twins = mesh.add_edges(soup);
         mesh.find_corners(&twins);
+        mesh.number_vertices(&twins);
         mesh.find_pieces();
         mesh
     }
@@ -36,7 +37,7 @@ impl Mesh {
                     twins[twin as usize] = edge;
                 }
                 let point = soup.point(from);
-                self.edges.push(Edge { start: flat(point), height: point.y, neighbor, corner: NONE });
+                self.edges.push(Edge { start: flat(point), height: point.y, neighbor, corner: NONE, vertex: NONE });
                 twins.push(twin);
             }
             self.polygons.push(first..self.edges.len() as u32);
@@ -76,6 +77,35 @@ impl Mesh {
                     self.corners.push(Corner { at, height, polygon, walls: (!goes_all_round).then_some(walls) });
                 }
                 fan.clear();
+            }
+        }
+    }
+
+    fn number_vertices(&mut self, twins: &[u32]) {
+        let mut open = Vec::new();
+        for polygon in 0..self.polygon_count() {
+            for first in self.polygons[polygon as usize].clone() {
+                if self.edges[first as usize].vertex != NONE {
+                    continue;
+                }
+                // Round the vertex in both directions, across each edge that meets there.
+                open.push((polygon, first));
+                while let Some((owner, edge)) = open.pop() {
+                    if std::mem::replace(&mut self.edges[edge as usize].vertex, self.vertex_count) != NONE {
+                        continue;
+                    }
+                    let range = &self.polygons[owner as usize];
+                    let before = if edge == range.start { range.end - 1 } else { edge - 1 } as usize;
+                    if twins[before] != NONE {
+                        open.push((self.edges[before].neighbor, twins[before]));
+                    }
+                    let (neighbor, twin) = (self.edges[edge as usize].neighbor, twins[edge as usize]);
+                    if twin != NONE {
+                        let range = &self.polygons[neighbor as usize];
+                        open.push((neighbor, if twin + 1 == range.end { range.start } else { twin + 1 }));
+                    }
+                }
+                self.vertex_count += 1;
             }
         }
     }

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec2, Vec3};
 
+use crate::geometry::Bounds;
 use plan::{Outline, PlanIndex, flat, nearest_fraction, raised};
 use soup::Soup;
 
@@ -46,6 +47,8 @@ pub struct Region {
 pub struct Link {
     pub from: Vec3,
     pub to: Vec3,
+    /// Only for agents. Sound goes both ways.
+    pub is_one_way: bool,
 }
 
 /// A point on the mesh.
@@ -64,6 +67,8 @@ pub struct Edge {
     pub neighbor: u32,
     /// The corner at `start`, or `NONE`.
     pub corner: u32,
+    /// The number of the vertex at `start`. Polygons that touch only in that point have different ones.
+    pub vertex: u32,
 }
 
 /// A vertex that juts into the open. A shortest way turns nowhere else.
@@ -82,6 +87,7 @@ pub struct Mesh {
     polygons: Vec<Range<u32>>,
     edges: Vec<Edge>,
     pub corners: Vec<Corner>,
+    pub vertex_count: u32,
     /// By polygon: the number of its piece. A piece is polygons that can be walked between.
     piece_of: Vec<u32>,
     /// By piece, in m².
@@ -94,15 +100,38 @@ pub struct Mesh {
     pub seam_links: Vec<Link>,
 }
 
+impl Region {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.polygons.vertices.iter().copied().filter(|vertex| vertex.is_finite())).moved(&self.transform)
+    }
+
+    /// With only the polygons that touch `bounds`.
+    pub fn part_in(&self, bounds: Bounds) -> Self {
+        let (local, mut part) = (bounds.moved(&self.transform.inverse()), Polygons::default());
+        for outline in self.polygons.outlines().filter(|outline| Bounds::of(outline.iter().copied()).touches(local)) {
+            part.indices.extend((part.vertices.len() as u32..).take(outline.len()));
+            part.sizes.push(outline.len() as u32);
+            part.vertices.extend(outline);
+        }
+        Self { polygons: Arc::new(part), ..*self }
+    }
+}
+
+impl Polygons {
+    /// A vertex that does not exist is NaN.
+    fn outlines(&self) -> impl Iterator<Item = Outline> {
+        let vertex = |&index: &u32| *self.vertices.get(index as usize).unwrap_or(&Vec3::NAN);
+        let mut indices = self.indices.iter();
+        self.sizes.iter().map(move |&size| indices.by_ref().take(size as usize).map(vertex).collect())
+    }
+}
+
 impl Mesh {
     pub fn new(regions: &[Region]) -> Self {
         let mut soup = Soup::default();
         for (Region { polygons, transform, .. }, region) in regions.iter().zip(0..) {
-            let mut indices = polygons.indices.iter();
-            for &size in &polygons.sizes {
-                let points = indices.by_ref().take(size as usize).map(|&index| polygons.vertices.get(index as usize));
-                let outline: Outline =
-                    points.map(|point| transform.transform_point3(*point.unwrap_or(&Vec3::NAN))).collect();
+            for mut outline in polygons.outlines() {
+                outline.iter_mut().for_each(|point| *point = transform.transform_point3(*point));
                 soup.add(&outline, region);
             }
         }

@@ -33,7 +33,11 @@ pub fn join_regions(soup: &mut Soup, margin_of: impl Fn(u32) -> f32) -> Vec<Link
             } else {
                 let spans = (seam[0].distance(seam[3]) / LINK_SPACING).ceil().min(16.0);
                 let shares = (0..=spans as u32).map(|span| span as f32 / spans);
-                links.extend(shares.map(|at| Link { from: seam[0].lerp(seam[3], at), to: seam[1].lerp(seam[2], at) }));
+                links.extend(shares.map(|at| Link {
+                    from: seam[0].lerp(seam[3], at),
+                    to: seam[1].lerp(seam[2], at),
+                    is_one_way: false,
+                }));
             }
         });
     }

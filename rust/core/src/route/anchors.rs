@@ -15,7 +15,7 @@ const MAX_FLOAT_OVER_DIPS: f32 = 1.5;
 /// A floor further down than this may belong to the storey below.
 pub const BODY_HEIGHT: f32 = 2.5;
 /// How far aside the mesh may be, with and without colliders to show that no wall is in between.
-const SEEN_RADIUS: f32 = 4.0;
+pub const SEEN_RADIUS: f32 = 4.0;
 const BLIND_RADIUS: f32 = 2.0;
 /// A metre up or down counts as this much aside.
 const HEIGHT_WEIGHT: f32 = 0.7;

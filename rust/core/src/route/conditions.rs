@@ -10,4 +10,18 @@ pub struct Conditions {
     pub(super) doors: Option<Arc<Vec<Door>>>,
     /// What the navigation server's queries have cost so far, in polygons.
     pub(super) server_work: usize,
+    /// A copy of the mesh that is a few ticks old will do, so no mesh is joined for these searches.
+    pub(super) is_hurried: bool,
+}
+
+impl Conditions {
+    /// For the player's ear, whose routes are renewed anyway when the mesh arrives.
+    pub fn hurried() -> Self {
+        Self { is_hurried: true, ..Self::default() }
+    }
+
+    /// Puts the turn under the doors of `newer`, and keeps what it has spent.
+    pub fn take_doors_of(&mut self, newer: Self) {
+        self.doors = newer.doors;
+    }
 }

@@ -1,13 +1,17 @@
 //! The mesh with its portals and links: all that a search needs, but for how far each door is open.
+//!
+//! A portal is fitted to the mesh when a search first comes near it, and taken out again when it or its doorway changes.
 
 use std::sync::Arc;
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
+use slab::Slab;
 use smallvec::{SmallVec, smallvec};
 
-use super::anchors::{AnchorSearch, floor_under};
+use super::anchors::{AnchorSearch, SEEN_RADIUS, floor_under};
 use super::gate::Gate;
-use crate::geometry::{DOOR_DEPTH, Obstacles};
+use crate::geometry::{Bounds, DOOR_DEPTH, Obstacles};
 use crate::mesh::plan::flat;
 use crate::mesh::{Link, Mesh, NONE, Place};
 
@@ -36,6 +40,8 @@ pub struct Jump {
 pub enum JumpKind {
     /// One of the game's navigation links.
     Link,
+    /// Such a link, against its one way. Sound takes it, and no agent does.
+    WrongWay,
     /// Between two regions that overlap.
     Seam,
     /// Through a portal that the mesh does not run through.
@@ -49,39 +55,100 @@ pub struct Fittings {
     pub gates: SmallVec<[u32; 2]>,
 }
 
+/// What one portal has added.
+#[derive(Default)]
+struct FittedPortal {
+    gate: Option<u32>,
+    stops: SmallVec<[u32; 4]>,
+    /// The mesh runs through it, or lies on both sides of it.
+    touches_mesh: bool,
+}
+
 #[derive(Default)]
 pub struct Layout {
     pub mesh: Arc<Mesh>,
-    pub gates: Vec<Gate>,
-    pub stops: Vec<Stop>,
-    /// By the portals' numbers: whether the mesh runs through it, or lies on both sides of it.
-    touches_mesh: Vec<bool>,
+    pub gates: Slab<Gate>,
+    pub stops: Slab<Stop>,
+    /// Counts the changes to the jumps.
+    pub jump_version: u64,
+    portals: FxHashMap<u32, FittedPortal>,
+    /// The stops of the game's links and of the seams.
+    link_stops: Vec<u32>,
     fittings: Vec<Fittings>,
     /// By polygon: its place in `fittings`, or `NONE`. Empty when there are no fittings.
     fittings_of: Vec<u32>,
     /// By piece of the mesh: a number that the pieces share which jumps join. No walk leads from one to another.
     components: Vec<u32>,
+    /// The `jump_version` that `components` are for.
+    components_version: Option<u64>,
 }
 
 impl Layout {
+    pub fn new(mesh: Arc<Mesh>) -> Self {
+        Self { mesh, ..Self::default() }
+    }
+
     /// A link counts if both of its ends are within `link_radius` of the mesh.
-    pub fn new(mesh: Arc<Mesh>, links: &[Link], link_radius: f32, obstacles: &Obstacles) -> Self {
-        let mut layout = Self { components: (0..mesh.piece_count()).collect(), mesh: mesh.clone(), ..Self::default() };
-        for portal in 0..obstacles.frames().len() as u32 {
-            let touches_mesh =
-                !mesh.is_empty() && layout.add_gate(portal, obstacles) | layout.add_join(portal, obstacles);
-            layout.touches_mesh.push(touches_mesh);
+    pub fn set_links(&mut self, links: &[Link], link_radius: f32, obstacles: &Obstacles) {
+        for stop in std::mem::take(&mut self.link_stops) {
+            self.remove_stop(stop);
         }
         for link in links {
-            layout.add_link(link, link_radius, JumpKind::Link, obstacles);
+            self.add_link(link, link_radius, JumpKind::Link, obstacles);
         }
-        for link in &mesh.seam_links {
-            layout.add_link(link, 0.1, JumpKind::Seam, obstacles);
+        for link in &self.mesh.clone().seam_links {
+            self.add_link(link, 0.1, JumpKind::Seam, obstacles);
         }
-        for piece in 0..layout.components.len() {
-            layout.components[piece] = layout.components[layout.components[piece] as usize];
+    }
+
+    /// Before a search that stays within `bounds`.
+    pub fn fit_portals_in(&mut self, bounds: Bounds, obstacles: &Obstacles) {
+        if self.portals.len() < obstacles.frames().len() {
+            for portal in obstacles.portals_near(bounds) {
+                self.fit(portal, obstacles);
+            }
         }
-        layout
+        if self.components_version.replace(self.jump_version) != Some(self.jump_version) {
+            self.find_components();
+        }
+    }
+
+    /// Fits at most so many of the portals that are not. Returns whether all are now.
+    pub fn fit_some_portals(&mut self, count: usize, obstacles: &Obstacles) -> bool {
+        if self.portals.len() < obstacles.frames().len() {
+            let unfitted = obstacles.frames().map(|(portal, _)| portal).filter(|it| !self.portals.contains_key(it));
+            for portal in unfitted.take(count).collect::<Vec<_>>() {
+                self.fit(portal, obstacles);
+            }
+        }
+        self.portals.len() == obstacles.frames().len()
+    }
+
+    /// Takes out a portal that has moved or gone, or whose surroundings have changed.
+    pub fn unfit(&mut self, portal: u32) {
+        let Some(FittedPortal { gate, stops, .. }) = self.portals.remove(&portal) else { return };
+        if let Some(gate) = gate {
+            for polygon in self.gates.remove(gate as usize).polygons {
+                self.fittings_mut(polygon).gates.retain(|other| *other != gate);
+            }
+        }
+        for stop in stops {
+            self.remove_stop(stop);
+        }
+    }
+
+    /// Finds out again which portals the links pass that run through any of `changes`.
+    pub fn renew_links_in(&mut self, changes: &[Bounds], obstacles: &Obstacles) {
+        let all = changes.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        for &stop in &self.link_stops {
+            let Stop { place, jump: Some(jump) } = &self.stops[stop as usize] else { continue };
+            let ends = [*place, self.stops[jump.to as usize].place];
+            if Bounds::of(ends.map(|end| end.point + LINK_CLEARANCE)).touches(all)
+                && let Some(jump) = &mut self.stops[stop as usize].jump
+            {
+                jump.portals = portals_between(ends, obstacles);
+            }
+        }
     }
 
     pub fn fittings(&self, polygon: u32) -> Option<&Fittings> {
@@ -92,75 +159,102 @@ impl Layout {
         self.components[self.mesh.piece(polygon) as usize]
     }
 
+    /// Each jump, with the places where it starts and lands.
+    pub fn jumps(&self) -> impl Iterator<Item = ([Place; 2], &Jump)> {
+        self.stops.iter().filter_map(|(_, stop)| {
+            let jump = stop.jump.as_ref()?;
+            Some(([stop.place, self.stops[jump.to as usize].place], jump))
+        })
+    }
+
     /// Whether the mesh runs through the portal, or lies on both sides of it.
-    pub fn touches_mesh(&self, portal: u32) -> bool {
-        self.touches_mesh[portal as usize]
+    pub fn touches_mesh(&mut self, portal: u32, obstacles: &Obstacles) -> bool {
+        self.fit(portal, obstacles);
+        self.portals[&portal].touches_mesh
     }
 
     pub fn bytes(&self) -> usize {
-        self.mesh.bytes() + size_of_val(&*self.fittings_of) + size_of_val(&*self.fittings) + size_of_val(&*self.stops)
+        let stops = self.stops.capacity() * size_of::<Stop>();
+        self.mesh.bytes() + size_of_val(&*self.fittings_of) + size_of_val(&*self.fittings) + stops
     }
 
-    /// Returns whether the mesh runs through the portal.
-    fn add_gate(&mut self, portal: u32, obstacles: &Obstacles) -> bool {
+    fn fit(&mut self, portal: u32, obstacles: &Obstacles) {
+        if self.portals.contains_key(&portal) {
+            return;
+        }
+        let (frame, mut fitted) = (obstacles.frame(portal), FittedPortal::default());
+        let mut is_near_mesh = false;
+        let radius = frame.half_size.length() + SEEN_RADIUS;
+        self.mesh.visit_polygons(frame.center, frame.center, radius, |_| is_near_mesh = true);
+        if is_near_mesh {
+            self.add_gate(portal, obstacles, &mut fitted);
+            self.add_join(portal, obstacles, &mut fitted);
+        }
+        self.portals.insert(portal, fitted);
+    }
+
+    /// If the mesh runs through the portal.
+    fn add_gate(&mut self, portal: u32, obstacles: &Obstacles, fitted: &mut FittedPortal) {
         let mesh = self.mesh.clone();
-        let Some(gate) = Gate::new(&mesh, &obstacles.frames()[portal as usize], portal) else { return false };
-        let number = self.gates.len() as u32;
+        let Some(gate) = Gate::new(&mesh, obstacles.frame(portal), portal) else { return };
+        let number = self.gates.vacant_key() as u32;
         for &polygon in &gate.polygons {
             self.fittings_mut(polygon).gates.push(number);
         }
         for place in gate.tips(&mesh) {
-            self.add_stop(place, None);
+            fitted.stops.push(self.add_stop(place));
         }
-        self.gates.push(gate);
-        true
+        self.gates.insert(gate);
+        (fitted.gate, fitted.touches_mesh) = (Some(number), true);
     }
 
-    /// Returns whether there is mesh on both sides.
-    fn add_join(&mut self, portal: u32, obstacles: &Obstacles) -> bool {
-        let frame = &obstacles.frames()[portal as usize];
+    /// If there is mesh on both sides, and no straight walk from one to the other.
+    fn add_join(&mut self, portal: u32, obstacles: &Obstacles, fitted: &mut FittedPortal) {
+        let frame = obstacles.frame(portal);
         let floor_on = |side: f32| {
             // The middle of a portal whose origin was put on the floor is in the floor.
             let point = frame.nearest(frame.center + Vec3::Y * 0.2) + frame.normal() * side * (DOOR_DEPTH + 0.05);
             let search = AnchorSearch { point, floor: floor_under(point, obstacles), mesh: &self.mesh, obstacles };
             search.own_floor(|place| frame.depth(place + Vec3::Y * 0.1) * side > 0.0)
         };
-        let [Some(a), Some(b)] = [1.0, -1.0].map(floor_on) else { return false };
+        let [Some(a), Some(b)] = [1.0, -1.0].map(floor_on) else { return };
+        fitted.touches_mesh = true;
         if !self.mesh.sees(a, b, |_| ()) {
             let across = flat(a.point).distance(flat(frame.center)) + flat(b.point).distance(flat(frame.center));
             let length = (across as f32).hypot(a.point.y - b.point.y);
-            self.add_jump([a, b], Jump { to: NONE, length, portals: smallvec![portal], kind: JumpKind::Portal });
+            let jump = Jump { to: NONE, length, portals: smallvec![portal], kind: JumpKind::Portal };
+            fitted.stops.extend(self.add_jump([a, b], jump, JumpKind::Portal));
         }
-        true
     }
 
     fn add_link(&mut self, link: &Link, radius: f32, kind: JumpKind, obstacles: &Obstacles) {
         let [Some(a), Some(b)] = [link.from, link.to].map(|end| self.mesh.nearest(end, radius)) else { return };
-        let crossings = obstacles.crossings(a.point + LINK_CLEARANCE, b.point + LINK_CLEARANCE);
-        let portals = crossings.iter().map(|crossing| crossing.portal).collect();
-        self.add_jump([a, b], Jump { to: NONE, length: a.point.distance(b.point), portals, kind });
+        let portals = portals_between([a, b], obstacles);
+        let jump = Jump { to: NONE, length: a.point.distance(b.point), portals, kind };
+        let stops = self.add_jump([a, b], jump, if link.is_one_way { JumpKind::WrongWay } else { kind });
+        self.link_stops.extend(stops);
     }
 
-    fn add_jump(&mut self, ends: [Place; 2], jump: Jump) {
-        let first = self.stops.len() as u32;
-        let back = Jump { to: first, portals: jump.portals.iter().rev().copied().collect(), ..jump };
-        self.add_stop(ends[0], Some(Jump { to: first + 1, ..jump }));
-        self.add_stop(ends[1], Some(back));
-        // Each component points at a lower one or at itself, so one pass upward settles them all.
-        let [a, b] = ends.map(|end| {
-            let mut component = self.mesh.piece(end.polygon);
-            while self.components[component as usize] != component {
-                component = self.components[component as usize];
-            }
-            component
-        });
-        self.components[a.max(b) as usize] = a.min(b);
+    /// Returns its two stops.
+    fn add_jump(&mut self, ends: [Place; 2], jump: Jump, kind_back: JumpKind) -> [u32; 2] {
+        let [first, second] = ends.map(|end| self.add_stop(end));
+        let back = Jump { to: first, portals: jump.portals.iter().rev().copied().collect(), kind: kind_back, ..jump };
+        self.stops[first as usize].jump = Some(Jump { to: second, ..jump });
+        self.stops[second as usize].jump = Some(back);
+        self.jump_version += 1;
+        [first, second]
     }
 
-    fn add_stop(&mut self, place: Place, jump: Option<Jump>) {
-        let number = self.stops.len() as u32;
+    fn add_stop(&mut self, place: Place) -> u32 {
+        let number = self.stops.insert(Stop { place, jump: None }) as u32;
         self.fittings_mut(place.polygon).stops.push(number);
-        self.stops.push(Stop { place, jump });
+        number
+    }
+
+    fn remove_stop(&mut self, number: u32) {
+        let Stop { place, jump } = self.stops.remove(number as usize);
+        self.fittings_mut(place.polygon).stops.retain(|other| *other != number);
+        self.jump_version += u64::from(jump.is_some());
     }
 
     fn fittings_mut(&mut self, polygon: u32) -> &mut Fittings {
@@ -172,4 +266,28 @@ impl Layout {
         }
         &mut self.fittings[*slot as usize]
     }
+
+    fn find_components(&mut self) {
+        let mut components: Vec<u32> = (0..self.mesh.piece_count()).collect();
+        // Each component points at a lower one or at itself, so one pass upward settles them all.
+        for (ends, _) in self.jumps() {
+            let [a, b] = ends.map(|end| {
+                let mut component = self.mesh.piece(end.polygon);
+                while components[component as usize] != component {
+                    component = components[component as usize];
+                }
+                component
+            });
+            components[a.max(b) as usize] = a.min(b);
+        }
+        for piece in 0..components.len() {
+            components[piece] = components[components[piece] as usize];
+        }
+        self.components = components;
+    }
+}
+
+fn portals_between(ends: [Place; 2], obstacles: &Obstacles) -> Portals {
+    let [from, to] = ends.map(|end| end.point + LINK_CLEARANCE);
+    obstacles.crossings(from, to).iter().map(|crossing| crossing.portal).collect()
 }

@@ -1,21 +1,20 @@
 //! Finds each pair's walk over the navigation mesh, with the path finder that the game has chosen.
 
-use std::sync::{Arc, LazyLock};
-
 use super::anchors::Anchors;
 use super::endpoint::Endpoint;
+use super::ground::Ground;
 use super::layout::Layout;
 use super::pair::Pair;
 use super::server::NavigationServer;
-use super::server_search::ServerSearch;
+use super::server_search::Inquiry;
 use super::tiles::Tiles;
-use super::unread;
 use super::walk::Walk;
 use super::wavefront::{Goal, Wavefront};
+use super::{threads, unread};
 use crate::geometry::{Door, Obstacles};
 
-/// Fewer searches than this are over before another thread has started.
-const SEARCHES_FOR_A_THREAD: usize = 12;
+/// Fewer searches than this are over before another thread has woken.
+const SEARCHES_FOR_A_THREAD: usize = 4;
 /// A search counts the way through the middle of a window, which can be this much too long.
 const WINDOW_SLACK: f32 = 2.0;
 
@@ -28,66 +27,67 @@ pub enum PathFinder {
 
 #[derive(Default)]
 pub struct MeshSearch {
-    layout: Arc<Layout>,
-    /// The layout as the navigation server gets it, from when that was first needed.
-    tiles: Option<Tiles>,
     /// One for each thread.
     wavefronts: Vec<Wavefront>,
 }
 
 /// What a search reads.
 #[derive(Clone, Copy)]
-struct View<'a> {
+pub struct View<'a> {
     layout: &'a Layout,
+    tiles: &'a Tiles,
     obstacles: &'a Obstacles,
     doors: &'a [Door],
 }
 
+/// The search for one pair's walk.
+struct Progress {
+    /// The cheapest so far, from the sound to the ear.
+    walk: Option<Walk>,
+    /// No further search can better it.
+    is_final: bool,
+}
+
+impl Progress {
+    fn offer(&mut self, found: Option<Walk>, is_reversed: bool) {
+        if let Some(found) = found.filter(|found| self.walk.as_ref().is_none_or(|walk| found.cost < walk.cost)) {
+            self.walk = Some(if is_reversed { found.reversed() } else { found });
+        }
+    }
+}
+
 impl MeshSearch {
-    pub fn layout(&self) -> &Arc<Layout> {
-        &self.layout
-    }
-
-    pub fn set_layout(&mut self, layout: Arc<Layout>) {
-        (self.layout, self.tiles) = (layout, None);
-    }
-
     /// For the pairs of each sound, in order: the walks from the sound to the ear that were found.
+    ///
+    /// `server_work` is what the turn's queries have cost so far. With None, the server is asked only about unread regions.
     pub fn walks(
         &mut self,
         sounds: &[Vec<Pair>],
-        path_finder: PathFinder,
+        view: View,
         server: &mut dyn NavigationServer,
-        obstacles: &Obstacles,
-        doors: &[Door],
+        server_work: Option<&mut usize>,
     ) -> Vec<Vec<Option<Walk>>> {
-        let view = View { layout: &self.layout, obstacles, doors };
-        let mut walks: Vec<Vec<_>> =
-            sounds.iter().map(|pairs| pairs.iter().map(|pair| view.straight_walk(pair)).collect()).collect();
-        let threads = if path_finder == PathFinder::Wavefront { thread_count(sounds.len()) } else { 1 };
-        self.wavefronts.resize_with(self.wavefronts.len().max(threads), Wavefront::default);
-        if path_finder == PathFinder::Wavefront {
-            view.search_on_threads(&mut self.wavefronts[..threads], sounds, &mut walks);
+        let mut searches: Vec<Vec<_>> =
+            sounds.iter().map(|pairs| pairs.iter().map(|pair| view.try_straight_walk(pair)).collect()).collect();
+        let thread_count = (sounds.len() / SEARCHES_FOR_A_THREAD).clamp(1, threads::count());
+        self.wavefronts.resize_with(self.wavefronts.len().max(thread_count), Wavefront::default);
+        if let Some(work) = server_work {
+            let all = sounds.iter().flatten().zip(searches.iter_mut().flatten());
+            view.ask_server(all.filter(|(_, search)| !search.is_final), &mut self.wavefronts[0], server, work);
         }
-        for (pair, walk) in sounds.iter().flatten().zip(walks.iter_mut().flatten()) {
-            let ([from, to], is_swapped) = pair.ordered();
-            let mut found = None;
-            if path_finder == PathFinder::NavigationServer && view.needs_search(pair, walk) {
-                let tiles = self.tiles.get_or_insert_with(|| Tiles::new(view.layout));
-                let mut search =
-                    ServerSearch { layout: view.layout, doors, tiles, server, wavefront: &mut self.wavefronts[0] };
-                found = search.search(view.anchors(from), view.goal(pair, to));
-            }
+        let share = sounds.len().div_ceil(thread_count).max(1);
+        let jobs = self.wavefronts.iter_mut().zip(sounds.chunks(share).zip(searches.chunks_mut(share)));
+        threads::run_all(jobs, |(wavefront, (sounds, searches))| {
+            sounds.iter().zip(searches).for_each(|(pairs, searches)| view.search(wavefront, pairs, searches));
+        });
+        for (pair, search) in sounds.iter().flatten().zip(searches.iter_mut().flatten()) {
             // The game's own map has every region, so its path is asked for even where the copy has one.
             if !pair.is_settled() && server.has_unread_region_near(pair.ends[0].point, pair.bound()) {
-                let on_game_map = unread::search(obstacles, doors, server, from, to);
-                found = found.into_iter().chain(on_game_map).min_by(|a, b| a.cost.total_cmp(&b.cost));
-            }
-            if let Some(found) = found.filter(|found| walk.as_ref().is_none_or(|walk| found.cost < walk.cost)) {
-                *walk = Some(if is_swapped { found.reversed() } else { found });
+                let ([from, to], is_swapped) = pair.ordered();
+                search.offer(unread::search(view.obstacles, view.doors, server, from, to), is_swapped);
             }
         }
-        walks
+        searches.into_iter().map(|searches| searches.into_iter().map(|search| search.walk).collect()).collect()
     }
 
     /// How many polygons the wavefronts have looked into so far.
@@ -95,27 +95,27 @@ impl MeshSearch {
         self.wavefronts.iter().map(|wavefront| wavefront.polygons_searched).sum()
     }
 
-    /// Of the copy of the mesh, with what searches keep for it.
+    /// Of what the searches keep.
     pub fn bytes(&self) -> usize {
-        self.layout.bytes() + self.wavefronts.iter().map(Wavefront::bytes).sum::<usize>()
+        self.wavefronts.iter().map(Wavefront::bytes).sum()
     }
 }
 
 impl<'a> View<'a> {
+    pub fn new(ground: &'a Ground, obstacles: &'a Obstacles, doors: &'a [Door]) -> Self {
+        Self { layout: &ground.layout, tiles: &ground.tiles, obstacles, doors }
+    }
+
     fn anchors(&self, end: &'a Endpoint) -> &'a Anchors {
         end.anchors(&self.layout.mesh, self.obstacles)
     }
 
-    fn straight_walk(&self, pair: &Pair) -> Option<Walk> {
+    fn try_straight_walk(&self, pair: &Pair) -> Progress {
         if pair.is_settled() || self.layout.mesh.is_empty() {
-            return None;
+            return Progress { walk: None, is_final: true };
         }
-        Walk::straight(self.layout, self.doors, pair.ends.each_ref().map(|end| self.anchors(end)))
-    }
-
-    /// False if the pair has a route, or a straight walk, that nothing can better.
-    fn needs_search(&self, pair: &Pair, straight: &Option<Walk>) -> bool {
-        !pair.is_settled() && !self.layout.mesh.is_empty() && straight.as_ref().is_none_or(|walk| walk.pays(self.doors))
+        let walk = Walk::straight(self.layout, self.doors, pair.ends.each_ref().map(|end| self.anchors(end)));
+        Progress { is_final: walk.as_ref().is_some_and(|walk| !walk.pays(self.doors)), walk }
     }
 
     /// A search goes by way of the anchors, which the route then leaves out.
@@ -127,39 +127,45 @@ impl<'a> View<'a> {
         Goal { anchors: self.anchors(end), limit: pair.bound() + slack + 2.0 * both_aside as f32 }
     }
 
-    fn search_on_threads(self, wavefronts: &mut [Wavefront], sounds: &[Vec<Pair>], walks: &mut [Vec<Option<Walk>>]) {
-        if let [only] = wavefronts {
-            return self.search(only, sounds, walks);
-        }
-        let share = sounds.len().div_ceil(wavefronts.len());
-        std::thread::scope(|scope| {
-            let mut shares = wavefronts.iter_mut().zip(sounds.chunks(share).zip(walks.chunks_mut(share)));
-            let own = shares.next();
-            for (wavefront, (sounds, walks)) in shares {
-                scope.spawn(move || self.search(wavefront, sounds, walks));
-            }
-            if let Some((wavefront, (sounds, walks))) = own {
-                self.search(wavefront, sounds, walks);
-            }
-        });
-    }
-
-    /// One search for all ears of each sound.
-    fn search(self, wavefront: &mut Wavefront, sounds: &[Vec<Pair>], walks: &mut [Vec<Option<Walk>>]) {
-        for (pairs, walks) in sounds.iter().zip(walks) {
-            let open: Vec<usize> = (0..pairs.len()).filter(|&at| self.needs_search(&pairs[at], &walks[at])).collect();
-            let Some(&first) = open.first() else { continue };
-            let goals: Vec<_> = open.iter().map(|&at| self.goal(&pairs[at], &pairs[at].ends[1])).collect();
-            let found = wavefront.search(self.layout, self.doors, self.anchors(&pairs[first].ends[0]), &goals, None);
-            for (at, walk) in open.into_iter().zip(found) {
-                walks[at] = walk.or(walks[at].take());
+    /// For as many of the pairs as the turn can afford, in order.
+    fn ask_server<'b>(
+        self,
+        open: impl Iterator<Item = (&'a Pair, &'b mut Progress)>,
+        wavefront: &mut Wavefront,
+        server: &mut dyn NavigationServer,
+        work: &mut usize,
+    ) {
+        let mut inquiries = Vec::new();
+        for (pair, search) in open {
+            let ([from, to], is_swapped) = pair.ordered();
+            let (from, goal) = (self.anchors(from), self.goal(pair, to));
+            if let Some(inquiry) = Inquiry::new(self.layout, self.tiles, from, goal, work) {
+                inquiries.push((inquiry, from, goal, is_swapped, search));
             }
         }
+        let queries: Vec<_> = inquiries.iter().flat_map(|(inquiry, ..)| &inquiry.queries).collect();
+        let paths = if queries.is_empty() { Vec::new() } else { server.private_paths(self.tiles, &queries) };
+        let mut paths = paths.into_iter();
+        for (inquiry, from, goal, is_swapped, search) in inquiries {
+            let own: Vec<_> = paths.by_ref().take(inquiry.queries.len()).collect();
+            let answer = inquiry.answer(&own, wavefront, self.layout, self.doors, from, goal);
+            search.offer(answer.walk, is_swapped);
+            search.is_final = answer.is_final;
+        }
     }
-}
 
-fn thread_count(sounds: usize) -> usize {
-    static CORES: LazyLock<usize> =
-        LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8)));
-    (sounds / SEARCHES_FOR_A_THREAD).clamp(1, *CORES)
+    /// One search for all ears of a sound that are still open.
+    fn search(self, wavefront: &mut Wavefront, pairs: &'a [Pair], searches: &mut [Progress]) {
+        let open: Vec<usize> = (0..pairs.len()).filter(|&at| !searches[at].is_final).collect();
+        let Some(&first) = open.first() else { return };
+        let goal = |&at: &usize| {
+            let goal = self.goal(&pairs[at], &pairs[at].ends[1]);
+            Goal { limit: searches[at].walk.as_ref().map_or(goal.limit, |walk| goal.limit.min(walk.cost)), ..goal }
+        };
+        let goals: Vec<_> = open.iter().map(goal).collect();
+        let found = wavefront.search(self.layout, self.doors, self.anchors(&pairs[first].ends[0]), &goals);
+        for (at, walk) in open.into_iter().zip(found) {
+            searches[at].offer(walk, false);
+        }
+    }
 }

@@ -8,29 +8,42 @@ mod cost;
 mod endpoint;
 mod estimate;
 mod gate;
+mod ground;
+mod grounds;
 mod layout;
 mod mesh_search;
 mod pair;
 mod router;
+mod rules;
 mod server;
 mod server_search;
+mod threads;
 mod tiles;
 mod unread;
+mod versions;
 mod walk;
 mod wavefront;
+mod ways;
 
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use crate::geometry::Bounds;
 pub use crate::geometry::{Door, Frame};
 pub use conditions::Conditions;
-pub use layout::Layout;
 pub use mesh_search::PathFinder;
-pub use router::{Router, Rules, WallLoss};
-pub use server::NavigationServer;
+pub use router::Router;
+pub use rules::{Rules, WallLoss};
+pub use server::{NavigationServer, PathQuery};
+pub use threads::stop_threads;
 pub use tiles::{Tile, Tiles};
+
+/// A walk may start this far from its end, and stray as far beyond its limit.
+const ANCHOR_MARGIN: f32 = 8.0;
+/// A route that may be of any length is still likely to stay this near to its ends.
+const LIKELY_DETOUR: f32 = 32.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ear {
@@ -56,6 +69,26 @@ pub struct Route {
     pub apparent_position: Vec3,
     /// 0 in the open, toward 1 with bends, doors and walls.
     pub muffling: f32,
+}
+
+impl Request {
+    /// No route that is within its ear's limit leaves these bounds.
+    pub fn reach(&self) -> Bounds {
+        self.bounds(1e8)
+    }
+
+    /// `reach`, without the far detours that are allowed and unlikely.
+    pub fn neighbourhood(&self) -> Bounds {
+        self.bounds(LIKELY_DETOUR)
+    }
+
+    fn bounds(&self, max_detour: f32) -> Bounds {
+        let of_ear = |ear: &Ear| {
+            let radius = (ear.limit / 2.0).min(self.sound.distance(ear.position) / 2.0 + max_detour);
+            Bounds::around(self.sound.midpoint(ear.position), radius + ANCHOR_MARGIN)
+        };
+        self.ears.iter().map(of_ear).fold(Bounds::EMPTY, Bounds::union)
+    }
 }
 
 impl Route {

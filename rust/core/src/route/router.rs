@@ -1,129 +1,252 @@
-//! Tries the ways from a sound to its ears, the quickest to find first, and keeps the cheapest.
+//! Holds the copy of the level. Tries the ways from a sound to its ears, the quickest to find first, and keeps the cheapest.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
 use super::conditions::Conditions;
-use super::cost::{Walls, Waypoint, Waypoints};
-use super::endpoint::{Endpoint, EndpointCache};
-use super::layout::Layout;
-use super::mesh_search::{MeshSearch, PathFinder};
+use super::endpoint::{EndpointCache, Sides};
+use super::ground::Ground;
+use super::grounds::Grounds;
+use super::mesh_search::{MeshSearch, PathFinder, View};
 use super::pair::Pair;
+use super::rules::Rules;
 use super::server::NavigationServer;
-use super::walk::Walk;
-use super::{Request, Route, estimate};
+use super::versions::Versions;
+use super::ways::Ways;
+use super::{ANCHOR_MARGIN, Request, Route, estimate};
 use crate::air::Air;
-use crate::geometry::{Door, Obstacles, walls_between};
-use crate::mesh::{Link, Mesh};
+use crate::geometry::{Bounds, Door, Frame, Obstacles, reach_of, walls_between};
+use crate::mesh::{Link, Mesh, Region};
 
-/// On a mesh with no collider under it, the colliders say what is in sight only if there is one this near.
-const COLLIDERS_NEARBY: f32 = 10.0;
-/// A route over the mesh that cuts through a collider gives way to one through the air that is at most so many times
-/// as dear, and so many metres more.
-const FAIR_DETOUR: (f32, f32) = (1.5, 2.0);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rules {
-    pub path_finder: PathFinder,
-    /// Whether sound bends round the colliders.
-    pub through_air: bool,
-    /// None if sound does not go through walls.
-    pub wall_loss: Option<WallLoss>,
-}
-
-/// In metres of route.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct WallLoss {
-    pub per_wall: f32,
-    pub per_meter: f32,
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        Self { path_finder: PathFinder::default(), through_air: true, wall_loss: None }
-    }
-}
+/// Fitting so many portals to the mesh takes about half a millisecond.
+const PORTALS_AHEAD: usize = 24;
 
 #[derive(Default)]
 pub struct Router {
     pub rules: Rules,
-    /// One for each of the air's frames.
-    pub doors: Vec<Door>,
+    /// By the portals' numbers. A turn that is not finished holds on to the list as it was.
+    doors: Arc<Vec<Door>>,
     air: Air,
+    grounds: Grounds,
     mesh_search: MeshSearch,
-    endpoints: EndpointCache,
+    versions: Versions,
 }
 
+/// Changing the level.
+impl Router {
+    /// To change the colliders.
+    pub fn edit_air(&mut self) -> &mut Air {
+        self.grounds.all_mut().for_each(|ground| ground.endpoints.clear());
+        &mut self.air
+    }
+
+    /// Returns the portal's number. `is_new` is false for one that was only removed to be moved.
+    pub fn add_portal(&mut self, frame: Frame, door: Door, is_new: bool) -> u32 {
+        let portal = self.edit_air().add_portal(frame, is_new);
+        let doors = Arc::make_mut(&mut self.doors);
+        doors.resize(doors.len().max(portal as usize + 1), Door::default());
+        doors[portal as usize] = door;
+        portal
+    }
+
+    pub fn remove_portal(&mut self, portal: u32) {
+        self.grounds.unfit(portal);
+        self.edit_air().remove_portal(portal);
+        Arc::make_mut(&mut self.doors)[portal as usize] = Door::default();
+    }
+
+    pub fn set_door(&mut self, portal: u32, door: Door) {
+        if self.doors[portal as usize] != door {
+            Arc::make_mut(&mut self.doors)[portal as usize] = door;
+            self.versions.note(reach_of(self.air.obstacles().frame(portal)));
+        }
+    }
+
+    /// A link counts if both of its ends are within `link_radius` of the mesh.
+    pub fn set_mesh(&mut self, regions: &[Region], links: &[Link], link_radius: f32) {
+        self.apply_changes();
+        self.grounds.set_regions(regions, &mut self.versions);
+        if self.grounds.set_links(links, link_radius, self.air.obstacles()) {
+            self.versions.note_everywhere();
+        }
+        self.update_mesh(false);
+    }
+
+    /// Takes over a mesh that a thread has joined. With `must_finish`, it waits for that.
+    pub fn update_mesh(&mut self, must_finish: bool) {
+        if !self.grounds.is_joined() {
+            self.apply_changes();
+            self.grounds.update(must_finish, self.air.obstacles(), &mut self.versions);
+        }
+    }
+
+    /// Lets the air and the mesh follow the changes to colliders and portals.
+    pub fn apply_changes(&mut self) {
+        self.air.apply_changes();
+        let disturbed = self.air.take_disturbed();
+        if disturbed.is_empty() {
+            return;
+        }
+        let obstacles = self.air.obstacles();
+        for &bounds in &disturbed {
+            self.versions.note(bounds);
+            obstacles.portals_near(bounds).into_iter().for_each(|portal| self.grounds.unfit(portal));
+        }
+        self.grounds.all_mut().for_each(|ground| ground.layout.renew_links_in(&disturbed, obstacles));
+    }
+
+    /// Does a little of what searches would otherwise do. Returns whether all is done. See [`Air::build_ahead`].
+    pub fn build_ahead(&mut self, ears: &[Vec3]) -> bool {
+        self.apply_changes();
+        self.air.build_ahead(self.rules.through_air.then_some(ears));
+        self.grounds.choose_whole();
+        let are_portals_fitted = self.grounds.is_joined()
+            && self.grounds.chosen_mut().layout.fit_some_portals(PORTALS_AHEAD, self.air.obstacles());
+        are_portals_fitted && self.air.is_built()
+    }
+}
+
+/// Reading the level.
 impl Router {
     pub fn air(&self) -> &Air {
         &self.air
     }
 
-    /// To change the colliders or the portals. After a change to the portals, call `set_mesh` too.
-    pub fn edit_air(&mut self) -> &mut Air {
-        self.endpoints.clear();
-        &mut self.air
+    /// While a thread joins a new copy, this is the old one.
+    pub fn mesh(&self) -> &Mesh {
+        &self.grounds.whole().layout.mesh
     }
 
-    /// See [`Air::build_ahead`].
-    pub fn build_ahead(&mut self, ears: &[Vec3]) {
-        self.air.build_ahead(self.rules.through_air.then_some(ears));
-    }
-
-    /// For a turn that begins now.
-    pub fn conditions(&self) -> Conditions {
-        Conditions { doors: Some(Arc::new(self.doors.clone())), server_work: 0 }
-    }
-
-    pub fn are_doors_as_in(&self, conditions: &Conditions) -> bool {
-        conditions.doors.as_ref().is_none_or(|doors| **doors == self.doors)
+    pub fn is_mesh_joined(&self) -> bool {
+        self.grounds.is_joined()
     }
 
     pub fn doors(&self) -> &[Door] {
         &self.doors
     }
 
+    /// For a turn that begins now.
+    pub fn conditions(&self) -> Conditions {
+        Conditions { doors: Some(self.doors.clone()), ..Conditions::default() }
+    }
+
+    pub fn are_doors_as_in(&self, conditions: &Conditions) -> bool {
+        conditions.doors.as_ref().is_none_or(|doors| Arc::ptr_eq(doors, &self.doors))
+    }
+
+    /// As of the last `apply_changes`.
+    pub fn versions(&self) -> &Versions {
+        &self.versions
+    }
+
     /// Counts the work of all searches so far. A route round a corner or two takes about a thousand.
     pub fn work(&self) -> u64 {
-        self.mesh_search.polygons_searched() + 10 * self.air.search_steps()
+        self.polygons_searched() + 10 * self.air.search_steps()
     }
 
-    pub fn layout(&self) -> &Arc<Layout> {
-        self.mesh_search.layout()
+    pub fn polygons_searched(&self) -> u64 {
+        self.mesh_search.polygons_searched()
     }
 
-    /// Fits the portals and the links to the mesh. A link counts if both of its ends are within `link_radius` of it.
-    pub fn set_mesh(&mut self, mesh: Arc<Mesh>, links: &[Link], link_radius: f32) {
-        self.edit_air().apply_changes();
-        self.doors.resize(self.air.obstacles().frames().len(), Door::default());
-        self.mesh_search.set_layout(Arc::new(Layout::new(mesh, links, link_radius, self.air.obstacles())));
+    /// Of the copy of the mesh, with what searches keep for it.
+    pub fn mesh_bytes(&self) -> usize {
+        let Ground { layout, tiles, .. } = self.grounds.whole();
+        layout.bytes() + tiles.bytes() + self.mesh_search.bytes()
     }
 
+    /// Whether the mesh runs through the portal, or lies on both sides of it.
+    pub fn touches_mesh(&mut self, portal: u32) -> bool {
+        self.apply_changes();
+        self.grounds.choose_whole();
+        self.grounds.chosen_mut().layout.touches_mesh(portal, self.air.obstacles())
+    }
+
+    /// The owners of the colliders on the straight line, in order, without the doors of the portals on it.
+    pub fn obstacles_between(&mut self, from: Vec3, to: Vec3) -> Vec<u64> {
+        let [from, to] = [from, to].map(|end| self.sides_of(end)[0].open);
+        walls_between(from, to, self.air.obstacles()).iter().map(|wall| wall.owner).collect()
+    }
+
+    pub fn has_collider_under(&mut self, point: Vec3) -> bool {
+        self.sides_of(point)[0].floor.is_some()
+    }
+
+    /// See [`estimate::walkable_near`].
+    pub fn walkable_near(&mut self, server: &mut dyn NavigationServer, sound: Vec3, offset: Vec2) -> Vec3 {
+        self.apply_changes();
+        let bounds = Bounds::around(sound, offset.length() + ANCHOR_MARGIN);
+        self.grounds.choose(bounds, self.air.obstacles(), &mut self.versions);
+        let sides = self.sides_of(sound);
+        estimate::walkable_near(&sides[0], offset, &self.grounds.chosen().layout.mesh, self.air.obstacles(), server)
+    }
+
+    fn sides_of(&mut self, point: Vec3) -> Sides {
+        self.apply_changes();
+        self.grounds.chosen_mut().endpoints.get(point, self.air.obstacles())
+    }
+}
+
+/// Finding routes.
+impl Router {
     /// The route to each ear of each request, in order. None where there is none within the ear's limit.
     ///
     /// `own_wall_loss` gives the loss of a collider's owner that has one of its own.
     pub fn routes(
         &mut self,
         requests: &[Request],
+        conditions: &mut Conditions,
         server: &mut dyn NavigationServer,
         own_wall_loss: &dyn Fn(u64) -> Option<f32>,
     ) -> Vec<Option<Route>> {
-        self.air.apply_changes();
-        let mut sounds = self.pairs_of(requests);
-        for pair in sounds.iter_mut().flatten() {
-            self.try_sight(pair, server);
+        self.apply_changes();
+        let is_stale = |request: &Request| !conditions.is_hurried && self.grounds.is_stale_in(request.neighbourhood());
+        let are_stale: Vec<bool> = requests.iter().map(is_stale).collect();
+        let (mut routes, mut rest) = (Vec::new(), requests);
+        for run in are_stale.chunk_by(|a, b| !a && !b) {
+            let (batch, later) = rest.split_at(run.len());
+            rest = later;
+            if run[0] {
+                self.grounds.choose(batch[0].reach(), self.air.obstacles(), &mut self.versions);
+            } else {
+                self.grounds.choose_whole();
+            }
+            routes.append(&mut self.routes_on_chosen_ground(batch, conditions, server, own_wall_loss));
         }
-        let walks = self.mesh_search.walks(&sounds, self.rules.path_finder, server, self.air.obstacles(), &self.doors);
-        for (pairs, walks) in sounds.iter_mut().zip(walks) {
-            let cutting = pairs.iter_mut().zip(walks).map(|(pair, walk)| self.try_walk(pair, &walk?)).collect();
-            self.try_air(pairs, cutting, server);
-        }
+        routes
+    }
 
+    fn routes_on_chosen_ground(
+        &mut self,
+        requests: &[Request],
+        conditions: &mut Conditions,
+        server: &mut dyn NavigationServer,
+        own_wall_loss: &dyn Fn(u64) -> Option<f32>,
+    ) -> Vec<Option<Route>> {
+        let doors = self.doors_under(conditions);
+        let (obstacles, has_regions) = (self.air.obstacles().clone(), self.grounds.has_regions());
+        let ground = self.grounds.chosen_mut();
+        for request in requests {
+            ground.layout.fit_portals_in(request.reach(), &obstacles);
+        }
+        ground.tiles.follow_jumps(&ground.layout);
+        let mut sounds = pairs_of(requests, &mut ground.endpoints, &obstacles);
+        let (mesh, doors) = (&ground.layout.mesh, &doors[..]);
+        let mut ways = Ways { rules: self.rules, air: &mut self.air, mesh, has_regions, doors, server };
+
+        for pair in sounds.iter_mut().flatten() {
+            ways.try_sight(pair);
+        }
+        let server_work =
+            (self.rules.path_finder == PathFinder::NavigationServer).then_some(&mut conditions.server_work);
+        let walks = self.mesh_search.walks(&sounds, View::new(ground, &obstacles, doors), ways.server, server_work);
+        for (pairs, walks) in sounds.iter_mut().zip(walks) {
+            let cutting = pairs.iter_mut().zip(walks).map(|(pair, walk)| ways.try_walk(pair, &walk?)).collect();
+            ways.try_air(pairs, cutting);
+        }
         let mut routes = vec![None::<Route>; requests.iter().map(|request| request.ears.len()).sum()];
         for mut pair in sounds.into_iter().flatten() {
-            self.try_walls(&mut pair, server, own_wall_loss);
+            ways.try_walls(&mut pair, own_wall_loss);
             if let Some(other_side) = routes[pair.ear].take() {
                 pair.offer(other_side);
             }
@@ -132,163 +255,36 @@ impl Router {
         routes
     }
 
-    /// The owners of the colliders on the straight line, in order, without the doors of the portals on it.
-    pub fn obstacles_between(&mut self, from: Vec3, to: Vec3) -> Vec<u64> {
-        self.air.apply_changes();
-        let [from, to] = [from, to].map(|end| self.endpoints.get(end, self.air.obstacles())[0].open);
-        walls_between(from, to, self.air.obstacles()).iter().map(|wall| wall.owner).collect()
-    }
-
-    pub fn has_collider_under(&mut self, point: Vec3) -> bool {
-        self.air.apply_changes();
-        self.endpoints.get(point, self.air.obstacles())[0].floor.is_some()
-    }
-
-    /// See [`estimate::walkable_near`].
-    pub fn walkable_near(&mut self, server: &mut dyn NavigationServer, sound: Vec3, offset: Vec2) -> Vec3 {
-        self.air.apply_changes();
-        let sides = self.endpoints.get(sound, self.air.obstacles());
-        estimate::walkable_near(&sides[0], offset, &self.layout().mesh, self.air.obstacles(), server)
-    }
-
-    pub fn mesh_search(&self) -> &MeshSearch {
-        &self.mesh_search
-    }
-
-    /// The pairs of each sound. A sound in a door counts as two.
-    fn pairs_of(&mut self, requests: &[Request]) -> Vec<Vec<Pair>> {
-        let (mut sounds, mut first_ear) = (Vec::with_capacity(requests.len()), 0);
-        for Request { sound, ears } in requests.iter().filter(|request| !request.ears.is_empty()) {
-            for sound in self.endpoints.get(*sound, self.air.obstacles()) {
-                let mut pairs = Vec::with_capacity(ears.len());
-                for (ear, number) in ears.iter().zip(first_ear..) {
-                    for end in self.endpoints.get(ear.position, self.air.obstacles()) {
-                        pairs.push(Pair {
-                            ends: [sound.clone(), end],
-                            ear: number,
-                            limit: ear.limit.min(1e30),
-                            best: None,
-                        });
-                    }
-                }
-                sounds.push(pairs);
-            }
-            first_ear += ears.len();
+    /// Portals that have come since the turn began count as they are now.
+    fn doors_under(&self, conditions: &mut Conditions) -> Arc<Vec<Door>> {
+        let Some(doors) = &mut conditions.doors else { return self.doors.clone() };
+        if doors.len() < self.doors.len() {
+            let newer = &self.doors[doors.len()..];
+            Arc::make_mut(doors).extend_from_slice(newer);
         }
-        sounds
+        doors.clone()
     }
+}
 
-    fn try_sight(&self, pair: &mut Pair, server: &dyn NavigationServer) {
-        let [from, to] = pair.ordered().0.map(|end| end.open);
-        if from == to || self.trusts_sight(pair, server) && self.obstacles().is_clear(from, to) {
-            self.offer_straight(pair, Walls::default());
-        }
-    }
-
-    /// Offers the route along the walk. But one that cuts through a collider is returned, for the air to better.
-    fn try_walk(&self, pair: &mut Pair, walk: &Walk) -> Option<Route> {
-        let line = walk.lift(pair.open_points(), self.obstacles().frames());
-        let route = pair.route(&line, Walls::default(), self.obstacles(), &self.doors);
-        if route.distance > pair.bound() {
-            return None;
-        }
-        let (mut is_cutting, mut is_cut_at_seam) = (false, false);
-        for leg in line.windows(2).filter(|_| !walk.has_link) {
-            let _ = self.obstacles().visit_wall_faces(leg[0].point, leg[1].point, |hit| {
-                let is_wall = hit.normal.y.abs() < 0.7;
-                is_cutting = true;
-                is_cut_at_seam |=
-                    is_wall && self.layout().mesh.has_seam_under(leg[0].point.lerp(leg[1].point, hit.share));
-                ControlFlow::Continue(())
-            });
-        }
-        // The game says where agents walk. That two meshes join, at a seam or by a portal, is only our guess.
-        if is_cut_at_seam || is_cutting && walk.climbs() && self.rules.through_air {
-            return None;
-        }
-        if is_cutting {
-            return Some(route);
-        }
-        pair.offer(route);
-        None
-    }
-
-    /// For the pairs of one sound, each with what `try_walk` has returned.
-    fn try_air(&mut self, pairs: &mut [Pair], mut cutting: Vec<Option<Route>>, server: &dyn NavigationServer) {
-        let is_hidden = |&at: &usize| !pairs[at].is_settled() && self.trusts_air(&pairs[at], server);
-        let hidden: Vec<usize> = (0..pairs.len()).filter(is_hidden).collect();
-        let bound = |at: usize| {
-            cutting[at].as_ref().map_or(pairs[at].bound(), |route| route.distance * FAIR_DETOUR.0 + FAIR_DETOUR.1)
-        };
-        let ears: Vec<(Vec3, f32)> = hidden.iter().map(|&at| (pairs[at].ends[1].open, bound(at))).collect();
-        if let Some(&first) = hidden.first() {
-            let ways = self.air.ways(&self.doors, pairs[first].ends[0].open, &ears);
-            for ((at, way), (_, bound)) in hidden.into_iter().zip(ways).zip(ears) {
-                let Some(way) = way else { continue };
-                let line: Waypoints = way.into_iter().map(Waypoint::plain).collect();
-                let route = pairs[at].route(&line, Walls::default(), self.obstacles(), &self.doors);
-                if route.distance <= bound {
-                    cutting[at] = None;
-                    pairs[at].offer(route);
+/// The pairs of each sound. A sound in a door counts as two.
+fn pairs_of(requests: &[Request], endpoints: &mut EndpointCache, obstacles: &Obstacles) -> Vec<Vec<Pair>> {
+    let (mut sounds, mut first_ear) = (Vec::with_capacity(requests.len()), 0);
+    for Request { sound, ears } in requests.iter().filter(|request| !request.ears.is_empty()) {
+        for sound in endpoints.get(*sound, obstacles) {
+            let mut pairs = Vec::with_capacity(ears.len());
+            for (ear, number) in ears.iter().zip(first_ear..) {
+                for end in endpoints.get(ear.position, obstacles) {
+                    pairs.push(Pair {
+                        ends: [sound.clone(), end],
+                        ear: number,
+                        limit: ear.limit.min(1e30),
+                        best: None,
+                    });
                 }
             }
+            sounds.push(pairs);
         }
-        for (pair, route) in pairs.iter_mut().zip(cutting) {
-            if let Some(route) = route {
-                pair.offer(route);
-            }
-        }
+        first_ear += ears.len();
     }
-
-    fn try_walls(&self, pair: &mut Pair, server: &dyn NavigationServer, own_wall_loss: &dyn Fn(u64) -> Option<f32>) {
-        let Some(WallLoss { per_wall, per_meter }) = self.rules.wall_loss.filter(|_| !pair.is_settled()) else {
-            return;
-        };
-        let [from, to] = pair.ordered().0.map(|end| end.open);
-        let mut walls = Walls::default();
-        for wall in walls_between(from, to, self.obstacles()) {
-            walls.count += 1;
-            walls.loss += own_wall_loss(wall.owner).unwrap_or(per_wall);
-            if wall.thickness > 0.0 {
-                walls.loss += wall.thickness * per_meter;
-            }
-        }
-        if walls.count == 0 && !self.trusts_sight(pair, server) {
-            // The mesh says that something is in the way, and no collider says how much.
-            walls = Walls { count: 1, loss: per_wall };
-        }
-        self.offer_straight(pair, walls);
-    }
-
-    fn offer_straight(&self, pair: &mut Pair, walls: Walls) {
-        let route = pair.route(&pair.open_points().map(Waypoint::plain), walls, self.obstacles(), &self.doors);
-        pair.offer(route);
-    }
-
-    /// Whether a straight line that no collider blocks is really open.
-    fn trusts_sight(&self, pair: &Pair, server: &dyn NavigationServer) -> bool {
-        let colliders = &self.obstacles().colliders;
-        let is_among_colliders =
-            |end: &Arc<Endpoint>| !self.is_on_bare_mesh(end, server) || colliders.are_near(end.open, COLLIDERS_NEARBY);
-        if colliders.is_empty() { !self.has_mesh(server) } else { pair.ends.iter().all(is_among_colliders) }
-    }
-
-    /// Whether sound may bend round the colliders. Where the floor has none, it would pass under the walls.
-    fn trusts_air(&self, pair: &Pair, server: &dyn NavigationServer) -> bool {
-        let is_described = !self.obstacles().colliders.is_empty() || !self.has_mesh(server);
-        self.rules.through_air && is_described && !pair.ends.iter().any(|end| self.is_on_bare_mesh(end, server))
-    }
-
-    fn has_mesh(&self, server: &dyn NavigationServer) -> bool {
-        !self.layout().mesh.is_empty() || server.has_unread_region_near(Vec3::ZERO, f32::INFINITY)
-    }
-
-    fn is_on_bare_mesh(&self, end: &Endpoint, server: &dyn NavigationServer) -> bool {
-        end.is_on_bare_mesh(&self.layout().mesh, self.obstacles())
-            || end.floor.is_none() && server.has_unread_region_near(end.open, 0.0)
-    }
-
-    fn obstacles(&self) -> &Obstacles {
-        self.air.obstacles()
-    }
+    sounds
 }

@@ -4,9 +4,16 @@ use glam::Vec3;
 
 use super::tiles::Tiles;
 
+pub struct PathQuery {
+    pub from: Vec3,
+    pub to: Vec3,
+    /// The path keeps to these.
+    pub tiles: Vec<u32>,
+}
+
 pub trait NavigationServer {
-    /// The path on a private map that holds `tiles`, over the `chosen` ones alone. It may stop short.
-    fn private_path(&mut self, tiles: &Tiles, chosen: &[u32], from: Vec3, to: Vec3) -> Vec<Vec3>;
+    /// The path for each query, on a private map that holds its tiles. A path may stop short.
+    fn private_paths(&mut self, tiles: &Tiles, queries: &[&PathQuery]) -> Vec<Vec<Vec3>>;
 
     /// Whether a region whose polygons cannot be read lies within `radius` of `point`.
     fn has_unread_region_near(&self, point: Vec3, radius: f32) -> bool;

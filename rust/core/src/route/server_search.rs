@@ -1,15 +1,15 @@
-//! Finds a walk with the navigation server, and pulls it tight.
+//! Finds walks with the navigation server, as many as a turn can afford, and pulls them tight.
 //!
 //! The server's map knows no doors: their costs could not reach it within the tick. So when its path passes one that
-//! is not open, the way round is looked for on the whole copy, up to that path's cost.
+//! is not open, the way round is left to the wavefront, as are the ears that the server was not asked about.
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use super::anchors::Anchors;
 use super::layout::Layout;
-use super::server::NavigationServer;
-use super::tiles::Tiles;
+use super::server::PathQuery;
+use super::tiles::{Between, Tiles};
 use super::walk::Walk;
 use super::wavefront::{Goal, Wavefront};
 use crate::geometry::Door;
@@ -23,48 +23,80 @@ const ARRIVED: f32 = 0.05;
 /// How many polygons beside the server's path the straightening may use: enough to pass a pillar on its other side.
 const CORRIDOR_RINGS: usize = 6;
 const LINE_SAMPLES: u32 = 8;
+/// What the queries of one turn may cost, in polygons that the server has to look at. That is a millisecond or less,
+/// and a few more where the private map has to be given the polygons first.
+const ALLOWANCE: usize = 2400;
+/// What a query costs besides its polygons.
+const WORK_OF_A_QUERY: usize = 200;
+/// The server is asked for a path of at most so many times the straight line, and so many metres more.
+const MAX_ASKED: (f32, f32) = (3.0, 30.0);
 
-pub struct ServerSearch<'a> {
-    pub layout: &'a Layout,
-    pub doors: &'a [Door],
-    pub tiles: &'a Tiles,
-    pub server: &'a mut dyn NavigationServer,
-    pub wavefront: &'a mut Wavefront,
+/// What the server is asked about one sound and one ear.
+pub struct Inquiry {
+    /// One for each two anchors that may be joined.
+    pub queries: Vec<PathQuery>,
+    /// The longest path that it asks for.
+    limit: f32,
 }
 
-impl ServerSearch<'_> {
-    pub fn search(&mut self, from: &Anchors, goal: Goal) -> Option<Walk> {
-        let mut points = Vec::new();
+/// What has come of an inquiry.
+pub struct Answer {
+    pub walk: Option<Walk>,
+    /// False if the wavefront may find a cheaper walk, or one that is longer than was asked for.
+    pub is_final: bool,
+}
+
+impl Inquiry {
+    /// None if the turn cannot afford it. `work` is what the turn's queries have cost so far.
+    pub fn new(layout: &Layout, tiles: &Tiles, from: &Anchors, goal: Goal, work: &mut usize) -> Option<Self> {
+        let limit = goal.limit.min(from.point.distance(goal.anchors.point) * MAX_ASKED.0 + MAX_ASKED.1);
+        let mut queries = Vec::new();
         for &start in &from.places {
-            for &end in &goal.anchors.places {
-                points.extend(self.ask(start, end, goal.limit).into_iter().flatten());
+            let is_joined = |end: &&Place| layout.component(start.polygon) == layout.component(end.polygon);
+            for &end in goal.anchors.places.iter().filter(is_joined) {
+                *work += WORK_OF_A_QUERY;
+                match tiles.between(start, end, limit, ALLOWANCE.checked_sub(*work)?) {
+                    Between::Tiles(chosen) => {
+                        *work += tiles.polygons_in(&chosen);
+                        queries.push(PathQuery { from: start.point, to: end.point, tiles: chosen });
+                    }
+                    Between::NotJoined => {}
+                    Between::TooMany => return None,
+                }
             }
         }
-        if points.is_empty() {
-            return None;
-        }
-        let corridor = corridor(&self.layout.mesh, &points);
-        let near = self.wavefront.search(self.layout, self.doors, from, &[goal], Some(&corridor)).pop()?;
-        if self.doors.is_empty() || near.as_ref().is_some_and(|walk| !walk.pays(self.doors)) {
-            return near;
-        }
-        let cheaper = Goal { limit: near.as_ref().map_or(goal.limit, |walk| walk.cost), ..goal };
-        self.wavefront.search(self.layout, self.doors, from, &[cheaper], None).pop()?.or(near)
+        Some(Self { queries, limit })
     }
 
-    /// Points along the server's path, and along the straight line that its detours stray from.
-    fn ask(&mut self, start: Place, end: Place, limit: f32) -> Option<Vec<Vec3>> {
-        if self.layout.component(start.polygon) != self.layout.component(end.polygon) {
-            return None;
+    /// `paths` are the server's, one for each query.
+    pub fn answer(
+        &self,
+        paths: &[Vec<Vec3>],
+        wavefront: &mut Wavefront,
+        layout: &Layout,
+        doors: &[Door],
+        from: &Anchors,
+        goal: Goal,
+    ) -> Answer {
+        let mut points = Vec::new();
+        for (PathQuery { from, to, .. }, path) in self.queries.iter().zip(paths) {
+            let length: f64 = path.windows(2).map(|leg| flat(leg[0]).distance(flat(leg[1]))).sum();
+            if path.last().is_some_and(|last| last.distance(*to) <= ARRIVED) && length as f32 <= self.limit * DETOUR {
+                points.extend(path);
+                // The straight line too, which the server's detours stray from.
+                points.extend((1..LINE_SAMPLES).map(|at| from.lerp(*to, at as f32 / LINE_SAMPLES as f32)));
+            }
         }
-        let tiles = self.tiles.between(start, end, limit)?;
-        let mut path = self.server.private_path(self.tiles, &tiles, start.point, end.point);
-        let length: f64 = path.windows(2).map(|leg| flat(leg[0]).distance(flat(leg[1]))).sum();
-        if path.last()?.distance(end.point) > ARRIVED || length as f32 > limit * DETOUR {
-            return None;
+        let was_cut_short = self.limit < goal.limit;
+        if points.is_empty() {
+            return Answer { walk: None, is_final: !was_cut_short };
         }
-        path.extend((1..LINE_SAMPLES).map(|at| start.point.lerp(end.point, at as f32 / LINE_SAMPLES as f32)));
-        Some(path)
+        let walk = wavefront.search_corridor(layout, doors, from, goal, &corridor(&layout.mesh, &points));
+        let is_final = match &walk {
+            Some(walk) => !walk.pays(doors) && walk.cost <= self.limit,
+            None => doors.is_empty() && !was_cut_short,
+        };
+        Answer { walk, is_final }
     }
 }
 

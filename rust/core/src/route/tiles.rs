@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::Vec3;
-use rustc_hash::{FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use smallvec::SmallVec;
 
 use super::layout::Layout;
 use crate::mesh::plan::{bounds, flat};
-use crate::mesh::{Link, Mesh, NONE, Place};
+use crate::mesh::{Mesh, NONE, Place};
 
 const TILE_SIZE: f32 = 10.0;
 
@@ -19,35 +19,42 @@ pub struct Tile {
     pub polygons: Vec<u32>,
     /// The same for the same polygons, so that only changed tiles have to be sent again.
     pub fingerprint: u64,
-    pub has_link: bool,
     /// From 0 to 29, and different for squares of the plan that are near each other.
     pub color: u32,
     bounds: (Vec3, Vec3),
     neighbors: SmallVec<[u32; 4]>,
 }
 
+#[derive(Default)]
 pub struct Tiles {
-    /// Differs from that of every other `Tiles`.
+    /// Differs from that of every other `Tiles`, and changes with the jumps.
     pub serial: u64,
     pub mesh: Arc<Mesh>,
     pub tiles: Vec<Tile>,
-    /// The game's links, and the ways through portals that the mesh does not run through.
-    pub links: Vec<Link>,
+    /// By tile: the links and the ways through portals that start there, each with the tile where it lands.
+    jumps: FxHashMap<u32, Vec<(u32, [Vec3; 2])>>,
+    /// Of the layout that `jumps` were taken from.
+    jump_version: u64,
     /// For each polygon.
     tile_of: Vec<u32>,
 }
 
+/// What a search for the tiles between two places has found.
+pub(super) enum Between {
+    Tiles(Vec<u32>),
+    NotJoined,
+    TooMany,
+}
+
+fn next_serial() -> u64 {
+    static SERIAL: AtomicU64 = AtomicU64::new(1);
+    SERIAL.fetch_add(1, Ordering::Relaxed)
+}
+
 impl Tiles {
-    pub fn new(layout: &Layout) -> Self {
-        static SERIAL: AtomicU64 = AtomicU64::new(1);
-        let mesh = &layout.mesh;
-        let mut tiles = Self {
-            serial: SERIAL.fetch_add(1, Ordering::Relaxed),
-            mesh: mesh.clone(),
-            tiles: Vec::new(),
-            links: Vec::new(),
-            tile_of: vec![NONE; mesh.polygon_count() as usize],
-        };
+    pub fn new(mesh: &Arc<Mesh>) -> Self {
+        let tile_of = vec![NONE; mesh.polygon_count() as usize];
+        let mut tiles = Self { serial: next_serial(), mesh: mesh.clone(), tile_of, ..Self::default() };
         for polygon in 0..mesh.polygon_count() {
             if tiles.tile_of[polygon as usize] == NONE {
                 tiles.grow_tile(polygon);
@@ -56,18 +63,37 @@ impl Tiles {
         for polygon in 0..mesh.polygon_count() {
             mesh.neighbors(polygon).for_each(|neighbor| tiles.note_neighbor(polygon, neighbor));
         }
-        for (stop, number) in layout.stops.iter().zip(0..) {
-            let Some(jump) = &stop.jump else { continue };
-            let other = layout.stops[jump.to as usize].place;
-            tiles.note_neighbor(stop.place.polygon, other.polygon);
-            tiles.tiles[tiles.tile_of[other.polygon as usize] as usize].has_link = true;
-            tiles.links.extend((number < jump.to).then_some(Link { from: stop.place.point, to: other.point }));
-        }
         tiles
     }
 
-    /// The tiles that a path of at most `limit` between the places can touch. None if they do not join the two.
-    pub(super) fn between(&self, from: Place, to: Place, limit: f32) -> Option<Vec<u32>> {
+    /// The ends of the links that join two of the `chosen` tiles.
+    pub fn links_among(&self, chosen: &[u32]) -> impl Iterator<Item = [Vec3; 2]> {
+        let jumps = chosen.iter().flat_map(|&tile| self.jumps_from(tile));
+        jumps.filter(|(to, [a, b])| a.to_array() < b.to_array() && chosen.contains(to)).map(|&(_, ends)| ends)
+    }
+
+    pub fn bytes(&self) -> usize {
+        2 * size_of_val(&*self.tile_of) + size_of_val(&*self.tiles)
+    }
+
+    pub(super) fn follow_jumps(&mut self, layout: &Layout) {
+        if std::mem::replace(&mut self.jump_version, layout.jump_version) == layout.jump_version {
+            return;
+        }
+        self.serial = next_serial();
+        self.jumps.clear();
+        for (ends, _) in layout.jumps() {
+            let [from, to] = ends.map(|end| self.tile_of[end.polygon as usize]);
+            self.jumps.entry(from).or_default().push((to, ends.map(|end| end.point)));
+        }
+    }
+
+    pub(super) fn polygons_in(&self, chosen: &[u32]) -> usize {
+        chosen.iter().map(|&tile| self.tiles[tile as usize].polygons.len()).sum()
+    }
+
+    /// The tiles that a path of at most `limit` between the places can touch, unless they hold over `max_polygons`.
+    pub(super) fn between(&self, from: Place, to: Place, limit: f32, max_polygons: usize) -> Between {
         let is_near = |tile: u32| {
             let (low, high) = self.tiles[tile as usize].bounds;
             let distance = |point: Vec3| flat(point.clamp(low, high)).distance(flat(point)) as f32;
@@ -75,13 +101,22 @@ impl Tiles {
         };
         let mut found = vec![self.tile_of[from.polygon as usize]];
         let mut seen: FxHashSet<u32> = found.iter().copied().collect();
-        let mut next = 0;
+        let (mut next, mut polygons) = (0, 0);
         while let Some(&tile) = found.get(next) {
             next += 1;
-            let neighbors = self.tiles[tile as usize].neighbors.iter().copied();
+            polygons += self.polygons_in(&[tile]);
+            if polygons > max_polygons {
+                return Between::TooMany;
+            }
+            let landings = self.jumps_from(tile).iter().map(|&(to, _)| to);
+            let neighbors = self.tiles[tile as usize].neighbors.iter().copied().chain(landings);
             found.extend(neighbors.filter(|&neighbor| seen.insert(neighbor) && is_near(neighbor)));
         }
-        found.contains(&self.tile_of[to.polygon as usize]).then_some(found)
+        if found.contains(&self.tile_of[to.polygon as usize]) { Between::Tiles(found) } else { Between::NotJoined }
+    }
+
+    fn jumps_from(&self, tile: u32) -> &[(u32, [Vec3; 2])] {
+        self.jumps.get(&tile).map_or(&[], Vec::as_slice)
     }
 
     fn grow_tile(&mut self, seed: u32) {
@@ -107,7 +142,6 @@ impl Tiles {
         points().for_each(|point| point.to_array().map(f32::to_bits).hash(&mut hasher));
         self.tiles.push(Tile {
             fingerprint: hasher.finish(),
-            has_link: false,
             color: (own_square.x.rem_euclid(6.0) + 6.0 * own_square.y.rem_euclid(5.0)) as u32,
             bounds: bounds(points()),
             neighbors: SmallVec::new(),

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::anchors::Anchors;
 use super::cost::{Waypoint, Waypoints};
 use super::layout::Layout;
-use crate::geometry::{Door, Frame};
+use crate::geometry::{Door, Obstacles};
 use crate::mesh::plan::flat;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,8 +90,8 @@ impl Walk {
     }
 
     /// The turns rise evenly from the sound's height over its floor to the ear's.
-    pub fn lift(&self, ends: [Vec3; 2], frames: &[Frame]) -> Waypoints {
-        let frame = |portal: u32| &frames[portal as usize];
+    pub fn lift(&self, ends: [Vec3; 2], obstacles: &Obstacles) -> Waypoints {
+        let frame = |portal: u32| obstacles.frame(portal);
         let mut bends = SmallVec::<[(Vec3, Step); 8]>::new();
         bends.push((ends[0], Step::Turn(ends[0])));
         bends.extend(self.steps.iter().filter_map(|&step| match step {

@@ -2,6 +2,8 @@
 //!
 //! A shortest way turns only at corners. So the search takes corners in order of promise, and from each follows
 //! the cone that the corner hides from the one before, polygon by polygon. What the cone touches is in plain sight.
+//! A cone that has gone some way waits for its turn again, and is dropped where a vertex is known to offer a shorter way.
+//! That keeps the work nearly in proportion to the polygons, also in a hall of pillars.
 
 mod expand;
 
@@ -9,6 +11,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::DVec2;
+use slab::Slab;
 use smallvec::SmallVec;
 
 use super::anchors::Anchors;
@@ -17,10 +20,17 @@ use super::walk::{Step, Walk};
 use crate::geometry::Door;
 use crate::mesh::plan::{GRAZE, distance_squared_to_segment, flat, raised};
 use crate::mesh::{NONE, Place};
-use expand::{Cone, Fan, GateList, Interval};
+use expand::{Cone, Fan, GateList, Interval, Parked};
 
 /// With more open targets than this, a search is not steered toward them.
 const CROWD: usize = 16;
+/// In the queue, this bit marks the number of a parked cone, in place of a node's.
+const PARKED: u32 = 1 << 31;
+/// A search for ears that may be further off than this could flood the level for one in a locked room. So once it has
+/// looked into so many polygons, a short search from each such ear finds out whether it is shut in.
+const FAR_LIMIT: f32 = 100.0;
+const VISITS_BEFORE_DOUBT: u64 = 4000;
+const VISITS_IN_A_ROOM: u64 = 600;
 
 /// An ear, and the cost beyond which it has no use for a way.
 #[derive(Clone, Copy)]
@@ -87,6 +97,8 @@ pub struct Wavefront {
     /// For each node: the mesh's corners, then the layout's stops, then the targets, then the sound's anchors.
     arrivals: Vec<Arrival>,
     marks: Vec<Marks>,
+    /// For each vertex of the mesh: the search that has seen it, and the least cost at which it has.
+    vertex_costs: Vec<(u32, f32)>,
     queue: BinaryHeap<Reverse<Waiting>>,
     targets: Vec<Target>,
     /// For each goal: the cost to beat, and the target that has it.
@@ -95,6 +107,7 @@ pub struct Wavefront {
     open_targets: Vec<u32>,
     gate_lists: Vec<(u32, GateList)>,
     intervals: Vec<Interval>,
+    parked: Slab<Parked>,
     /// How many polygons searches have looked into in all.
     pub polygons_searched: u64,
 }
@@ -111,21 +124,54 @@ struct Search<'a> {
 }
 
 impl Wavefront {
-    /// The cheapest way to each goal. With a `corridor`, only over those polygons.
-    pub fn search(
+    /// The cheapest way to each goal.
+    pub fn search(&mut self, layout: &Layout, doors: &[Door], sound: &Anchors, goals: &[Goal]) -> Vec<Option<Walk>> {
+        let mut goals = SmallVec::<[Goal; 8]>::from_slice(goals);
+        if !layout.stops.is_empty() || !layout.gates.is_empty() {
+            let max_visits =
+                if goals.iter().any(|goal| goal.limit > FAR_LIMIT) { VISITS_BEFORE_DOUBT } else { u64::MAX };
+            if let Some(walks) = self.try_search(layout, doors, sound, &goals, None, max_visits) {
+                return walks;
+            }
+            for goal in goals.iter_mut().filter(|goal| goal.limit > FAR_LIMIT) {
+                let back = [Goal { anchors: sound, ..*goal }];
+                let found = self.try_search(layout, doors, goal.anchors, &back, None, VISITS_IN_A_ROOM);
+                if found.is_some_and(|walks| walks[0].is_none()) {
+                    goal.limit = 0.0;
+                }
+            }
+        }
+        self.try_search(layout, doors, sound, &goals, None, u64::MAX).unwrap_or_default()
+    }
+
+    /// The cheapest way over the polygons of `corridor` alone.
+    pub fn search_corridor(
+        &mut self,
+        layout: &Layout,
+        doors: &[Door],
+        sound: &Anchors,
+        goal: Goal,
+        corridor: &[u32],
+    ) -> Option<Walk> {
+        self.try_search(layout, doors, sound, &[goal], Some(corridor), u64::MAX)?.pop()?
+    }
+
+    /// None if it has looked into `max_visits` polygons and is not done.
+    fn try_search(
         &mut self,
         layout: &Layout,
         doors: &[Door],
         sound: &Anchors,
         goals: &[Goal],
         corridor: Option<&[u32]>,
-    ) -> Vec<Option<Walk>> {
+        max_visits: u64,
+    ) -> Option<Vec<Option<Walk>>> {
         self.reset(layout, goals, sound);
         for &polygon in corridor.unwrap_or_default() {
             self.marks[polygon as usize].corridor = self.search;
         }
         let first_stop = layout.mesh.corners.len() as u32;
-        let first_target = first_stop + layout.stops.len() as u32;
+        let first_target = first_stop + layout.stops.capacity() as u32;
         let first_source = first_target + self.targets.len() as u32;
         self.arrivals.resize(self.arrivals.len().max(first_source as usize + sound.places.len()), Arrival::default());
         let is_confined = corridor.is_some();
@@ -138,13 +184,11 @@ impl Wavefront {
             search.arrive(node, arrival);
             search.enqueue(node, at, arrival.cost);
         }
-        search.run();
-        search
-            .memory
-            .best
-            .iter()
-            .map(|&(cost, target)| (target != NONE).then(|| search.walk_to(target, cost)))
-            .collect()
+        if !search.run(max_visits) {
+            return None;
+        }
+        let walk = |&(cost, target): &(f64, u32)| (target != NONE).then(|| search.walk_to(target, cost));
+        Some(search.memory.best.iter().map(walk).collect())
     }
 
     fn reset(&mut self, layout: &Layout, goals: &[Goal], sound: &Anchors) {
@@ -152,8 +196,10 @@ impl Wavefront {
             *self = Self::default();
         }
         self.search += 1;
-        self.marks.resize(layout.mesh.polygon_count() as usize, Marks::default());
+        self.marks.resize(self.marks.len().max(layout.mesh.polygon_count() as usize), Marks::default());
+        self.vertex_costs.resize(self.vertex_costs.len().max(layout.mesh.vertex_count as usize), (0, 0.0));
         self.queue.clear();
+        self.parked.clear();
         self.targets.clear();
         self.best.clear();
         self.gate_lists.clear();
@@ -184,21 +230,38 @@ impl Wavefront {
     }
 
     pub fn bytes(&self) -> usize {
-        self.arrivals.capacity() * size_of::<Arrival>() + self.marks.capacity() * size_of::<Marks>()
+        self.arrivals.capacity() * size_of::<Arrival>()
+            + self.marks.capacity() * size_of::<Marks>()
+            + size_of_val(&*self.vertex_costs)
     }
 }
 
 impl<'a> Search<'a> {
-    fn run(&mut self) {
+    /// Returns whether it is done.
+    fn run(&mut self, max_visits: u64) -> bool {
+        let last_visit = self.memory.polygons_searched.saturating_add(max_visits);
+        // In a crowd, the targets that have their final way are sorted out only now and then.
+        let mut next_check = 0.0;
         while let Some(Reverse(Waiting { least, node, cost })) = self.memory.queue.pop() {
-            let (arrival, least) = (self.memory.arrivals[node as usize], f64::from_bits(least));
-            if cost != arrival.cost.to_bits() {
+            let least = f64::from_bits(least);
+            if least >= next_check {
+                let Wavefront { open_targets, targets, best, .. } = &mut *self.memory;
+                open_targets.retain(|&target| best[targets[target as usize].goal].0 > least);
+                if open_targets.is_empty() {
+                    return true;
+                }
+                next_check = if open_targets.len() > CROWD { least + 0.5 } else { least };
+            }
+            if self.memory.polygons_searched > last_visit {
+                return false;
+            }
+            if node & PARKED != 0 {
+                self.resume(node & !PARKED, least);
                 continue;
             }
-            let Wavefront { open_targets, targets, best, .. } = &mut *self.memory;
-            open_targets.retain(|&target| best[targets[target as usize].goal].0 > least);
-            if open_targets.is_empty() {
-                return;
+            let arrival = self.memory.arrivals[node as usize];
+            if cost != arrival.cost.to_bits() {
+                continue;
             }
             let place = self.place(node);
             let Some(Prospect { nearest, reach }) = self.prospect(flat(place.point), arrival.cost) else { continue };
@@ -221,6 +284,7 @@ impl<'a> Search<'a> {
                 self.expand(node, place, Fan::AllRound, reach);
             }
         }
+        true
     }
 
     fn prospect(&self, at: DVec2, cost: f64) -> Option<Prospect> {
@@ -303,7 +367,7 @@ impl<'a> Search<'a> {
                 Some(jump) => {
                     let step = if jump.kind == JumpKind::Portal { Step::Climb } else { Step::Cross };
                     walk.steps.extend(jump.portals.iter().copied().map(step));
-                    walk.has_link |= jump.kind == JumpKind::Link;
+                    walk.has_link |= matches!(jump.kind, JumpKind::Link | JumpKind::WrongWay);
                 }
                 None => walk.cross_gates(self.layout, self.gates_in(arrival(leg[1]).gates), from, to),
             }

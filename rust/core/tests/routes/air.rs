@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 use hammerite_core::air::AirSettings;
 use hammerite_core::geometry::{Collider, ColliderId, Shape};
-use hammerite_core::route::{Ear, Request, Route, Router};
+use hammerite_core::route::{Conditions, Ear, Request, Route, Router};
 
 use crate::{NoServer, new_router, route, routes};
 
@@ -106,7 +106,12 @@ fn a_route_among_clutter_cuts_nothing_and_is_the_same_both_ways_and_at_its_limit
             assert!(!cuts(&found, &blocks), "seed {seed}: {found:?}");
             assert!((found.distance - back.distance).abs() < 0.01, "seed {seed}: {found:?}, and back {back:?}");
             let ears = vec![Ear { position: ear, limit: found.distance + 0.01 }];
-            let within_limit = router.routes(&[Request { sound: points[0], ears }], &mut NoServer, &|_| None);
+            let within_limit = router.routes(
+                &[Request { sound: points[0], ears }],
+                &mut Conditions::default(),
+                &mut NoServer,
+                &|_| None,
+            );
             assert!(within_limit[0].is_some(), "seed {seed}: {found:?}");
             bent += usize::from(found.points.len() > 2);
         }
@@ -205,7 +210,9 @@ fn stairs_up_to_the_top_of_the_walls_open_no_short_cut_over_them() {
     );
     let mut router = level(&yard, Affine3A::IDENTITY, AirSettings::default());
     let over_the_wall = route(&mut router, vec3(-1.0, 0.1, 0.0), vec3(1.0, 1.6, 0.0));
-    assert!(over_the_wall.as_ref().is_none_or(|route| route.length > 25.0), "{over_the_wall:?}");
+    assert_eq!(over_the_wall, None);
+    let from_its_top = route(&mut router, vec3(0.0, 2.8, 0.0), vec3(-0.3, 0.1, 2.0)).unwrap();
+    assert!((3.3..3.6).contains(&from_its_top.length), "{from_its_top:?}");
     let up_a_cliff_and_down_the_stairs = route(&mut router, vec3(28.0, 0.1, 0.0), vec3(12.0, 1.6, 0.0)).unwrap();
     assert!((17.0..19.5).contains(&up_a_cliff_and_down_the_stairs.length), "{up_a_cliff_and_down_the_stairs:?}");
 }

@@ -4,13 +4,13 @@ mod air;
 mod wavefront;
 
 use glam::Vec3;
-use hammerite_core::route::{Ear, NavigationServer, PathFinder, Request, Route, Router, Tiles};
+use hammerite_core::route::{Conditions, Ear, NavigationServer, PathFinder, PathQuery, Request, Route, Router, Tiles};
 
 /// The wavefront never asks it.
 struct NoServer;
 
 impl NavigationServer for NoServer {
-    fn private_path(&mut self, _: &Tiles, _: &[u32], _: Vec3, _: Vec3) -> Vec<Vec3> {
+    fn private_paths(&mut self, _: &Tiles, _: &[&PathQuery]) -> Vec<Vec<Vec3>> {
         unreachable!()
     }
 
@@ -35,7 +35,7 @@ fn new_router() -> Router {
 
 fn routes(router: &mut Router, sound: Vec3, ears: &[Vec3]) -> Vec<Option<Route>> {
     let ears = ears.iter().map(|&position| Ear { position, limit: f32::INFINITY }).collect();
-    router.routes(&[Request { sound, ears }], &mut NoServer, &|_| None)
+    router.routes(&[Request { sound, ears }], &mut Conditions::default(), &mut NoServer, &|_| None)
 }
 
 fn route(router: &mut Router, sound: Vec3, ear: Vec3) -> Option<Route> {

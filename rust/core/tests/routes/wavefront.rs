@@ -49,17 +49,17 @@ impl Grid {
                 region.vertices.extend(face);
             }
         }
-        let mesh = Mesh::new(&regions.map(|polygons| Region { polygons: Arc::new(polygons), transform, margin: 0.25 }));
+        let regions = regions.map(|polygons| Region { polygons: Arc::new(polygons), transform, margin: 0.25 });
         let frame = |&((x, z), _): &((i32, i32), f32)| Frame {
             center: transform.transform_point3(Vec3::new(x as f32 + 0.43, 1.0, z as f32 + 0.5)),
             axes: [transform.transform_vector3(Vec3::Z), Vec3::Y],
             half_size: Vec2::new(0.6, 1.0),
         };
         let mut router = new_router();
-        router.edit_air().set_frames(self.doors.iter().map(frame).collect());
-        router.set_mesh(Arc::new(mesh), &[], 1.0);
-        router.doors =
-            self.doors.iter().map(|&(_, closed_loss)| Door { shutness: 1.0, closed_loss, ..Door::default() }).collect();
+        for door in &self.doors {
+            router.add_portal(frame(door), Door { shutness: 1.0, closed_loss: door.1, ..Door::default() }, true);
+        }
+        router.set_mesh(&regions, &[], 1.0);
         router
     }
 
@@ -164,12 +164,15 @@ fn broken_and_overlapping_polygons_give_answers() {
             };
             Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY, margin: 0.25 }
         };
-        let mesh = Mesh::new(&[region(&mut rng), region(&mut rng)]);
+        let regions = [region(&mut rng), region(&mut rng)];
         let frame = Frame { center: Vec3::new(2.0, 1.0, 2.0), axes: [Vec3::X, Vec3::Y], half_size: Vec2::ONE };
         let mut router = new_router();
-        router.edit_air().set_frames(vec![frame]);
-        router.set_mesh(Arc::new(mesh), &[], 1.0);
-        assert!(Tiles::new(router.layout()).tiles.iter().all(|tile| !tile.polygons.is_empty()), "seed {seed}");
+        router.add_portal(frame, Door::default(), true);
+        router.set_mesh(&regions, &[], 1.0);
+        assert!(
+            Tiles::new(&Arc::new(Mesh::new(&regions))).tiles.iter().all(|tile| !tile.polygons.is_empty()),
+            "seed {seed}"
+        );
         for _ in 0..10 {
             let [from, to] = [(); 2].map(|()| Vec3::new(rng.f32(), 0.2, rng.f32()) * 4.0);
             if let Some(route) = route(&mut router, from, to) {

@@ -116,7 +116,7 @@ fn has_no_manager(node: &Gd<Node3D>) -> bool {
 }
 
 /// None while the mesh is on its way.
-fn ask_level(node: &Gd<Node3D>, question: impl FnOnce(&Level) -> Option<bool>) -> Option<bool> {
+fn ask_level(node: &Gd<Node3D>, question: impl FnOnce(&mut Level) -> Option<bool>) -> Option<bool> {
     let map = registry::map_of(&node.clone().upcast())?;
-    map.with(|map| if map.can_route() { question(map.host.level.as_ref()?) } else { None })?
+    map.with(|map| if map.can_route() { question(map.host.level.as_mut()?) } else { None })?
 }

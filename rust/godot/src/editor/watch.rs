@@ -17,7 +17,7 @@ impl Watch {
     pub fn new(mut signals: Vec<(Gd<Object>, &'static str)>) -> Self {
         let is_raised = Arc::new(AtomicBool::new(true));
         let flag = is_raised.clone();
-        // Bound, for the reason given in `level/changes.rs`.
+        // `drop` disconnects it. Were it not bound, the bindings would also do so, with a warning at each exit.
         let raise = Callable::from_sync_fn("hammerite_audio_edited", move |_| flag.store(true, Ordering::Relaxed))
             .bind(&[Variant::nil()]);
         for (object, signal) in &mut signals {

@@ -6,6 +6,8 @@ mod colliders;
 mod navigation;
 mod portals;
 mod private_map;
+pub mod roster;
+mod routing;
 mod scout;
 mod space;
 mod survey;
@@ -13,14 +15,13 @@ mod wall_loss;
 
 use std::time::{Duration, Instant};
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use godot::classes::{Engine, World3D};
 use godot::prelude::*;
 use hammerite_core::air::AirSettings;
 use hammerite_core::mesh::Mesh;
-use hammerite_core::route::{Conditions, Ear, Frame, PathFinder, Request, Route, Router, Rules};
+use hammerite_core::route::{Frame, Router, Rules};
 
-use crate::support::complain;
 use changes::ChangeWatch;
 use colliders::{ColliderWatch, Target};
 use navigation::Navigation;
@@ -32,10 +33,6 @@ use space::LevelSpace;
 const COPY_TIME: Duration = Duration::from_micros(1200);
 /// Where the ears are is looked up this often, to build the air round them.
 const TICKS_BETWEEN_PLANS: u64 = 30;
-/// Routes are found again while the physics server shows colliders on them that the copy lacked, but only so often.
-const MAX_ATTEMPTS: usize = 200;
-/// A question about so few ears also checks what blocks them, which the game may have switched off in this very frame.
-const FEW_EARS: usize = 4;
 
 /// The manager's settings that bear on routes.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,10 +48,8 @@ pub struct LevelSettings {
 pub enum Need {
     /// Doors as they stood earlier in this frame will do.
     ThisFrame,
-    /// Doors as they stand now, every collider, and some copy of the mesh.
+    /// Every collider and region, and the doors near each sound as they stand now.
     Now,
-    /// Also the newest copy of the mesh, even if the game has to wait for it.
-    Everything,
 }
 
 /// The physics tick and the drawn frame.
@@ -70,7 +65,7 @@ pub struct Level {
     navigation: Navigation,
     changes: ChangeWatch,
     pub portals: Portals,
-    /// Counts the changes, except those to the colliders.
+    /// Counts the changes that the router does not know of.
     version: u64,
     refreshed_in: Option<Moment>,
     /// When `follow_at_leisure` last ran.
@@ -79,21 +74,20 @@ pub struct Level {
     awaited_csg: Option<(Moment, Vec<InstanceId>)>,
     survey_until: u64,
     settings: Option<LevelSettings>,
-    needs_layout: bool,
     /// All that was added to the level has been copied and built.
     is_built: bool,
     has_said_empty: bool,
 }
 
 impl Level {
-    pub fn new(world: Gd<World3D>, tree: Gd<SceneTree>, settings: LevelSettings) -> Self {
+    pub fn new(world: Gd<World3D>, settings: LevelSettings) -> Self {
         let mut level = Self {
             router: Router::default(),
             space: LevelSpace::default(),
             colliders: ColliderWatch::new(&world),
             scout: Scout::default(),
             navigation: Navigation::new(world.get_navigation_map()),
-            changes: ChangeWatch::new(tree),
+            changes: ChangeWatch::new(),
             _world: world,
             portals: Portals::default(),
             version: 0,
@@ -102,7 +96,6 @@ impl Level {
             awaited_csg: None,
             survey_until: 0,
             settings: None,
-            needs_layout: false,
             is_built: false,
             has_said_empty: Engine::singleton().is_editor_hint(),
         };
@@ -126,17 +119,12 @@ impl Level {
 
     /// Changes whenever a route may have, as of the last `refresh`.
     pub fn version(&self) -> u64 {
-        self.version + self.colliders.version
-    }
-
-    /// Changes whenever a route that stays within `radius` of `center` may have.
-    pub fn version_near(&mut self, _center: Vec3, _radius: f32) -> u64 {
-        self.version()
+        self.version + self.router.versions().latest()
     }
 
     /// In the editor, where the level's space is the world's.
     pub fn mesh(&self) -> &Mesh {
-        &self.router.layout().mesh
+        self.router.mesh()
     }
 
     pub fn router(&self) -> &Router {
@@ -148,7 +136,12 @@ impl Level {
     }
 
     pub fn mesh_bytes(&self) -> usize {
-        self.router.mesh_search().bytes() + self.navigation.survey.bytes()
+        self.router.mesh_bytes() + self.navigation.survey.bytes()
+    }
+
+    /// Waits until `mesh` is up to date. Routes do not need that.
+    pub fn finish_mesh(&mut self) {
+        self.router.update_mesh(true);
     }
 
     /// Whether CSG has entered the tree so lately that it has not made its colliders yet.
@@ -182,14 +175,15 @@ impl Level {
         self.follow_at_leisure();
         let is_copied = self.colliders.is_caught_up() && !self.awaits_colliders();
         self.is_built &= is_copied && !self.router.air().has_additions() && self.has_its_floor();
+        self.is_built &= self.router.is_mesh_joined() || !self.router.mesh().is_empty();
         let is_due = !self.is_built || !self.router.air().is_built() || now().0.is_multiple_of(TICKS_BETWEEN_PLANS);
         if is_copied && is_due {
             if !self.is_built {
                 self.follow_portals();
             }
             let ears = ears().into_iter().map(|ear| self.space.to_level(ear));
-            self.router.build_ahead(&ears.chain(self.colliders.recent_ends()).collect::<Vec<_>>());
-            self.is_built |= self.router.air().is_built() && self.has_its_floor();
+            let is_done = self.router.build_ahead(&ears.chain(self.colliders.recent_ends()).collect::<Vec<_>>());
+            self.is_built |= is_done && self.has_its_floor();
         }
         self.is_built
     }
@@ -205,66 +199,12 @@ impl Level {
             let target = &mut Target { router: &mut self.router, space: &self.space };
             self.colliders.look_round(target, now.0, true);
             self.scout.look_again(&mut self.colliders, target);
+            self.portals.look_at_all();
+            self.router.update_mesh(false);
+        } else {
+            self.portals.doubt();
         }
-        self.needs_layout |= self.navigation.update_mesh(now.0, need == Need::Everything);
         self.follow_portals();
-    }
-
-    /// For a question that cannot wait: with no copy of the mesh at all, its answer would be plain wrong.
-    pub fn refresh_for_answer(&mut self) {
-        self.refresh(if self.navigation.mesh.is_empty() { Need::Everything } else { Need::Now });
-    }
-
-    /// The route to each ear of each request, in order. None where there is none within the ear's limit.
-    pub fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {
-        self.routes_under(requests, &mut Conditions::default())
-    }
-
-    /// `routes`, for a part of a turn.
-    pub fn routes_under(&mut self, requests: &[Request], _conditions: &mut Conditions) -> Vec<Option<Route>> {
-        let ends = || requests.iter().flat_map(|request| request.ears.iter().map(|ear| [request.sound, ear.position]));
-        if ends().next().is_none() {
-            return Vec::new();
-        }
-        let in_level = |Request { sound, ears }: &Request| Request {
-            sound: self.space.to_level(*sound),
-            ears: ears.iter().map(|&ear| Ear { position: self.space.to_level(ear.position), ..ear }).collect(),
-        };
-        let in_level: Vec<Request> = requests.iter().filter(|request| !request.ears.is_empty()).map(in_level).collect();
-        self.check_colliders_near(&in_level);
-        let mut routes = self.scouted_routes(&in_level);
-        for (route, ends) in routes.iter_mut().zip(ends()) {
-            if let Some(route) = route {
-                self.space.route_to_world(route, ends);
-            }
-        }
-        if !self.has_said_empty && self.is_empty() && self.has_its_floor() && !self.awaits_colliders() {
-            self.has_said_empty = true;
-            complain::warning(
-                "this map has no navigation mesh and no colliders, so nothing stops a sound. Give its walls and floors colliders.",
-            );
-        }
-        routes
-    }
-
-    /// Whatever the manager's path finder: the server would take a search for each of a great many ears.
-    pub fn routes_in_one_search(&mut self, request: Request) -> Vec<Option<Route>> {
-        let chosen = std::mem::replace(&mut self.router.rules.path_finder, PathFinder::Wavefront);
-        let routes = self.routes(&[request]);
-        self.router.rules.path_finder = chosen;
-        routes
-    }
-
-    /// What a straight line meets first, in words. None if it meets no collider.
-    pub fn name_obstacle(&mut self, from: Vec3, to: Vec3) -> Option<String> {
-        let owner = *self.router.obstacles_between(self.space.to_level(from), self.space.to_level(to)).first()?;
-        let node = wall_loss::owner_of(owner).and_then(|object| object.try_cast::<Node>().ok());
-        let path = node.filter(|node| node.is_inside_tree()).map(|node| node.get_path().to_string());
-        Some(path.unwrap_or_else(|| "a body that was made on the physics server".into()))
-    }
-
-    pub fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {
-        self.space.to_world(self.router.walkable_near(&mut self.navigation, self.space.to_level(sound), offset))
     }
 
     /// For edits that nothing tells of, in the editor, where the servers stand still.
@@ -284,13 +224,13 @@ impl Level {
     }
 
     /// Whether the portal is on the mesh or beside a collider. None if there is no telling.
-    pub fn is_in_level(&self, frame: &Frame) -> Option<bool> {
+    pub fn is_in_level(&mut self, frame: &Frame) -> Option<bool> {
         let obstacles = self.router.air().obstacles();
-        let number =
-            obstacles.frames().iter().position(|other| self.space.follow_frame(frame, Some(other)) == *other)?;
+        let (number, _) =
+            obstacles.frames().find(|(_, other)| self.space.follow_frame(frame, Some(other)) == **other)?;
         let is_beside_collider = obstacles.colliders.are_near(frame.center, frame.half_size.max_element() + 1.0);
         let is_known = !self.is_empty() && self.navigation.survey.unread.is_empty();
-        is_known.then(|| is_beside_collider || self.router.layout().touches_mesh(number as u32))
+        is_known.then(|| is_beside_collider || self.router.touches_mesh(number))
     }
 
     /// Follows changes for a short time, unless a sound or a question has done so in this frame.
@@ -303,46 +243,10 @@ impl Level {
                 self.colliders.look_round(&mut Target { router: &mut self.router, space: &self.space }, now.0, false);
             } else {
                 // A little in each frame, rather than all at the end.
-                self.router.edit_air().apply_changes();
+                self.router.apply_changes();
             }
-            self.needs_layout |= self.navigation.update_mesh(now.0, false);
+            self.router.update_mesh(false);
         }
-    }
-
-    fn check_colliders_near(&mut self, requests: &[Request]) {
-        let has_few_ears = requests.iter().map(|request| request.ears.len()).sum::<usize>() <= FEW_EARS;
-        let target = &mut Target { router: &mut self.router, space: &self.space };
-        for request in requests {
-            self.colliders.note_end(request.sound, target);
-            for ear in &request.ears {
-                self.colliders.note_end(ear.position, target);
-                let in_the_way = if has_few_ears {
-                    target.router.obstacles_between(request.sound, ear.position)
-                } else {
-                    Vec::new()
-                };
-                in_the_way.into_iter().for_each(|owner| self.colliders.check_owner(owner, target));
-            }
-            self.scout.look_under(request, &mut self.colliders, target);
-        }
-    }
-
-    fn scouted_routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {
-        let mut routes = Vec::new();
-        for _ in 0..MAX_ATTEMPTS {
-            routes = self.router.routes(requests, &mut self.navigation, &wall_loss::wall_loss_of);
-            // A mesh with no collider under it decides alone.
-            if self.router.air().obstacles().colliders.is_empty() && !self.has_no_mesh() {
-                break;
-            }
-            let (version, target) =
-                (self.colliders.version, &mut Target { router: &mut self.router, space: &self.space });
-            self.scout.look_along(&routes, &mut self.colliders, target);
-            if self.colliders.version == version {
-                break;
-            }
-        }
-        routes
     }
 
     /// Follows the level's own movement, and the nodes that have come and gone.
@@ -350,14 +254,15 @@ impl Level {
         let now = now();
         if !Engine::singleton().is_editor_hint() {
             self.space.follow(self.colliders.witnesses().chain(self.navigation.survey.witnesses()));
-            self.version += u64::from(std::mem::replace(&mut self.navigation.space, self.space) != self.space);
+            if std::mem::replace(&mut self.navigation.space, self.space) != self.space {
+                self.version += 1;
+                self.portals.read_all_again();
+            }
         }
         let changes = self.changes.take();
         self.colliders.note_nodes(changes.colliders);
         if let Some((_, nodes)) = self.awaited_csg.take_if(|(came_in, _)| *came_in != now) {
             self.colliders.note_nodes(nodes);
-            // What a portal joins is found by sight.
-            self.needs_layout |= !self.router.doors.is_empty();
         }
         if !changes.csg.is_empty() {
             self.awaited_csg.get_or_insert((now, Vec::new())).1.extend(changes.csg);
@@ -376,29 +281,18 @@ impl Level {
     }
 
     fn survey(&mut self, tick: u64) {
-        self.needs_layout |= self.navigation.take_survey(tick);
-        self.changes.watch_regions(&self.navigation.survey.nodes);
+        self.version += u64::from(self.navigation.take_survey(tick));
+        let survey = &self.navigation.survey;
+        self.router.set_mesh(&survey.regions, &survey.links, survey.link_radius);
+        self.changes.watch_regions(&survey.nodes);
     }
 
     fn follow_portals(&mut self) {
-        if !self.portals.update() && !self.needs_layout {
-            return;
+        if self.portals.update(&mut self.router, &self.space) {
+            let door_owners = self.router.doors().iter().flat_map(|door| door.colliders.iter().copied()).collect();
+            self.colliders.set_doors(door_owners, &mut Target { router: &mut self.router, space: &self.space });
         }
-        let (frames, doors) = self.portals.states();
-        let known = self.router.air().obstacles().frames();
-        let frames: Vec<Frame> =
-            frames.iter().enumerate().map(|(at, frame)| self.space.follow_frame(frame, known.get(at))).collect();
-        self.needs_layout |= frames != known;
-        let door_owners = doors.iter().flat_map(|door| door.colliders.iter().copied()).collect();
-        self.colliders.set_doors(door_owners, &mut Target { router: &mut self.router, space: &self.space });
-        if std::mem::take(&mut self.needs_layout) {
-            let survey = &self.navigation.survey;
-            self.router.edit_air().set_frames(frames);
-            self.router.set_mesh(self.navigation.mesh.clone(), &survey.links, survey.link_radius);
-            self.version += 1;
-        }
-        self.version += u64::from(doors != self.router.doors);
-        self.router.doors = doors;
+        self.router.apply_changes();
     }
 }
 

@@ -1,33 +1,21 @@
-//! Keeps the copy of the navigation mesh in step with the game's map, and asks the server for paths.
+//! Surveys the game's navigation map when it changes, and asks the server for paths.
 
-use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
 use godot::classes::{NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
-use hammerite_core::mesh::Mesh;
-use hammerite_core::route::{NavigationServer, Tiles};
+use hammerite_core::route::{NavigationServer, PathQuery, Tiles};
 
 use super::private_map::PrivateMap;
 use super::space::LevelSpace;
 use super::survey::Survey;
 use crate::support::convert::{to_core, to_godot};
 
-/// Up to this many polygons are joined at once, in about a millisecond; more are joined on a thread.
-const MAX_POLYGONS_AT_ONCE: usize = 1000;
 /// A region that moves changes the map in every tick. The copy follows only this often.
 const TICKS_BETWEEN_SURVEYS: u64 = 8;
-/// After this many ticks the game waits for the thread, rather than sounds waiting longer.
-const MAX_TICKS_FOR_A_BUILD: u64 = 30;
 /// A region made on the server alone that has no polygons by then is taken to be empty.
 const PATIENCE_FOR_UNREAD: Duration = Duration::from_secs(1);
-
-struct Build {
-    thread: JoinHandle<Mesh>,
-    started: u64,
-}
 
 pub struct Navigation {
     map: Rid,
@@ -38,12 +26,6 @@ pub struct Navigation {
     pub survey: Survey,
     surveyed_at: u64,
     iteration: u32,
-    pub mesh: Arc<Mesh>,
-    build: Option<Build>,
-    /// The survey has changed since the last build began.
-    needs_build: bool,
-    /// `mesh` lacks floor that the survey has, so sounds wait.
-    lacks_floor: bool,
     unread_bounds: Vec<(Vec3, Vec3)>,
     awaits_unread_since: Option<Instant>,
     /// The regions that were baking while the map had no mesh. Sounds wait for no later ones, or a world that bakes
@@ -61,10 +43,6 @@ impl Navigation {
             survey: Survey::default(),
             surveyed_at: 0,
             iteration: 0,
-            mesh: Arc::default(),
-            build: None,
-            needs_build: false,
-            lacks_floor: false,
             unread_bounds: Vec::new(),
             awaits_unread_since: None,
             first_bakes: Vec::new(),
@@ -85,51 +63,19 @@ impl Navigation {
             && self.iteration != NavigationServer3D::singleton().map_get_iteration_id(self.map)
     }
 
-    /// Returns whether anything but the mesh has changed.
+    /// Returns whether the regions that cannot be read may have changed.
     pub fn take_survey(&mut self, tick: u64) -> bool {
         self.private_map.flush();
         let survey = Survey::take(self.map, self.layers, &self.space, &self.survey);
         let iteration = NavigationServer3D::singleton().map_get_iteration_id(self.map);
-        let has_changed = (&survey.links, survey.link_radius, &survey.unread)
-            != (&self.survey.links, self.survey.link_radius, &self.survey.unread)
-            || !survey.unread.is_empty() && iteration != self.iteration;
-        self.needs_build |= !survey.has_the_same_regions(&self.survey);
-        self.lacks_floor |= survey.adds_to(&self.survey);
+        let has_changed =
+            survey.unread != self.survey.unread || !survey.unread.is_empty() && iteration != self.iteration;
         if survey.unread.len() > self.survey.unread.len() {
             self.awaits_unread_since = Some(Instant::now());
         }
         (self.survey, self.surveyed_at, self.iteration) = (survey, tick, iteration);
         self.find_unread_bounds();
         has_changed
-    }
-
-    /// Starts or finishes joining the regions. Returns whether `mesh` is new.
-    pub fn update_mesh(&mut self, tick: u64, must_finish: bool) -> bool {
-        let mut mesh = None;
-        let is_over = |build: &mut Build| {
-            must_finish || build.thread.is_finished() || tick > build.started + MAX_TICKS_FOR_A_BUILD
-        };
-        if let Some(build) = self.build.take_if(is_over) {
-            mesh = build.thread.join().ok();
-        }
-        if self.needs_build && self.build.is_none() {
-            self.needs_build = false;
-            let regions = self.survey.regions.clone();
-            let polygons: usize = regions.iter().map(|region| region.polygons.sizes.len()).sum();
-            let join = move || Mesh::new(&regions);
-            let thread = std::thread::Builder::new().name("Hammerite Audio mesh".into());
-            let is_large = polygons > MAX_POLYGONS_AT_ONCE && !must_finish;
-            let started = if is_large { thread.spawn(join.clone()).ok() } else { None };
-            match started {
-                Some(thread) => self.build = Some(Build { thread, started: tick }),
-                None => mesh = Some(join()),
-            }
-        }
-        // Also if another build has begun: on a level that streams without pause, sounds would wait for ever.
-        self.lacks_floor &= mesh.is_none() && self.build.is_some() || self.mesh.is_empty() && self.build.is_some();
-        let Some(mesh) = mesh else { return false };
-        self.mesh = Arc::new(mesh);
-        true
     }
 
     /// Whether floor is on its way that a sound should wait for.
@@ -146,7 +92,7 @@ impl Navigation {
             self.first_bakes = self.survey.bare.iter().filter(|region| region.is_instance_valid()).cloned().collect();
         }
         self.first_bakes.retain(|region| region.is_instance_valid() && region.is_baking());
-        self.lacks_floor || !self.first_bakes.is_empty() || self.awaits_unread_since.is_some()
+        !self.first_bakes.is_empty() || self.awaits_unread_since.is_some()
     }
 
     fn live_unread(&self) -> Vec<Rid> {
@@ -181,18 +127,9 @@ impl Navigation {
     }
 }
 
-impl Drop for Navigation {
-    /// The thread runs this library's code, so it has to end before the library can be unloaded.
-    fn drop(&mut self) {
-        if let Some(build) = self.build.take() {
-            let _ = build.thread.join();
-        }
-    }
-}
-
 impl NavigationServer for Navigation {
-    fn private_path(&mut self, tiles: &Tiles, chosen: &[u32], from: Vec3, to: Vec3) -> Vec<Vec3> {
-        self.private_map.path(tiles, chosen, from, to)
+    fn private_paths(&mut self, tiles: &Tiles, queries: &[&PathQuery]) -> Vec<Vec<Vec3>> {
+        self.private_map.paths(tiles, queries)
     }
 
     fn has_unread_region_near(&self, point: Vec3, radius: f32) -> bool {

@@ -1,10 +1,15 @@
 //! A map's portals. Each is read again only when it has been edited, or it or its door has moved.
+//!
+//! Nothing tells of a move in time, so all portals get a look once in a frame, and those near a sound before its routes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use godot::prelude::*;
-use hammerite_core::route::{Door, Frame};
+use hammerite_core::geometry::Bounds;
+use hammerite_core::route::{Door, Frame, Router};
+use rustc_hash::FxHashMap;
 
+use super::space::LevelSpace;
 use crate::support::complain;
 use crate::support::node_handle::{NodeHandle, transform_of};
 
@@ -22,61 +27,124 @@ pub struct PortalReading {
 
 pub type ReadPortal = fn(Gd<Node>) -> PortalReading;
 
+/// A portal's key is its number in the registry, which counts up in the order of entering the tree.
 #[derive(Default)]
 pub struct Portals {
-    /// By their number in the registry, which is the order in which they entered the tree.
     entries: BTreeMap<u64, Entry>,
-    has_lost_one: bool,
+    waiting_for_room: BTreeMap<u64, Entry>,
+    /// Those that have to be read.
+    changed: BTreeSet<u64>,
+    /// By the router's numbers.
+    keys: FxHashMap<u32, u64>,
+    /// The router's numbers of those that have gone.
+    removed: Vec<u32>,
+    /// Whether any may have moved since all had a look.
+    may_have_moved: bool,
 }
 
 struct Entry {
     portal: NodeHandle,
     read: ReadPortal,
-    reading: PortalReading,
-    /// Of the portal and of its door, at the time of `reading`. None until it has been read.
-    poses: Option<[Option<Transform3D>; 2]>,
+    door: Option<Gd<Node3D>>,
+    /// Of the portal and of its door, when it was last read.
+    poses: [Option<Transform3D>; 2],
+    /// The router's number for it.
+    number: Option<u32>,
 }
 
 impl Portals {
     /// Adds the portal, or notes that it was edited.
-    pub fn put(&mut self, number: u64, portal: NodeHandle, read: ReadPortal) {
-        self.entries.insert(number, Entry { portal, read, reading: PortalReading::default(), poses: None });
-        if self.entries.len() > MAX_PORTALS {
+    pub fn put(&mut self, key: u64, portal: NodeHandle, read: ReadPortal) {
+        let entry = Entry { portal, read, door: None, poses: [None; 2], number: None };
+        if self.entries.contains_key(&key) || self.entries.len() < MAX_PORTALS {
+            self.entries.entry(key).or_insert(entry);
+            self.changed.insert(key);
+        } else {
+            self.waiting_for_room.insert(key, entry);
             complain::error(format!(
                 "a map has over {MAX_PORTALS} portals, and the rest are left out. Unload distant ones."
             ));
         }
     }
 
-    pub fn remove(&mut self, number: u64) {
-        self.has_lost_one |= self.entries.remove(&number).is_some();
-    }
-
-    /// Returns whether any may have changed.
-    pub fn update(&mut self) -> bool {
-        let mut has_changed = std::mem::take(&mut self.has_lost_one);
-        for entry in self.entries.values_mut().take(MAX_PORTALS) {
-            has_changed |= entry.update();
+    pub fn remove(&mut self, key: u64) {
+        self.waiting_for_room.remove(&key);
+        let Some(entry) = self.entries.remove(&key) else { return };
+        self.removed.extend(entry.number);
+        if let Some((key, Entry { portal, read, .. })) = self.waiting_for_room.pop_first() {
+            self.put(key, portal, read);
         }
-        has_changed
     }
 
-    pub fn states(&self) -> (Vec<Frame>, Vec<Door>) {
-        self.entries.values().take(MAX_PORTALS).filter_map(|entry| entry.reading.state.clone()).unzip()
+    /// Scripts have run, so any portal may have moved.
+    pub fn doubt(&mut self) {
+        self.may_have_moved = true;
+    }
+
+    /// For when the level's space has moved.
+    pub fn read_all_again(&mut self) {
+        self.changed.extend(self.entries.keys());
+    }
+
+    pub fn look_at_all(&mut self) {
+        self.may_have_moved = false;
+        self.changed.extend(self.entries.iter().filter(|(_, entry)| entry.has_moved()).map(|(key, _)| key));
+    }
+
+    /// `bounds` are in the level's space.
+    pub fn look_near(&mut self, bounds: Bounds, router: &Router) {
+        if self.may_have_moved {
+            let keys = router.air().obstacles().portals_near(bounds).into_iter().filter_map(|it| self.keys.get(&it));
+            self.changed.extend(keys.filter(|key| self.entries.get(key).is_some_and(Entry::has_moved)));
+        }
+    }
+
+    /// Gives the router the changes that are known of. Returns whether other colliders may be doors now.
+    pub fn update(&mut self, router: &mut Router, space: &LevelSpace) -> bool {
+        let mut has_other_doors = false;
+        for number in self.removed.drain(..) {
+            has_other_doors |= !router.doors()[number as usize].colliders.is_empty();
+            router.remove_portal(number);
+            self.keys.remove(&number);
+        }
+        for key in std::mem::take(&mut self.changed) {
+            let Some(entry) = self.entries.get_mut(&key) else { continue };
+            let colliders_of = |entry: &Entry, router: &Router| {
+                entry.number.map(|number| router.doors()[number as usize].colliders.clone()).unwrap_or_default()
+            };
+            let before = colliders_of(entry, router);
+            if let Some(number) = entry.number {
+                self.keys.remove(&number);
+            }
+            entry.update(router, space);
+            self.keys.extend(entry.number.map(|number| (number, key)));
+            has_other_doors |= colliders_of(entry, router) != before;
+        }
+        has_other_doors
     }
 }
 
 impl Entry {
-    fn update(&mut self) -> bool {
-        if self.poses == Some(self.present_poses()) {
-            return false;
+    fn has_moved(&self) -> bool {
+        self.poses != self.present_poses()
+    }
+
+    fn update(&mut self, router: &mut Router, space: &LevelSpace) {
+        let PortalReading { state, door } = self.portal.node().map(self.read).unwrap_or_default();
+        self.door = door;
+        self.poses = self.present_poses();
+        let known = self.number.map(|number| *router.air().obstacles().frame(number));
+        let state = state.map(|(frame, door)| (space.follow_frame(&frame, known.as_ref()), door));
+        match (self.number, state) {
+            (Some(number), Some((frame, door))) if known == Some(frame) => router.set_door(number, door),
+            (old, state) => {
+                old.into_iter().for_each(|number| router.remove_portal(number));
+                self.number = state.map(|(frame, door)| router.add_portal(frame, door, old.is_none()));
+            }
         }
-        self.reading = self.portal.node().map(self.read).unwrap_or_default();
-        self.poses = Some(self.present_poses());
-        true
     }
 
     fn present_poses(&self) -> [Option<Transform3D>; 2] {
-        [self.portal.transform(), self.reading.door.as_ref().and_then(transform_of)]
+        [self.portal.transform(), self.door.as_ref().and_then(transform_of)]
     }
 }

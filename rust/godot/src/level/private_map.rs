@@ -1,4 +1,5 @@
 //! A map of our own on the navigation server: the game's mesh without its costs, and with links that go both ways.
+//! It holds only the tiles that have lately been asked about, so its cost does not grow with the level.
 
 use glam::Vec3;
 use godot::classes::navigation_path_query_parameters_3d::PathMetadataFlags;
@@ -6,23 +7,25 @@ use godot::classes::{
     NavigationMesh, NavigationPathQueryParameters3D, NavigationPathQueryResult3D, NavigationServer3D,
 };
 use godot::prelude::*;
-use hammerite_core::mesh::Link;
-use hammerite_core::route::{Tile, Tiles};
-use rustc_hash::FxHashMap;
+use hammerite_core::route::{PathQuery, Tile, Tiles};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::support::convert::{to_core, to_godot};
 
 /// Fine enough that the server merges only the vertices that the copy has merged.
 const CELL_SIZE: f32 = 0.01;
+/// Each change to the map takes time in proportion to all that it holds. Past this many polygons, it starts afresh.
+const MAX_POLYGONS: usize = 6000;
 
 pub struct PrivateMap {
     /// Never active: the server leaves it alone, and games do not find it among the server's maps.
     map: Rid,
     /// Of the tiles that the map holds.
     serial: u64,
-    /// By tile: its fingerprint, and its region on the server.
-    regions: Vec<(u64, Rid)>,
-    links: Vec<Rid>,
+    /// By a tile's fingerprint: its region on the server, and how many polygons it has.
+    regions: FxHashMap<u64, (Rid, usize)>,
+    /// By the bits of their ends.
+    links: FxHashMap<[[u32; 3]; 2], Rid>,
     query: Gd<NavigationPathQueryParameters3D>,
     result: Gd<NavigationPathQueryResult3D>,
     included_regions: StringName,
@@ -46,8 +49,8 @@ impl PrivateMap {
         Self {
             map,
             serial: 0,
-            regions: Vec::new(),
-            links: Vec::new(),
+            regions: FxHashMap::default(),
+            links: FxHashMap::default(),
             query,
             result,
             included_regions: "included_regions".into(),
@@ -65,16 +68,18 @@ impl PrivateMap {
         server.set_block_signals(was_blocking);
     }
 
-    pub fn path(&mut self, tiles: &Tiles, chosen: &[u32], from: Vec3, to: Vec3) -> Vec<Vec3> {
-        if self.serial != tiles.serial {
-            self.load(tiles);
-        }
-        let layers = chosen.iter().fold(0, |layers, &tile| layers | 1 << tiles.tiles[tile as usize].color);
-        // A list of regions narrows the search further than layers can. But with one, the server takes no link, and it
-        // goes through the list for each polygon.
-        let can_list = chosen.len() <= 100 && chosen.iter().all(|&tile| !tiles.tiles[tile as usize].has_link);
-        let regions = chosen.iter().filter(|_| can_list).map(|&tile| self.regions[tile as usize].1).collect();
-        self.ask(self.map, layers, &regions, from, to)
+    pub fn paths(&mut self, tiles: &Tiles, queries: &[&PathQuery]) -> Vec<Vec<Vec3>> {
+        self.load(tiles, queries);
+        let path = |PathQuery { from, to, tiles: chosen }: &PathQuery| {
+            let each = || chosen.iter().map(|&tile| &tiles.tiles[tile as usize]);
+            let layers = each().fold(0, |layers, tile| layers | 1 << tile.color);
+            // A list of regions narrows the search further than layers can. But with one, the server takes no link, and it
+            // goes through the list for each polygon.
+            let can_list = chosen.len() <= 100 && tiles.links_among(chosen).next().is_none();
+            let regions = each().filter(|_| can_list).map(|tile| self.regions[&tile.fingerprint].0).collect();
+            self.ask(self.map, layers, &regions, *from, *to)
+        };
+        queries.iter().copied().map(path).collect()
     }
 
     /// On another map, with the same lifted search limit.
@@ -93,22 +98,52 @@ impl PrivateMap {
         self.result.get_path().as_slice().iter().copied().map(to_core).collect()
     }
 
-    fn load(&mut self, tiles: &Tiles) {
-        let mut old: FxHashMap<u64, Rid> = self.regions.drain(..).collect();
-        let region = |tile: &Tile| old.remove(&tile.fingerprint).unwrap_or_else(|| self.add_region(tiles, tile));
-        self.regions = tiles.tiles.iter().map(|tile| tile.fingerprint).zip(tiles.tiles.iter().map(region)).collect();
-        let mut server = NavigationServer3D::singleton();
-        old.into_values().chain(self.links.drain(..)).for_each(|rid| server.free_rid(rid));
-        for &Link { from, to } in &tiles.links {
-            let link = server.link_create();
-            server.link_set_map(link, self.map);
-            server.link_set_navigation_layers(link, u32::MAX);
-            server.link_set_start_position(link, to_godot(from));
-            server.link_set_end_position(link, to_godot(to));
-            self.links.push(link);
+    /// Gives the map what the queries need and it lacks.
+    fn load(&mut self, tiles: &Tiles, queries: &[&PathQuery]) {
+        let needed = || queries.iter().flat_map(|query| &query.tiles).map(|&tile| &tiles.tiles[tile as usize]);
+        let mut has_changed = true;
+        if std::mem::replace(&mut self.serial, tiles.serial) != tiles.serial {
+            self.keep_only(&tiles.tiles.iter().map(|tile| tile.fingerprint).collect());
+        } else if self.regions.values().map(|(_, polygons)| polygons).sum::<usize>() > MAX_POLYGONS {
+            self.keep_only(&needed().map(|tile| tile.fingerprint).collect());
+        } else {
+            has_changed = false;
         }
-        self.serial = tiles.serial;
-        self.flush();
+        for tile in needed() {
+            if !self.regions.contains_key(&tile.fingerprint) {
+                self.regions.insert(tile.fingerprint, (self.add_region(tiles, tile), tile.polygons.len()));
+                has_changed = true;
+            }
+        }
+        for ends in queries.iter().flat_map(|query| tiles.links_among(&query.tiles)) {
+            let key = ends.map(|end| end.to_array().map(f32::to_bits));
+            if !self.links.contains_key(&key) {
+                self.links.insert(key, self.add_link(ends));
+                has_changed = true;
+            }
+        }
+        if has_changed {
+            self.flush();
+        }
+    }
+
+    /// Frees all links, and the regions of all other tiles.
+    fn keep_only(&mut self, fingerprints: &FxHashSet<u64>) {
+        let mut server = NavigationServer3D::singleton();
+        let regions = self.regions.extract_if(|fingerprint, _| !fingerprints.contains(fingerprint));
+        for rid in regions.map(|(_, (region, _))| region).chain(self.links.drain().map(|(_, link)| link)) {
+            server.free_rid(rid);
+        }
+    }
+
+    fn add_link(&self, [from, to]: [Vec3; 2]) -> Rid {
+        let mut server = NavigationServer3D::singleton();
+        let link = server.link_create();
+        server.link_set_map(link, self.map);
+        server.link_set_navigation_layers(link, u32::MAX);
+        server.link_set_start_position(link, to_godot(from));
+        server.link_set_end_position(link, to_godot(to));
+        link
     }
 
     fn add_region(&self, tiles: &Tiles, tile: &Tile) -> Rid {
@@ -136,12 +171,7 @@ impl PrivateMap {
 
 impl Drop for PrivateMap {
     fn drop(&mut self) {
-        let mut server = NavigationServer3D::singleton();
-        self.regions
-            .iter()
-            .map(|&(_, region)| region)
-            .chain(self.links.drain(..))
-            .chain([self.map])
-            .for_each(|rid| server.free_rid(rid));
+        self.keep_only(&FxHashSet::default());
+        NavigationServer3D::singleton().free_rid(self.map);
     }
 }

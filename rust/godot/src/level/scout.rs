@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
+use hammerite_core::geometry::MAX_FLOOR_DEPTH;
 use hammerite_core::route::{Request, Route};
 
 use super::colliders::{ColliderWatch, Target};
@@ -16,7 +17,6 @@ const LEGS_PER_FRAME: usize = 3;
 const LEGS_AT_ONCE: usize = 10;
 /// A ray stops short of its leg's ends, which lie on the floor or beside an edge.
 const INSET: f32 = 0.03;
-const MAX_FLOOR_DEPTH: f32 = 200.0;
 
 /// All points are in the level's space.
 #[derive(Default)]

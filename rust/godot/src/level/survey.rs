@@ -55,22 +55,10 @@ impl Survey {
         for (at, link) in server.map_get_links(map).iter_shared().filter(carries).enumerate() {
             let ([from, to], known) = (ends_of(link).map(to_core), before.links.get(at));
             let from = space.follow_point(from, known.map(|known| known.from));
-            survey.links.push(Link { from, to: space.follow_point(to, known.map(|known| known.to)) });
+            let to = space.follow_point(to, known.map(|known| known.to));
+            survey.links.push(Link { from, to, is_one_way: !server.link_is_bidirectional(link) });
         }
         survey
-    }
-
-    pub fn has_the_same_regions(&self, other: &Self) -> bool {
-        let is_same = |(a, b): (&Region, &Region)| {
-            Arc::ptr_eq(&a.polygons, &b.polygons) && (a.transform, a.margin) == (b.transform, b.margin)
-        };
-        self.regions.len() == other.regions.len() && self.regions.iter().zip(&other.regions).all(is_same)
-    }
-
-    /// Whether it has floor that `before` lacks, rather than the same floor moved or less of it.
-    pub fn adds_to(&self, before: &Self) -> bool {
-        let is_new = |(id, polygons)| before.meshes.get(id).is_none_or(|old| !Arc::ptr_eq(old, polygons));
-        self.regions.len() > before.regions.len() || self.meshes.iter().any(is_new)
     }
 
     /// Some regions' nodes, each with its pose in the level's space.

@@ -245,12 +245,12 @@ impl HammeriteAudioManager {
     /// searches on it have `searched` so far.
     #[func]
     fn get_mesh_stats(&self) -> VarDictionary {
-        let count = |map: &mut Map| match (map.prepare_answer(), &map.host.level) {
-            (true, Some(level)) => [
-                level.mesh().polygon_count().into(),
-                level.mesh_bytes() as i64,
-                level.router().mesh_search().polygons_searched() as i64,
-            ],
+        let count = |map: &mut Map| match (map.prepare_answer(), &mut map.host.level) {
+            (true, Some(level)) => {
+                level.finish_mesh();
+                let searched = level.router().polygons_searched();
+                [level.mesh().polygon_count().into(), level.mesh_bytes() as i64, searched as i64]
+            }
             _ => [0; 3],
         };
         let [polygons, bytes, searched] = self.map.with(count).unwrap_or_default();
@@ -412,7 +412,7 @@ impl HammeriteAudioManager {
     fn enter_world(&mut self) {
         let Some(world) = space::world_of(&self.to_gd().upcast()) else { return };
         let world_id = world.instance_id();
-        let level = Level::new(world, self.base().get_tree(), self.level_settings());
+        let level = Level::new(world, self.level_settings());
         self.map.with(|map| map.host.level = Some(level));
         registry::add_manager(self.base().instance_id(), world_id, self.map.clone());
         if !Engine::singleton().is_editor_hint() {

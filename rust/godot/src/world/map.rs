@@ -158,9 +158,7 @@ impl Map {
     /// Brings types and level up to date for a script's question. False, with a message, if there is no level.
     pub fn prepare_answer(&mut self) -> bool {
         self.update_types();
-        if let Some(level) = &mut self.host.level {
-            level.refresh_for_answer();
-        }
+        self.refresh_level(Need::Now);
         self.check_in_world()
     }
 

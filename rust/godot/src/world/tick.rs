@@ -49,6 +49,6 @@ fn take_one_turn(map: &mut Map, listener: ListenerId) -> Vec<Turn<GodotHost>> {
         return Vec::new();
     }
     map.update_types();
-    map.refresh_level(Need::Everything);
+    map.refresh_level(Need::Now);
     if map.can_route() { map.hearing.tick(&mut map.host, Whose::Only(listener)) } else { Vec::new() }
 }

@@ -1,0 +1,208 @@
+//! Keeps the copy of the mesh in step with the game's regions, without making a sound wait.
+//!
+//! A large mesh is joined on a thread. Until that is done, the old copy serves wherever nothing has changed, and a sound
+//! near a change gets a *patch*: a small copy of only the polygons within its reach, which is joined at once.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use rustc_hash::FxHashMap;
+
+use super::ground::Ground;
+use super::versions::Versions;
+use crate::geometry::{Bounds, Obstacles};
+use crate::mesh::{Link, Region};
+
+/// Up to this many polygons are joined at once, in about a millisecond.
+const MAX_POLYGONS_AT_ONCE: usize = 1000;
+/// A patch reaches this much further than it has to, so that it serves the next steps too.
+const PATCH_MARGIN: f32 = 6.0;
+/// A sound that reaches further than this from its ends gets no patch.
+const MAX_PATCH_SIDE: f32 = 400.0;
+
+#[derive(Default)]
+pub struct Grounds {
+    /// As the game has them now.
+    regions: Vec<(Region, Bounds)>,
+    links: Vec<Link>,
+    link_radius: f32,
+    whole: Ground,
+    /// With the bounds within which it is complete.
+    patch: Option<(Ground, Bounds)>,
+    is_patch_chosen: bool,
+    /// What has changed since the last join began.
+    unjoined: Vec<RegionChange>,
+    join: Option<Join>,
+}
+
+#[derive(Clone, Copy)]
+struct RegionChange {
+    bounds: Bounds,
+    /// A region that has only moved is likely to go on moving, so it gets no patches and lags a little.
+    needs_patch: bool,
+}
+
+struct Join {
+    thread: JoinHandle<Ground>,
+    /// What it will bring.
+    changes: Vec<RegionChange>,
+    /// The portals that have changed since it began.
+    unfitted: Vec<u32>,
+}
+
+impl Grounds {
+    pub fn has_regions(&self) -> bool {
+        !self.regions.is_empty()
+    }
+
+    pub fn is_joined(&self) -> bool {
+        self.join.is_none() && self.unjoined.is_empty()
+    }
+
+    /// It may be out of date, unless `is_joined`.
+    pub fn whole(&self) -> &Ground {
+        &self.whole
+    }
+
+    /// The one that `choose` chose.
+    pub fn chosen(&self) -> &Ground {
+        self.patch.as_ref().filter(|_| self.is_patch_chosen).map_or(&self.whole, |(patch, _)| patch)
+    }
+
+    pub fn chosen_mut(&mut self) -> &mut Ground {
+        self.patch.as_mut().filter(|_| self.is_patch_chosen).map_or(&mut self.whole, |(patch, _)| patch)
+    }
+
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Ground> {
+        [&mut self.whole].into_iter().chain(self.patch.as_mut().map(|(patch, _)| patch))
+    }
+
+    pub fn set_regions(&mut self, regions: &[Region], versions: &mut Versions) {
+        let key = |region: &Region| {
+            (Arc::as_ptr(&region.polygons), region.transform.to_cols_array().map(f32::to_bits), region.margin.to_bits())
+        };
+        let before = std::mem::take(&mut self.regions);
+        let mut gone = FxHashMap::<_, Vec<Bounds>>::default();
+        // By mesh: how many more regions have it than before.
+        let mut gained = FxHashMap::<_, isize>::default();
+        for (region, bounds) in &before {
+            gone.entry(key(region)).or_default().push(*bounds);
+            *gained.entry(key(region).0).or_default() -= 1;
+        }
+        let mut changed = Vec::new();
+        for region in regions {
+            let known = gone.get_mut(&key(region)).and_then(Vec::pop);
+            let bounds = known.unwrap_or_else(|| region.bounds());
+            if known.is_none() {
+                changed.push((key(region).0, bounds));
+            }
+            *gained.entry(key(region).0).or_default() += 1;
+            self.regions.push((region.clone(), bounds));
+        }
+        changed.extend(gone.into_iter().flat_map(|(key, all)| all.into_iter().map(move |bounds| (key.0, bounds))));
+        for (mesh, bounds) in changed {
+            versions.note(bounds);
+            self.patch.take_if(|(_, complete)| complete.touches(bounds));
+            self.unjoined.push(RegionChange { bounds, needs_patch: gained[&mesh] != 0 });
+        }
+    }
+
+    /// Returns whether they differ from those before.
+    pub fn set_links(&mut self, links: &[Link], link_radius: f32, obstacles: &Obstacles) -> bool {
+        if (links, link_radius) == (&self.links, self.link_radius) {
+            return false;
+        }
+        (self.links, self.link_radius) = (links.to_vec(), link_radius);
+        self.all_mut().for_each(|ground| ground.layout.set_links(links, link_radius, obstacles));
+        true
+    }
+
+    /// See `Layout::unfit`.
+    pub fn unfit(&mut self, portal: u32) {
+        self.all_mut().for_each(|ground| ground.layout.unfit(portal));
+        if let Some(join) = &mut self.join {
+            join.unfitted.push(portal);
+        }
+    }
+
+    /// Takes over a join that is done, and begins the next. With `must_finish`, the whole copy is up to date afterwards.
+    pub fn update(&mut self, must_finish: bool, obstacles: &Arc<Obstacles>, versions: &mut Versions) {
+        if let Some(Join { thread, changes, unfitted }) = self.join.take_if(|it| must_finish || it.thread.is_finished())
+            && let Ok(mut ground) = thread.join()
+        {
+            unfitted.into_iter().for_each(|portal| ground.layout.unfit(portal));
+            self.replace_whole(ground, &changes, obstacles, versions);
+        }
+        if self.join.is_some() || self.unjoined.is_empty() {
+            return;
+        }
+        let changes = std::mem::take(&mut self.unjoined);
+        let regions: Arc<[Region]> = self.regions.iter().map(|(region, _)| region.clone()).collect();
+        let polygons: usize = regions.iter().map(|region| region.polygons.sizes.len()).sum();
+        if polygons > MAX_POLYGONS_AT_ONCE && !must_finish {
+            let (regions, obstacles) = (regions.clone(), obstacles.clone());
+            let thread = std::thread::Builder::new().name("Hammerite Audio mesh".into()).spawn(move || {
+                let mut ground = Ground::new(&regions);
+                ground.layout.fit_some_portals(usize::MAX, &obstacles);
+                ground
+            });
+            if let Ok(thread) = thread {
+                self.join = Some(Join { thread, changes, unfitted: Vec::new() });
+                return;
+            }
+        }
+        self.replace_whole(Ground::new(&regions), &changes, obstacles, versions);
+    }
+
+    /// Whether the whole copy lacks a change within `bounds`.
+    pub fn is_stale_in(&self, bounds: Bounds) -> bool {
+        let mut changes = self.unjoined.iter().chain(self.join.iter().flat_map(|join| &join.changes));
+        changes.any(|change| change.needs_patch && change.bounds.touches(bounds))
+    }
+
+    /// Chooses the whole copy as it is.
+    pub fn choose_whole(&mut self) {
+        self.is_patch_chosen = false;
+    }
+
+    /// Chooses a copy that is up to date within `bounds`.
+    pub fn choose(&mut self, bounds: Bounds, obstacles: &Arc<Obstacles>, versions: &mut Versions) {
+        self.is_patch_chosen = self.is_stale_in(bounds);
+        if !self.is_patch_chosen || self.patch.as_ref().is_some_and(|(_, complete)| complete.encloses(bounds)) {
+            return;
+        }
+        // It grows, or sounds from all over a level that has just loaded would each join a patch of their own.
+        let old = self.patch.take().map_or(Bounds::EMPTY, |(_, complete)| complete);
+        let complete = bounds.grown(PATCH_MARGIN).union(old);
+        if complete.half_size().max_element() > MAX_PATCH_SIDE / 2.0 {
+            self.is_patch_chosen = false;
+            return self.update(true, obstacles, versions);
+        }
+        let near = self.regions.iter().filter(|(_, bounds)| bounds.touches(complete));
+        let mut patch = Ground::new(&near.map(|(region, _)| region.part_in(complete)).collect::<Vec<_>>());
+        patch.layout.set_links(&self.links, self.link_radius, obstacles);
+        self.patch = Some((patch, complete));
+    }
+
+    fn replace_whole(
+        &mut self,
+        ground: Ground,
+        changes: &[RegionChange],
+        obstacles: &Obstacles,
+        versions: &mut Versions,
+    ) {
+        self.whole = ground;
+        self.whole.layout.set_links(&self.links, self.link_radius, obstacles);
+        self.patch = None;
+        changes.iter().for_each(|change| versions.note(change.bounds));
+    }
+}
+
+impl Drop for Grounds {
+    /// The thread runs this library's code, so it has to end before the library can be unloaded.
+    fn drop(&mut self) {
+        if let Some(join) = self.join.take() {
+            let _ = join.thread.join();
+        }
+    }
+}

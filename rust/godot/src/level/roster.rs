@@ -1,0 +1,152 @@
+//! The nodes in the scene tree that may have colliders. The list is kept from the start of the game, so that a manager
+//! which enters a large scene need not search it.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Weak};
+
+use godot::classes::{
+    CollisionPolygon3D, CollisionShape3D, CsgShape3D, Engine, GridMap, NavigationLink3D, NavigationRegion3D,
+    StaticBody3D,
+};
+use godot::prelude::*;
+use parking_lot::Mutex;
+
+/// What has happened in the tree since a level last looked.
+#[derive(Default)]
+pub struct Changes {
+    pub navigation: bool,
+    /// The regions that have been given a mesh, which may be their old one with other polygons.
+    pub remeshed: Vec<InstanceId>,
+    /// The nodes with colliders that have come or gone, or whose shapes have.
+    pub colliders: Vec<InstanceId>,
+    /// Those of them that are CSG, which makes its collider at the end of the frame.
+    pub csg: Vec<InstanceId>,
+}
+
+/// What a node means to a level.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Body,
+    Csg,
+    Grid,
+    /// The node that is noted is the shape's body.
+    Shape,
+    Navigation,
+}
+
+struct Roster {
+    /// The `HammeriteRoster`, while the library is loaded.
+    keeper: Option<InstanceId>,
+    is_connected: bool,
+    nodes: BTreeSet<(InstanceId, Role)>,
+    subscribers: Vec<Weak<Mutex<Changes>>>,
+}
+
+static ROSTER: Mutex<Roster> =
+    Mutex::new(Roster { keeper: None, is_connected: false, nodes: BTreeSet::new(), subscribers: Vec::new() });
+
+/// When the library is loaded, which is before there is a tree.
+pub fn open() {
+    let mut keeper = HammeriteRoster::new_alloc();
+    ROSTER.lock().keeper = Some(keeper.instance_id());
+    // The editor has no use for it until a scene with a manager is opened.
+    if !Engine::singleton().is_editor_hint() {
+        keeper.call_deferred("connect_tree", &[]);
+    }
+}
+
+/// Before the library is unloaded. Freeing the keeper disconnects it, and drops a call that is on its way.
+pub fn close() {
+    if let Some(keeper) = find_keeper() {
+        keeper.free();
+    }
+    *ROSTER.lock() = Roster { keeper: None, is_connected: false, nodes: BTreeSet::new(), subscribers: Vec::new() };
+}
+
+/// The changes from now on, beginning with all that is in the tree already.
+pub fn subscribe() -> Arc<Mutex<Changes>> {
+    if let Some(keeper) = find_keeper() {
+        HammeriteRoster::connect_tree(keeper);
+    }
+    let (mut roster, mut changes) = (ROSTER.lock(), Changes { navigation: true, ..Changes::default() });
+    roster.nodes.iter().for_each(|&(node, role)| changes.note(node, role));
+    let changes = Arc::new(Mutex::new(changes));
+    roster.subscribers.retain(|subscriber| subscriber.strong_count() > 0);
+    roster.subscribers.push(Arc::downgrade(&changes));
+    changes
+}
+
+#[derive(GodotClass)]
+#[class(init, tool, internal, base = Object)]
+struct HammeriteRoster;
+
+#[godot_api]
+impl HammeriteRoster {
+    #[func(gd_self)]
+    fn connect_tree(this: Gd<Self>) {
+        let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
+        let Some(mut tree) = tree.filter(|_| !std::mem::replace(&mut ROSTER.lock().is_connected, true)) else { return };
+        tree.connect("node_added", &this.callable("on_added"));
+        tree.connect("node_removed", &this.callable("on_removed"));
+        for class in ["StaticBody3D", "CSGShape3D", "GridMap"] {
+            let found = tree.get_root().map(|root| root.find_children_ex("*").type_(class).owned(false).done());
+            found.unwrap_or_default().iter_shared().for_each(|node| note(node, true));
+        }
+    }
+
+    #[func(gd_self)]
+    fn on_added(_this: Gd<Self>, node: Gd<Node>) {
+        note(node, true);
+    }
+
+    #[func(gd_self)]
+    fn on_removed(_this: Gd<Self>, node: Gd<Node>) {
+        note(node, false);
+    }
+}
+
+impl Changes {
+    fn note(&mut self, node: InstanceId, role: Role) {
+        self.navigation |= matches!(role, Role::Grid | Role::Navigation);
+        if role != Role::Navigation && self.colliders.last() != Some(&node) {
+            self.colliders.push(node);
+        }
+        if role == Role::Csg {
+            self.csg.push(node);
+        }
+    }
+}
+
+fn note(node: Gd<Node>, has_entered: bool) {
+    let Some((node, role)) = role_of(node) else { return };
+    let mut roster = ROSTER.lock();
+    if !has_entered {
+        roster.nodes.remove(&(node, role));
+    } else if matches!(role, Role::Body | Role::Csg | Role::Grid) {
+        roster.nodes.insert((node, role));
+    }
+    for changes in roster.subscribers.iter().filter_map(Weak::upgrade) {
+        changes.lock().note(node, role);
+    }
+}
+
+fn role_of(node: Gd<Node>) -> Option<(InstanceId, Role)> {
+    let id = node.instance_id();
+    let of_shape =
+        |shape: Gd<Node>| Some((shape.get_parent()?.try_cast::<StaticBody3D>().ok()?.instance_id(), Role::Shape));
+    godot::classes::match_class! { node.try_cast::<Node3D>().ok()?,
+        shape @ CollisionShape3D => of_shape(shape.upcast()),
+        polygon @ CollisionPolygon3D => of_shape(polygon.upcast()),
+        _ @ StaticBody3D => Some((id, Role::Body)),
+        _ @ NavigationRegion3D => Some((id, Role::Navigation)),
+        _ @ NavigationLink3D => Some((id, Role::Navigation)),
+        _ @ GridMap => Some((id, Role::Grid)),
+        _ @ CsgShape3D => Some((id, Role::Csg)),
+        _ => None,
+    }
+}
+
+fn find_keeper() -> Option<Gd<HammeriteRoster>> {
+    let keeper = ROSTER.lock().keeper?;
+    Gd::try_from_instance_id(keeper).ok()
+}
