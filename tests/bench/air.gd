@@ -2,6 +2,7 @@ extends Node
 ## What the air costs: building it for a level that has just loaded, following what moves, and a shot from far off.
 
 const Race := preload("race.gd")
+const Stage := preload("stage.gd")
 const FRAME_USEC := 16_667
 const TOWN_SIDE := 200.0
 const TERRAIN_SIDE := 2049
@@ -38,8 +39,6 @@ func _build(title: String, level: TestLevel, ears: Array) -> void:
 	var started := Time.get_ticks_usec()
 	level.add_child(level.manager)
 	var entering := Time.get_ticks_usec() - started
-	# The sleep keeps that out of the first frame.
-	OS.delay_usec(1)
 	var is_ready: Array[bool] = [false]
 	level.manager.level_ready.connect(func() -> void: is_ready[0] = true)
 	var building := Race.Result.new()
@@ -90,22 +89,16 @@ func _shoot(town: TestLevel) -> void:
 func _frames(count: int, actions := []) -> Race.Result:
 	var result := Race.Result.new()
 	for _frame: int in count:
-		var worked := _thread_usec()
+		var worked := Stage.thread_usec()
 		var started := Time.get_ticks_usec()
 		for action: Callable in actions:
 			action.call()
 		await get_tree().process_frame
 		var by_clock := Time.get_ticks_usec() - started
 		_worst_by_clock = maxi(_worst_by_clock, by_clock)
+		result.times.append(Stage.thread_usec() - worked)
 		OS.delay_usec(maxi(FRAME_USEC - by_clock, 1))
-		result.times.append(_thread_usec() - worked if worked >= 0 else by_clock)
 	return result
-
-
-## How long the main thread has run, as of its last sleep. Only Linux tells; elsewhere it is -1.
-func _thread_usec() -> int:
-	var file := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ)
-	return int(int(file.get_line().get_slice(" ", 0)) / 1000.0) if file else -1
 
 
 ## A hundred houses of two storeys and eight furnished rooms, each with a door to the east.

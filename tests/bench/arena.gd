@@ -51,6 +51,32 @@ func build(parent: Node) -> void:
 	_scatter(house.random_point)
 
 
+## Two storeys of 36 rooms as an imported level has them: one trimesh, with tables and round stools.
+func furnish(parent: Node) -> void:
+	title = "furnished trimesh"
+	var house := TestHouse.new(parent, 2, 6, 2)
+	var faces: PackedVector3Array = []
+	for body: Node3D in house.region.get_children():
+		var box := BoxMesh.new()
+		box.size = ((body.get_child(0) as CollisionShape3D).shape as BoxShape3D).size
+		faces.append_array(body.transform * box.get_faces())
+		body.free()
+	var stool := CylinderMesh.new()
+	stool.top_radius = 0.2
+	stool.bottom_radius = 0.25
+	stool.height = 0.5
+	stool.radial_segments = 16
+	for _stool: int in 200:
+		faces.append_array(Transform3D(Basis(), house.random_point(0.25)) * stool.get_faces())
+	var shape := ConcavePolygonShape3D.new()
+	shape.set_faces(faces)
+	(house.box(Vector3.ZERO, Vector3.ONE).get_child(0) as CollisionShape3D).shape = shape
+	for portal: Node in house.find_children("*", "HammeriteAudioPortal3D", false, false):
+		portal.set("closed_loss", 1.0)
+	level = house.bake()
+	_scatter(house.random_point)
+
+
 ## A field strewn with huts and fences, baked by Godot.
 static func open_ground() -> NavigationMesh:
 	var rng := RandomNumberGenerator.new()

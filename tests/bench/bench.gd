@@ -3,9 +3,12 @@ extends SceneTree
 
 const Air := preload("air.gd")
 const Arena := preload("arena.gd")
+const Frames := preload("frames.gd")
 const Load := preload("load.gd")
 const Race := preload("race.gd")
-const PARTS: PackedStringArray = ["ground", "building", "mesh", "air", "large", "unheard", "idle", "load", "memory"]
+const PARTS: PackedStringArray = [
+	"ground", "building", "trimesh", "mesh", "air", "frames", "large", "unheard", "idle", "load", "memory"
+]
 const FRAME_USEC := 1e6 / 60.0
 ## Below this share of sound-listener pairs in common, the two sides are not doing the same job.
 const LEAST_AGREEMENT := 0.8
@@ -48,16 +51,25 @@ func _bench_building() -> void:
 	await _compare(arena, 100)
 
 
+func _bench_trimesh() -> void:
+	var arena := Arena.new()
+	arena.furnish(root)
+	await _compare(arena, 100)
+
+
 func _bench_mesh() -> void:
 	if _mesh_path:
 		await _compare(_main_arena())
 
 
 func _bench_air() -> void:
-	var air := Air.new()
-	root.add_child(air)
-	await air.run()
-	await _clear(air)
+	await _run_part(Air.new())
+
+
+func _bench_frames() -> void:
+	var frames := Frames.new()
+	frames.ground = _main_mesh()
+	await _run_part(frames)
 
 
 func _bench_large() -> void:
@@ -133,10 +145,7 @@ func _bench_idle() -> void:
 
 
 func _bench_load() -> void:
-	var loads := Load.new()
-	root.add_child(loads)
-	await loads.run()
-	await _clear(loads)
+	await _run_part(Load.new())
 
 
 func _bench_memory() -> void:
@@ -150,6 +159,12 @@ func _bench_memory() -> void:
 		sizes.append("%.1f" % Memory.megabytes())
 	print("\nthe process after each 100,000 of a million sounds, in MB: ", " ".join(sizes))
 	await _clear(arena.level)
+
+
+func _run_part(part: Node) -> void:
+	root.add_child(part)
+	await part.call("run")
+	await _clear(part)
 
 
 func _compare(arena: Arena, laps := Arena.SOUNDS) -> void:
@@ -182,10 +197,13 @@ func _print_row(title: String, result: Race.Result, baseline: Race.Result) -> vo
 
 
 ## The given mesh, else open ground.
+func _main_mesh() -> NavigationMesh:
+	return LevelFiles.read_mesh(_mesh_path) if _mesh_path else Arena.open_ground()
+
+
 func _main_arena(copies := 1) -> Arena:
 	var arena := Arena.new()
-	var mesh := LevelFiles.read_mesh(_mesh_path) if _mesh_path else Arena.open_ground()
-	arena.lay_out(root, _mesh_path.get_file(), mesh, copies)
+	arena.lay_out(root, _mesh_path.get_file(), _main_mesh(), copies)
 	return arena
 
 

@@ -7,6 +7,7 @@ mod block;
 mod builder;
 mod cells;
 mod entry;
+mod field;
 mod flank;
 mod graph;
 mod grid;
@@ -198,6 +199,12 @@ impl Air {
         self.prepare();
         let ways = self.finder.ways(&mut self.graph, doors, sound, ears);
         ways.into_iter().zip(ears).map(|(way, &(_, limit))| self.tighten(doors, way?, limit)).collect()
+    }
+
+    /// See [`field::rough_distances`].
+    pub fn rough_distances(&mut self, doors: &[Door], starts: &[(Vec3, f32)], points: &[Vec3]) -> Vec<Vec<f32>> {
+        self.prepare();
+        field::rough_distances(&mut self.graph, &mut self.finder.memories[0], doors, starts, points)
     }
 
     fn tighten(&mut self, doors: &[Door], mut way: Vec<Vec3>, limit: f32) -> Option<Vec<Vec3>> {

@@ -159,6 +159,31 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// For a search with no goals: goes on as far as `max_cost`, and tells of each opening by which it enters a cell.
+    pub fn flood(
+        &mut self,
+        graph: &mut Graph,
+        max_cost: Cost,
+        max_steps: usize,
+        mut visit: impl FnMut(&Graph, Node, Cost),
+    ) {
+        let mut steps = 0;
+        while let Some(Reverse((cost, state))) = self.memory.queue.pop().filter(|next| next.0.0 < max_cost) {
+            let label = &mut self.memory.labels[state.0 as usize];
+            if label.mark != self.memory.mark {
+                continue;
+            }
+            label.mark += 1;
+            if let Some((entered, cost)) = self.cross(state, cost, graph) {
+                visit(graph, entered, cost);
+            }
+            steps += 1;
+            if steps == max_steps {
+                return;
+            }
+        }
+    }
+
     /// Whether no further step can change the goal's way.
     pub fn has_answered(&self, goal: usize) -> bool {
         self.memory.queue.peek().is_none_or(|Reverse((least, _))| self.goals[goal].cost <= *least)
@@ -214,12 +239,13 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Passes through the state's opening, and on to each goal and each opening of the cell beyond.
-    fn cross(&mut self, state: State, cost: Cost, graph: &mut Graph) {
-        let Some(crossing) = graph.crossing(state.node()) else { return };
+    /// Passes through the state's opening, and on to each goal and each opening of the cell beyond. Returns the
+    /// opening's far side and the cost there, if it can be passed.
+    fn cross(&mut self, state: State, cost: Cost, graph: &mut Graph) -> Option<(Node, Cost)> {
+        let crossing = graph.crossing(state.node())?;
         let loss: f32 = graph.portals_of(&crossing).iter().map(|&portal| self.doors[portal as usize].loss()).sum();
         if state.has_climbed() && crossing.passage == Passage::Down || loss == f32::INFINITY {
-            return;
+            return None;
         }
         let has_climbed = state.has_climbed() || crossing.passage == Passage::Up;
         let cost = cost + crossing.cost + cost_of((loss / graph.grid.voxel() * UNITS_PER_VOXEL) as u32);
@@ -241,6 +267,7 @@ impl<'a> Search<'a> {
             let next = State::new(Node(beyond.first_node + next as u32), has_climbed);
             self.reach(next, cost + cost_of(length.into()), state.0, graph);
         }
+        Some((crossing.twin, cost))
     }
 
     fn reach(&mut self, state: State, cost: Cost, before: u32, graph: &Graph) {

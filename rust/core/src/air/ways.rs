@@ -28,7 +28,7 @@ const STEPS_BETWEEN_LOOKS: usize = 4;
 
 #[derive(Default)]
 pub struct WayFinder {
-    memories: [SearchMemory; 2],
+    pub memories: [SearchMemory; 2],
     /// How many steps all searches have taken so far.
     pub steps: u64,
 }

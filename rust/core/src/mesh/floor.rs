@@ -1,7 +1,8 @@
-//! The mesh round a point, cut into small triangles: something to colour in.
+//! The mesh round a point, cut into small pieces: something to colour in, or to weigh piece by piece.
 
 use glam::{DVec2, Vec3};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Mesh;
 use super::plan::{Outline, bounds, clip, flat, signed_area};
@@ -15,6 +16,16 @@ pub struct Floor {
     pub points: Vec<Vec3>,
     /// Three to a triangle.
     pub indices: Vec<u32>,
+    pub pieces: Vec<Piece>,
+    /// The width of the grid's cells.
+    pub cell: f64,
+}
+
+/// The part of one polygon that lies in one cell of the grid.
+pub struct Piece {
+    pub polygon: u32,
+    /// Numbers in `points`.
+    pub corners: SmallVec<[u32; 6]>,
 }
 
 impl Floor {
@@ -36,7 +47,7 @@ impl Floor {
         // A power of two keeps the grid still while the centre moves.
         let cell = (area / cells as f64).sqrt().max(span / cells as f64).max(FINEST).log2().round().exp2();
 
-        let (mut floor, mut numbers) = (Self::default(), FxHashMap::default());
+        let (mut floor, mut numbers) = (Self { cell, ..Self::default() }, FxHashMap::default());
         for (polygon, outline) in outlines {
             for piece in strips(&outline, 0, cell).flat_map(|strip| strips(&strip, 1, cell).collect::<Vec<_>>()) {
                 let mut number = |&point: &Vec3| {
@@ -45,8 +56,9 @@ impl Floor {
                         floor.points.len() as u32 - 1
                     })
                 };
-                let corners: Vec<u32> = piece.iter().map(&mut number).collect();
+                let corners: SmallVec<_> = piece.iter().map(&mut number).collect();
                 floor.indices.extend(corners[1..].windows(2).flat_map(|pair| [corners[0], pair[0], pair[1]]));
+                floor.pieces.push(Piece { polygon, corners });
             }
         }
         floor

@@ -1,5 +1,7 @@
 //! Holds the copy of the level. Tries the ways from a sound to its ears, the quickest to find first, and keeps the cheapest.
 
+mod sneaking;
+
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};

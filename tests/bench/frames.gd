@@ -1,0 +1,186 @@
+extends Node
+## The worst ticks: loud sounds, crowds, large maps, streaming and moving portals. Each row is the main thread's own
+## time for a whole tick, less what the same tick takes without the sound.
+
+const Race := preload("race.gd")
+const Stage := preload("stage.gd")
+const ROOM := Stage.ROOM
+
+## A NavigationMesh of a few thousand polygons with no colliders.
+var ground: NavigationMesh
+
+var _stage := Stage.new()
+var _budget := 0.0
+
+
+func run() -> void:
+	add_child(_stage)
+	for budget: float in [0.0, 2.0]:
+		_budget = budget
+		print("\n%-72s %10s %10s" % ["the worst ticks, with tick_budget_ms = %d" % budget, "median µs", "worst µs"])
+		for part: Callable in [_large_map, _crowd, _first_sound, _pillars, _lift, _streaming, _many_receivers]:
+			seed(1)
+			await part.call()
+	await _large_scene()
+	await _questions()
+
+
+func _large_map() -> void:
+	var level := await _begin(_stage.tiled_ground(ground, 3))
+	var guards := range(100).map(func(_number: int) -> Node3D: return _stage.guard(_stage.on_mesh() + Vector3.UP))
+	var polygons: int = level.manager.get_mesh_stats().polygons
+	for reach: float in [200.0, 500.0, 2000.0]:
+		level.define(&"step", {range = reach})
+		var shoot := func(_tick: int) -> void: HammeriteAudio.report_sound(&"step", _stage.on_mesh())
+		await _row("one shot of %d m, %d guards, %d polygons" % [reach, guards.size(), polygons], 5, shoot)
+	var camera := _stage.camera(_stage.on_mesh() + Vector3.UP)
+	var start := func(tick: int) -> void:
+		for _emitter: int in 50 if tick == 0 else 0:
+			_stage.emitter(_stage.on_mesh() + Vector3.UP)
+	await _row("50 emitters with default settings there: starting", 30, start)
+	await _row("the same, while the camera moves", 60, func(_tick: int) -> void: camera.position.x += 0.03)
+
+
+func _crowd() -> void:
+	var level := await _begin(_stage.building(13))
+	var guards := range(100).map(func(_number: int) -> Node3D: return _stage.guard(_stage.in_room(13) + Vector3.UP * 1.6))
+	level.define(&"step", {range = 40.0})
+	var shout := func(_tick: int) -> void:
+		for guard: Node3D in guards:
+			guard.position.x += 0.01
+			HammeriteAudio.report_sound(&"step", guard.position, guard)
+	await _row("100 guards in 169 rooms shout 40 m in one tick", 2, shout)
+	level.define(&"step", {range = 20.0})
+	var walk := func(tick: int) -> void:
+		for guard: Node3D in guards:
+			guard.position.x += 0.01
+		for guard: Node3D in guards.slice(tick * 3, tick * 3 + 3):
+			HammeriteAudio.report_sound(&"step", guard.position - Vector3.UP * 1.6, guard)
+	await _row("three of their steps in each tick", 20, walk)
+	level.define(&"hum", {strength = 60.0, range = 30.0, background = true})
+	for _machine: int in 50:
+		_stage.emitter(_stage.in_room(13) + Vector3.UP, &"hum")
+	await _row("the same among 50 machines that mask", 20, walk)
+
+
+func _first_sound() -> void:
+	var has_floor := func(x: int, z: int) -> bool: return x != 50 or z < 45 or z > 55
+	await _begin(_stage.on_ground(Stage.grid_mesh(range(321), has_floor)))
+	_stage.guard(Vector3(53, 1, 50))
+	await _row("the first sounds round a corner on 102,000 polygons", 9, _step.bind(Vector3(48, 0, 50)))
+
+
+func _pillars() -> void:
+	for side: int in [100, 200, 320]:
+		var has_floor := func(x: int, z: int) -> bool: return (x % 4 != 2 or z % 4 != 2) and (x != side - 10 or z == 0)
+		var level := await _begin(_stage.on_ground(Stage.grid_mesh(range(side + 1), has_floor)))
+		level.manager.path_finder = HammeriteAudioManager.PATH_FINDER_WAVEFRONT
+		level.define(&"step", {range = 1000.0})
+		_stage.guard(Vector3(side - 5, 1, side - 5))
+		var polygons: int = level.manager.get_mesh_stats().polygons
+		var title := "wavefront: one route round a hall of pillars, %d polygons" % polygons
+		await _row(title, 3, _step.bind(Vector3(side - 15, 0, side - 5)))
+
+
+func _lift() -> void:
+	var level := await _begin(_stage.building(39))
+	_stage.guard(Vector3(18, 1.6, 10))
+	var lift := func(tick: int) -> void:
+		_stage.portals[-1].position.y += 0.02
+		_step(tick, Vector3(10, 0, 10))
+	await _row("a step among %d still portals" % _stage.portals.size(), 9, _step.bind(Vector3(10, 0, 10)))
+	await _row("one of them on a lift", 9, lift)
+	await _locked_room()
+	level.region.navigation_mesh = Stage.grid_mesh([8.5, 15.5])
+	await _stage.settle()
+	await _row("the lift, with no mesh under the other portals", 9, lift)
+
+
+func _locked_room() -> void:
+	var middle := Vector3(10.5 * ROOM, 1.6, 10.5 * ROOM)
+	for portal: HammeriteAudioPortal3D in _stage.portals:
+		if portal.position.distance_to(middle) < ROOM * 0.6:
+			portal.openness = 0.0
+			portal.closed_loss = INF
+	var camera := _stage.camera(middle)
+	var emitters := range(10).map(func(_number: int) -> Node: return _stage.emitter(_stage.in_room(20) + Vector3.UP))
+	await _row("the player in a locked room, ten emitters outside", 60, func(_tick: int) -> void: camera.position.x += 0.02)
+	for node: Node in emitters + [camera]:
+		node.free()
+
+
+func _streaming() -> void:
+	var has_floor := func(x: int, z: int) -> bool: return (x * 7 + z * 13) % 26 != 0 or x % 31 == 0 or z % 31 == 0
+	var chunk := Stage.grid_mesh(range(0, 65, 2), has_floor)
+	var level := await _begin(_stage.tiled_ground(chunk, 10, false))
+	for _guard: int in 8:
+		_stage.guard(Vector3(randf_range(10, 50), 1, randf_range(10, 50)))
+	var regions := level.find_children("*", "NavigationRegion3D", false, false)
+	for is_near: bool in [false, true]:
+		var stream := func(tick: int) -> void:
+			if tick % 60 == 5:
+				var region := regions[1 if is_near else -1] as NavigationRegion3D
+				region.navigation_mesh = region.navigation_mesh.duplicate()
+			_step(tick, Vector3(21, 0, 21))
+		await _row("a step in each tick while %s of 100 chunks streams" % ("its own" if is_near else "a far one"), 120, stream)
+
+
+func _many_receivers() -> void:
+	await _begin(_stage.on_ground(Stage.grid_mesh([0, 100])))
+	for number: int in 10_000:
+		_stage.guard(Vector3(40 + number % 100 * 0.1, 1, 40 + number * 0.001), false)
+	await _row("one sound that 10,000 receivers hear, with no handlers", 3, _step.bind(Vector3(45, 0, 45)))
+
+
+func _large_scene() -> void:
+	var level := await _begin(_stage.on_ground(Stage.grid_mesh([0, 100])))
+	level.remove_child(level.manager)
+	for _group: int in 1000:
+		var group := Node3D.new()
+		level.add_child(group)
+		for _node: int in 100:
+			group.add_child(Node3D.new())
+	await _row("a manager enters a scene of 100,000 nodes", 1, func(_tick: int) -> void: level.add_child(level.manager))
+
+
+func _questions() -> void:
+	var level := await _begin(_stage.building(4))
+	for portal: HammeriteAudioPortal3D in _stage.portals:
+		portal.openness = 0.0
+	level.define(&"step", {range = 30.0})
+	for _guard: int in 8:
+		_stage.guard(_stage.in_room(4) + Vector3.UP * 1.6)
+	var result := Race.Result.new()
+	for _question: int in 100:
+		await get_tree().physics_frame
+		var started := Time.get_ticks_usec()
+		level.manager.hearing.who_would_hear(&"step", _stage.in_room(4))
+		result.times.append(Time.get_ticks_usec() - started)
+	print("%-72s %10d %10d" % ["who_would_hear, 8 guards behind shut doors", result.median(), result.worst()])
+
+
+func _step(tick: int, at: Vector3) -> void:
+	HammeriteAudio.report_sound(&"step", at + Vector3.RIGHT * 0.001 * tick)
+
+
+func _begin(level: TestLevel) -> TestLevel:
+	level.manager.set("tick_budget_ms", _budget)
+	level.define(&"step", {range = 25.0, duration = 0.0})
+	await _stage.settle()
+	return level
+
+
+## Calls [param action] with the tick's number in each of [param count] ticks. With a budget, the ticks that follow
+## count too, until nothing more is measured or heard.
+func _row(title: String, count: int, action: Callable) -> void:
+	var bare := Race.Result.new()
+	for _tick: int in 5:
+		bare.times.append(await _stage.time_tick(func() -> void: pass))
+	var result := Race.Result.new()
+	for tick: int in count:
+		result.times.append(await _stage.time_tick(action.bind(tick)))
+	var before := {}
+	while _budget > 0 and _stage.level.manager.get_stats() != before:
+		before = _stage.level.manager.get_stats()
+		result.times.append(await _stage.time_tick(func() -> void: pass))
+	print("%-72s %10d %10d" % [title, maxf(result.median() - bare.median(), 0), result.worst() - bare.median()])
