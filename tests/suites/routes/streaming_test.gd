@@ -74,7 +74,8 @@ func test_the_search_grows_with_the_polygons_in_a_hall_of_pillars():
 		check_between(route.distance, 2 * side - 12, 2 * side - 9)
 		var stats := level.manager.get_mesh_stats()
 		visits_each.append(float(stats.searched - before) / stats.polygons)
-	check_between(visits_each[1], 0, 2 * visits_each[0], "for nine times the polygons")
+	check_between(visits_each[1], 0, 3 * visits_each[0], "for nine times the polygons")
+	check_between(visits_each[1], 0, 12)
 
 
 func test_a_locked_room_is_refused_quickly_from_either_side():

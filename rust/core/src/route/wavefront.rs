@@ -88,6 +88,9 @@ struct Marks {
     first_target: u32,
     /// The last search whose corridor held the polygon.
     corridor: u32,
+    /// Where the last cone that was sent into it is, among the intervals or the parked ones, unless another is there now.
+    last_interval: u32,
+    last_parked: u32,
 }
 
 /// The memory of a search, kept from one to the next so that a search costs only what it visits.

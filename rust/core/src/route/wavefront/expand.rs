@@ -62,12 +62,31 @@ pub enum Fan {
 }
 
 /// A cone that is about to enter a polygon.
+#[derive(Clone, Copy)]
 pub struct Interval {
     polygon: u32,
     cone: Cone,
     gates: GateList,
     /// How many polygons it has passed since it was last taken up.
     depth: u8,
+}
+
+impl Interval {
+    /// Takes in a cone from the same root that a vertex has split off. Without this, an open floor of many small
+    /// polygons would split each cone into ever more slivers.
+    fn absorb(&mut self, other: &Self) -> bool {
+        if (self.polygon, self.gates) != (other.polygon, other.gates) {
+            return false;
+        }
+        if self.cone.left == other.cone.right {
+            self.cone.left = other.cone.left;
+        } else if self.cone.right == other.cone.left {
+            self.cone.right = other.cone.right;
+        } else {
+            return false;
+        }
+        true
+    }
 }
 
 /// The edge that a cone passes, as its root sees it.
@@ -80,7 +99,8 @@ struct Window {
 
 pub struct Parked {
     root: Root,
-    window: Window,
+    /// None once it has been joined by a cone that passes another edge.
+    window: Option<Window>,
     interval: Interval,
 }
 
@@ -130,14 +150,17 @@ impl Search<'_> {
 
     /// Goes on with a parked cone, which was queued at the cost `least`.
     pub(super) fn resume(&mut self, number: u32, least: f64) {
-        let Parked { root, window, interval } = self.memory.parked.remove(number as usize);
+        let Some(Parked { root, window, interval }) = self.memory.parked.try_remove(number as usize) else { return };
         // A cheaper way to the root has had its own cones sent since.
-        if self.memory.arrivals[root.node as usize].cost < root.cost || self.is_outdone(root, window, interval.cone) {
+        if self.memory.arrivals[root.node as usize].cost < root.cost {
             return;
         }
-        let Some(now_least) = self.least_through(root, window, interval.cone) else { return };
-        if now_least > least + 0.5 {
-            return self.park(Parked { root, window, interval }, now_least);
+        if let Some(window) = window {
+            match self.least_through(root, window, interval) {
+                Some(now) if now > least + 0.5 => return self.park(root, window, interval, now),
+                Some(_) if !self.is_outdone(root, window, interval) => {}
+                _ => return,
+            }
         }
         self.memory.intervals.push(Interval { depth: 0, ..interval });
         self.follow_cones(root);
@@ -145,7 +168,12 @@ impl Search<'_> {
 
     fn follow_cones(&mut self, root: Root) {
         let mesh = &*self.layout.mesh;
-        while let Some(Interval { polygon, cone, gates, depth }) = self.memory.intervals.pop() {
+        // In the order in which they were sent, so that the parts of a cone meet again.
+        let mut next = 0;
+        while let Some(waiting) = self.memory.intervals.get_mut(next) {
+            let Interval { polygon, cone, gates, depth } = *waiting;
+            waiting.polygon = NONE;
+            next += 1;
             self.memory.polygons_searched += 1;
             let gates = self.with_gates_of(root, polygon, gates);
             self.reach_fittings(root, polygon, Some(cone), gates);
@@ -170,6 +198,7 @@ impl Search<'_> {
                 }
             }
         }
+        self.memory.intervals.clear();
     }
 
     pub(super) fn gates_in(&self, list: GateList) -> impl Iterator<Item = u32> {
@@ -184,24 +213,39 @@ impl Search<'_> {
     fn send(&mut self, root: Root, window: Window, interval: Interval) {
         let is_in_reach = window.side.right.length_squared() < root.reach_squared
             || distance_squared(window.side) < root.reach_squared;
-        if !is_in_reach || self.is_outdone(root, window, interval.cone) {
+        if !is_in_reach || self.is_outdone(root, window, interval) {
             return;
         }
-        if interval.depth < EAGER_DEPTH {
-            self.memory.intervals.push(interval);
-        } else if let Some(least) = self.least_through(root, window, interval.cone) {
-            self.park(Parked { root, window, interval }, least);
+        if interval.depth >= EAGER_DEPTH {
+            if let Some(least) = self.least_through(root, window, interval) {
+                self.park(root, window, interval, least);
+            }
+            return;
+        }
+        let (intervals, marks) = (&mut self.memory.intervals, &mut self.memory.marks[interval.polygon as usize]);
+        if !intervals.get_mut(marks.last_interval as usize).is_some_and(|last| last.absorb(&interval)) {
+            marks.last_interval = intervals.len() as u32;
+            intervals.push(interval);
         }
     }
 
-    fn park(&mut self, parked: Parked, least: f64) {
-        let node = PARKED | self.memory.parked.insert(parked) as u32;
-        self.memory.queue.push(Reverse(Waiting { least: least.to_bits(), node, cost: 0 }));
+    fn park(&mut self, root: Root, window: Window, interval: Interval, least: f64) {
+        let (parked, marks) = (&mut self.memory.parked, &mut self.memory.marks[interval.polygon as usize]);
+        if let Some(last) = parked.get_mut(marks.last_parked as usize)
+            && (last.root.node, last.root.cost) == (root.node, root.cost)
+            && last.interval.absorb(&interval)
+        {
+            last.window = None;
+        } else {
+            marks.last_parked = parked.insert(Parked { root, window: Some(window), interval }) as u32;
+        }
+        // A cone that is queued twice goes on at its first turn.
+        self.memory.queue.push(Reverse(Waiting { least: least.to_bits(), node: PARKED | marks.last_parked, cost: 0 }));
     }
 
     /// Xin and Wang's filter: a cone is of no use if the way by one of the window's vertices is shorter even to the
     /// cone's far side.
-    fn is_outdone(&self, root: Root, Window { side, vertices }: Window, cone: Cone) -> bool {
+    fn is_outdone(&self, root: Root, Window { side, vertices }: Window, interval: Interval) -> bool {
         let Some(vertices) = vertices else { return false };
         let lead_of = |vertex: u32, toward: DVec2| {
             let (search, cost) = self.memory.vertex_costs[vertex as usize];
@@ -212,15 +256,19 @@ impl Search<'_> {
         if leads == [None; 2] {
             return false;
         }
-        let ends = cone.ends_on(side);
+        let ends = interval.cone.ends_on(side);
         leads[0].is_some_and(|lead| lead + side.right.distance(ends.left) < ends.left.length())
             || leads[1].is_some_and(|lead| lead + side.left.distance(ends.right) < ends.right.length())
     }
 
     /// The least that a way through the window to an ear can cost. None if that helps no ear.
-    fn least_through(&self, root: Root, window: Window, cone: Cone) -> Option<f64> {
-        let ends = cone.ends_on(window.side);
-        let cost = root.cost + distance_squared(ends).sqrt();
+    fn least_through(&self, root: Root, window: Window, interval: Interval) -> Option<f64> {
+        let ends = interval.cone.ends_on(window.side);
+        let loss = self.loss_toward(root, &[root.at + ends.right, root.at + ends.left], interval.gates);
+        let cost = root.cost + loss + distance_squared(ends).sqrt();
+        if cost == f64::INFINITY {
+            return None;
+        }
         if self.memory.open_targets.len() > CROWD {
             return Some(cost);
         }
@@ -236,14 +284,24 @@ impl Search<'_> {
         if vertex.corner != NONE {
             self.reach_corner(root, vertex.corner, toward, gates);
         }
-        if gates.is_none() {
-            // Rounded up, so that no cone is outdone by its own vertex.
-            let cost = (root.cost + toward.length()) as f32 * (1.0 + 1e-6) + 1e-4;
-            let known = &mut self.memory.vertex_costs[vertex.vertex as usize];
-            if known.0 != self.memory.search || cost < known.1 {
-                *known = (self.memory.search, cost);
+        // Rounded up, so that no cone is outdone by its own vertex.
+        let cost = (root.cost + self.loss_toward(root, &[vertex.start], gates) + toward.length()) as f32;
+        let known = &mut self.memory.vertex_costs[vertex.vertex as usize];
+        if known.0 != self.memory.search || cost < known.1 {
+            *known = (self.memory.search, cost * (1.0 + 1e-6) + 1e-4);
+        }
+    }
+
+    /// At those of `gates` that the lines from the root to all of the `points` cross.
+    fn loss_toward(&self, root: Root, points: &[DVec2], gates: GateList) -> f64 {
+        let mut sum = 0.0;
+        for gate in self.gates_in(gates).map(|gate| &self.layout.gates[gate as usize]) {
+            let loss = self.doors[gate.portal as usize].loss();
+            if loss > 0.0 && points.iter().all(|&point| gate.crossing(root.at, point).is_some()) {
+                sum += loss;
             }
         }
+        sum.into()
     }
 
     fn with_gates_of(&mut self, root: Root, polygon: u32, before: GateList) -> GateList {
@@ -300,10 +358,7 @@ impl Search<'_> {
 
     /// The cost of the leg from the root to `node`, if that is the cheapest way there so far.
     fn reach_node(&mut self, root: Root, node: u32, at: DVec2, gates: GateList) -> Option<f64> {
-        let crossed = self.gates_in(gates).map(|gate| &self.layout.gates[gate as usize]);
-        let crossed = crossed.filter(|gate| gate.crossing(root.at, at).is_some());
-        let losses: f32 = crossed.map(|gate| self.doors[gate.portal as usize].loss()).sum();
-        let cost = root.cost + root.at.distance(at) + f64::from(losses);
+        let cost = root.cost + root.at.distance(at) + self.loss_toward(root, &[at], gates);
         self.arrive(node, Arrival { cost, from: root.node, gates, ..Arrival::default() }).then_some(cost)
     }
 }
