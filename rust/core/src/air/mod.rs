@@ -101,6 +101,13 @@ impl Air {
         }
     }
 
+    /// For a 2D level, which only keeps its obstacles here and never has a voxel built.
+    pub fn flat() -> Self {
+        let mut obstacles = Obstacles::default();
+        obstacles.is_flat = true;
+        Self::new(AirSettings::default(), Arc::new(obstacles))
+    }
+
     pub fn configure(&mut self, settings: AirSettings) {
         if settings != self.settings {
             self.apply_changes();

@@ -193,6 +193,16 @@ impl Colliders {
         self.cast(from, to, |_| ControlFlow::Break(())).is_break()
     }
 
+    /// Whether more than `count` touch `bounds`, doors included.
+    pub fn are_more_in(&self, bounds: Bounds, count: usize) -> bool {
+        let mut found = 0;
+        let count_one = |_| {
+            found += 1;
+            if found > count { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        self.visit_with_doors(|other| other.touches(bounds), count_one).is_break()
+    }
+
     pub fn are_near(&self, point: Vec3, radius: f32) -> bool {
         let near = Bounds::around(point, radius);
         let stop =

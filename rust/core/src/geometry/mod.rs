@@ -15,7 +15,7 @@ pub use doorway::reach_of;
 pub use obstacles::{Crossing, Obstacles};
 pub use outside::points_outside;
 pub use portal::{DOOR_DEPTH, Door, Frame};
-pub use shape::{CUBE_CORNERS, Shape, Triangle};
+pub use shape::{CUBE_CORNERS, Footprint, Shape, Triangle};
 pub use walls::{Wall, walls_between};
 
 /// A floor is looked for this far under a point.

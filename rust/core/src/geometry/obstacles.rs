@@ -26,6 +26,8 @@ const MAX_INSERTED: usize = 32;
 #[derive(Clone, Default)]
 pub struct Obstacles {
     pub colliders: Colliders,
+    /// The level is 2D: it lies in the plane y = 0, and its colliders are prisms.
+    pub is_flat: bool,
     /// A portal keeps its number here for as long as it exists.
     portals: Slab<Portal>,
     portal_tree: Bvh,

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec2, Vec3, Vec3A};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::shape::{Ball, Capsule, Cylinder};
 use parry3d::transformation::try_convex_hull;
@@ -32,8 +32,16 @@ const PATCH: usize = 8;
 /// Triangles overlap by this share of their size, so that no line slips between two of them.
 const OVERLAP: f32 = 1e-5;
 
+/// A flat shape stands this far up and down from its plane, which is too far for any point to leave it that way.
+const PRISM_HEIGHT: f32 = 8.0;
+
+/// A convex outline on the plan, of either winding.
+pub type Footprint = Vec<Vec2>;
+
 pub struct Shape {
     form: Form,
+    /// Of a shape in a 2D level. Empty for any other.
+    footprints: Vec<Footprint>,
     bounds: Bounds,
     /// Of the triangles or the patches. It is made when it is first needed, which is mostly on a worker thread.
     tree: OnceLock<Bvh>,
@@ -100,8 +108,31 @@ impl Shape {
         Some(Self::new(Form::Heights { width, heights }, Bounds { low: (-half).with_y(low), high: half.with_y(high) }))
     }
 
+    /// The upright walls round some outlines. None if they have no area.
+    pub fn prisms(mut footprints: Vec<Footprint>) -> Option<Arc<Self>> {
+        let area = |outline: &Footprint| sides_of(outline).map(|(a, b)| (a - outline[0]).perp_dot(b - a)).sum::<f32>();
+        footprints.retain(|outline| area(outline).is_finite() && area(outline) != 0.0);
+        let mut triangles = Vec::new();
+        for outline in &mut footprints {
+            if area(outline) < 0.0 {
+                outline.reverse();
+            }
+            let at = |corner: Vec2, side: f32| Vec3::new(corner.x, side * PRISM_HEIGHT, corner.y);
+            for (a, b) in sides_of(outline) {
+                triangles.extend([[at(a, -1.0), at(a, 1.0), at(b, 1.0)], [at(a, -1.0), at(b, 1.0), at(b, -1.0)]]);
+            }
+        }
+        let bounds = Bounds::of(triangles.iter().flatten().copied());
+        let form = if footprints.len() == 1 { Form::Convex(triangles) } else { Form::Surface(triangles) };
+        (!footprints.is_empty()).then(|| Arc::new(Self { form, footprints, bounds, tree: OnceLock::new() }))
+    }
+
+    pub fn footprints(&self) -> &[Footprint] {
+        &self.footprints
+    }
+
     fn new(form: Form, bounds: Bounds) -> Arc<Self> {
-        Arc::new(Self { form, bounds, tree: OnceLock::new() })
+        Arc::new(Self { form, footprints: Vec::new(), bounds, tree: OnceLock::new() })
     }
 
     fn convex((points, faces): (Vec<Vec3>, Vec<[u32; 3]>)) -> Arc<Self> {
@@ -198,6 +229,10 @@ impl Shape {
             tree
         })
     }
+}
+
+fn sides_of(outline: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    outline.iter().copied().zip(outline.iter().copied().cycle().skip(1))
 }
 
 struct HeightMap<'a> {

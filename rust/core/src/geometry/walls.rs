@@ -13,6 +13,8 @@ const SAME_FACE: f32 = 0.005;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wall {
     pub owner: u64,
+    /// How far along the line it begins.
+    start: f32,
     /// How far the line runs inside it. 0 for a face with no other side.
     pub thickness: f32,
 }
@@ -40,7 +42,16 @@ pub fn walls_between(from: Vec3, to: Vec3, obstacles: &Obstacles) -> Vec<Wall> {
         if is_entry(&hit) {
             entered.push((walls.len(), hit));
         }
-        walls.push(Wall { owner: hit.owner, thickness: 0.0 });
+        walls.push(Wall { owner: hit.owner, start: hit.share * from.distance(to), thickness: 0.0 });
     }
+    // The cells of a GridMap or a tile map make one wall where they touch.
+    walls.dedup_by(|next, wall| {
+        let gap = next.start - wall.start - wall.thickness;
+        let is_one = next.owner == wall.owner && wall.thickness > 0.0 && gap < SAME_FACE;
+        if is_one {
+            wall.thickness = wall.thickness.max(next.start + next.thickness - wall.start);
+        }
+        is_one
+    });
     walls
 }

@@ -2,6 +2,7 @@
 
 mod build;
 pub mod floor;
+pub mod free_space;
 pub mod plan;
 mod seams;
 mod sight;
@@ -109,17 +110,22 @@ impl Region {
     pub fn part_in(&self, bounds: Bounds) -> Self {
         let (local, mut part) = (bounds.moved(&self.transform.inverse()), Polygons::default());
         for outline in self.polygons.outlines().filter(|outline| Bounds::of(outline.iter().copied()).touches(local)) {
-            part.indices.extend((part.vertices.len() as u32..).take(outline.len()));
-            part.sizes.push(outline.len() as u32);
-            part.vertices.extend(outline);
+            part.push(outline);
         }
         Self { polygons: Arc::new(part), ..*self }
     }
 }
 
 impl Polygons {
+    pub fn push(&mut self, outline: impl IntoIterator<Item = Vec3>) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(outline);
+        self.indices.extend(first..self.vertices.len() as u32);
+        self.sizes.push(self.vertices.len() as u32 - first);
+    }
+
     /// A vertex that does not exist is NaN.
-    fn outlines(&self) -> impl Iterator<Item = Outline> {
+    pub fn outlines(&self) -> impl Iterator<Item = Outline> {
         let vertex = |&index: &u32| *self.vertices.get(index as usize).unwrap_or(&Vec3::NAN);
         let mut indices = self.indices.iter();
         self.sizes.iter().map(move |&size| indices.by_ref().take(size as usize).map(vertex).collect())
@@ -137,7 +143,7 @@ impl Mesh {
         }
         soup.mend(CRACK);
         let mut seam_links = Vec::new();
-        if regions.len() > 1 {
+        if regions.len() > 1 && regions.iter().any(|region| region.margin > 0.0) {
             let faces = soup.faces.len();
             seam_links = seams::join_regions(&mut soup, |region| regions[region as usize].margin);
             if soup.faces.len() > faces {

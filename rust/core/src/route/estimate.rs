@@ -30,7 +30,11 @@ pub fn walkable_near(
         shares.iter().map(|&share| walk(floor + offset * share)).find(fits).unwrap_or(floor)
     };
     if let Some(&floor) = sound.anchors(mesh, obstacles).places.last() {
-        return first_fit(floor.point, &mut |to| mesh.walk(floor, flat(to)).point);
+        return first_fit(floor.point, &mut |to| {
+            let end = mesh.walk(floor, flat(to)).point;
+            // A layer of floor tiles runs on under the walls.
+            if obstacles.is_flat && obstacles.colliders.block(floor.point, end) { floor.point } else { end }
+        });
     }
     if server.has_unread_region_near(sound.point, 2.0)
         && let Some(floor) = unread::floor_under(sound, server)

@@ -196,7 +196,9 @@ impl Layout {
     /// If the mesh runs through the portal.
     fn add_gate(&mut self, portal: u32, obstacles: &Obstacles, fitted: &mut FittedPortal) {
         let mesh = self.mesh.clone();
-        let Some(gate) = Gate::new(&mesh, obstacles.frame(portal), portal) else { return };
+        // In 2D the mesh may reach right up to the jambs.
+        let frame = if obstacles.is_flat { obstacles.doorway(portal) } else { obstacles.frame(portal) };
+        let Some(gate) = Gate::new(&mesh, frame, portal) else { return };
         let number = self.gates.vacant_key() as u32;
         for &polygon in &gate.polygons {
             self.fittings_mut(polygon).gates.push(number);

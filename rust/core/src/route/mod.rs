@@ -14,6 +14,7 @@ mod lattice;
 mod layout;
 mod mesh_search;
 mod pair;
+mod plane;
 mod router;
 mod rules;
 mod server;

@@ -12,12 +12,13 @@ use super::ground::Ground;
 use super::grounds::Grounds;
 use super::mesh_search::{MeshSearch, PathFinder, View};
 use super::pair::Pair;
+use super::plane::Plane;
 use super::rules::Rules;
 use super::server::NavigationServer;
 use super::versions::Versions;
 use super::ways::Ways;
 use super::{ANCHOR_MARGIN, Request, Route, estimate};
-use crate::air::Air;
+use crate::air::{Air, AirSettings};
 use crate::geometry::{Bounds, Door, Frame, Obstacles, reach_of, walls_between};
 use crate::mesh::{Link, Mesh, Region};
 
@@ -30,6 +31,8 @@ pub struct Router {
     /// By the portals' numbers. A turn that is not finished holds on to the list as it was.
     doors: Arc<Vec<Door>>,
     air: Air,
+    /// The air of a 2D level. `air` then only holds the obstacles.
+    plane: Option<Plane>,
     grounds: Grounds,
     mesh_search: MeshSearch,
     versions: Versions,
@@ -37,9 +40,25 @@ pub struct Router {
 
 /// Changing the level.
 impl Router {
+    /// For a 2D level, which lies in the plane y = 0.
+    pub fn flat() -> Self {
+        let mut router = Self { air: Air::flat(), plane: Some(Plane::default()), ..Self::default() };
+        router.configure_air(AirSettings::default());
+        router
+    }
+
+    pub fn configure_air(&mut self, settings: AirSettings) {
+        self.edit_air().configure(settings);
+        if let Some(plane) = &mut self.plane {
+            plane.free_space.set_crack(settings.smallest_opening / 4.0);
+        }
+    }
+
     /// To change the colliders.
     pub fn edit_air(&mut self) -> &mut Air {
-        self.grounds.all_mut().for_each(|ground| ground.endpoints.clear());
+        for grounds in all_grounds(&mut self.grounds, &mut self.plane) {
+            grounds.all_mut().for_each(|ground| ground.endpoints.clear());
+        }
         &mut self.air
     }
 
@@ -53,7 +72,7 @@ impl Router {
     }
 
     pub fn remove_portal(&mut self, portal: u32) {
-        self.grounds.unfit(portal);
+        all_grounds(&mut self.grounds, &mut self.plane).for_each(|grounds| grounds.unfit(portal));
         self.edit_air().remove_portal(portal);
         Arc::make_mut(&mut self.doors)[portal as usize] = Door::default();
     }
@@ -93,7 +112,12 @@ impl Router {
         let obstacles = self.air.obstacles();
         for &bounds in &disturbed {
             self.versions.note(bounds);
-            obstacles.portals_near(bounds).into_iter().for_each(|portal| self.grounds.unfit(portal));
+            for portal in obstacles.portals_near(bounds) {
+                all_grounds(&mut self.grounds, &mut self.plane).for_each(|grounds| grounds.unfit(portal));
+            }
+            if let Some(plane) = &mut self.plane {
+                plane.free_space.spoil(bounds);
+            }
         }
         self.grounds.all_mut().for_each(|ground| ground.layout.renew_links_in(&disturbed, obstacles));
     }
@@ -101,11 +125,12 @@ impl Router {
     /// Does a little of what searches would otherwise do. Returns whether all is done. See [`Air::build_ahead`].
     pub fn build_ahead(&mut self, ears: &[Vec3]) -> bool {
         self.apply_changes();
-        self.air.build_ahead(self.rules.through_air.then_some(ears));
+        self.air.build_ahead((self.rules.through_air && self.plane.is_none()).then_some(ears));
+        let is_plane_built = self.plane.as_mut().is_none_or(|plane| plane.build_ahead(self.air.obstacles()));
         self.grounds.choose_whole();
         let are_portals_fitted = self.grounds.is_joined()
             && self.grounds.chosen_mut().layout.fit_some_portals(PORTALS_AHEAD, self.air.obstacles());
-        are_portals_fitted && self.air.is_built()
+        are_portals_fitted && is_plane_built && self.air.is_built()
     }
 }
 
@@ -118,6 +143,18 @@ impl Router {
     /// While a thread joins a new copy, this is the old one.
     pub fn mesh(&self) -> &Mesh {
         &self.grounds.whole().layout.mesh
+    }
+
+    pub fn has_regions(&self) -> bool {
+        self.grounds.has_regions()
+    }
+
+    /// In 2D, all of the air as a mesh. Else the navigation mesh.
+    pub fn floor(&mut self) -> &Mesh {
+        self.apply_changes();
+        let Some(plane) = &mut self.plane else { return &self.grounds.whole().layout.mesh };
+        plane.finish(self.air.obstacles());
+        &plane.grounds.whole().layout.mesh
     }
 
     pub fn is_mesh_joined(&self) -> bool {
@@ -144,7 +181,17 @@ impl Router {
 
     /// Counts the work of all searches so far. A route round a corner or two takes about a thousand.
     pub fn work(&self) -> u64 {
-        self.polygons_searched() + 10 * self.air.search_steps()
+        self.polygons_searched() + self.air_steps() * if self.plane.is_some() { 1 } else { 10 }
+    }
+
+    /// How many openings between cells, or in 2D how many polygons, the searches of the air have passed so far.
+    pub fn air_steps(&self) -> u64 {
+        self.plane.as_ref().map_or(self.air.search_steps(), |plane| plane.search.polygons_searched())
+    }
+
+    pub fn air_bytes(&self) -> usize {
+        let of_plane = |plane: &Plane| plane.grounds.whole().layout.bytes() + plane.search.bytes();
+        self.air.bytes() + self.plane.as_ref().map_or(0, of_plane)
     }
 
     pub fn polygons_searched(&self) -> u64 {
@@ -202,6 +249,7 @@ impl Router {
         own_wall_loss: &dyn Fn(u64) -> Option<f32>,
     ) -> Vec<Option<Route>> {
         self.apply_changes();
+        let walls_are_colliders = self.are_walls_colliders();
         let is_stale = |request: &Request| !conditions.is_hurried && self.grounds.is_stale_in(request.neighbourhood());
         let are_stale: Vec<bool> = requests.iter().map(is_stale).collect();
         let (mut routes, mut rest) = (Vec::new(), requests);
@@ -213,14 +261,31 @@ impl Router {
             } else {
                 self.grounds.choose_whole();
             }
-            routes.append(&mut self.routes_on_chosen_ground(batch, conditions, server, own_wall_loss));
+            routes.append(&mut self.routes_on_chosen_ground(
+                batch,
+                walls_are_colliders,
+                conditions,
+                server,
+                own_wall_loss,
+            ));
         }
         routes
+    }
+
+    fn are_walls_colliders(&mut self) -> bool {
+        if self.plane.is_none() || !self.has_regions() || self.air.obstacles().colliders.is_empty() {
+            return false;
+        }
+        // A patch has a rim of its own, and would not tell.
+        self.update_mesh(self.mesh().is_empty());
+        let (mesh, version) = (&self.grounds.whole().layout.mesh, self.versions.latest());
+        self.plane.as_mut().is_some_and(|plane| plane.are_walls_colliders(mesh, self.air.obstacles(), version))
     }
 
     fn routes_on_chosen_ground(
         &mut self,
         requests: &[Request],
+        walls_are_colliders: bool,
         conditions: &mut Conditions,
         server: &mut dyn NavigationServer,
         own_wall_loss: &dyn Fn(u64) -> Option<f32>,
@@ -234,7 +299,8 @@ impl Router {
         ground.tiles.follow_jumps(&ground.layout);
         let mut sounds = pairs_of(requests, &mut ground.endpoints, &obstacles);
         let (mesh, doors) = (&ground.layout.mesh, &doors[..]);
-        let mut ways = Ways { rules: self.rules, air: &mut self.air, mesh, has_regions, doors, server };
+        let mut ways =
+            Ways { rules: self.rules, air: &mut self.air, mesh, has_regions, walls_are_colliders, doors, server };
 
         for pair in sounds.iter_mut().flatten() {
             ways.try_sight(pair);
@@ -242,9 +308,13 @@ impl Router {
         let server_work =
             (self.rules.path_finder == PathFinder::NavigationServer).then_some(&mut conditions.server_work);
         let walks = self.mesh_search.walks(&sounds, View::new(ground, &obstacles, doors), ways.server, server_work);
+        let mut cutting = Vec::new();
         for (pairs, walks) in sounds.iter_mut().zip(walks) {
-            let cutting = pairs.iter_mut().zip(walks).map(|(pair, walk)| ways.try_walk(pair, &walk?)).collect();
-            ways.try_air(pairs, cutting);
+            cutting.push(pairs.iter_mut().zip(walks).map(|(pair, walk)| ways.try_walk(pair, &walk?)).collect());
+        }
+        match &mut self.plane {
+            Some(plane) => ways.try_plane(plane, requests, &mut sounds, cutting),
+            None => sounds.iter_mut().zip(cutting).for_each(|(pairs, cutting)| ways.try_air(pairs, cutting)),
         }
         let mut routes = vec![None::<Route>; requests.iter().map(|request| request.ears.len()).sum()];
         for mut pair in sounds.into_iter().flatten() {
@@ -266,6 +336,11 @@ impl Router {
         }
         doors.clone()
     }
+}
+
+/// Those of the navigation mesh, and in 2D those of the air.
+fn all_grounds<'a>(grounds: &'a mut Grounds, plane: &'a mut Option<Plane>) -> impl Iterator<Item = &'a mut Grounds> {
+    [grounds].into_iter().chain(plane.as_mut().map(|plane| &mut plane.grounds))
 }
 
 /// The pairs of each sound. A sound in a door counts as two.

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::Route;
 use super::cost::{Walls, Waypoint, Waypoints};
 use super::endpoint::Endpoint;
 use super::pair::Pair;
+use super::plane::Plane;
 use super::rules::{Rules, WallLoss};
 use super::server::NavigationServer;
 use super::walk::Walk;
+use super::{Request, Route};
 use crate::air::Air;
 use crate::geometry::{Door, Obstacles, walls_between};
 use crate::mesh::Mesh;
@@ -29,6 +30,8 @@ pub struct Ways<'a> {
     pub mesh: &'a Mesh,
     /// The level has a mesh, even if this copy holds none of it.
     pub has_regions: bool,
+    /// In 2D: the navigation mesh's rim has colliders, so that those say what is in the way.
+    pub walls_are_colliders: bool,
     pub doors: &'a [Door],
     pub server: &'a mut dyn NavigationServer,
 }
@@ -58,7 +61,7 @@ impl Ways<'_> {
             });
         }
         // The game says where agents walk. That two meshes join, at a seam or by a portal, is only our guess.
-        if is_cut_at_seam || is_cutting && walk.climbs() && self.rules.through_air {
+        if is_cut_at_seam && !self.obstacles().is_flat || is_cutting && walk.climbs() && self.rules.through_air {
             return None;
         }
         if is_cutting {
@@ -95,6 +98,36 @@ impl Ways<'_> {
         }
     }
 
+    /// `try_air` for all sounds of a 2D level. A walk that cuts through a collider counts only where the air is shorter
+    /// still, which means that it has passed a wall that is only a gap in the mesh.
+    pub fn try_plane(
+        &mut self,
+        plane: &mut Plane,
+        requests: &[Request],
+        sounds: &mut [Vec<Pair>],
+        cutting: Vec<Vec<Option<Route>>>,
+    ) {
+        let is_air_trusted = self.walls_are_colliders || !self.has_regions;
+        let is_wanted = |pair: &Pair, cutting: &Option<Route>| {
+            self.rules.through_air && !pair.is_settled() && (is_air_trusted || cutting.is_some())
+        };
+        let mut wanted = Vec::new();
+        for (pairs, cutting) in sounds.iter().zip(&cutting) {
+            let both = pairs.iter().zip(cutting);
+            wanted.push(both.filter(|(pair, cutting)| is_wanted(pair, cutting)).map(|(pair, _)| pair).collect());
+        }
+        let mut found = plane.routes(requests, &wanted, self.air.obstacles(), self.doors, self.server).into_iter();
+        for (pair, cutting) in sounds.iter_mut().flatten().zip(cutting.into_iter().flatten()) {
+            let route = if is_wanted(pair, &cutting) {
+                let shortest = cutting.filter(|_| !is_air_trusted);
+                found.next().flatten().map(|air| shortest.filter(|walk| walk.distance > air.distance).unwrap_or(air))
+            } else {
+                cutting
+            };
+            route.into_iter().for_each(|route| pair.offer(route));
+        }
+    }
+
     pub fn try_walls(&self, pair: &mut Pair, own_wall_loss: &dyn Fn(u64) -> Option<f32>) {
         let Some(WallLoss { per_wall, per_meter }) = self.rules.wall_loss.filter(|_| !pair.is_settled()) else {
             return;
@@ -122,6 +155,9 @@ impl Ways<'_> {
 
     /// Whether a straight line that no collider blocks is really open.
     pub fn trusts_sight(&self, pair: &Pair) -> bool {
+        if self.obstacles().is_flat {
+            return self.walls_are_colliders || !self.has_regions;
+        }
         let colliders = &self.obstacles().colliders;
         let is_among_colliders =
             |end: &Arc<Endpoint>| !self.is_on_bare_mesh(end) || colliders.are_near(end.open, COLLIDERS_NEARBY);

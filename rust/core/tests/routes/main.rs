@@ -1,6 +1,7 @@
 //! Routes on seeded random levels, against truths that share no code with the router.
 
 mod air;
+mod plane;
 mod wavefront;
 
 use glam::Vec3;

@@ -3,7 +3,9 @@
 mod acoustics;
 mod changes;
 mod colliders;
+mod flat;
 mod navigation;
+mod navigation_api;
 mod portals;
 mod private_map;
 pub mod roster;
@@ -16,14 +18,17 @@ mod wall_loss;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use godot::classes::{Engine, World3D};
+use godot::classes::Engine;
 use godot::prelude::*;
 use hammerite_core::air::AirSettings;
 use hammerite_core::mesh::Mesh;
 use hammerite_core::route::{Frame, Router, Rules};
 
+use crate::support::space::World;
 use changes::ChangeWatch;
 use colliders::{ColliderWatch, Target};
+pub use flat::SolidCells;
+use flat::{Flat, Masks};
 use navigation::Navigation;
 pub use portals::{PortalReading, Portals};
 use scout::Scout;
@@ -41,6 +46,8 @@ pub struct LevelSettings {
     pub air: AirSettings,
     pub navigation_layers: u32,
     pub occlusion_mask: u32,
+    /// 1 in 3D. In 2D, the size of a pixel.
+    pub metres_per_unit: f32,
 }
 
 /// How up to date the level has to be.
@@ -57,12 +64,14 @@ type Moment = (u64, u64);
 
 pub struct Level {
     /// Keeps the space and the navigation map alive.
-    _world: Gd<World3D>,
+    _world: World,
     router: Router,
     space: LevelSpace,
     colliders: ColliderWatch,
     scout: Scout,
     navigation: Navigation,
+    /// Only in 2D.
+    flat: Option<Flat>,
     changes: ChangeWatch,
     pub portals: Portals,
     /// Counts the changes that the router does not know of.
@@ -80,13 +89,15 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn new(world: Gd<World3D>, settings: LevelSettings) -> Self {
+    pub fn new(world: World, settings: LevelSettings) -> Self {
+        let flat = if let World::Flat(world) = &world { Some(Flat::new(world.clone())) } else { None };
         let mut level = Self {
-            router: Router::default(),
+            router: if flat.is_some() { Router::flat() } else { Router::default() },
             space: LevelSpace::default(),
             colliders: ColliderWatch::new(&world),
             scout: Scout::default(),
-            navigation: Navigation::new(world.get_navigation_map()),
+            navigation: Navigation::new(&world),
+            flat,
             changes: ChangeWatch::new(),
             _world: world,
             portals: Portals::default(),
@@ -111,7 +122,13 @@ impl Level {
         self.version += 1;
         self.is_built &= before.is_some_and(|before| before.air == settings.air);
         self.router.rules = settings.rules;
-        self.router.edit_air().configure(settings.air);
+        self.router.configure_air(settings.air);
+        if std::mem::replace(&mut self.space.metres_per_unit, settings.metres_per_unit) != settings.metres_per_unit {
+            self.colliders.doubt_all();
+        }
+        if let Some(flat) = &mut self.flat {
+            flat.masks = Masks { collision: settings.occlusion_mask, navigation: settings.navigation_layers };
+        }
         self.colliders.set_mask(settings.occlusion_mask);
         self.navigation.layers = settings.navigation_layers;
         (self.survey_until, self.refreshed_in) = (now().0, None);
@@ -125,6 +142,18 @@ impl Level {
     /// In the editor, where the level's space is the world's.
     pub fn mesh(&self) -> &Mesh {
         self.router.mesh()
+    }
+
+    /// What a sound can be shown on: in 2D all of the air, and else the mesh.
+    pub fn floor(&mut self) -> &Mesh {
+        self.router.floor()
+    }
+
+    /// Copies what has changed in the grid of a 2D manager, which is `owner`.
+    pub fn follow_solid_cells(&mut self, grid: &mut SolidCells, owner: u64) {
+        if let Some(flat) = &mut self.flat {
+            flat.follow_solid_cells(grid, owner, &mut Target { router: &mut self.router, space: &self.space });
+        }
     }
 
     pub fn router(&self) -> &Router {
@@ -151,7 +180,7 @@ impl Level {
 
     /// False while floor is on its way that a sound should wait for.
     pub fn has_its_floor(&mut self) -> bool {
-        !self.navigation.is_loading()
+        !self.navigation.is_loading() && !(self.is_empty() && self.flat.as_ref().is_some_and(Flat::is_baking))
     }
 
     /// Once a tick, also when nothing sounds: the level is then copied before the first sound needs it.
@@ -173,7 +202,9 @@ impl Level {
     /// have to wait or build. It becomes false again only when something is added.
     pub fn build_ahead<Ears: IntoIterator<Item = Vec3>>(&mut self, ears: impl FnOnce() -> Ears) -> bool {
         self.follow_at_leisure();
-        let is_copied = self.colliders.is_caught_up() && !self.awaits_colliders();
+        let is_copied = self.colliders.is_caught_up()
+            && !self.awaits_colliders()
+            && self.flat.as_ref().is_none_or(Flat::is_caught_up);
         self.is_built &= is_copied && !self.router.air().has_additions() && self.has_its_floor();
         self.is_built &= self.router.is_mesh_joined() || !self.router.mesh().is_empty();
         let is_due = !self.is_built || !self.router.air().is_built() || now().0.is_multiple_of(TICKS_BETWEEN_PLANS);
@@ -199,6 +230,7 @@ impl Level {
             let target = &mut Target { router: &mut self.router, space: &self.space };
             self.colliders.look_round(target, now.0, true);
             self.scout.look_again(&mut self.colliders, target);
+            self.flat.iter_mut().for_each(|flat| flat.look_round(true, target));
             self.portals.look_at_all();
             self.router.update_mesh(false);
         } else {
@@ -212,10 +244,15 @@ impl Level {
         self.survey(now().0);
         self.colliders.doubt_all();
         self.refreshed_in = None;
+        if self.flat.is_some() {
+            self.follow_tree(false, None);
+        }
+        let target = &mut Target { router: &mut self.router, space: &self.space };
+        self.flat.iter_mut().for_each(|flat| flat.look_everywhere(target));
     }
 
     pub fn has_no_mesh(&self) -> bool {
-        self.navigation.has_no_mesh()
+        self.navigation.has_no_mesh() && !self.router.has_regions()
     }
 
     /// Whether it has neither a mesh nor a collider.
@@ -240,7 +277,9 @@ impl Level {
         if is_first_call && self.refreshed_in != Some(now) || self.changes.has_any() {
             self.follow_tree(is_first_call, Some(Instant::now() + COPY_TIME));
             if self.colliders.is_caught_up() {
-                self.colliders.look_round(&mut Target { router: &mut self.router, space: &self.space }, now.0, false);
+                let target = &mut Target { router: &mut self.router, space: &self.space };
+                self.colliders.look_round(target, now.0, false);
+                self.flat.iter_mut().filter(|flat| flat.is_caught_up()).for_each(|flat| flat.look_round(false, target));
             } else {
                 // A little in each frame, rather than all at the end.
                 self.router.apply_changes();
@@ -254,10 +293,10 @@ impl Level {
         let now = now();
         if !Engine::singleton().is_editor_hint() {
             self.space.follow(self.colliders.witnesses().chain(self.navigation.survey.witnesses()));
-            if std::mem::replace(&mut self.navigation.space, self.space) != self.space {
-                self.version += 1;
-                self.portals.read_all_again();
-            }
+        }
+        if std::mem::replace(&mut self.navigation.space, self.space) != self.space {
+            self.version += 1;
+            self.portals.read_all_again();
         }
         let changes = self.changes.take();
         self.colliders.note_nodes(changes.colliders);
@@ -267,7 +306,11 @@ impl Level {
         if !changes.csg.is_empty() {
             self.awaited_csg.get_or_insert((now, Vec::new())).1.extend(changes.csg);
         }
-        self.colliders.catch_up(&mut Target { router: &mut self.router, space: &self.space }, deadline);
+        let target = &mut Target { router: &mut self.router, space: &self.space };
+        self.colliders.catch_up(target, deadline);
+        if let Some(flat) = &mut self.flat {
+            return flat.follow(changes.flat, target, deadline);
+        }
 
         self.navigation.survey.forget_meshes_of(&changes.remeshed);
         if changes.navigation {
@@ -281,6 +324,9 @@ impl Level {
     }
 
     fn survey(&mut self, tick: u64) {
+        if self.flat.is_some() {
+            return;
+        }
         self.version += u64::from(self.navigation.take_survey(tick));
         let survey = &self.navigation.survey;
         self.router.set_mesh(&survey.regions, &survey.links, survey.link_radius);

@@ -11,6 +11,7 @@ use super::private_map::PrivateMap;
 use super::space::LevelSpace;
 use super::survey::Survey;
 use crate::support::convert::{to_core, to_godot};
+use crate::support::space::World;
 
 /// A region that moves changes the map in every tick. The copy follows only this often.
 const TICKS_BETWEEN_SURVEYS: u64 = 8;
@@ -34,12 +35,13 @@ pub struct Navigation {
 }
 
 impl Navigation {
-    pub fn new(map: Rid) -> Self {
+    /// In 2D there is nothing to survey, since `Flat` reads the nodes.
+    pub fn new(world: &World) -> Self {
         Self {
-            map,
+            map: if let World::Solid(world) = world { world.get_navigation_map() } else { Rid::Invalid },
             layers: u32::MAX,
             space: LevelSpace::default(),
-            private_map: PrivateMap::new(),
+            private_map: PrivateMap::new(matches!(world, World::Flat(_))),
             survey: Survey::default(),
             surveyed_at: 0,
             iteration: 0,

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::space::LevelSpace;
 use crate::support::complain;
-use crate::support::node_handle::{NodeHandle, transform_of};
+use crate::support::node_handle::{NodeHandle, Spatial};
 
 /// So many count at once. Further ones wait for room, and get it in the order in which they entered the tree.
 const MAX_PORTALS: usize = 8192;
@@ -22,7 +22,7 @@ pub struct PortalReading {
     /// None for a portal that has to be left out.
     pub state: Option<(Frame, Door)>,
     /// The node whose movement opens the portal.
-    pub door: Option<Gd<Node3D>>,
+    pub door: Option<Spatial>,
 }
 
 pub type ReadPortal = fn(Gd<Node>) -> PortalReading;
@@ -45,7 +45,7 @@ pub struct Portals {
 struct Entry {
     portal: NodeHandle,
     read: ReadPortal,
-    door: Option<Gd<Node3D>>,
+    door: Option<Spatial>,
     /// Of the portal and of its door, when it was last read.
     poses: [Option<Transform3D>; 2],
     /// The router's number for it.
@@ -79,6 +79,10 @@ impl Portals {
     /// Scripts have run, so any portal may have moved.
     pub fn doubt(&mut self) {
         self.may_have_moved = true;
+    }
+
+    pub fn may_have_moved(&self) -> bool {
+        self.may_have_moved
     }
 
     /// For when the level's space has moved.
@@ -145,6 +149,6 @@ impl Entry {
     }
 
     fn present_poses(&self) -> [Option<Transform3D>; 2] {
-        [self.portal.transform(), self.door.as_ref().and_then(transform_of)]
+        [self.portal.transform(), self.door.as_ref().and_then(Spatial::transform)]
     }
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
 use godot::classes::{
-    CollisionPolygon3D, CollisionShape3D, CsgShape3D, Engine, GridMap, NavigationLink3D, NavigationRegion3D,
-    StaticBody3D,
+    CollisionPolygon2D, CollisionPolygon3D, CollisionShape2D, CollisionShape3D, CsgShape3D, Engine, GridMap,
+    NavigationLink2D, NavigationLink3D, NavigationRegion2D, NavigationRegion3D, StaticBody2D, StaticBody3D,
+    TileMapLayer,
 };
 use godot::prelude::*;
 use parking_lot::Mutex;
@@ -21,6 +22,8 @@ pub struct Changes {
     pub colliders: Vec<InstanceId>,
     /// Those of them that are CSG, which makes its collider at the end of the frame.
     pub csg: Vec<InstanceId>,
+    /// The tile map layers, and the 2D regions and links, that have come or gone.
+    pub flat: Vec<InstanceId>,
 }
 
 /// What a node means to a level.
@@ -32,6 +35,7 @@ enum Role {
     /// The node that is noted is the shape's body.
     Shape,
     Navigation,
+    Flat,
 }
 
 struct Roster {
@@ -88,7 +92,16 @@ impl HammeriteRoster {
         let Some(mut tree) = tree.filter(|_| !std::mem::replace(&mut ROSTER.lock().is_connected, true)) else { return };
         tree.connect("node_added", &this.callable("on_added"));
         tree.connect("node_removed", &this.callable("on_removed"));
-        for class in ["StaticBody3D", "CSGShape3D", "GridMap"] {
+        let classes = [
+            "StaticBody3D",
+            "CSGShape3D",
+            "GridMap",
+            "StaticBody2D",
+            "TileMapLayer",
+            "NavigationRegion2D",
+            "NavigationLink2D",
+        ];
+        for class in classes {
             let found = tree.get_root().map(|root| root.find_children_ex("*").type_(class).owned(false).done());
             found.unwrap_or_default().iter_shared().for_each(|node| note(node, true));
         }
@@ -107,6 +120,9 @@ impl HammeriteRoster {
 
 impl Changes {
     fn note(&mut self, node: InstanceId, role: Role) {
+        if role == Role::Flat {
+            return self.flat.push(node);
+        }
         self.navigation |= matches!(role, Role::Grid | Role::Navigation);
         if role != Role::Navigation && self.colliders.last() != Some(&node) {
             self.colliders.push(node);
@@ -122,7 +138,7 @@ fn note(node: Gd<Node>, has_entered: bool) {
     let mut roster = ROSTER.lock();
     if !has_entered {
         roster.nodes.remove(&(node, role));
-    } else if matches!(role, Role::Body | Role::Csg | Role::Grid) {
+    } else if matches!(role, Role::Body | Role::Csg | Role::Grid | Role::Flat) {
         roster.nodes.insert((node, role));
     }
     for changes in roster.subscribers.iter().filter_map(Weak::upgrade) {
@@ -134,7 +150,11 @@ fn role_of(node: Gd<Node>) -> Option<(InstanceId, Role)> {
     let id = node.instance_id();
     let of_shape =
         |shape: Gd<Node>| Some((shape.get_parent()?.try_cast::<StaticBody3D>().ok()?.instance_id(), Role::Shape));
-    godot::classes::match_class! { node.try_cast::<Node3D>().ok()?,
+    let node = match node.try_cast::<Node3D>() {
+        Ok(node) => node,
+        Err(node) => return flat_role_of(node.try_cast().ok()?),
+    };
+    godot::classes::match_class! { node,
         shape @ CollisionShape3D => of_shape(shape.upcast()),
         polygon @ CollisionPolygon3D => of_shape(polygon.upcast()),
         _ @ StaticBody3D => Some((id, Role::Body)),
@@ -142,6 +162,21 @@ fn role_of(node: Gd<Node>) -> Option<(InstanceId, Role)> {
         _ @ NavigationLink3D => Some((id, Role::Navigation)),
         _ @ GridMap => Some((id, Role::Grid)),
         _ @ CsgShape3D => Some((id, Role::Csg)),
+        _ => None,
+    }
+}
+
+fn flat_role_of(node: Gd<Node2D>) -> Option<(InstanceId, Role)> {
+    let id = node.instance_id();
+    let of_shape =
+        |shape: Gd<Node>| Some((shape.get_parent()?.try_cast::<StaticBody2D>().ok()?.instance_id(), Role::Shape));
+    godot::classes::match_class! { node,
+        shape @ CollisionShape2D => of_shape(shape.upcast()),
+        polygon @ CollisionPolygon2D => of_shape(polygon.upcast()),
+        _ @ StaticBody2D => Some((id, Role::Body)),
+        _ @ TileMapLayer => Some((id, Role::Flat)),
+        _ @ NavigationRegion2D => Some((id, Role::Flat)),
+        _ @ NavigationLink2D => Some((id, Role::Flat)),
         _ => None,
     }
 }

@@ -13,14 +13,14 @@ use crate::support::complain;
 const MAX_ATTEMPTS: usize = 200;
 /// A question about so few ears also checks what blocks them, which the game may have switched off in this very frame.
 const FEW_EARS: usize = 4;
-/// Of a sound with a longer reach, portals further off than this are looked at only once in a frame.
+/// Of a sound with a longer reach, what is further off than this gets no look of its own.
 const MAX_LOOK_RADIUS: f32 = 50.0;
 
 impl Level {
     /// Changes whenever a route that stays within `radius` of `center` may have.
     pub fn version_near(&mut self, center: Vec3, radius: f32) -> u64 {
         let center = self.space.to_level(center);
-        self.portals.look_near(Bounds::around(center, radius.min(MAX_LOOK_RADIUS)), &self.router);
+        self.look_near(Bounds::around(center, radius.min(MAX_LOOK_RADIUS)));
         self.follow_portals();
         self.version + self.router.versions().near(center, radius)
     }
@@ -74,15 +74,55 @@ impl Level {
         Some(path.unwrap_or_else(|| "a body that was made on the physics server".into()))
     }
 
+    /// The way that an agent can walk on which steps are heard least. Empty if there is none.
+    ///
+    /// `ears` are those who listen and the noises that cover, each with the longest distance that matters. `exposure`
+    /// gets a point, and its distance from each of them, and says how strongly a step there is heard.
+    pub fn quietest_path(
+        &mut self,
+        ends: [Vec3; 2],
+        ears: &[(Vec3, f32)],
+        mut exposure: impl FnMut(Vec3, &[f32]) -> f32,
+    ) -> Vec<Vec3> {
+        let ends = ends.map(|end| self.space.to_level(end));
+        let ears: Vec<_> = ears.iter().map(|&(ear, reach)| (self.space.to_level(ear), reach)).collect();
+        let longest_reach = ears.iter().map(|&(_, reach)| reach).fold(0.0, f32::max);
+        self.look_near(Bounds::of(ends).grown(longest_reach.min(MAX_LOOK_RADIUS)));
+        self.follow_portals();
+        let Some(lattice) = self.router.lattice(ends, 2.0 * longest_reach) else { return Vec::new() };
+        let distances =
+            self.router.rough_distances(&ears, lattice.points(), &mut self.navigation, &wall_loss::wall_loss_of);
+        // A step between two points may be nearer to an ear than either.
+        let margin = lattice.spacing() / 4.0;
+        let of_point = |(at, &point): (usize, &Vec3)| {
+            let to_each: Vec<f32> = distances.iter().map(|of_ear| (of_ear[at] - margin).max(0.0)).collect();
+            exposure(self.space.to_world(point), &to_each)
+        };
+        let exposures: Vec<f32> = lattice.points().iter().enumerate().map(of_point).collect();
+        lattice.quietest_path(&exposures).into_iter().map(|point| self.space.to_world(point)).collect()
+    }
+
     pub fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {
         self.space.to_world(self.router.walkable_near(&mut self.navigation, self.space.to_level(sound), offset))
+    }
+
+    /// Looks for what scripts have changed in `bounds` since the frame's first look.
+    fn look_near(&mut self, bounds: Bounds) {
+        self.portals.look_near(bounds, &self.router);
+        if let Some(flat) = &mut self.flat {
+            let target = &mut Target { router: &mut self.router, space: &self.space };
+            flat.look_in(bounds, target);
+            if self.colliders.has_bodies() && self.portals.may_have_moved() {
+                self.colliders.check_all_in(bounds, target);
+            }
+        }
     }
 
     /// A door that a script has swung since the frame's first look counts for a turn that has only just begun.
     fn check_portals_near(&mut self, requests: &[Request], conditions: &mut Conditions) {
         let has_just_begun = self.router.are_doors_as_in(conditions);
         for request in requests {
-            self.portals.look_near(request.neighbourhood(), &self.router);
+            self.look_near(request.neighbourhood());
         }
         self.follow_portals();
         if has_just_begun {
@@ -104,7 +144,9 @@ impl Level {
                 };
                 in_the_way.into_iter().for_each(|owner| self.colliders.check_owner(owner, target));
             }
-            self.scout.look_under(request, &mut self.colliders, target);
+            if self.flat.is_none() {
+                self.scout.look_under(request, &mut self.colliders, target);
+            }
         }
     }
 
@@ -113,8 +155,8 @@ impl Level {
         for _ in 0..MAX_ATTEMPTS {
             conditions.clone_from(&before);
             routes = self.router.routes(requests, conditions, &mut self.navigation, &wall_loss::wall_loss_of);
-            // A mesh with no collider under it decides alone.
-            if self.router.air().obstacles().colliders.is_empty() && !self.has_no_mesh() {
+            // A 2D level has no scout, and a mesh with no collider under it decides alone.
+            if self.flat.is_some() || self.router.air().obstacles().colliders.is_empty() && !self.has_no_mesh() {
                 break;
             }
             let (version, target) =

@@ -14,10 +14,18 @@ const SAME_AXIS: f32 = 4e-6;
 /// The cosine of the largest tilt that the space follows. Its own up has to stay near the world's.
 const MAX_TILT: f32 = 0.7;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct LevelSpace {
     to_world: Affine3A,
     to_level: Affine3A,
+    /// Of the poses of nodes, on the plan: 1 in 3D, and in 2D the size of a pixel. Points are given in metres.
+    pub metres_per_unit: f32,
+}
+
+impl Default for LevelSpace {
+    fn default() -> Self {
+        Self { to_world: Affine3A::IDENTITY, to_level: Affine3A::IDENTITY, metres_per_unit: 1.0 }
+    }
 }
 
 impl LevelSpace {
@@ -36,7 +44,8 @@ impl LevelSpace {
 
     /// The pose in this space. It is `known` itself if that differs only by rounding.
     pub fn follow_pose(&self, in_world: Transform3D, known: Option<Affine3A>) -> Affine3A {
-        let pose = self.to_level * to_affine(in_world);
+        let to_metres = Affine3A::from_scale(Vec3::splat(self.metres_per_unit).with_y(1.0));
+        let pose = self.to_level * to_metres * to_affine(in_world);
         let is_same = |known: &Affine3A| {
             let scale = known.matrix3.abs().to_cols_array().into_iter().fold(0.0, f32::max);
             known.matrix3.abs_diff_eq(pose.matrix3, SAME_AXIS * scale)
@@ -54,7 +63,8 @@ impl LevelSpace {
     /// The same for a portal.
     pub fn follow_frame(&self, in_world: &Frame, known: Option<&Frame>) -> Frame {
         let axes = in_world.axes.map(|axis| self.to_level.transform_vector3(axis));
-        let frame = Frame { center: self.to_level(in_world.center), axes, half_size: in_world.half_size };
+        let half_size = in_world.half_size.with_x(in_world.half_size.x * self.metres_per_unit);
+        let frame = Frame { center: self.to_level(in_world.center * self.metres_per_unit), axes, half_size };
         let is_same = |known: &&Frame| {
             self.is_same_point(known.center, frame.center)
                 && (0..2).all(|axis| known.axes[axis].abs_diff_eq(axes[axis], SAME_AXIS))
@@ -73,7 +83,7 @@ impl LevelSpace {
 
     /// `ends` are the sound and the ear in the world, which the route gets back exactly.
     pub fn route_to_world(&self, route: &mut Route, ends: [Vec3; 2]) {
-        if *self == Self::default() {
+        if self.to_world == Affine3A::IDENTITY {
             return;
         }
         let (last, is_from_sound) = (route.points.len() - 1, route.apparent_position == route.points[0]);
@@ -87,7 +97,7 @@ impl LevelSpace {
         let rotation = Quat::from_mat3a(&to_world.matrix3).normalize();
         let rigid = Affine3A::from_rotation_translation(rotation, to_world.translation.into());
         let is_valid = rigid.is_finite() && rigid.abs_diff_eq(to_world, 1e-4) && rigid.y_axis.y > MAX_TILT;
-        is_valid.then(|| Self { to_world: rigid, to_level: rigid.inverse() })
+        is_valid.then(|| Self { to_world: rigid, to_level: rigid.inverse(), metres_per_unit: 1.0 })
     }
 
     fn is_same_point(&self, known: Vec3, now: Vec3) -> bool {

@@ -12,7 +12,7 @@ use super::space::LevelSpace;
 use crate::support::convert::to_core;
 
 /// The server also merges edges that fall into one cell, whatever its margin.
-const MIN_MARGIN: f32 = 0.1;
+pub const MIN_MARGIN: f32 = 0.1;
 /// How many regions vote on whether the level has moved as a whole.
 const WITNESSES: usize = 4;
 

@@ -262,8 +262,8 @@ impl HammeriteAudioManager {
     #[func]
     fn get_air_stats(&self) -> VarDictionary {
         let count = |map: &mut Map| {
-            let air = map.host.level.as_ref()?.router().air();
-            Some([air.bytes() as i64, air.search_steps() as i64])
+            let router = map.host.level.as_ref()?.router();
+            Some([router.air_bytes() as i64, router.air_steps() as i64])
         };
         let [bytes, searched] = self.map.with(count).flatten().unwrap_or_default();
         vdict! { "bytes" => bytes, "searched" => searched }
@@ -411,7 +411,7 @@ impl HammeriteAudioManager {
 
     fn enter_world(&mut self) {
         let Some(world) = space::world_of(&self.to_gd().upcast()) else { return };
-        let world_id = world.instance_id();
+        let world_id = world.id();
         let level = Level::new(world, self.level_settings());
         self.map.with(|map| map.host.level = Some(level));
         registry::add_manager(self.base().instance_id(), world_id, self.map.clone());
@@ -458,6 +458,7 @@ impl HammeriteAudioManager {
             },
             navigation_layers: self.navigation_layers as u32,
             occlusion_mask: self.occlusion_mask as u32,
+            metres_per_unit: 1.0,
         }
     }
 }

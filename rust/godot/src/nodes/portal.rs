@@ -76,7 +76,7 @@ impl INode3D for HammeriteAudioPortal3D {
         match what {
             Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => {
                 // SAFETY: the lease goes into a field of its own node.
-                let lease = unsafe { NodeLease::new(self.to_gd().upcast()) };
+                let lease = unsafe { NodeLease::new(self.to_gd().upcast::<Node3D>()) };
                 let membership = Membership::new(&self.to_gd().upcast(), Self::on_new_manager);
                 self.in_world = membership.map(|membership| (membership, lease));
                 self.mark_door_shut_if_unknown();
@@ -259,7 +259,7 @@ impl HammeriteAudioPortal3D {
     fn read(node: Gd<Node>) -> PortalReading {
         let Ok(mut portal) = node.try_cast::<Self>() else { return PortalReading::default() };
         let state = portal.bind_mut().state();
-        let door = portal.bind().get_door().0;
+        let door = portal.bind().get_door().0.map(Into::into);
         if state.is_none() {
             let name = portal.get_name();
             complain::error(format!(

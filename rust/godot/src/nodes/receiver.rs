@@ -99,7 +99,7 @@ impl INode3D for HammeriteAudioReceiver3D {
         match what {
             Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => {
                 // SAFETY: the lease goes into a field of its own node.
-                let lease = unsafe { NodeLease::new(self.to_gd().upcast()) };
+                let lease = unsafe { NodeLease::new(self.to_gd().upcast::<Node3D>()) };
                 let membership = Membership::new(&self.to_gd().upcast(), Self::on_new_manager);
                 self.in_world = membership.map(|membership| (membership, lease));
                 self.find_map();

@@ -16,6 +16,19 @@ pub fn to_affine(Transform3D { basis, origin }: Transform3D) -> Affine3A {
     Affine3A::from_cols(x, y, z, origin)
 }
 
+/// A 2D level lies in the plane y = 0, with its y along z.
+pub fn lift(point: Vector2) -> Vector3 {
+    Vector3::new(point.x, 0.0, point.y)
+}
+
+pub fn flatten(point: Vec3) -> Vector2 {
+    Vector2::new(point.x, point.z)
+}
+
+pub fn lift_transform(Transform2D { a, b, origin }: Transform2D) -> Transform3D {
+    Transform3D::new(Basis::from_cols(lift(a), Vector3::UP, lift(b)), lift(origin))
+}
+
 /// The number by which the core knows an object.
 pub fn number_of<T: GodotClass>(object: &Gd<T>) -> u64 {
     object.instance_id_unchecked().to_i64() as u64

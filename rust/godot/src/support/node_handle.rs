@@ -11,7 +11,60 @@ use std::sync::LazyLock;
 use godot::prelude::*;
 use godot::sys;
 
+use super::convert::{lift, lift_transform};
 use super::space::find_anchor;
+
+/// A node that has a place. A 2D one's place is given lifted into 3D, and still in pixels.
+#[derive(Clone)]
+pub enum Spatial {
+    Solid(Gd<Node3D>),
+    Flat(Gd<Node2D>),
+}
+
+impl From<Gd<Node3D>> for Spatial {
+    fn from(node: Gd<Node3D>) -> Self {
+        Self::Solid(node)
+    }
+}
+
+impl From<Gd<Node2D>> for Spatial {
+    fn from(node: Gd<Node2D>) -> Self {
+        Self::Flat(node)
+    }
+}
+
+impl Spatial {
+    pub fn of(node: Gd<Node>) -> Option<Self> {
+        node.try_cast().map(Self::Solid).or_else(|node| node.try_cast().map(Self::Flat)).ok()
+    }
+
+    /// It must not have been freed.
+    pub fn node(&self) -> Gd<Node> {
+        match self {
+            Self::Solid(node) => node.clone().upcast(),
+            Self::Flat(node) => node.clone().upcast(),
+        }
+    }
+
+    /// None if it has been freed or is out of the tree.
+    pub fn transform(&self) -> Option<Transform3D> {
+        match self {
+            Self::Solid(node) => transform_of(node),
+            Self::Flat(node) if node.is_instance_valid() && node.is_inside_tree() => {
+                Some(lift_transform(node.get_global_transform()))
+            }
+            Self::Flat(_) => None,
+        }
+    }
+
+    /// Under its parent. It must not have been freed.
+    pub fn local_transform(&self) -> Transform3D {
+        match self {
+            Self::Solid(node) => node.get_transform(),
+            Self::Flat(node) => lift_transform(node.get_transform()),
+        }
+    }
+}
 
 /// Kept by a node for as long as it is in the tree, and nowhere else.
 pub struct NodeLease(Rc<Leased>);
@@ -20,15 +73,15 @@ pub struct NodeLease(Rc<Leased>);
 pub struct NodeHandle(Weak<Leased>);
 
 struct Leased {
-    node: Gd<Node3D>,
+    node: Spatial,
     anchor: Cell<Option<InstanceId>>,
 }
 
 impl NodeLease {
     /// # Safety
     /// The lease must be dropped before `node` is freed, which keeping it in a field of that node ensures.
-    pub unsafe fn new(node: Gd<Node3D>) -> Self {
-        Self(Rc::new(Leased { node, anchor: Cell::new(None) }))
+    pub unsafe fn new(node: impl Into<Spatial>) -> Self {
+        Self(Rc::new(Leased { node: node.into(), anchor: Cell::new(None) }))
     }
 
     pub fn handle(&self) -> NodeHandle {
@@ -44,7 +97,7 @@ impl NodeLease {
 /// Each answer is None once the lease has ended. None of these runs a script, so it cannot end in between.
 impl NodeHandle {
     pub fn node(&self) -> Option<Gd<Node>> {
-        Some(self.0.upgrade()?.node.clone().upcast())
+        Some(self.0.upgrade()?.node.node())
     }
 
     /// The anchor's, if there is one.
@@ -53,14 +106,24 @@ impl NodeHandle {
         if let Some(anchor) = find_anchor(leased.anchor.get()) {
             return Some(anchor.get_global_position());
         }
-        // SAFETY: the lease exists, so its node does, and that is the method's type.
-        Some(unsafe { GLOBAL_POSITION.call(&leased.node) })
+        // SAFETY: the lease exists, so its node does, and those are the methods' types.
+        Some(unsafe {
+            match &leased.node {
+                Spatial::Solid(node) => GLOBAL_POSITION.call(node),
+                Spatial::Flat(node) => lift(GLOBAL_POSITION_2D.call(node)),
+            }
+        })
     }
 
     pub fn transform(&self) -> Option<Transform3D> {
         let leased = self.0.upgrade()?;
-        // SAFETY: the lease exists, so its node does, and that is the method's type.
-        Some(unsafe { GLOBAL_TRANSFORM.call(&leased.node) })
+        // SAFETY: the lease exists, so its node does, and those are the methods' types.
+        Some(unsafe {
+            match &leased.node {
+                Spatial::Solid(node) => GLOBAL_TRANSFORM.call(node),
+                Spatial::Flat(node) => lift_transform(GLOBAL_TRANSFORM_2D.call(node)),
+            }
+        })
     }
 }
 
@@ -78,6 +141,10 @@ static GLOBAL_POSITION: LazyLock<Getter> =
     LazyLock::new(|| Getter::new("Node3D", "get_global_position", 3_360_562_783));
 static GLOBAL_TRANSFORM: LazyLock<Getter> =
     LazyLock::new(|| Getter::new("Node3D", "get_global_transform", 3_229_777_777));
+static GLOBAL_POSITION_2D: LazyLock<Getter> =
+    LazyLock::new(|| Getter::new("Node2D", "get_global_position", 3_341_600_327));
+static GLOBAL_TRANSFORM_2D: LazyLock<Getter> =
+    LazyLock::new(|| Getter::new("CanvasItem", "get_global_transform", 3_814_499_831));
 static IS_INSIDE_TREE: LazyLock<Getter> = LazyLock::new(|| Getter::new("Node", "is_inside_tree", 36_873_697));
 
 impl Getter {
@@ -90,7 +157,7 @@ impl Getter {
 
     /// # Safety
     /// `node` has not been freed, and `R` is laid out as the method's result is.
-    unsafe fn call<R: Default>(&self, node: &Gd<Node3D>) -> R {
+    unsafe fn call<R: Default>(&self, node: &Gd<impl GodotClass>) -> R {
         // Debug builds, which the tests run, turn a broken promise into a message.
         debug_assert!(node.is_instance_valid());
         let (method, mut result) = (self.0 as sys::GDExtensionMethodBindPtr, R::default());

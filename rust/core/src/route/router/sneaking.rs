@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Router;
 use crate::geometry::Bounds;
 use crate::route::conditions::Conditions;
+use crate::route::ground::Ground;
 use crate::route::lattice::Lattice;
 use crate::route::layout::JumpKind;
 use crate::route::mesh_search::PathFinder;
@@ -16,9 +17,18 @@ impl Router {
     /// With room for detours of `margin`. None if no agent can walk from one end to the other.
     pub fn lattice(&mut self, ends: [Vec3; 2], margin: f32) -> Option<Lattice> {
         self.update_mesh(self.grounds.is_stale_in(Bounds::of(ends).grown(margin + ANCHOR_MARGIN)));
+        self.apply_changes();
         self.grounds.choose_whole();
-        let [from, to] = ends.map(|end| self.sides_of(end)[0].clone());
-        let (layout, obstacles) = (&mut self.grounds.chosen_mut().layout, self.air.obstacles());
+        let obstacles = self.air.obstacles();
+        let Ground { layout, endpoints, .. } = match &mut self.plane {
+            // A 2D level needs no navigation mesh: its characters go wherever there is no collider.
+            Some(plane) if !self.grounds.has_regions() => {
+                plane.finish(obstacles);
+                plane.grounds.chosen_mut()
+            }
+            _ => self.grounds.chosen_mut(),
+        };
+        let [from, to] = ends.map(|end| endpoints.get(end, obstacles)[0].clone());
         layout.fit_portals_in(Bounds::EMPTY, obstacles);
         let [from, to] = [from, to].map(|end| end.anchors(&layout.mesh, obstacles).places.first().copied());
         Lattice::between(layout, [from?, to?], margin + ANCHOR_MARGIN)
@@ -35,7 +45,9 @@ impl Router {
         own_wall_loss: &dyn Fn(u64) -> Option<f32>,
     ) -> Vec<Vec<f32>> {
         let rules = self.rules;
-        let has_air = rules.through_air && starts.iter().all(|&(start, _)| self.has_collider_under(start));
+        let has_air = rules.through_air
+            && self.plane.is_none()
+            && starts.iter().all(|&(start, _)| self.has_collider_under(start));
         let has_links = self.grounds.whole().layout.jumps().any(|(_, jump)| jump.kind == JumpKind::Link);
         let mut distances = vec![vec![f32::INFINITY; points.len()]; starts.len()];
         if has_air {
@@ -45,7 +57,11 @@ impl Router {
         if has_air && !has_links && rules.wall_loss.is_none() {
             return distances;
         }
-        self.rules = Rules { path_finder: PathFinder::Wavefront, through_air: false, ..rules };
+        self.rules = Rules {
+            path_finder: PathFinder::Wavefront,
+            through_air: rules.through_air && self.plane.is_some(),
+            ..rules
+        };
         for (&(sound, limit), distances) in starts.iter().zip(&mut distances) {
             let may_gain = |&at: &usize| sound.distance(points[at]) < distances[at].min(limit);
             let open: Vec<usize> = (0..points.len()).filter(may_gain).collect();

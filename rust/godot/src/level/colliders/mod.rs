@@ -1,6 +1,7 @@
 //! Keeps the core's copy of the colliders in step with the world's.
 
 mod body;
+pub mod flat_shapes;
 mod form;
 mod rays;
 mod rounds;
@@ -11,16 +12,17 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use glam::{Affine3A, Vec3};
-use godot::classes::World3D;
 use godot::prelude::*;
 use hammerite_core::geometry::Bounds;
 use hammerite_core::route::Router;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::space::LevelSpace;
+use crate::support::space::{World, world_id_of};
 use body::Body;
 use rays::{Rays, ServerShape};
-use rounds::{Neighbourhoods, RoundRobin};
+use rounds::Neighbourhoods;
+pub use rounds::RoundRobin;
 use shapes::Shapes;
 use source::Source;
 
@@ -72,11 +74,11 @@ pub struct ColliderWatch {
 }
 
 impl ColliderWatch {
-    pub fn new(world: &Gd<World3D>) -> Self {
+    pub fn new(world: &World) -> Self {
         Self {
-            world: world.instance_id(),
+            world: world.id(),
             mask: u32::MAX,
-            rays: Rays::new(world.get_space()),
+            rays: Rays::new(if let World::Solid(world) = world { world.get_space() } else { Rid::Invalid }),
             shapes: Shapes::new(),
             bodies: FxHashMap::default(),
             pending: VecDeque::new(),
@@ -109,6 +111,10 @@ impl ColliderWatch {
     pub fn doubt_all(&mut self) {
         self.renew_round_of_all();
         self.pending.extend(&self.all.items);
+    }
+
+    pub fn has_bodies(&self) -> bool {
+        !self.bodies.is_empty()
     }
 
     pub fn is_caught_up(&self) -> bool {
@@ -153,6 +159,18 @@ impl ColliderWatch {
             for key in near.into_iter().take(NEAR_BODIES_PER_FRAME * MAX_FRAMES_TO_CATCH_UP as usize) {
                 self.follow_once_a_frame(key, target);
             }
+        }
+    }
+
+    /// For a game that takes its turns with no frame in between: looks at all bodies in `bounds`, and at those that
+    /// block nothing just now and so have no place.
+    pub fn check_all_in(&mut self, bounds: Bounds, target: &mut Target) {
+        self.renew_round_of_all();
+        let is_placeless = |key: &&Key| self.bodies.get(key).is_some_and(|body| body.fingerprint.is_none());
+        let mut keys = keys_in(bounds, target.router);
+        keys.extend(self.all.items.iter().filter(is_placeless));
+        for key in keys {
+            self.follow(key, target, None);
         }
     }
 
@@ -217,8 +235,8 @@ impl ColliderWatch {
     }
 
     fn admit_node(&mut self, id: InstanceId, target: &mut Target) {
-        let node = Gd::<Node3D>::try_from_instance_id(id).ok().filter(|node| node.is_inside_tree());
-        let in_world = node.filter(|node| node.get_world_3d().is_some_and(|world| world.instance_id() == self.world));
+        let node = Gd::<Node>::try_from_instance_id(id).ok();
+        let in_world = node.filter(|node| world_id_of(node) == Some(self.world));
         match in_world.and_then(Source::of) {
             Some(_) if self.bodies.contains_key(&Key::Node(id)) => {}
             Some(source) => self.admit(Key::Node(id), source, id.to_i64() as u64),

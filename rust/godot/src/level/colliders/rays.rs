@@ -52,9 +52,12 @@ impl Rays {
         self.query.set_collision_mask(mask);
     }
 
-    /// The editor never steps the physics, and physics on its own thread answers only in the physics tick.
+    /// The editor never steps the physics, and physics on its own thread answers only in the physics tick. A 2D level
+    /// has no space here.
     pub fn are_available(&self) -> bool {
-        !self.is_in_editor && (!self.physics_has_own_thread || Engine::singleton().is_in_physics_frame())
+        self.space.is_valid()
+            && !self.is_in_editor
+            && (!self.physics_has_own_thread || Engine::singleton().is_in_physics_frame())
     }
 
     /// Each face on the line that looks toward `from`. Only while rays are available.

@@ -6,12 +6,15 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 use godot::classes::physics_server_3d::ShapeType;
-use godot::classes::{ConcavePolygonShape3D, ConvexPolygonShape3D, HeightMapShape3D, PhysicsServer3D, Shape3D};
+use godot::classes::{
+    ConcavePolygonShape3D, ConvexPolygonShape3D, HeightMapShape3D, PhysicsServer3D, Shape2D, Shape3D,
+};
 use godot::prelude::*;
 use hammerite_core::geometry::Shape;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use super::flat_shapes;
 use super::form::Form;
 use crate::support::convert::to_core;
 
@@ -47,7 +50,7 @@ impl ShapeCopy {
 impl Drop for ShapeCopy {
     fn drop(&mut self) {
         if let Some((resource, callable)) = &self.connection
-            && let Ok(mut resource) = Gd::<Shape3D>::try_from_instance_id(*resource)
+            && let Ok(mut resource) = Gd::<Resource>::try_from_instance_id(*resource)
         {
             resource.disconnect("changed", callable);
         }
@@ -64,7 +67,9 @@ impl Shapes {
         Self { copies: FxHashMap::default(), changed, on_changed }
     }
 
-    pub fn copy_of(&mut self, mut resource: Gd<Shape3D>) -> Rc<ShapeCopy> {
+    /// Of a `Shape3D` or a `Shape2D`.
+    pub fn copy_of(&mut self, resource: Gd<impl Inherits<Resource>>) -> Rc<ShapeCopy> {
+        let mut resource = resource.upcast::<Resource>();
         let id = resource.instance_id();
         if let Some(copy) = self.copies.get(&id).and_then(Weak::upgrade) {
             return copy;
@@ -94,12 +99,14 @@ impl Shapes {
 
 /// Godot Physics logs an error when it is asked for the points of a shape that has none, and copies a height map
 /// that it is asked for, so those are read from the resource.
-fn read(resource: Gd<Shape3D>) -> Option<Form> {
+fn read(resource: Gd<Resource>) -> Option<Form> {
     godot::classes::match_class! { resource,
         concave @ ConcavePolygonShape3D => Some(surface(concave.get_faces())),
         convex @ ConvexPolygonShape3D => Some(hull(convex.get_points())),
         ground @ HeightMapShape3D => Some(height_map(ground.get_map_width() as usize, ground.get_map_data())),
-        other => read_from_server(other.get_rid()),
+        other @ Shape3D => read_from_server(other.get_rid()),
+        flat @ Shape2D => flat_shapes::read(flat),
+        _ => None,
     }
 }
 

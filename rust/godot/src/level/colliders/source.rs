@@ -8,13 +8,16 @@ use glam::{Affine3A, Vec3};
 use godot::classes::collision_object_3d::DisableMode;
 use godot::classes::node::ProcessMode;
 use godot::classes::physics_server_3d::{BodyState, ShapeType};
-use godot::classes::{AnimatableBody3D, CsgShape3D, GridMap, MeshLibrary, PhysicsServer3D, Shape3D, StaticBody3D};
+use godot::classes::{
+    AnimatableBody3D, CollisionObject2D, CsgShape3D, GridMap, MeshLibrary, PhysicsServer3D, Shape2D, Shape3D,
+    StaticBody2D, StaticBody3D, collision_object_2d,
+};
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
 use super::rays::{Rays, ServerShape};
 use super::shapes::{ShapeCopy, Shapes};
-use crate::support::convert::to_affine;
+use crate::support::convert::{lift_transform, to_affine};
 use crate::support::node_handle::transform_of;
 
 /// Reading so many cells of a GridMap takes about as long as looking at one body.
@@ -23,6 +26,7 @@ const CELLS_PER_BODY: usize = 100;
 pub enum Source {
     /// With the numbers of its shape owners.
     Body(Gd<StaticBody3D>, PackedInt32Array),
+    FlatBody(Gd<StaticBody2D>),
     Csg(Gd<CsgShape3D>),
     Grid(Gd<GridMap>),
     /// A shape that only the server knows of, and a short line that hits it. The server has no way to ask whether a
@@ -47,21 +51,23 @@ pub struct Part {
 
 impl Source {
     /// None for a node that has no colliders that block sound.
-    pub fn of(node: Gd<Node3D>) -> Option<Self> {
+    pub fn of(node: Gd<Node>) -> Option<Self> {
         godot::classes::match_class! { node,
             body @ StaticBody3D => Some(Self::Body(body.clone(), body.clone().get_shape_owners())),
+            body @ StaticBody2D => Some(Self::FlatBody(body)),
             csg @ CsgShape3D => Some(Self::Csg(csg)),
             grid @ GridMap => Some(Self::Grid(grid)),
             _ => None,
         }
     }
 
+    /// None in 2D, where the level is never taken to move as a whole.
     pub fn node(&self) -> Option<Gd<Node3D>> {
         match self {
             Self::Body(body, _) => body.is_instance_valid().then(|| body.clone().upcast()),
             Self::Csg(csg) => csg.is_instance_valid().then(|| csg.clone().upcast()),
             Self::Grid(grid) => grid.is_instance_valid().then(|| grid.clone().upcast()),
-            Self::Server(..) => None,
+            Self::FlatBody(_) | Self::Server(..) => None,
         }
     }
 
@@ -79,6 +85,9 @@ impl Source {
     pub fn look(&mut self, mask: u32, rays: &mut Rays) -> Option<Look> {
         if let Self::Server(shape, line) = self {
             return look_on_server(*shape, *line, rays);
+        }
+        if let Self::FlatBody(body) = self {
+            return look_at_flat_body(body, mask);
         }
         let pose = transform_of(&self.node()?)?;
         let (mut fingerprint, mut cost) = (None, 1);
@@ -118,8 +127,12 @@ impl Source {
             Self::Body(body, owners) => {
                 shapes_of(body, owners).map(|(shape, pose)| Part { shape: shapes.copy_of(shape), pose }).collect()
             }
+            Self::FlatBody(body) => {
+                let shapes_of_body = flat_shapes_of(body.upcast_ref::<CollisionObject2D>());
+                shapes_of_body.into_iter().map(|(shape, pose)| Part { shape: shapes.copy_of(shape), pose }).collect()
+            }
             Self::Csg(csg) => {
-                let baked = csg.bake_collision_shape().map(|shape| shapes.copy_of(shape.upcast()));
+                let baked = csg.bake_collision_shape().map(|shape| shapes.copy_of(shape));
                 baked.map(|shape| Part { shape, pose: Affine3A::IDENTITY }).into_iter().collect()
             }
             Self::Grid(grid) => {
@@ -139,10 +152,12 @@ pub fn bits_of(pose: Affine3A) -> [u32; 12] {
 
 /// A body whose processing is disabled leaves the physics space, unless its `disable_mode` says otherwise.
 fn is_taken_out(body: &Gd<StaticBody3D>) -> bool {
-    if body.can_process() || body.get_disable_mode() != DisableMode::REMOVE {
-        return false;
-    }
-    let lineage = std::iter::successors(Some(body.clone().upcast::<Node>()), |node| node.get_parent());
+    !body.can_process() && body.get_disable_mode() == DisableMode::REMOVE && is_disabled(body.clone().upcast())
+}
+
+/// By its own process mode or by that of an ancestor, and not by a pause.
+fn is_disabled(node: Gd<Node>) -> bool {
+    let lineage = std::iter::successors(Some(node), |node| node.get_parent());
     lineage.map(|node| node.get_process_mode()).find(|&mode| mode != ProcessMode::INHERIT)
         == Some(ProcessMode::DISABLED)
 }
@@ -155,6 +170,38 @@ fn shapes_of(body: &Gd<StaticBody3D>, owners: &PackedInt32Array) -> impl Iterato
         (0..body.shape_owner_get_shape_count(owner))
             .filter_map(move |at| Some((body.shape_owner_get_shape(owner, at)?, pose)))
     })
+}
+
+/// The enabled ones.
+pub fn flat_shapes_of(body: &CollisionObject2D) -> Vec<(Gd<Shape2D>, Affine3A)> {
+    let mut shapes = Vec::new();
+    for owner in body.get_shape_owners().as_slice().iter().map(|&owner| owner as u32) {
+        if !body.is_shape_owner_disabled(owner) {
+            let pose = to_affine(lift_transform(body.shape_owner_get_transform(owner)));
+            let of_owner =
+                (0..body.shape_owner_get_shape_count(owner)).filter_map(|at| body.shape_owner_get_shape(owner, at));
+            shapes.extend(of_owner.map(|shape| (shape, pose)));
+        }
+    }
+    shapes
+}
+
+fn look_at_flat_body(body: &Gd<StaticBody2D>, mask: u32) -> Option<Look> {
+    if !body.is_instance_valid() || !body.is_inside_tree() {
+        return None;
+    }
+    let is_taken_out = !body.can_process()
+        && body.get_disable_mode() == collision_object_2d::DisableMode::REMOVE
+        && is_disabled(body.clone().upcast());
+    let mut look = Look { pose: lift_transform(body.get_global_transform()), fingerprint: None, cost: 1 };
+    if body.get_collision_layer() & mask != 0 && !is_taken_out {
+        let mut hasher = FxHasher::default();
+        for (shape, pose) in flat_shapes_of(body.upcast_ref::<CollisionObject2D>()) {
+            (shape.instance_id_unchecked(), bits_of(pose)).hash(&mut hasher);
+        }
+        look.fingerprint = Some(hasher.finish());
+    }
+    Some(look)
 }
 
 fn look_on_server(shape: ServerShape, [from, to]: [Vector3; 2], rays: &mut Rays) -> Option<Look> {
@@ -203,7 +250,7 @@ fn parts_of_grid(grid: &Gd<GridMap>, library: &Gd<MeshLibrary>, shapes: &mut Sha
             let cell =
                 first * to_affine(Transform3D::new(grid.get_basis_with_orthogonal_index(orientation), Vector3::ZERO));
             let part = |at: usize| {
-                let (shape, pose) = (listed.get(at)?.try_to().ok()?, listed.get(at + 1)?.try_to().ok()?);
+                let (shape, pose) = (listed.get(at)?.try_to::<Gd<Shape3D>>().ok()?, listed.get(at + 1)?.try_to().ok()?);
                 Some(Part { shape: shapes.copy_of(shape), pose: cell * to_affine(pose) })
             };
             (0..listed.len()).step_by(2).filter_map(part).collect()

@@ -1,0 +1,197 @@
+//! The air of a 2D level: all of the plane that no collider covers, cut into convex polygons like a navigation mesh.
+//!
+//! The plane is a quadtree whose leaves hold a few dozen colliders each. A change cuts only the leaves that it touches
+//! again, and only when a sound comes near.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DVec2, Vec3};
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::simplify::SimplifyShape;
+use i_overlay::float::single::SingleFloatOverlay;
+use i_overlay::mesh::float::outline::offset::OutlineOffset;
+use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
+use i_triangle::float::triangulatable::Triangulatable;
+
+use super::plan::{Outline, clip, flat, raised, signed_area};
+use super::{Polygons, Region};
+use crate::geometry::{Bounds, Colliders};
+
+/// The air ends this far from the origin, in metres.
+const EXTENT: f64 = 16_384.0;
+/// A leaf with more colliders is split, unless it is this narrow already.
+const MAX_COLLIDERS: usize = 48;
+const MIN_WIDTH: f64 = 4.0;
+/// The air keeps this far from the colliders. A wall with no thickness is then more than a crack that the mesh mends.
+const SKIN: f64 = 0.012;
+/// A corner that is sharper than this many radians is blunted when it is grown.
+const MIN_MITRE: f64 = 0.5;
+
+type Contour = Vec<[f64; 2]>;
+
+#[derive(Default)]
+pub struct FreeSpace {
+    root: Node,
+    /// Gaps that are narrower than this are closed.
+    crack: f32,
+}
+
+#[derive(Default)]
+struct Node {
+    /// Of a leaf. It is out of date unless `is_cut`.
+    polygons: Option<Arc<Polygons>>,
+    children: Option<Box<[Node; 4]>>,
+    /// It is up to date, and so is all below it.
+    is_cut: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Square {
+    low: DVec2,
+    width: f64,
+}
+
+/// One pass over the leaves that are out of date.
+struct Cutting<'a> {
+    bounds: Bounds,
+    colliders: &'a Colliders,
+    crack: f32,
+    leaves_left: usize,
+    has_changed: bool,
+}
+
+const WHOLE: Square = Square { low: DVec2::splat(-EXTENT), width: 2.0 * EXTENT };
+
+impl FreeSpace {
+    pub fn set_crack(&mut self, crack: f32) {
+        if crack != self.crack {
+            *self = Self { root: Node::default(), crack };
+        }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.root.is_cut
+    }
+
+    /// A collider has come or gone within `bounds`.
+    pub fn spoil(&mut self, bounds: Bounds) {
+        self.root.spoil(WHOLE, bounds.grown(margin(self.crack)));
+    }
+
+    /// Cuts at most so many of the leaves that are out of date within `bounds`. Returns whether any polygon differs.
+    pub fn cut(&mut self, bounds: Bounds, max_leaves: usize, colliders: &Colliders) -> bool {
+        let mut cutting = Cutting { bounds, colliders, crack: self.crack, leaves_left: max_leaves, has_changed: false };
+        cutting.visit(&mut self.root, WHOLE);
+        cutting.has_changed
+    }
+
+    /// One for each leaf that has ever been cut, and has air in it.
+    pub fn regions(&self) -> Vec<Region> {
+        let (mut regions, mut open) = (Vec::new(), vec![&self.root]);
+        while let Some(node) = open.pop() {
+            open.extend(node.children.iter().flat_map(|children| children.iter()));
+            if let Some(polygons) = node.polygons.clone().filter(|polygons| !polygons.sizes.is_empty()) {
+                regions.push(Region { polygons, transform: Affine3A::IDENTITY, margin: 0.0 });
+            }
+        }
+        regions
+    }
+}
+
+impl Node {
+    fn spoil(&mut self, square: Square, bounds: Bounds) {
+        if square.bounds().touches(bounds) {
+            self.is_cut = false;
+            for (child, quarter) in self.children.iter_mut().flat_map(|it| it.iter_mut()).zip(square.quarters()) {
+                child.spoil(quarter, bounds);
+            }
+        }
+    }
+}
+
+impl Square {
+    fn bounds(self) -> Bounds {
+        Bounds::of([raised(self.low, 0.0), raised(self.low + self.width, 0.0)])
+    }
+
+    fn quarters(self) -> [Self; 4] {
+        let width = self.width / 2.0;
+        [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| Self { low: self.low + corner * width, width })
+    }
+
+    fn contour(self) -> Contour {
+        [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| (self.low + corner * self.width).to_array()).into()
+    }
+}
+
+impl Cutting<'_> {
+    fn visit(&mut self, node: &mut Node, square: Square) {
+        if node.is_cut || self.leaves_left == 0 || !square.bounds().touches(self.bounds) {
+            return;
+        }
+        let near = square.bounds().grown(margin(self.crack));
+        if node.children.is_none() && square.width > MIN_WIDTH && self.colliders.are_more_in(near, MAX_COLLIDERS) {
+            node.children = Some(Box::default());
+            self.has_changed |= node.polygons.take().is_some();
+        }
+        if let Some(children) = &mut node.children {
+            children.iter_mut().zip(square.quarters()).for_each(|(child, quarter)| self.visit(child, quarter));
+            node.is_cut = children.iter().all(|child| child.is_cut);
+            return;
+        }
+        let polygons = air_in(square, footprints_in(near, self.colliders), self.crack);
+        if node.polygons.as_deref() != Some(&polygons) {
+            node.polygons = Some(Arc::new(polygons));
+            self.has_changed = true;
+        }
+        node.is_cut = true;
+        self.leaves_left -= 1;
+    }
+}
+
+/// Colliders this far outside a leaf bear on it.
+fn margin(crack: f32) -> f32 {
+    2.0 * crack + 0.1
+}
+
+/// Counter-clockwise, and cut off at the bounds, so that a huge one costs the others no precision.
+fn footprints_in(bounds: Bounds, colliders: &Colliders) -> Vec<Contour> {
+    let (low, high) = (flat(bounds.low.into()), flat(bounds.high.into()));
+    let depths: [&dyn Fn(DVec2) -> f64; 4] =
+        [&|at| at.x - low.x, &|at| high.x - at.x, &|at| at.y - low.y, &|at| high.y - at.y];
+    let mut contours = Vec::new();
+    colliders.visit(
+        |other| other.touches(bounds),
+        |collider| {
+            for footprint in collider.shape.footprints() {
+                let placed = footprint.iter().map(|at| collider.pose.transform_point3(Vec3::new(at.x, 0.0, at.y)));
+                let mut outline = depths.into_iter().fold(placed.collect(), |part: Outline, depth| clip(&part, depth));
+                if signed_area(&outline) < 0.0 {
+                    outline.reverse();
+                }
+                if outline.len() >= 3 {
+                    contours.push(outline.into_iter().map(|corner| flat(corner).to_array()).collect());
+                }
+            }
+        },
+    );
+    contours
+}
+
+fn air_in(square: Square, footprints: Vec<Contour>, crack: f32) -> Polygons {
+    let mut pieces = vec![square.contour()];
+    if !footprints.is_empty() {
+        // Growing the walls and shrinking them again closes the cracks, and leaves each corner where it was.
+        let growth = f64::from(crack / 2.0).max(2.0 * SKIN);
+        let by = |offset: f64| OutlineStyle::new(offset).line_join(LineJoin::Miter(MIN_MITRE));
+        let walls = footprints.simplify_shape(FillRule::NonZero).outline(&by(growth)).outline(&by(SKIN - growth));
+        let air = square.contour().overlay(&walls, OverlayRule::Difference, FillRule::NonZero);
+        pieces = if air.is_empty() { Vec::new() } else { air.triangulate().into_delaunay().to_convex_polygons() };
+    }
+    let mut polygons = Polygons::default();
+    for piece in pieces {
+        polygons.push(piece.into_iter().map(|corner| raised(corner.into(), 0.0)));
+    }
+    polygons
+}

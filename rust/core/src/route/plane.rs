@@ -1,0 +1,121 @@
+//! The air of a 2D level. It is a mesh, so the wavefront finds the exact ways through it.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::cost::Walls;
+use super::grounds::Grounds;
+use super::mesh_search::{MeshSearch, View};
+use super::pair::Pair;
+use super::server::NavigationServer;
+use super::versions::Versions;
+use super::{Request, Route};
+use crate::geometry::{Bounds, Door, Obstacles};
+use crate::mesh::free_space::FreeSpace;
+use crate::mesh::plan::raised;
+use crate::mesh::{Mesh, NONE};
+
+/// Cutting so many leaves takes about a millisecond.
+const LEAVES_AHEAD: usize = 4;
+/// About so many polygons of the navigation mesh show whether its rim has colliders: those within `RIM_GAP` of it.
+const RIM_SAMPLES: usize = 256;
+const RIM_GAP: f32 = 1.0;
+
+#[derive(Default)]
+pub struct Plane {
+    pub free_space: FreeSpace,
+    pub grounds: Grounds,
+    pub search: MeshSearch,
+    /// Leaves have been cut that `grounds` does not have yet.
+    has_new_polygons: bool,
+    /// The last answer of `are_walls_colliders`, and the level's version then.
+    walls_are_colliders: Option<(u64, bool)>,
+}
+
+impl Plane {
+    /// Cuts a few more leaves. Returns whether all are cut and joined.
+    pub fn build_ahead(&mut self, obstacles: &Arc<Obstacles>) -> bool {
+        self.has_new_polygons |= self.free_space.cut(everywhere(), LEAVES_AHEAD, &obstacles.colliders);
+        if self.free_space.is_cut() {
+            self.join(false, obstacles);
+        }
+        self.free_space.is_cut() && self.grounds.is_joined()
+    }
+
+    /// Brings all of the air up to date, and chooses the whole copy.
+    pub fn finish(&mut self, obstacles: &Arc<Obstacles>) {
+        self.has_new_polygons |= self.free_space.cut(everywhere(), usize::MAX, &obstacles.colliders);
+        self.join(true, obstacles);
+        self.grounds.choose_whole();
+    }
+
+    /// Whether most of the navigation mesh's rim has a collider beside it. If not, walls are only gaps in the mesh.
+    pub fn are_walls_colliders(&mut self, mesh: &Mesh, obstacles: &Obstacles, version: u64) -> bool {
+        if let Some((_, answer)) = self.walls_are_colliders.filter(|&(then, _)| then == version) {
+            return answer;
+        }
+        let mut balance = 0.0;
+        for polygon in (0..mesh.polygon_count()).step_by(mesh.polygon_count() as usize / RIM_SAMPLES + 1) {
+            for (edge, end) in mesh.sides(polygon).filter(|(edge, _)| edge.neighbor == NONE) {
+                let has_collider = obstacles.colliders.are_near(raised(edge.start.midpoint(end.start), 0.0), RIM_GAP);
+                balance += edge.start.distance(end.start) * if has_collider { 1.0 } else { -1.0 };
+            }
+        }
+        self.walls_are_colliders.insert((version, balance > 0.0)).1
+    }
+
+    /// For each pair of each sound: its route through the air, if that is within its bound.
+    pub fn routes(
+        &mut self,
+        requests: &[Request],
+        sounds: &[Vec<&Pair>],
+        obstacles: &Arc<Obstacles>,
+        doors: &[Door],
+        server: &mut dyn NavigationServer,
+    ) -> Vec<Option<Route>> {
+        if sounds.iter().all(Vec::is_empty) {
+            return Vec::new();
+        }
+        self.prepare(requests, obstacles);
+        let ground = self.grounds.chosen_mut();
+        // The same ends, with anchors on this mesh.
+        let mut twin = |pair: &&Pair| {
+            let ends = pair.open_points().map(|end| ground.endpoints.get(end, obstacles)[0].clone());
+            Pair { ends, ear: pair.ear, limit: pair.bound(), best: None }
+        };
+        let twins: Vec<Vec<Pair>> = sounds.iter().map(|pairs| pairs.iter().map(&mut twin).collect()).collect();
+        let walks = self.search.walks(&twins, View::new(ground, obstacles, doors), server, None);
+        let found = sounds.iter().flatten().zip(walks.into_iter().flatten());
+        let route = |pair: &Pair, line: &[_]| pair.route(line, Walls::default(), obstacles, doors);
+        found.map(|(pair, walk)| Some(route(pair, &walk?.lift(pair.open_points(), obstacles)))).collect()
+    }
+
+    /// Chooses a copy that is up to date within the reach of the requests.
+    fn prepare(&mut self, requests: &[Request], obstacles: &Arc<Obstacles>) {
+        for request in requests {
+            self.has_new_polygons |= self.free_space.cut(request.reach(), usize::MAX, &obstacles.colliders);
+        }
+        self.join(false, obstacles);
+        self.grounds.choose_whole();
+        if requests.iter().any(|request| self.grounds.is_stale_in(request.reach())) {
+            let reach = requests.iter().map(Request::reach).fold(Bounds::EMPTY, Bounds::union);
+            self.grounds.choose(reach, obstacles, &mut Versions::default());
+        }
+        for request in requests {
+            self.grounds.chosen_mut().layout.fit_portals_in(request.reach(), obstacles);
+        }
+    }
+
+    /// The colliders' own changes have been noted in the level's versions, so these need not be.
+    fn join(&mut self, must_finish: bool, obstacles: &Arc<Obstacles>) {
+        if std::mem::take(&mut self.has_new_polygons) {
+            self.grounds.set_regions(&self.free_space.regions(), &mut Versions::default());
+        }
+        self.grounds.update(must_finish, obstacles, &mut Versions::default());
+    }
+}
+
+fn everywhere() -> Bounds {
+    Bounds::around(Vec3::ZERO, f32::MAX)
+}

@@ -1,0 +1,68 @@
+//! Reads Godot's 2D collision shapes as outlines, in pixels.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Vec2};
+use godot::classes::{
+    CapsuleShape2D, CircleShape2D, ConcavePolygonShape2D, ConvexPolygonShape2D, Geometry2D, RectangleShape2D,
+    SegmentShape2D, Shape2D, WorldBoundaryShape2D,
+};
+use godot::prelude::*;
+use hammerite_core::geometry::{Footprint, Shape};
+
+use super::form::Form;
+
+/// A round shape has this many sides. Each is a corner that sound has to be followed round.
+const ROUND_SIDES: u16 = 16;
+/// Half the thickness that a line is given.
+const HALF_LINE: f32 = 0.05;
+/// A world boundary is copied as a slab of this half width and this depth, behind its line.
+const BOUNDARY: Vec2 = Vec2::new(100_000.0, 1000.0);
+
+/// None for a kind of shape that blocks nothing.
+pub fn read(resource: Gd<Shape2D>) -> Option<Form> {
+    let footprints = godot::classes::match_class! { resource,
+        rectangle @ RectangleShape2D => vec![rectangle_between(point(rectangle.get_size()) / -2.0, point(rectangle.get_size()) / 2.0)],
+        circle @ CircleShape2D => vec![capsule(circle.get_radius(), 0.0)],
+        pill @ CapsuleShape2D => vec![capsule(pill.get_radius(), (pill.get_height() / 2.0 - pill.get_radius()).max(0.0))],
+        convex @ ConvexPolygonShape2D => vec![hull(&convex.get_points())],
+        segment @ SegmentShape2D => vec![line([segment.get_a(), segment.get_b()])],
+        concave @ ConcavePolygonShape2D => concave.get_segments().as_slice().as_chunks().0.iter().copied().map(line).collect(),
+        boundary @ WorldBoundaryShape2D => {
+            let normal = point(boundary.get_normal()).try_normalize()?;
+            let slab = rectangle_between(Vec2::new(-BOUNDARY.y, -BOUNDARY.x), Vec2::new(0.0, BOUNDARY.x));
+            vec![slab.into_iter().map(|corner| normal.rotate(corner + Vec2::X * boundary.get_distance())).collect()]
+        },
+        _ => return None,
+    };
+    Some(Form::new(Shape::prisms(footprints), Affine3A::IDENTITY))
+}
+
+pub fn rectangle_between(low: Vec2, high: Vec2) -> Footprint {
+    vec![low, low.with_x(high.x), high, low.with_y(high.y)]
+}
+
+pub fn point(vector: Vector2) -> Vec2 {
+    Vec2::new(vector.x, vector.y)
+}
+
+fn hull(points: &PackedVector2Array) -> Footprint {
+    if points.len() < 3 || !points.as_slice().iter().all(|corner| corner.is_finite()) {
+        return Footprint::new();
+    }
+    // Godot repeats the first point at the end.
+    Geometry2D::singleton().convex_hull(points).as_slice().iter().skip(1).copied().map(point).collect()
+}
+
+/// Along y, with `half_length` between the middle and the centre of each cap.
+fn capsule(radius: f32, half_length: f32) -> Footprint {
+    let directions =
+        (0..ROUND_SIDES).map(|side| Vec2::from_angle((f32::from(side) + 0.5) / f32::from(ROUND_SIDES) * TAU));
+    directions.map(|toward| toward * radius + Vec2::Y * half_length.copysign(toward.y)).collect()
+}
+
+fn line(ends: [Vector2; 2]) -> Footprint {
+    let [a, b] = ends.map(point);
+    let along = (b - a).normalize_or_zero() * HALF_LINE;
+    vec![a - along - along.perp(), b + along - along.perp(), b + along + along.perp(), a - along + along.perp()]
+}

@@ -1,0 +1,205 @@
+//! The copy of one `TileMapLayer`. Godot has no signal for a cell that is set, so its chunks are read again and compared:
+//! those near a sound before its routes, and the others a few in each frame.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use glam::{Affine3A, Vec3};
+use godot::classes::{TileMapLayer, TileSet};
+use godot::prelude::*;
+use hammerite_core::geometry::Bounds;
+use hammerite_core::mesh::Region;
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+
+use super::chunk::{Chunk, Contents, cells_of, chunk_of};
+use super::tile_kinds::{Masks, TileId, TileKind};
+use crate::level::colliders::flat_shapes::point;
+use crate::level::colliders::{RoundRobin, Target};
+use crate::level::survey::MIN_MARGIN;
+use crate::support::convert::{flatten, lift_transform, number_of};
+
+/// A look near a sound reads at most so many chunks along each axis.
+const MAX_CHUNKS_ACROSS: i32 = 16;
+const NO_SOURCE: i32 = -1;
+
+pub struct TileLayer {
+    node: Gd<TileMapLayer>,
+    /// The layer's `changed` raises it, which an edit to the tile set emits too.
+    is_edited: Arc<AtomicBool>,
+    on_changed: Callable,
+    setup: Option<Setup>,
+    kinds: FxHashMap<TileId, TileKind>,
+    /// Each with the hash of its cells, and the number of the look that last read it.
+    chunks: FxHashMap<Vector2i, (Chunk, u64, u64)>,
+    /// The chunks that have cells and have not been read under this setup.
+    unread: Vec<Vector2i>,
+    round: RoundRobin<Vector2i>,
+    /// When `unread` was last filled.
+    used_rect: Rect2i,
+    pub has_new_floor: bool,
+}
+
+/// All that the chunks depend on, besides their cells.
+#[derive(Clone, PartialEq)]
+struct Setup {
+    /// From the layer's pixels to the level's metres.
+    pose: Affine3A,
+    masks: Masks,
+    /// None if no tile can matter.
+    tile_set: Option<Gd<TileSet>>,
+}
+
+impl TileLayer {
+    pub fn new(mut node: Gd<TileMapLayer>) -> Self {
+        let is_edited = Arc::new(AtomicBool::new(false));
+        let flag = is_edited.clone();
+        // `drop` disconnects it. Were it not bound, the bindings would also do so in the editor, with a warning.
+        let on_changed =
+            Callable::from_sync_fn("hammerite_audio_tiles_changed", move |_| flag.store(true, Ordering::Relaxed))
+                .bind(&[Variant::nil()]);
+        node.connect("changed", &on_changed);
+        let (setup, kinds, chunks, unread, round, used_rect) = Default::default();
+        Self { node, is_edited, on_changed, setup, kinds, chunks, unread, round, used_rect, has_new_floor: false }
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.unread.is_empty()
+    }
+
+    /// Follows the layer's own properties.
+    pub fn follow(&mut self, masks: Masks, target: &mut Target) {
+        let node = &self.node;
+        let if_on = |is_on: bool, mask: u32| if is_on && node.is_enabled() { mask } else { 0 };
+        let masks = Masks {
+            collision: if_on(node.is_collision_enabled(), masks.collision),
+            navigation: if_on(node.is_navigation_enabled(), masks.navigation),
+        };
+        let matters = |set: &Gd<TileSet>| {
+            masks.collision != 0 && set.get_physics_layers_count() > 0
+                || masks.navigation != 0 && set.get_navigation_layers_count() > 0
+        };
+        let known = self.setup.as_ref().map(|setup| setup.pose);
+        let pose = target.space.follow_pose(lift_transform(node.get_global_transform()), known);
+        let setup = Some(Setup { pose, masks, tile_set: node.get_tile_set().filter(matters) });
+        if self.is_edited.swap(false, Ordering::Relaxed) || setup != self.setup {
+            self.setup = setup;
+            self.kinds.clear();
+            self.has_new_floor = true;
+            self.chunks.values_mut().for_each(|(_, hash, look)| (*hash, *look) = (0, 0));
+            self.unread = self.chunks.keys().copied().collect();
+            self.used_rect = Rect2i::default();
+            self.find_new_chunks();
+        }
+    }
+
+    /// Notices cells that have been set outside of those that there were.
+    pub fn find_new_chunks(&mut self) {
+        if self.has_tiles_that_matter()
+            && std::mem::replace(&mut self.used_rect, self.node.get_used_rect()) != self.used_rect
+        {
+            let used: FxHashSet<_> = self.node.get_used_cells().iter_shared().map(chunk_of).collect();
+            self.unread.extend(used.into_iter().filter(|chunk| !self.chunks.contains_key(chunk)));
+        }
+    }
+
+    /// Reads chunks that have never been, for as long as `has_time` says so.
+    pub fn catch_up(&mut self, look: u64, target: &mut Target, has_time: impl Fn() -> bool) {
+        while let Some(chunk) = self.unread.pop_if(|_| has_time()) {
+            self.read(chunk, look, target);
+        }
+    }
+
+    /// Reads so many more chunks, in turn.
+    pub fn look_round(&mut self, count: usize, look: u64, target: &mut Target) {
+        self.round.start_lap(if self.has_tiles_that_matter() { count } else { 0 });
+        while let Some(chunk) = self.round.next_turn() {
+            self.read(chunk, look, target);
+            self.round.charge(1);
+        }
+    }
+
+    /// `bounds` are in the level's metres. A chunk is read only once in one `look`.
+    pub fn look_in(&mut self, bounds: Bounds, look: u64, target: &mut Target) {
+        let Some(Setup { pose, tile_set: Some(_), .. }) = &self.setup else { return };
+        let Bounds { low, high } = bounds.moved(&pose.inverse());
+        if !(low.is_finite() && high.is_finite()) {
+            return;
+        }
+        // An isometric layer's cells run along the diagonals.
+        let corners = [low, low.with_x(high.x), high, high.with_x(low.x)].map(Vec3::from);
+        let [a, b, c, d] = corners.map(|corner| chunk_of(self.node.local_to_map(flatten(corner))));
+        let (first, last) = (a.coord_min(b).coord_min(c.coord_min(d)), a.coord_max(b).coord_max(c.coord_max(d)));
+        let (middle, half) = (first / 2 + last / 2, Vector2i::splat(MAX_CHUNKS_ACROSS / 2));
+        let (first, last) = (first.coord_max(middle - half), last.coord_min(middle + half));
+        // Far outside the cells that there are, there is nothing to find.
+        let (first, last) = (
+            first.coord_max(chunk_of(self.used_rect.position) - Vector2i::ONE),
+            last.coord_min(chunk_of(self.used_rect.end()) + Vector2i::ONE),
+        );
+        for y in first.y..=last.y {
+            (first.x..=last.x).for_each(|x| self.read(Vector2i::new(x, y), look, target));
+        }
+    }
+
+    pub fn regions(&self) -> impl Iterator<Item = Region> {
+        let floors = self.round.items.iter().filter_map(|chunk| self.chunks[chunk].0.floor.clone());
+        let transform = self.setup.as_ref().map_or(Affine3A::IDENTITY, |setup| setup.pose);
+        floors.map(move |polygons| Region { polygons, transform, margin: MIN_MARGIN })
+    }
+
+    pub fn clear(&mut self, target: &mut Target) {
+        self.chunks.values_mut().for_each(|(chunk, ..)| _ = chunk.clear(target.router));
+    }
+
+    fn has_tiles_that_matter(&self) -> bool {
+        self.setup.as_ref().is_some_and(|setup| setup.tile_set.is_some())
+    }
+
+    fn read(&mut self, key: Vector2i, look: u64, target: &mut Target) {
+        let Some(Setup { pose, masks, tile_set }) = &self.setup else { return };
+        let (chunk, known, last_look) = self.chunks.entry(key).or_insert_with(|| {
+            self.round.items.push(key);
+            Default::default()
+        });
+        if std::mem::replace(last_look, look) == look {
+            return;
+        }
+        let (node, mut hasher) = (&self.node, FxHasher::default());
+        let tile_at = |cell: Vector2i| {
+            let source = Some(node.get_cell_source_id(cell)).filter(|&source| source != NO_SOURCE)?;
+            Some((
+                cell,
+                TileId {
+                    source,
+                    atlas: node.get_cell_atlas_coords(cell),
+                    alternative: node.get_cell_alternative_tile(cell),
+                },
+            ))
+        };
+        let tiles: Vec<_> = cells_of(key).filter(|_| tile_set.is_some()).filter_map(tile_at).collect();
+        (1, &tiles).hash(&mut hasher);
+        if std::mem::replace(known, hasher.finish()) == *known {
+            return;
+        }
+        let mut contents = Contents::default();
+        for (cell, id) in tiles {
+            let kind = self.kinds.entry(id).or_insert_with(|| {
+                let both = node.get_cell_tile_data(cell).zip(tile_set.as_ref());
+                both.map(|(data, tile_set)| TileKind::read(&data, tile_set, id.alternative, *masks)).unwrap_or_default()
+            });
+            if !kind.is_empty() {
+                contents.add_tile(kind, point(node.map_to_local(cell)));
+            }
+        }
+        self.has_new_floor |= chunk.fill(contents, *pose, number_of(node), target.router);
+    }
+}
+
+impl Drop for TileLayer {
+    fn drop(&mut self) {
+        if self.node.is_instance_valid() {
+            self.node.disconnect("changed", &self.on_changed);
+        }
+    }
+}
