@@ -80,7 +80,7 @@ fn of_manager(manager: &Gd<Node3D>, census: &Census, project: &SoundTypes) -> Ve
 }
 
 fn of_portal(node: &Gd<Node3D>, census: &Census) -> Option<&'static str> {
-    let Some(frame) = node.clone().try_cast::<HammeriteAudioPortal3D>().ok()?.bind().frame() else {
+    let Some(frame) = node.clone().try_cast::<HammeriteAudioPortal3D>().ok()?.bind().state.frame() else {
         return Some(NO_AREA);
     };
     if has_no_manager(node) {

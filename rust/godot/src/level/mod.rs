@@ -30,7 +30,7 @@ use colliders::{ColliderWatch, Target};
 pub use flat::SolidCells;
 use flat::{Flat, Masks};
 use navigation::Navigation;
-pub use portals::{PortalReading, Portals};
+pub use portals::{PortalReading, Portals, ReadPortal};
 use scout::Scout;
 use space::LevelSpace;
 

@@ -1,9 +1,10 @@
-//! Tells how far a door's node has swung or slid.
+//! Tells how far a door's node has swung or slid. The poses of a 2D door are lifted into 3D.
 
-use godot::classes::{CollisionObject3D, CsgShape3D};
+use godot::classes::{CollisionObject2D, CollisionObject3D, CsgShape3D};
 use godot::prelude::*;
 
 use crate::support::convert::number_of;
+use crate::support::node_handle::Spatial;
 
 /// The door when shut and the portal, both under their nearest common ancestor.
 pub type SavedPoses = [Transform3D; 2];
@@ -28,7 +29,7 @@ impl DoorNode {
         Self { node, shut: None }
     }
 
-    pub fn get(&self) -> Option<Gd<Node3D>> {
+    pub fn get(&self) -> Option<Gd<Node>> {
         Gd::try_from_instance_id(self.node).ok()
     }
 
@@ -43,17 +44,17 @@ impl DoorNode {
         let Some(reference) = ancestors.find(|node| node == portal || node.is_ancestor_of(portal)) else { return };
         let parts = door.find_children_ex("*").owned(false).done();
         let is_collider = |node: &Gd<Node>| {
-            node.clone().try_cast::<CollisionObject3D>().is_ok() || node.clone().try_cast::<CsgShape3D>().is_ok()
+            godot::classes::match_class! { node.clone(),
+                _ @ CollisionObject3D => true,
+                _ @ CollisionObject2D => true,
+                _ @ CsgShape3D => true,
+                _ => false,
+            }
         };
-        let colliders = parts
-            .iter_shared()
-            .chain([door.clone().upcast()])
-            .filter(is_collider)
-            .map(|node| number_of(&node))
-            .collect();
+        let colliders =
+            parts.iter_shared().chain([door.clone()]).filter(is_collider).map(|node| number_of(&node)).collect();
         let reference = reference.instance_id();
-        let portal_pose =
-            portal.clone().try_cast().ok().and_then(|portal| pose_under(&portal, reference)).unwrap_or_default();
+        let portal_pose = pose_under(portal, reference).unwrap_or_default();
         self.shut = pose_under(&door, reference).map(|pose| ShutPose { reference, pose, portal_pose, colliders });
     }
 
@@ -88,9 +89,8 @@ impl DoorNode {
             columns(pose.basis).into_iter().zip(columns(shut.pose.basis)).map(|(now, shut)| now.dot(shut)).sum();
         let swung = ((trace - 1.0) / 2.0).clamp(-1.0, 1.0).acos();
 
-        let reference = Gd::<Node3D>::try_from_instance_id(shut.reference).ok().filter(|node| node.is_inside_tree());
-        let moved =
-            reference.map_or(Basis::IDENTITY, |node| node.get_global_basis()) * (pose.origin - shut.pose.origin);
+        let reference = Gd::try_from_instance_id(shut.reference).ok().and_then(|node| Spatial::of(node)?.transform());
+        let moved = reference.unwrap_or_default().basis * (pose.origin - shut.pose.origin);
         let risen = moved.dot(up);
         let slid = (risen.abs() / size.y).max((moved - up * risen).length() / size.x);
         // The arc cosine turns rounding into a tenth of a degree.
@@ -100,12 +100,12 @@ impl DoorNode {
 }
 
 /// None if `reference` is no longer an ancestor. Works out of the tree, where there is no global transform.
-fn pose_under(door: &Gd<Node3D>, reference: InstanceId) -> Option<Transform3D> {
-    let mut pose = door.get_transform();
+fn pose_under(door: &Gd<Node>, reference: InstanceId) -> Option<Transform3D> {
+    let mut pose = Spatial::of(door.clone())?.local_transform();
     let mut ancestor = door.get_parent()?;
     while ancestor.instance_id() != reference {
-        if let Ok(spatial) = ancestor.clone().try_cast::<Node3D>() {
-            pose = spatial.get_transform() * pose;
+        if let Some(spatial) = Spatial::of(ancestor.clone()) {
+            pose = spatial.local_transform() * pose;
         }
         ancestor = ancestor.get_parent()?;
     }

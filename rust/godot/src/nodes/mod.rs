@@ -11,4 +11,7 @@ pub mod manager;
 pub mod mixer;
 mod one_shot;
 pub mod portal;
+pub mod portal_2d;
+mod portal_class;
+mod portal_state;
 pub mod receiver;

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use super::inbox;
 use super::map::Map;
 use super::map_handle::MapHandle;
+use crate::support::node_handle::{NodeHandle, NodeLease, Spatial};
 use crate::support::{complain, space};
 
 struct Manager {
@@ -117,6 +118,28 @@ impl Membership {
         registry.next_number += 1;
         registry.members.insert(number, member);
         Some(Self { number })
+    }
+}
+
+/// All that a node has while it is in a world: its place in the registry, and the lease for its map's handle.
+pub struct Presence(Membership, NodeLease);
+
+impl Presence {
+    /// See [`Membership::new`].
+    ///
+    /// # Safety
+    /// The result goes into a field of `node`, and stays there.
+    pub unsafe fn new(node: Spatial, on_new_manager: fn(InstanceId)) -> Option<Self> {
+        // SAFETY: as the caller has promised.
+        Some(Self(Membership::new(&node.node(), on_new_manager)?, unsafe { NodeLease::new(node) }))
+    }
+
+    pub fn number(&self) -> u64 {
+        self.0.number
+    }
+
+    pub fn handle(&self) -> NodeHandle {
+        self.1.handle()
     }
 }
 

@@ -1,0 +1,230 @@
+//! What a portal of either kind holds, and how it keeps its map informed.
+
+use glam::Vec2;
+use godot::classes::Engine;
+use godot::prelude::*;
+use hammerite_core::route::{Door, Frame};
+
+use super::door::{DoorNode, SavedPoses};
+use crate::level::{PortalReading, Portals, ReadPortal};
+use crate::support::arguments::{self, List};
+use crate::support::complain;
+use crate::support::convert::to_core;
+use crate::support::node_handle::Spatial;
+use crate::world::map::Map;
+use crate::world::map_handle::Ticket;
+use crate::world::registry::{self, Presence};
+
+pub struct PortalState {
+    /// In the node's own units. A 2D portal has a height too, in metres, since its level is lifted into 3D.
+    pub size: Vector2,
+    max_size: f32,
+    /// The value that was set. With a door, it counts only in the editor.
+    pub openness: f64,
+    pub closed_loss: f64,
+    pub open_angle_degrees: f64,
+    node: Spatial,
+    read: ReadPortal,
+    /// What the scene had, until the door has taken it over.
+    saved_poses: Option<SavedPoses>,
+    door: Option<DoorNode>,
+    /// While it is in a world.
+    presence: Option<Presence>,
+    /// While that world has a map.
+    on_map: Option<Ticket<u64>>,
+}
+
+impl PortalState {
+    /// `read` is the map's way to call [`Self::reading`].
+    pub fn new(node: Spatial, size: Vector2, max_size: f32, read: ReadPortal) -> Self {
+        let (saved_poses, door, presence, on_map) = Default::default();
+        let (openness, closed_loss, open_angle_degrees) = (1.0, 10.0, 90.0);
+        Self {
+            size,
+            max_size,
+            openness,
+            closed_loss,
+            open_angle_degrees,
+            node,
+            read,
+            saved_poses,
+            door,
+            presence,
+            on_map,
+        }
+    }
+
+    /// # Safety
+    /// This state is a field of its own node.
+    pub unsafe fn enter_world(&mut self, on_new_manager: fn(InstanceId)) {
+        // SAFETY: as the caller has promised.
+        self.presence = unsafe { Presence::new(self.node.clone(), on_new_manager) };
+        self.mark_door_shut_if_unknown();
+        self.find_map();
+    }
+
+    pub fn exit_world(&mut self) {
+        self.on_map = None;
+        self.presence = None;
+    }
+
+    pub fn find_map(&mut self) {
+        self.on_map = None;
+        if let Some(presence) = &self.presence
+            && let Some(map) = registry::map_of(&self.node.node())
+        {
+            let remove = |map: &mut Map, number| with_portals(map, |portals| portals.remove(number));
+            self.on_map = Ticket::new(map, |_| presence.number(), remove);
+            self.tell_map();
+        }
+    }
+
+    /// Refused from a thread while the portal is in the tree.
+    pub fn change(&mut self, change: impl FnOnce(&mut Self)) {
+        if self.presence.is_none() || arguments::is_on_main_thread("a portal in the tree") {
+            change(self);
+            self.tell_map();
+        }
+    }
+
+    pub fn set_size(&mut self, what: &'static str, size: Vector2) {
+        let is_valid = |side: f32| arguments::is_up_to(what, side.into(), self.max_size.into());
+        if is_valid(size.x) && is_valid(size.y) {
+            self.change(|this| this.size = size);
+        }
+    }
+
+    pub fn set_openness(&mut self, openness: f64) {
+        // A tween that overshoots is no mistake.
+        let openness = openness.clamp(0.0, 1.0);
+        if arguments::is_up_to("a portal's openness", openness, 1.0) {
+            self.change(|this| this.openness = openness);
+        }
+    }
+
+    pub fn set_closed_loss(&mut self, closed_loss: f64) {
+        // INF is a natural way to say that nothing gets through.
+        if arguments::is_up_to("a portal's closed_loss", closed_loss, f64::INFINITY) {
+            self.change(|this| this.closed_loss = closed_loss);
+        }
+    }
+
+    pub fn set_open_angle_degrees(&mut self, degrees: f64) {
+        if (1.0..=180.0).contains(&degrees) {
+            self.change(|this| this.open_angle_degrees = degrees);
+        } else {
+            complain::error(
+                "a portal's open_angle_degrees was out of range, and is refused. Give a number from 1 to 180.",
+            );
+        }
+    }
+
+    pub fn door(&self) -> Option<Gd<Node>> {
+        self.door.as_ref()?.get()
+    }
+
+    pub fn set_door(&mut self, door: Option<InstanceId>) {
+        self.change(|this| {
+            // A scene that is loading sets its poses first, and the door afterwards.
+            if this.door.is_some() {
+                this.saved_poses = None;
+            }
+            this.door = door.map(DoorNode::new);
+        });
+        if self.presence.is_some() {
+            self.mark_door_shut();
+        }
+    }
+
+    pub fn mark_door_shut(&mut self) {
+        self.change(|this| {
+            if let Some(door) = &mut this.door {
+                door.mark_shut(&this.node.node());
+            }
+        });
+    }
+
+    pub fn shut_poses(&self) -> List<Variant> {
+        let poses = self.door.as_ref().and_then(DoorNode::poses_to_save).or(self.saved_poses);
+        List(poses.iter().flatten().map(Transform3D::to_variant).collect())
+    }
+
+    pub fn set_shut_poses(&mut self, poses: List<Variant>) {
+        let transforms =
+            poses.0.iter_shared().map(|pose| pose.try_to::<Transform3D>().ok().filter(Transform3D::is_finite));
+        let saved = transforms.collect::<Option<Vec<_>>>().and_then(|poses| SavedPoses::try_from(poses).ok());
+        if saved.is_none() && !poses.0.is_empty() {
+            return complain::error(
+                "a portal's shut_poses were not two transforms, and are refused. Call mark_door_shut() instead.",
+            );
+        }
+        self.change(|this| {
+            this.saved_poses = saved;
+            this.door = this.door.as_ref().map(|door| DoorNode::new(door.node));
+        });
+    }
+
+    /// By its door, where it has one and that can be read.
+    pub fn present_openness(&self) -> f64 {
+        let door = self.door.as_ref().filter(|_| godot::init::is_main_thread());
+        let Some((door, Transform3D { basis, .. })) = door.and_then(|door| Some((door, self.node.transform()?))) else {
+            return self.openness;
+        };
+        let size = self.size * Vector2::new(basis.col_a().length(), basis.col_b().length());
+        door.openness(size, basis.col_b().normalized_or_zero(), self.open_angle_degrees.to_radians() as f32).into()
+    }
+
+    /// What the property shows. The editor keeps the value that was set, so that swinging a door does not edit the scene.
+    pub fn shown_openness(&self) -> f64 {
+        if Engine::singleton().is_editor_hint() { self.openness } else { self.present_openness() }
+    }
+
+    /// In the units of the node's world. None for a portal that has no area or no place.
+    pub fn frame(&self) -> Option<Frame> {
+        let Transform3D { basis, origin } = self.node.transform()?;
+        let sides = [basis.col_a() * self.size.x, basis.col_b() * self.size.y].map(to_core);
+        let across = sides[0].normalize_or_zero();
+        let up = sides[1] - across * sides[1].dot(across);
+        let half_size = Vec2::new(sides[0].length(), up.length()) / 2.0;
+        let is_valid = arguments::is_position(origin)
+            && half_size.cmpgt(Vec2::splat(1e-4)).all()
+            && half_size.max_element() <= self.max_size;
+        is_valid.then(|| Frame { center: to_core(origin), axes: [across, up.normalize()], half_size })
+    }
+
+    pub fn reading(&mut self) -> PortalReading {
+        self.mark_door_shut_if_unknown();
+        let door = Door {
+            shutness: 1.0 - self.present_openness() as f32,
+            closed_loss: self.closed_loss as f32,
+            colliders: self.door.as_ref().map_or(&[][..], DoorNode::colliders).into(),
+        };
+        let frame = self.frame();
+        if frame.is_none() {
+            let name = self.node.node().get_name();
+            complain::error(format!(
+                "the portal {name} is left out. Give it a finite position, and a size and scale above 0."
+            ));
+        }
+        PortalReading { state: frame.map(|frame| (frame, door)), door: self.door().and_then(Spatial::of) }
+    }
+
+    /// Has the map read the portal again.
+    fn tell_map(&self) {
+        if let (Some(ticket), Some(presence)) = (&self.on_map, &self.presence) {
+            ticket.with(|map, number| with_portals(map, |portals| portals.put(number, presence.handle(), self.read)));
+        }
+    }
+
+    fn mark_door_shut_if_unknown(&mut self) {
+        if let Some(door) = &mut self.door {
+            door.mark_shut_if_unknown(&self.node.node(), self.saved_poses);
+        }
+    }
+}
+
+fn with_portals(map: &mut Map, work: impl FnOnce(&mut Portals)) {
+    if let Some(level) = &mut map.host.level {
+        work(&mut level.portals);
+    }
+}
