@@ -16,7 +16,7 @@ jobs:
     container: rust:1.95-bookworm
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: git config --global --add safe.directory '*'
       - run: rustup component add clippy rustfmt
       - run: bash .ci/run
@@ -25,15 +25,15 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - run: pip install ziglang==0.17.1 cargo-zigbuild==0.24.1
       - run: rustup default 1.95.0
       - run: rustup target add x86_64-pc-windows-gnullvm x86_64-apple-darwin aarch64-apple-darwin
       - run: cargo xtask package
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: addon
           path: target/package/*.zip
@@ -51,12 +51,24 @@ jobs:
             archive: linux.x86_64
             program: Godot_v4.6.3-stable_linux.x86_64
             library: libhammerite_audio.linux.x86_64.so
-          # The oldest Godot that is supported. The checks in the editor read a newer one's widgets.
+          # The other versions that are supported. The checks in the editor read the widgets of 4.6.
           - os: ubuntu-latest
             options: --config default
             godot: 4.4.1-stable
             archive: linux.x86_64
             program: Godot_v4.4.1-stable_linux.x86_64
+            library: libhammerite_audio.linux.x86_64.so
+          - os: ubuntu-latest
+            options: --config default
+            godot: 4.5.2-stable
+            archive: linux.x86_64
+            program: Godot_v4.5.2-stable_linux.x86_64
+            library: libhammerite_audio.linux.x86_64.so
+          - os: ubuntu-latest
+            options: --config default
+            godot: 4.7-stable
+            archive: linux.x86_64
+            program: Godot_v4.7-stable_linux.x86_64
             library: libhammerite_audio.linux.x86_64.so
           - os: windows-latest
             godot: 4.6.3-stable
@@ -76,8 +88,8 @@ jobs:
     env:
       GODOT: ${{ github.workspace }}/target/godot/${{ matrix.program }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
           name: addon
           path: target/package
@@ -104,7 +116,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: addon
       - name: Attach the zip to the tag's release

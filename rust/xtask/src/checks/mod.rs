@@ -2,6 +2,7 @@
 
 mod demo;
 mod editor;
+mod godot_api;
 mod harness;
 mod shipping;
 mod structure;
@@ -16,6 +17,7 @@ type Check = fn(&Setup) -> Result<()>;
 
 const CHECKS: &[(&str, Check)] = &[
     ("structure/no_modules_use_each_other_in_a_circle", structure::no_modules_use_each_other_in_a_circle),
+    ("structure/each_method_that_is_called_by_hand_exists", godot_api::each_method_that_is_called_by_hand_exists),
     ("harness/each_kind_of_fault_fails", harness::each_kind_of_fault_fails),
     ("harness/a_hang_fails", harness::a_hang_fails),
     ("harness/a_faulty_example_fails", harness::a_faulty_example_fails),
