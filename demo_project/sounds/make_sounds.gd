@@ -26,6 +26,9 @@ func _initialize() -> void:
 	_save("car_high", 1.0, _car.bind(3.0))
 	_save("car_start", 1.4, _car_start)
 	_save("car_stop", 0.9, _car_stop)
+	_save("radio", 8.0, _radio)
+	_save("clock", 2.0, _clock)
+	_save("drip", 2.5, _drip)
 	quit()
 
 
@@ -64,6 +67,26 @@ func _loot(time: float) -> float:
 
 func _whistle(time: float) -> float:
 	return sin(TAU * 2300.0 * time + 4.0 * sin(TAU * 34.0 * time)) * sin(PI * time / 0.6)
+
+
+## A waltz on a reedy organ, with some hiss.
+func _radio(time: float) -> float:
+	const TUNE: Array[int] = [0, 4, 7, 12, 11, 7, 9, 5, 2, 7, 4, 0, 0, 4, 7, 9, 12, 9, 7, 5, 2, 0, 0, 0]
+	var beat := int(time * 3.0)
+	var since := time - beat / 3.0
+	var melody := 330.0 * pow(2.0, TUNE[beat] / 12.0) * since
+	var bass := 165.0 * (1.0 if beat % 3 == 0 else 1.5) * (1.125 if beat % 12 in [6, 7, 8] else 1.0) * since
+	var notes := sin(TAU * melody) + 0.5 * sin(TAU * 3.0 * melody) + 0.25 * sin(TAU * 7.0 * melody) + 0.6 * _saw(bass)
+	return notes * _decay(since, 5.0) * minf((1.0 / 3.0 - since) * 60.0, 1.0) + 0.03 * _noise(0.8)
+
+
+func _clock(time: float) -> float:
+	var since := fmod(time, 0.5)
+	return (sin(TAU * (1900.0 if fmod(time, 1.0) < 0.5 else 1400.0) * since) + _noise(0.7)) * _decay(since, 90.0)
+
+
+func _drip(time: float) -> float:
+	return sin(TAU * (700.0 + 9000.0 * time) * time) * _decay(time, 45.0)
 
 
 func _generator(time: float) -> float:

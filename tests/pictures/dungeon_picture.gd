@@ -1,0 +1,10 @@
+extends "picture.gd"
+## Part of the way to the stairs, with the killer within earshot.
+
+
+func pose():
+	var dungeon = open("res://dungeon/dungeon.tscn", {dungeon_seed = 3})
+	for cell in dungeon.caves.walk(dungeon.cell, dungeon.caves.rooms[-1].get_center()):
+		if dungeon.cell.distance_to(dungeon.stalker.cell) > 7:
+			dungeon.take_turn(cell - dungeon.cell)
+	await seconds(0.5)

@@ -1,0 +1,39 @@
+extends TestCase
+
+
+func after_each():
+	await silence()
+
+
+func open(dungeon_seed: int) -> Node2D:
+	var dungeon = load("res://dungeon/dungeon.tscn").instantiate()
+	dungeon.dungeon_seed = dungeon_seed
+	add_child(dungeon)
+	return dungeon
+
+
+func test_who_runs_for_the_stairs_hears_the_killer_and_sometimes_gets_out():
+	var outcomes := {}
+	for dungeon_seed in range(1, 13):
+		var dungeon := open(dungeon_seed)
+		var hunches := 0
+		for cell in dungeon.caves.walk(dungeon.cell, dungeon.caves.rooms[-1].get_center()):
+			if not dungeon.outcome:
+				dungeon.take_turn(cell - dungeon.cell)
+				hunches += int(dungeon.get_node("Hunch").visible)
+		check_between(hunches, 3, INF)
+		outcomes[dungeon.outcome] = true
+		await ticks(1)
+		dungeon.free()
+	check_eq(outcomes.size(), 2, str(outcomes))
+	check("" not in outcomes)
+
+
+func test_the_killer_comes_to_one_who_paces_about_and_captions_warn_of_him():
+	var dungeon := open(1)
+	dungeon.stalker.cell = dungeon.caves.walk(dungeon.cell, dungeon.stalker.cell)[6]
+	for turn in 30:
+		if not dungeon.outcome:
+			dungeon.take_turn(Vector2i.RIGHT if turn % 2 == 0 else Vector2i.LEFT)
+	check_eq(dungeon.outcome, "He has found you.")
+	check_eq(dungeon.get_node("Hud/Captions").get_lines(), PackedStringArray(["You hear a dragging step!"]))
