@@ -92,6 +92,17 @@ func largest_jump(hertz: float) -> float:
 	return most / cycles.max()
 
 
+## For a tail: the time to fall by 60 dB, from the slope of Schroeder's backward integral between -5 and -25 dB.
+func decay_seconds() -> float:
+	var left := frames.size() * level() ** 2
+	var marks := [left * db_to_linear(-10.0), left * db_to_linear(-50.0)]
+	var between := 0
+	for frame in frames:
+		left -= frame.length_squared()
+		between += int(left < marks[0] and left > marks[1])
+	return 3.0 * between / rate
+
+
 ## From the first sample that is not silent to the last.
 func trimmed() -> Recording:
 	var first := 0

@@ -31,3 +31,21 @@ static func loop(notes := [LOW]) -> AudioStreamWAV:
 
 static func chord() -> AudioStreamWAV:
 	return loop([LOW, HIGH])
+
+
+## Seeded noise below about 1 kHz. A room rings alike at all of it, while a single note may hit a resonance.
+static func noise(seconds: float, loops := false) -> AudioStreamWAV:
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
+	var data := StreamPeerBuffer.new()
+	var stages := Vector2.ZERO
+	for index in roundi(seconds * RATE) + 1:
+		stages.x += 0.2 * (random.randf_range(-0.6, 0.6) - stages.x)
+		stages.y += 0.2 * (stages.x - stages.y)
+		data.put_16(roundi(stages.y * 32767.0))
+	var stream := wav([], 0.0)
+	stream.data = data.data_array
+	if loops:
+		stream.loop_mode = AudioStreamWAV.LOOP_FORWARD
+		stream.loop_end = roundi(seconds * RATE)
+	return stream

@@ -3,6 +3,28 @@ extends AudioCase
 
 const OGG := preload("res://fixtures/engine/hum.ogg")
 
+
+## Notes how many frames it is asked for in each call.
+class Counter:
+	extends AudioStreamPlayback
+	var sizes := {}
+
+	func _start(_from):
+		pass
+
+	func _mix(_buffer, _rate, frames):
+		sizes[frames] = true
+		return frames
+
+
+class Counted:
+	extends AudioStream
+	var counter := Counter.new()
+
+	func _instantiate_playback():
+		return counter
+
+
 var emitter: HammeriteAudioEmitter3D
 var finishes := 0
 
@@ -184,6 +206,31 @@ func test_with_no_camera_a_sound_is_silent_and_still_finishes():
 	emitter.play()
 	await emitter.finished
 	check_eq((await end_recording(0.1)).peak(), 0.0)
+
+
+func test_a_stream_is_read_once_for_each_mix():
+	var counted := Counted.new()
+	emitter.stream = counted
+	emitter.volume_db = -INF
+	emitter.play()
+	await end_recording(0.2)
+	emitter.stop()
+	await end_recording(0.1)
+	check_eq(counted.counter.sizes.keys(), [512])
+
+
+func test_it_relies_on_neither_the_stream_nor_the_pitch_nor_the_defaults_of_its_hidden_player():
+	# Godot 4.4's duplicate() copies the stream, before 4.5.2 the pitch does nothing, and 4.7 has no area_mask by default.
+	var copy: HammeriteAudioEmitter3D = emitter.duplicate()
+	var player: AudioStreamPlayer3D = copy.get_child(0, true)
+	player.stream = emitter.get_child(0, true).stream
+	player.area_mask = 0
+	place(copy, emitter.position, {stream = Tones.loop()}).play()
+	check((await steady()).level() > 0.05)
+	check_eq(player.area_mask, 1)
+	copy.pitch_scale = 2.0
+	check_near((await steady()).frequency(), 440.0, 1.0)
+	check_eq(player.pitch_scale, 1.0)
 
 
 func test_quitting_in_mid_sound_leaks_nothing():

@@ -49,7 +49,9 @@ func test_every_method_constant_signal_and_default_of_the_player_is_there():
 		var pair := [ClassDB.instantiate(kind), AudioStreamPlayer3D.new()]
 		for property in ClassDB.class_get_property_list(PLAYER, true).filter(func(entry): return entry.type != TYPE_NIL):
 			check(property.name in pair[0], property.name)
-			check_eq(pair[0].get(property.name), pair[1].get(property.name), property.name)
+			# Godot 4.7 has changed its own area_mask to 0. Saved emitters rely on 1.
+			var default = 1 if property.name == "area_mask" else pair[1].get(property.name)
+			check_eq(pair[0].get(property.name), default, property.name)
 		pair.map(func(node): node.free())
 
 

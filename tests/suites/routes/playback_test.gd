@@ -84,6 +84,23 @@ func test_emitters_share_a_budget_and_all_get_their_turn():
 	ProjectSettings.set_setting("hammerite_audio/playback/routes_per_tick", 4)
 
 
+func test_all_emitters_that_start_in_a_tick_keep_the_route_that_a_guard_would_get():
+	level.portal(Vector2(10, 8), 0.5)
+	var emitters := range(8).map(func(index): return radio(Vector3(1 + index, 1, 9 - index)))
+	check_eq(await routes_in(1), 8)
+	for emitter in emitters:
+		check_eq(emitter.get_route().points, level.route(emitter.position, EAR).points)
+
+
+func test_of_many_emitters_all_follow_the_ear_in_the_end():
+	var emitters := range(120).map(func(index): return radio(Vector3(11 + 0.07 * index, 1, 3)))
+	await ticks(30)
+	camera.position = NEXT_ROOM
+	await ticks(200)
+	for emitter in emitters:
+		check(emitter.get_child(0, true).global_position.distance_to(Vector3(10.5, 1, 7.4)) < 1.0, "at the doorway")
+
+
 func test_with_no_ear_there_is_no_route():
 	var emitter := radio(NEXT_ROOM)
 	camera.free()

@@ -2,6 +2,8 @@
 
 /// −80 dB, the bottom of Godot's volume sliders.
 const SILENCE: f32 = 1.0e-4;
+/// Each wall takes 6 dB of a thud.
+const THUD_PER_WALL: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AttenuationModel {
@@ -46,6 +48,13 @@ impl Attenuation {
         let direct = self.gain(straight);
         if direct > 0.0 { (self.gain(straight + detour) / direct).min(1.0) } else { 0.0 }
     }
+}
+
+/// The gain of the thud through `walls` walls, beside a sound in the open at the same distance.
+///
+/// It only makes up what the route's own gain lacks, so that stepping behind a pillar makes nothing louder.
+pub fn thud_gain(wall_bleed: f32, walls: usize, route_gain: f32) -> f32 {
+    if walls == 0 { 0.0 } else { (wall_bleed * THUD_PER_WALL.powi(walls as i32) - route_gain).max(0.0) }
 }
 
 #[cfg(test)]

@@ -1,19 +1,38 @@
-//! From a route to what the player hears: where the sound seems to be, how loud, how dull, and when to ask again.
+//! From a route to what the player hears: where the sound seems to be, how loud, how dull, how its room rings, and when
+//! to ask again.
 
 mod attenuation;
 mod budget;
 mod doppler;
 mod low_pass;
+mod reverb;
+mod ringing;
+mod room;
+mod second_way;
 mod shaper;
 mod steering;
+mod surfaces;
+mod tank;
 
-pub use attenuation::{Attenuation, AttenuationModel};
-pub use budget::{RouteClaim, RouteQuery, choose};
+pub use attenuation::{Attenuation, AttenuationModel, thud_gain};
+pub use budget::{RouteBudget, RouteClaim, RouteQuery, expected_work};
 pub use doppler::{Velocity, doppler_pitch};
+pub use reverb::Reverb;
+pub use ringing::Ringing;
+pub use room::{Cast, Room, Surface};
+pub use second_way::{SECOND_WAY_MARGIN, SecondWay, probes};
 pub use shaper::{Shaper, StereoSample, Tone};
 pub use steering::{Placement, RouteShape, Steering};
+pub use surfaces::first_surface;
+pub use tank::{MAX_TANKS, Sender, Sends, Tank, TankInput};
 
 /// The share of the gap to its target that a value with time constant `lag` closes in `seconds`.
 pub fn approach(seconds: f32, lag: f32) -> f32 {
     1.0 - (-seconds / lag).exp()
+}
+
+/// 0 up to `low` and 1 from `high` on, with no kink in between.
+fn smooth_step((low, high): (f32, f32), value: f32) -> f32 {
+    let share = ((value - low) / (high - low)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
 }

@@ -1,6 +1,6 @@
-//! Applies gain, muffling and pitch to a sound's samples. All three glide here, on the audio thread's own clock.
+//! Applies gain, muffling, pitch and the thud through walls to a sound's samples. All of them glide here, on the audio thread's own clock.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::approach;
 use super::low_pass::LowPass;
@@ -22,6 +22,8 @@ pub struct Tone {
     /// 0 to 1.
     pub muffling: f32,
     pub pitch: f32,
+    /// The gain of a fully muffled copy that is added.
+    pub thud: f32,
 }
 
 #[derive(Debug)]
@@ -30,24 +32,24 @@ pub struct Shaper {
     before: Tone,
     now: Tone,
     low_pass: LowPass,
+    thud_low_pass: LowPass,
 }
 
 impl Tone {
-    fn audible_gain(self) -> f32 {
-        self.gain * (self.pitch / MIN_PITCH).min(1.0)
-    }
-
-    fn wetness(self) -> f32 {
-        (self.muffling / MIN_MUFFLING).min(1.0)
+    /// The gain, how far the filter is faded in, and the thud's gain.
+    fn levels(self) -> Vec3 {
+        let audible = (self.pitch / MIN_PITCH).min(1.0);
+        Vec3::new(self.gain * audible, (self.muffling / MIN_MUFFLING).min(1.0), self.thud * audible)
     }
 }
 
 impl Shaper {
     /// Starts at `tone`, with no glide.
     pub fn new(tone: Tone, sample_rate: f32) -> Self {
-        let mut low_pass = LowPass::default();
+        let (mut low_pass, mut thud_low_pass) = (LowPass::default(), LowPass::default());
         low_pass.tune(tone.muffling, sample_rate);
-        Self { sample_rate, before: tone, now: tone, low_pass }
+        thud_low_pass.tune(1.0, sample_rate);
+        Self { sample_rate, before: tone, now: tone, low_pass, thud_low_pass }
     }
 
     /// Glides toward `target` for the next block, and returns the pitch to read that block at. Keep blocks to a few milliseconds.
@@ -65,6 +67,7 @@ impl Shaper {
             gain: toward(self.now.gain, target.gain, GAIN_LAG_SECONDS),
             muffling: toward(self.now.muffling, target.muffling, MUFFLING_LAG_SECONDS),
             pitch: toward(self.now.pitch, target.pitch, PITCH_LAG_SECONDS),
+            thud: toward(self.now.thud, target.thud, GAIN_LAG_SECONDS),
         };
         if self.now.muffling != self.before.muffling {
             self.low_pass.tune(self.now.muffling, self.sample_rate);
@@ -74,8 +77,9 @@ impl Shaper {
 
     /// Shapes the block that `glide` has prepared.
     pub fn shape(&mut self, block: &mut [StereoSample]) {
-        let [from, to] = [self.before, self.now].map(|tone| Vec2::new(tone.audible_gain(), tone.wetness()));
-        if from.x == 0.0 && to.x == 0.0 {
+        let [from, to] = [self.before, self.now].map(Tone::levels);
+        let has_thud = from.z > 0.0 || to.z > 0.0;
+        if from.x == 0.0 && to.x == 0.0 && !has_thud {
             return block.fill([0.0; 2]);
         }
         let step = (to - from) / block.len() as f32;
@@ -83,8 +87,13 @@ impl Shaper {
         for frame in block {
             levels += step;
             let dry = Vec2::from(*frame);
-            *frame = ((dry + (self.low_pass.filter(dry) - dry) * levels.y) * levels.x).into();
+            let mut shaped = (dry + (self.low_pass.filter(dry) - dry) * levels.y) * levels.x;
+            if has_thud {
+                shaped += self.thud_low_pass.filter(dry) * levels.z;
+            }
+            *frame = shaped.into();
         }
+        self.thud_low_pass.tidy();
         self.low_pass.tidy();
     }
 }
@@ -94,7 +103,7 @@ mod tests {
     use super::*;
 
     const RATE: f32 = 48_000.0;
-    const OPEN: Tone = Tone { gain: 1.0, muffling: 0.0, pitch: 1.0 };
+    const OPEN: Tone = Tone { gain: 1.0, muffling: 0.0, pitch: 1.0, thud: 0.0 };
 
     /// A second of a sine that starts at `from` and glides to `to`.
     fn shaped(hertz: f32, from: Tone, to: Tone) -> Vec<f32> {
@@ -122,7 +131,9 @@ mod tests {
 
     #[test]
     fn no_change_of_tone_makes_a_step() {
-        let tones = [OPEN, Tone { gain: 0.0, ..OPEN }, Tone { muffling: 1.0, ..OPEN }, Tone { pitch: 0.0, ..OPEN }];
+        let thud = Tone { gain: 0.0, thud: 1.0, ..OPEN };
+        let tones =
+            [OPEN, thud, Tone { gain: 0.0, ..OPEN }, Tone { muffling: 1.0, ..OPEN }, Tone { pitch: 0.0, ..OPEN }];
         let steepest = 100.0 * std::f32::consts::TAU / RATE;
         for (from, to) in tones.iter().flat_map(|&from| tones.map(|to| (from, to))) {
             let steps: Vec<f32> = shaped(100.0, from, to).windows(2).map(|pair| pair[1] - pair[0]).collect();

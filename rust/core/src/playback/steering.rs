@@ -4,14 +4,20 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
+use crate::route::Route;
+
 /// Radians a second: from one ear to the other in 0.4 s.
 const TURN_SPEED: f32 = 8.0;
+/// A sound takes as long to spread from a point to all round.
+const SPREAD_SPEED: f32 = 2.5;
 /// A corner nearer to the ear than this has no steady direction.
 const NEAREST_CORNER: f32 = 0.2;
 /// Radians. A doorway nearer than this to the straight line changes nothing.
 const MIN_ANGLE: f32 = 0.01;
-/// The sound is put this far past its doorway, in the next room and that room's reverb area.
-const PAST_THE_CORNER: f32 = 0.5;
+/// Corners within this of the last one belong to its doorway, whose wall has two faces.
+const DOORWAY_DEPTH: f32 = 1.0;
+/// The sound is put this far back along its route from the doorway, in the next room and that room's reverb area.
+const PAST_THE_DOORWAY: f32 = 0.5;
 
 /// What playback keeps of a route. It stays usable while both ends move a little.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,26 +25,68 @@ pub struct RouteShape {
     /// What the route's distance adds to the straight line.
     pub detour: f32,
     pub muffling: f32,
-    /// From the ear to the last corner, and from the first corner to the source. `None` for a straight route.
-    legs: Option<(Vec3, Vec3)>,
+    /// `None` for a straight route.
+    legs: Option<Legs>,
+    /// From 0 for a sound from one direction to 1 for one from opposite sides alike.
+    spread: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Legs {
+    /// From the ear to the last corner.
+    arrival: Vec3,
+    /// From the first corner to the source.
+    departure: Vec3,
+    /// From the ear to where the sound is put.
+    to_place: Vec3,
 }
 
 impl RouteShape {
+    pub fn of(route: &Route) -> Self {
+        Self::new(&route.points, route.distance, route.muffling)
+    }
+
     /// `points` run from the source to the ear.
-    pub fn new(points: &[Vec3], apparent_position: Vec3, distance: f32, muffling: f32) -> Self {
+    pub fn new(points: &[Vec3], distance: f32, muffling: f32) -> Self {
         let (Some(&source), Some(&ear)) = (points.first(), points.last()) else { return Self::default() };
-        let is_aside = |&corner: &Vec3| (corner - ear).angle_between(source - ear) > MIN_ANGLE;
-        let mut corners = [apparent_position].into_iter().chain(points.iter().rev().copied());
-        let last = corners.find(|corner| corner.distance(ear) > NEAREST_CORNER).filter(is_aside);
+        let is_aside = |&last: &usize| (points[last] - ear).angle_between(source - ear) > MIN_ANGLE;
+        let last = points.iter().rposition(|corner| corner.distance(ear) > NEAREST_CORNER).filter(is_aside);
         let first = points.iter().copied().find(|corner| corner.distance(source) > NEAREST_CORNER).unwrap_or(ear);
-        let legs = last.map(|last| (last - ear, source - first));
-        Self { detour: (distance - source.distance(ear)).max(0.0), muffling, legs }
+        let legs = last.map(|last| Legs {
+            arrival: points[last] - ear,
+            departure: source - first,
+            to_place: past_the_doorway(&points[..=last]) - ear,
+        });
+        Self { detour: (distance - source.distance(ear)).max(0.0), muffling, legs, spread: 0.0 }
     }
 
     /// Unit vectors that point back along the route, toward the source: at the ear, and at the source.
     pub fn directions(&self, source: Vec3, ear: Vec3) -> (Vec3, Vec3) {
-        let (arrival, departure) = self.legs.unwrap_or((source - ear, source - ear));
+        let (arrival, departure) =
+            self.legs.map_or((source - ear, source - ear), |legs| (legs.arrival, legs.departure));
         (arrival.normalize_or(Vec3::NEG_Z), departure.normalize_or(Vec3::NEG_Z))
+    }
+
+    /// The sound when `share` of its power arrives as `other` does. The detour and the muffling stay.
+    ///
+    /// The same samples from two directions, with no delay, are one voice that is panned less far. So there is no comb
+    /// filter, and the power is the same.
+    pub fn blended(&self, other: &Self, share: f32, source: Vec3, ear: Vec3) -> Self {
+        let [own, others] = [self, other].map(|shape| shape.legs.map_or(source - ear, |legs| legs.to_place));
+        let pull = |to_place: Vec3, spread: f32| to_place.normalize_or_zero() * (1.0 - spread);
+        let mean = pull(own, self.spread).lerp(pull(others, other.spread), share);
+        let (arrival, departure) = self.directions(source, ear);
+        let to_place = mean.normalize_or(arrival) * (own.length() + (others.length() - own.length()) * share);
+        Self { legs: Some(Legs { arrival, departure, to_place }), spread: (1.0 - mean.length()).max(0.0), ..*self }
+    }
+}
+
+/// `points` run from the source to the last corner.
+fn past_the_doorway(points: &[Vec3]) -> Vec3 {
+    let last = points[points.len() - 1];
+    match points.iter().rposition(|corner| corner.distance(last) > DOORWAY_DEPTH) {
+        Some(before) => points[before + 1].move_towards(points[before], PAST_THE_DOORWAY),
+        None => points[0],
     }
 }
 
@@ -48,12 +96,15 @@ pub struct Placement {
     pub position: Vec3,
     /// Its distance from the ear over the source's. Scaling its units by this keeps it as loud as at the source.
     pub scale: f32,
+    /// Multiplies its panning strength.
+    pub focus: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Steering {
     /// Azimuth and elevation from the ear, after the last call. `None` before the first.
     bearing: Option<Vec2>,
+    spread: f32,
     /// The sound is at its source, and follows it with no lag.
     on_source: bool,
     turning: bool,
@@ -61,24 +112,28 @@ pub struct Steering {
 
 impl Steering {
     pub fn place(&mut self, shape: &RouteShape, source: Vec3, ear: Vec3, seconds: f32) -> Placement {
-        let leg = shape.legs.map_or(source - ear, |(arrival, _)| arrival);
+        let spread_step = if self.bearing.is_some() { SPREAD_SPEED * seconds } else { 1.0 };
+        self.spread = shape.spread.clamp(self.spread - spread_step, self.spread + spread_step);
+        let focus = 1.0 - self.spread;
+
+        let leg = shape.legs.map_or(source - ear, |legs| legs.to_place);
         // Turning about the vertical keeps the pan smooth: the shortest arc could pass over the head, where it flips.
         let target = Vec2::new(leg.x.atan2(leg.z), leg.y.atan2(leg.x.hypot(leg.z)));
         let from = self.bearing.filter(|_| !(self.on_source && shape.legs.is_none())).unwrap_or(target);
         let gap = Vec2::new((target.x - from.x + PI).rem_euclid(TAU) - PI, target.y - from.y);
         let bearing = from + gap.clamp_length_max(TURN_SPEED * seconds);
-        self.turning = gap.length() > (TURN_SPEED * seconds).max(1.0e-5);
+        self.turning = gap.length() > (TURN_SPEED * seconds).max(1.0e-5) || self.spread != shape.spread;
         self.on_source = shape.legs.is_none() && !self.turning;
         self.bearing = Some(bearing);
 
         let straight = source.distance(ear);
         if self.on_source || straight < NEAREST_CORNER {
-            return Placement { position: source, scale: 1.0 };
+            return Placement { position: source, scale: 1.0, focus };
         }
-        let radius = shape.legs.map_or(straight, |_| leg.length() + PAST_THE_CORNER);
+        let radius = leg.length().max(NEAREST_CORNER);
         let direction =
             Vec3::new(bearing.x.sin() * bearing.y.cos(), bearing.y.sin(), bearing.x.cos() * bearing.y.cos());
-        Placement { position: ear + direction * radius, scale: radius / straight }
+        Placement { position: ear + direction * radius, scale: radius / straight, focus }
     }
 
     pub fn is_turning(&self) -> bool {
@@ -94,13 +149,27 @@ mod tests {
     const TICK: f32 = 1.0 / 60.0;
 
     fn through(door: Vec3) -> RouteShape {
-        RouteShape::new(&[SOURCE, door, Vec3::ZERO], door, SOURCE.distance(door) + door.length(), 0.2)
+        RouteShape::new(&[SOURCE, door, Vec3::ZERO], SOURCE.distance(door) + door.length(), 0.2)
     }
 
     #[test]
     fn a_sound_starts_at_its_doorway() {
         let placement = Steering::default().place(&through(Vec3::X * 4.5), SOURCE, Vec3::ZERO, TICK);
-        assert!(placement.position.abs_diff_eq(Vec3::X * 5.0, 1e-4) && (placement.scale - 0.5).abs() < 1e-6);
+        let beyond = (Vec3::X * 4.5).move_towards(SOURCE, 0.5);
+        assert!(
+            placement.position.abs_diff_eq(beyond, 1e-4) && (placement.scale - beyond.length() / 10.0).abs() < 1e-6
+        );
+    }
+
+    #[test]
+    fn two_opposite_doors_are_heard_alike_and_two_near_ones_from_between() {
+        let place = |a: Vec3, b: Vec3| {
+            let both = through(a).blended(&through(b), 0.5, SOURCE, Vec3::ZERO);
+            Steering::default().place(&both, SOURCE, Vec3::ZERO, TICK)
+        };
+        assert!(place(Vec3::X * 8.0, Vec3::X * -8.0).focus < 0.1);
+        let near = place(Vec3::new(1.0, 0.0, -5.0), Vec3::new(-1.0, 0.0, -5.0));
+        assert!(near.focus > 0.95 && near.position.x.abs() < 1e-4);
     }
 
     #[test]
@@ -112,17 +181,20 @@ mod tests {
             assert!(now.angle_between(last) < 0.14 && now.y.abs() < 1e-4);
             last = now;
         }
-        assert!(last.abs_diff_eq(Vec3::X * -3.5, 1e-3) && !steering.is_turning());
+        assert!(last.abs_diff_eq((Vec3::X * -3.0).move_towards(SOURCE, 0.5), 1e-3) && !steering.is_turning());
     }
 
     #[test]
     fn in_the_open_it_returns_to_its_source_and_follows_it_at_once() {
         let mut steering = Steering::default();
         steering.place(&through(Vec3::X * 3.0), SOURCE, Vec3::ZERO, TICK);
-        let open = RouteShape::new(&[SOURCE, Vec3::ZERO], SOURCE, 10.0, 0.0);
+        let open = RouteShape::new(&[SOURCE, Vec3::ZERO], 10.0, 0.0);
         let positions: Vec<_> = (0..30).map(|_| steering.place(&open, SOURCE, Vec3::ZERO, TICK).position).collect();
         assert!(positions[0].x > 9.0 && positions[29] == SOURCE);
-        assert_eq!(steering.place(&open, -SOURCE, Vec3::ZERO, TICK), Placement { position: -SOURCE, scale: 1.0 });
+        assert_eq!(
+            steering.place(&open, -SOURCE, Vec3::ZERO, TICK),
+            Placement { position: -SOURCE, scale: 1.0, focus: 1.0 }
+        );
     }
 
     #[test]

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use godot::classes::{AudioStream, AudioStreamPlayback, Engine};
+use godot::classes::{AudioStream, AudioStreamPlayback, AudioStreamPolyphonic, Engine};
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use hammerite_core::engine::MixTarget;
 use hammerite_core::hearing::{LARGEST, SourceSettings};
 
-use super::one_shot::OneShot;
+use super::looping::with_loop;
+use super::modulation::Modulation;
+use super::one_shot::{self, OneShot};
+use super::polyphonic::PolyphonicWatch;
 use super::program::Program;
 use super::settings::Settings;
 use super::shared_parameters::SharedParameters;
@@ -19,52 +21,11 @@ use super::tracking::Tracking;
 use crate::support::complain;
 use crate::support::script_value::release_later;
 
-/// What an engine adds to a plain emitter.
-#[derive(Clone, PartialEq)]
-pub struct Modulation {
-    pub volume: f32,
-    pub pitch: f32,
-    /// Multiplies `loudness` for guards.
-    pub loudness: f32,
-    /// Multiplies `loudness` for the distance at which the player stops hearing it.
-    pub carry: f32,
-    /// Where the sound sits, in place of the emitter.
-    pub anchor: Option<InstanceId>,
-    /// Godot tells only the anchor that it has moved. A new pose here wakes the sound.
-    pub anchor_pose: Transform3D,
-    /// Plays in place of the emitter's stream.
-    pub program: Option<Program>,
-    /// For a program that has several streams. Its mix then sets the volume and the pitch of each.
-    pub mix_target: Option<MixTarget>,
-}
-
-impl Modulation {
-    /// The gain of its loudest stream.
-    pub(super) fn max_volume(&self) -> f32 {
-        self.volume * self.mix_target.map_or(1.0, |target| target.volume.max(target.clip_volume))
-    }
-}
-
-impl Default for Modulation {
-    fn default() -> Self {
-        Self {
-            volume: 1.0,
-            pitch: 1.0,
-            loudness: 1.0,
-            carry: 1.0,
-            anchor: None,
-            anchor_pose: Transform3D::IDENTITY,
-            program: None,
-            mix_target: None,
-        }
-    }
-}
-
 pub struct Emitter {
     pub settings: Settings,
     pub parameters: StreamParameters,
-    /// Set for a sound of `play_at`.
-    pub one_shot: Option<OneShot>,
+    /// Set for a sound of `play_at` or `play_one_shot`.
+    pub(super) one_shot: Option<OneShot>,
     pub(super) node: Gd<Node3D>,
     pub(super) state: State,
     pub(super) modulation: Modulation,
@@ -72,6 +33,8 @@ pub struct Emitter {
     pub(super) speaker: Option<Speaker>,
     pub(super) shared: Arc<SharedParameters>,
     pub(super) tracking: Tracking,
+    /// Set while the stream is polyphonic, and so is silent but for the sounds that are played in it.
+    pub(super) polyphonic: Option<PolyphonicWatch>,
     /// Whether the hidden player has yet to be given `settings`.
     pub(super) has_new_settings: bool,
     /// It has been on a map, and so may play on between two levels, or it has said that there is none.
@@ -95,10 +58,17 @@ impl Emitter {
             speaker,
             shared: Arc::default(),
             tracking: Tracking::default(),
-            has_new_settings: false,
+            polyphonic: None,
+            // The player's own defaults differ between versions of Godot.
+            has_new_settings: true,
             may_lack_map: false,
             stream: None,
         }
+    }
+
+    /// Before it is given its stream. `level` is the gain with which the player is expected to hear it.
+    pub fn make_one_shot(&mut self, level: f32) {
+        self.one_shot = Some(OneShot::new(level, self.shared.clone()));
     }
 
     /// A change that breaks a limit is refused.
@@ -123,9 +93,12 @@ impl Emitter {
         let mut unattached = None;
         if !self.defer_from_thread("set_stream", &[stream.to_variant()]) {
             release_later(&self.stream);
-            self.stop();
-            self.parameters.set_stream(stream.as_ref());
-            self.stream = stream;
+            if self.one_shot.is_some() {
+                self.swap_one_shot_stream(stream);
+            } else {
+                self.stop();
+                self.keep_stream(stream);
+            }
             unattached = self.parameters.unattached_holder().zip(self.speaker().map(|speaker| speaker.player.clone()));
         }
         move || {
@@ -176,6 +149,7 @@ impl Emitter {
             // Guards hear each `play()` as a new sound.
             run.guard_source.stop();
         }
+        self.follow_polyphonic_stream();
         self.tell_guards();
         if is_leaving {
             self.state.exit_tree();
@@ -191,7 +165,7 @@ impl Emitter {
     }
 
     pub fn stop(&mut self) {
-        if self.state.is_stopped() || self.defer_from_thread("stop", &[]) {
+        if (self.state.is_stopped() && self.one_shot.is_none()) || self.defer_from_thread("stop", &[]) {
             return;
         }
         if self.is_playing() && self.speaker_mut().is_some_and(Speaker::run_down) {
@@ -205,6 +179,17 @@ impl Emitter {
     pub(super) fn stop_at_once(&mut self) {
         self.stop_voices();
         self.state.stop();
+        self.leave_tanks();
+        if let Some(one_shot) = &mut self.one_shot {
+            one_shot.has_begun = true;
+            self.node.queue_free();
+        }
+    }
+
+    /// Its sounds ring out in them.
+    pub(super) fn leave_tanks(&mut self) {
+        self.tracking.tanks = Default::default();
+        self.shared.set_sends(Default::default());
     }
 
     pub fn set_paused(&mut self, paused: bool) {
@@ -287,9 +272,9 @@ impl Emitter {
 
     /// Starts, updates or stops the emitter's source on the map.
     pub(super) fn tell_guards(&mut self) {
-        let is_playing = self.state.is_playing();
+        let is_playing = self.state.is_playing() && self.polyphonic.as_ref().is_none_or(PolyphonicWatch::is_sounding);
         let Some(run) = self.state.run() else { return };
-        // `play_at` has reported a one-shot already.
+        // A one-shot was reported when it was made.
         if !is_playing || run.is_disabled || self.one_shot.is_some() || self.settings.sound_type.is_empty() {
             return run.guard_source.stop();
         }
@@ -301,6 +286,35 @@ impl Emitter {
         run.lease.set_anchor(self.modulation.anchor);
         run.guard_source.update(run.lease.handle(), settings);
         self.may_lack_map |= run.guard_source.is_on_map();
+    }
+
+    /// Guards hear each sound that begins in a polyphonic stream as a new one.
+    pub(super) fn follow_polyphonic_stream(&mut self) {
+        let (Some(watch), Some(speaker), Some(run)) = (&mut self.polyphonic, &self.speaker, self.state.run()) else {
+            return;
+        };
+        if watch.look(speaker.existing_playback()) {
+            run.guard_source.stop();
+        }
+        // Nothing tells of the next one.
+        if self.settings.sound_type.is_empty() { self.shared.nudge() } else { self.shared.wake() }
+    }
+
+    fn keep_stream(&mut self, stream: Option<Gd<AudioStream>>) {
+        let is_polyphonic = stream.clone().is_some_and(|stream| stream.try_cast::<AudioStreamPolyphonic>().is_ok());
+        self.polyphonic = is_polyphonic.then(PolyphonicWatch::default);
+        self.parameters.set_stream(stream.as_ref());
+        self.stream = stream;
+    }
+
+    /// A one-shot cannot be started again, so it goes on with one pass of the new stream.
+    fn swap_one_shot_stream(&mut self, stream: Option<Gd<AudioStream>>) {
+        self.stop_voices();
+        self.keep_stream(stream.map(|stream| with_loop(&stream, false)));
+        self.shared.set_lifetime_seconds(self.stream.as_ref().map_or(0.0, one_shot::lifetime_seconds));
+        if !self.state.is_stopped() {
+            self.begin(0.0);
+        }
     }
 
     /// An engine that `is_running` skips its start sound.

@@ -7,11 +7,15 @@ use super::emitter::Emitter;
 impl Emitter {
     pub fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::TRANSFORM_CHANGED => self.shared.wake(),
+            Node3DNotification::TRANSFORM_CHANGED => self.shared.nudge(),
             Node3DNotification::ENTER_TREE => {
                 let was_sounding = self.state.enter_tree();
                 // Guards hear it in the next tick: by then a spawner has put it in its place.
-                if self.settings.autoplay && self.speaker.is_some() {
+                let starts = match &mut self.one_shot {
+                    Some(one_shot) => !std::mem::replace(&mut one_shot.has_begun, true),
+                    None => self.settings.autoplay,
+                };
+                if starts && self.speaker.is_some() {
                     self.begin(0.0);
                 } else if was_sounding {
                     self.set_state_playing();
@@ -41,7 +45,10 @@ impl Emitter {
                     self.stop_at_once();
                 }
                 self.state.exit_tree();
+                self.leave_tanks();
             }
+            // A one-shot stays where it was made, unless the game gives it a parent to follow.
+            Node3DNotification::UNPARENTED if self.one_shot.is_some() => self.node.set_as_top_level(false),
             _ => {}
         }
     }

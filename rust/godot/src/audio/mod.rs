@@ -3,18 +3,23 @@
 //! An emitter class holds an `emitter::Emitter`, whose `state` says whether it plays. Once in each physics tick the
 //! `scheduler` takes those for which something has changed through the steps in `update`. These renew the route
 //! (`route_cache`), place the hidden player (`speaker`), and set the `shared_parameters` that the `muffler` follows on
-//! the audio thread.
+//! the audio thread. While rooms ring, the muffler also feeds the `tanks` of the rooms that `room_cache` has measured.
 
 pub mod emitter;
 mod guard_source;
 mod lifecycle;
 pub mod looping;
+pub mod modulation;
 mod muffler;
+mod neighbourhood;
 pub mod one_shot;
 pub mod player_ear;
+mod polyphonic;
 pub mod program;
 pub mod project;
+mod room_cache;
 mod route_cache;
+mod route_search;
 pub mod scheduler;
 pub mod settings;
 mod shared_parameters;
@@ -22,6 +27,7 @@ mod speaker;
 mod state;
 mod stream_parameters;
 mod stream_reader;
+mod tanks;
 mod tracking;
 mod update;
 mod viewport_state;
@@ -30,5 +36,6 @@ mod voice;
 /// Lets go of everything before the classes are unregistered.
 pub fn shut_down() {
     scheduler::shut_down();
+    tanks::shut_down();
     voice::recall_all();
 }

@@ -7,16 +7,18 @@ use godot::classes::native::AudioFrame;
 use godot::classes::{AudioServer, IAudioStreamPlayback};
 use godot::meta::conv::RawPtr;
 use godot::prelude::*;
-use hammerite_core::playback::{Shaper, StereoSample};
+use hammerite_core::playback::{Sender, Shaper, StereoSample};
 
 use super::program::Feed;
-use super::shared_parameters::SharedParameters;
+use super::shared_parameters::{SharedParameters, TANK_INPUTS};
 
 const BLOCK_FRAMES: usize = 128;
 /// Blocks after the stream's end, in which its last sample and the filter die away.
 const TAIL_BLOCKS: u8 = 4;
 /// Decoding takes time in proportion to the pitch, and the audio thread has little.
-const MAX_RATE: f32 = 64.0;
+pub const MAX_RATE: f32 = 64.0;
+/// A voice that all but stands still uses up its lifetime as if it played at this rate.
+const MIN_AGEING_RATE: f32 = 0.05;
 
 /// Only its shell (see `voice.rs`) holds it, and only from the audio thread, so its binding is never contended.
 #[derive(GodotClass)]
@@ -25,6 +27,9 @@ pub struct HammeriteAudioMuffler {
     feed: Feed,
     shared: Arc<SharedParameters>,
     shaper: Shaper,
+    sender: Sender,
+    /// Of the stream, until it is cut off. Counting them here leaves out the time in which it is paused.
+    frames_left: f64,
     last: StereoSample,
     /// Blocks left, once the stream has ended.
     tail: Option<u8>,
@@ -45,7 +50,7 @@ impl IAudioStreamPlayback for HammeriteAudioMuffler {
     fn get_playback_position(&self) -> f64 {
         match &self.feed {
             Feed::Plain(reader) | Feed::Looped(reader) => reader.playback.get_playback_position(),
-            Feed::Engine(..) => 0.0,
+            Feed::Engine(..) | Feed::Tank(_) => 0.0,
         }
     }
 
@@ -63,6 +68,7 @@ impl IAudioStreamPlayback for HammeriteAudioMuffler {
             let pitch = self.shaper.glide(self.shared.tone(), block.len());
             self.fill(block, (rate_scale * pitch).min(MAX_RATE));
             self.shaper.shape(block);
+            self.sender.send(block, self.shared.sends());
         }
         frames
     }
@@ -71,13 +77,17 @@ impl IAudioStreamPlayback for HammeriteAudioMuffler {
 impl HammeriteAudioMuffler {
     /// Starts at the shared tone, and sets `ended` after its last sample.
     pub fn wrap(feed: Feed, shared: Arc<SharedParameters>, ended: Arc<AtomicBool>) -> Gd<Self> {
-        let shaper = Shaper::new(shared.tone(), AudioServer::singleton().get_mix_rate());
-        Gd::from_object(Self { feed, shared, shaper, last: [0.0; 2], tail: None, ended })
+        let sample_rate = AudioServer::singleton().get_mix_rate();
+        let shaper = Shaper::new(shared.tone(), sample_rate);
+        let sender = Sender::new(&TANK_INPUTS, shared.sends(), sample_rate);
+        let frames_left = f64::from(shared.lifetime_seconds() * sample_rate);
+        Gd::from_object(Self { feed, shared, shaper, sender, frames_left, last: [0.0; 2], tail: None, ended })
     }
 
     fn fill(&mut self, block: &mut [StereoSample], rate: f32) {
         let mut filled = 0;
-        if self.tail.is_none() {
+        if self.tail.is_none() && self.frames_left > 0.0 {
+            self.frames_left -= f64::from(block.len() as f32 * rate.clamp(MIN_AGEING_RATE, 1.0));
             filled = self.feed.read(block, rate, &self.shared);
         }
         if let Some(&last) = block[..filled].last() {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::classes::{AudioServer, AudioStream, AudioStreamPlayback};
 use godot::prelude::*;
 use hammerite_core::engine::{Clip, Layer, Mix, Samples};
-use hammerite_core::playback::StereoSample;
+use hammerite_core::playback::{StereoSample, Tank};
 
 use super::shared_parameters::SharedParameters;
 use super::stream_reader::StreamReader;
@@ -35,6 +35,8 @@ pub enum Feed {
     Looped(StreamReader),
     /// Once the main thread sets the flag, the engine runs down and ends.
     Engine(Box<Mix<StreamReader>>, Arc<AtomicBool>),
+    /// A room's reverb, which belongs to no emitter.
+    Tank(Tank),
 }
 
 impl Program {
@@ -94,6 +96,10 @@ impl Feed {
                     mix.stop();
                 }
                 mix.fill(block, shared.mix_target(), rate);
+                block.len()
+            }
+            Self::Tank(tank) => {
+                tank.fill(block);
                 block.len()
             }
         }

@@ -1,19 +1,25 @@
-//! An emitter's route to the player's ear: the one that it holds, and whether it wants another.
+//! An emitter's route to the player's ear: the one that it holds, its second way, and whether it wants new ones.
 
-use std::sync::Arc;
+use hammerite_core::playback::{RouteClaim, RouteQuery, RouteShape, SecondWay, expected_work};
 
-use hammerite_core::playback::{RouteClaim, RouteQuery, RouteShape};
-use hammerite_core::route::Route;
-
+use super::neighbourhood::LevelStamp;
+use super::route_search::Found;
 use crate::world::map_handle::MapHandle;
+
+/// A route that took more work than this is not worth a second search.
+const MAX_WORK_FOR_SECOND_WAY: f32 = 20_000.0;
 
 #[derive(Default)]
 pub struct RouteCache(Option<Cached>);
 
 struct Cached {
-    query: RouteQuery,
-    route: Arc<Route>,
-    /// Updates since the sound, the ear or the level ceased to match `query`.
+    found: Found,
+    /// Of the route, blended with its second way. None when no sound gets through.
+    shape: Option<RouteShape>,
+    second_way: Option<SecondWay>,
+    /// Updates for which it has wanted its second way sought. None once that is done.
+    waited_for_second_way: Option<u64>,
+    /// Updates since the sound, the ear or the level ceased to match the query.
     age: u64,
     /// Updates since it first claimed a new route.
     waited: u64,
@@ -28,37 +34,93 @@ impl RouteCache {
         self.0.is_some()
     }
 
-    /// The cached route, if nothing has changed since it was measured.
-    pub fn answer(&self, now: &RouteQuery) -> Option<&Arc<Route>> {
-        self.0.as_ref().filter(|cached| cached.query.answers(now)).map(|cached| &cached.route)
+    /// Whether nothing has changed since the route was measured.
+    pub fn answers(&self, now: &RouteQuery) -> bool {
+        self.0.as_ref().is_some_and(|cached| cached.found.query.answers(now))
+    }
+
+    /// Keeps the route valid for `now` if the level has changed only far from it.
+    pub fn overlook_far_changes(&mut self, now: &RouteQuery, map: &MapHandle, stamp: LevelStamp) {
+        if let Some(Cached { found, .. }) = &mut self.0
+            && !found.neighbourhood.has_changed(map, stamp)
+        {
+            found.query.level_version = now.level_version;
+        }
     }
 
     /// Call it once in each update. Some if it is time for a new route.
     pub fn claim<T>(&mut self, now: &RouteQuery, sound: T) -> Option<RouteClaim<T>> {
         let distance = now.source.distance(now.ear);
-        let Some(cached) = &mut self.0 else { return Some(RouteClaim { sound, distance, waited: None }) };
-        if !cached.query.answers(now) {
+        let Some(cached) = &mut self.0 else {
+            return Some(RouteClaim { sound, distance, waited: None, work: expected_work(distance) });
+        };
+        if !cached.found.query.answers(now) {
             cached.age += 1;
         }
-        if !cached.query.is_due(now, cached.age) {
+        if !cached.found.query.is_due(now, cached.age) {
             return None;
         }
         let waited = Some(cached.waited);
         cached.waited += 1;
-        Some(RouteClaim { sound, distance, waited })
+        Some(RouteClaim { sound, distance, waited, work: cached.found.work })
     }
 
-    pub fn renew(&mut self, map: &MapHandle, query: RouteQuery) {
-        let route = map.with(|map| {
-            map.playback_routes += 1;
-            map.route(query.source, query.ear, query.reach)
+    pub fn renew(&mut self, found: Found) {
+        let old = self.0.take();
+        let (mut second_way, mut waited_for_second_way) = (None, None);
+        if let Some(route) =
+            found.route.as_ref().filter(|_| !found.is_straight() && found.work < MAX_WORK_FOR_SECOND_WAY)
+        {
+            waited_for_second_way = Some(old.as_ref().and_then(|old| old.waited_for_second_way).unwrap_or(0));
+            second_way = old.and_then(|old| old.second_way?.carried_over(RouteShape::of(&old.found.route?), route));
+        }
+        self.0.insert(Cached { found, shape: None, second_way, waited_for_second_way, age: 0, waited: 0 }).blend();
+    }
+
+    pub fn wants_second_way(&self) -> bool {
+        self.0.as_ref().is_some_and(|cached| cached.waited_for_second_way.is_some())
+    }
+
+    /// Call it once in each update. Some if its second way is still to be sought.
+    pub fn claim_second_way<T>(&mut self, sound: T) -> Option<RouteClaim<T>> {
+        let Cached { found, waited_for_second_way, .. } = self.0.as_mut()?;
+        let waited = waited_for_second_way.as_mut()?;
+        *waited += 1;
+        Some(RouteClaim { sound, distance: found.route.as_ref()?.distance, waited: Some(*waited), work: found.work })
+    }
+
+    /// Returns the work that it took.
+    pub fn seek_second_way(&mut self, map: &MapHandle) -> f32 {
+        let Some(cached) = &mut self.0 else { return 0.0 };
+        let sought = map.with(|map| {
+            let level = map.host.level.as_mut()?;
+            let work_before = level.router().work();
+            let way = level.second_way(cached.found.route.as_ref()?);
+            Some((way, level.router().work().saturating_sub(work_before)))
         });
-        self.0 = route.map(|route| Cached { query, route, age: 0, waited: 0 });
+        let (way, work) = sought.flatten().unwrap_or_default();
+        (cached.second_way, cached.waited_for_second_way) = (way, None);
+        cached.blend();
+        work as f32
     }
 
-    /// None when no sound gets through.
+    /// None when no route gets through.
     pub fn shape(&self) -> Option<RouteShape> {
-        let route = &self.0.as_ref()?.route;
-        route.reachable.then(|| RouteShape::new(&route.points, route.apparent_position, route.distance, route.muffling))
+        self.0.as_ref()?.shape
+    }
+
+    /// The walls that a thud passes. 0 if there is to be none.
+    pub fn walls(&self) -> usize {
+        self.0.as_ref().map_or(0, |cached| cached.found.walls)
+    }
+}
+
+impl Cached {
+    fn blend(&mut self) {
+        self.shape = self.found.route.as_ref().map(RouteShape::of);
+        if let (Some(shape), Some(SecondWay { shape: other, share })) = (&mut self.shape, self.second_way) {
+            *shape = shape.blended(&other, share, self.found.query.source, self.found.query.ear);
+            shape.muffling += (other.muffling - shape.muffling) * share;
+        }
     }
 }

@@ -107,13 +107,11 @@ impl Settings {
         Attenuation { model, unit_size: self.unit_size, volume_db: self.volume_db, max_db: self.max_db, reach }
     }
 
-    /// Passes on what steering leaves as it is.
+    /// Passes on what steering leaves as it is. The pitch is the muffler's job: before Godot 4.5.2, a shell ignores it.
     pub fn apply_to(&self, player: &mut Gd<AudioStreamPlayer3D>) {
         player.set_attenuation_model(GodotModel::from_ord(self.attenuation_model as i32));
         player.set_volume_db(self.volume_db);
         player.set_max_db(self.max_db);
-        player.set_pitch_scale(self.pitch_scale);
-        player.set_panning_strength(self.panning_strength);
         player.set_bus(&self.bus);
         player.set_area_mask(self.area_mask as u32);
         player.set_emission_angle_enabled(self.emission_angle_enabled);

@@ -4,26 +4,52 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use hammerite_core::engine::{Curve, MixTarget};
-use hammerite_core::playback::Tone;
+use hammerite_core::playback::{MAX_TANKS, Sends, TankInput, Tone};
+
+/// What the voices of all emitters add to, for the tanks.
+pub static TANK_INPUTS: [TankInput; MAX_TANKS] = [const { TankInput::empty() }; MAX_TANKS];
 
 #[derive(Default)]
 pub struct SharedParameters {
-    /// The bits of the gain, muffling and pitch to glide to.
-    tone: [AtomicU32; 3],
+    /// The bits of the gain, muffling, pitch and thud to glide to.
+    tone: [AtomicU32; 4],
+    /// The bits of the gains with which the tanks are fed.
+    sends: [AtomicU32; MAX_TANKS],
+    /// The bits of the seconds after which a new voice is cut off. 0 for never.
+    lifetime: AtomicU32,
     /// The bits of what an engine's mix glides to.
     mix_target: [AtomicU32; 7],
     /// Something has changed, so the next tick must look at the emitter.
     awake: AtomicBool,
+    /// The same, but it can wait a few ticks while many others play.
+    nudged: AtomicBool,
 }
 
 impl SharedParameters {
     pub fn set_tone(&self, tone: Tone) {
-        store(&self.tone, [tone.gain, tone.muffling, tone.pitch]);
+        store(&self.tone, [tone.gain, tone.muffling, tone.pitch, tone.thud]);
     }
 
     pub fn tone(&self) -> Tone {
-        let [gain, muffling, pitch] = load(&self.tone);
-        Tone { gain, muffling, pitch }
+        let [gain, muffling, pitch, thud] = load(&self.tone);
+        Tone { gain, muffling, pitch, thud }
+    }
+
+    pub fn set_sends(&self, sends: Sends) {
+        store(&self.sends, sends);
+    }
+
+    pub fn sends(&self) -> Sends {
+        load(&self.sends)
+    }
+
+    pub fn set_lifetime_seconds(&self, seconds: f32) {
+        self.lifetime.store(seconds.to_bits(), Relaxed);
+    }
+
+    pub fn lifetime_seconds(&self) -> f32 {
+        let seconds = f32::from_bits(self.lifetime.load(Relaxed));
+        if seconds > 0.0 { seconds } else { f32::INFINITY }
     }
 
     pub fn set_mix_target(&self, target: MixTarget) {
@@ -42,6 +68,14 @@ impl SharedParameters {
 
     pub fn take_awake(&self) -> bool {
         self.awake.load(Relaxed) && self.awake.swap(false, Relaxed)
+    }
+
+    pub fn nudge(&self) {
+        self.nudged.store(true, Relaxed);
+    }
+
+    pub fn take_nudged(&self) -> bool {
+        self.nudged.load(Relaxed) && self.nudged.swap(false, Relaxed)
     }
 }
 

@@ -42,8 +42,20 @@ pub struct Speaker {
     voices: Vec<Voice>,
     /// Shells whose voice is over, for the next ones.
     empty: Vec<Shell>,
-    /// The last arguments of `place`.
-    place: Option<(Vector3, Option<Vector3>, f32, f32)>,
+    /// The last argument of `place`.
+    pose: Option<Pose>,
+}
+
+/// What steering sets on the hidden player.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pose {
+    pub position: Vector3,
+    /// Where the player's +Z points, if that matters.
+    pub back: Option<Vector3>,
+    pub unit_size: f32,
+    /// May be infinite.
+    pub reach: f32,
+    pub panning_strength: f32,
 }
 
 impl Speaker {
@@ -54,7 +66,7 @@ impl Speaker {
         player.set_max_polyphony(i32::MAX);
         player.set_stream(&handover);
         emitter.add_child_ex(&player).internal(InternalMode::BACK).done();
-        Self { player, handover, cues: Vec::new(), voices: Vec::new(), empty: Vec::new(), place: None }
+        Self { player, handover, cues: Vec::new(), voices: Vec::new(), empty: Vec::new(), pose: None }
     }
 
     /// Makes room for one more voice, and queues it.
@@ -100,6 +112,14 @@ impl Speaker {
         }
     }
 
+    /// As `playback`, but only one that exists already.
+    pub fn existing_playback(&self) -> Option<&Gd<AudioStreamPlayback>> {
+        match self.cues.last() {
+            Some(cue) => cue.playback.as_ref(),
+            None => self.newest()?.inner.as_ref(),
+        }
+    }
+
     pub fn position(&self) -> f64 {
         let playing =
             || self.newest().and_then(|voice| voice.inner.as_ref()).map_or(0.0, |inner| inner.get_playback_position());
@@ -111,28 +131,25 @@ impl Speaker {
         for mut cue in std::mem::take(&mut self.cues) {
             let playback = cue.playback(parameters);
             let Some(feed) = cue.program.start(playback.clone(), cue.from, shared) else { continue };
-            let Some(shell) = self.empty.pop().or_else(|| play_shell(&mut self.player, &self.handover)) else {
-                continue;
-            };
+            let Some(shell) = self.empty.pop().or_else(|| self.new_shell()) else { continue };
             self.voices.push(Voice::new(playback, feed, shell, shared, &self.handover));
             self.player.set_physics_process_internal(false);
             self.refresh();
         }
     }
 
-    /// `back` is where the player's +Z points, if that matters. `reach` may be infinite.
-    pub fn place(&mut self, position: Vector3, back: Option<Vector3>, unit_size: f32, reach: f32) {
-        let place = Some((position, back, unit_size, reach));
-        if std::mem::replace(&mut self.place, place) == place {
+    pub fn place(&mut self, pose: Pose) {
+        if self.pose.replace(pose) == Some(pose) {
             return;
         }
-        let basis = back.map_or(Basis::IDENTITY, |back| {
+        let basis = pose.back.map_or(Basis::IDENTITY, |back| {
             let (x, y) = to_core(back).any_orthonormal_pair();
             Basis::from_cols(to_godot(x), to_godot(y), back)
         });
-        self.player.set_transform(Transform3D::new(basis, position));
-        self.player.set_unit_size(unit_size);
-        self.player.set_max_distance(if reach.is_finite() { reach } else { 0.0 });
+        self.player.set_transform(Transform3D::new(basis, pose.position));
+        self.player.set_unit_size(pose.unit_size);
+        self.player.set_max_distance(if pose.reach.is_finite() { pose.reach } else { 0.0 });
+        self.player.set_panning_strength(pose.panning_strength);
     }
 
     /// Lets the player pan, and look for its `Area3D`. Only in a physics tick.
@@ -151,6 +168,14 @@ impl Speaker {
             self.stop();
         }
         finished
+    }
+
+    fn new_shell(&mut self) -> Option<Shell> {
+        // In Godot 4.4, `duplicate()` gives the copy's hidden player the stream of the original's.
+        if self.player.get_stream() != Some(self.handover.clone().upcast()) {
+            self.player.set_stream(&self.handover);
+        }
+        play_shell(&self.handover, || self.player.play())
     }
 
     fn newest(&self) -> Option<&Voice> {

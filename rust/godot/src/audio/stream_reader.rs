@@ -11,6 +11,8 @@ use hammerite_core::playback::StereoSample;
 /// Godot's hashes of the two methods' signatures, from `extension_api.json` of 4.4. Later versions keep them working.
 const MIX_AUDIO: (&str, i64) = ("mix_audio", 3341291446);
 const START: (&str, i64) = ("start", 1958160172);
+/// One mix of Godot's. Each call to `mix_audio` allocates, so it is made once for each.
+const FRAMES_AHEAD: usize = 512;
 
 pub struct StreamReader {
     /// Keeps `object` alive.
@@ -19,6 +21,10 @@ pub struct StreamReader {
     mix_audio: sys::GDExtensionMethodBindPtr,
     start: sys::GDExtensionMethodBindPtr,
     frames: PackedVector2Array,
+    /// How many of `frames` have been passed on.
+    used: usize,
+    /// The stream has ended within `frames`.
+    has_ended: bool,
 }
 
 impl StreamReader {
@@ -32,13 +38,12 @@ impl StreamReader {
             (!bind.is_null()).then_some(bind)
         };
         let (mix_audio, start) = (method(MIX_AUDIO)?, method(START)?);
-        Some(Self { object: playback.obj_sys(), playback, mix_audio, start, frames: PackedVector2Array::new() })
+        let frames = PackedVector2Array::new();
+        Some(Self { object: playback.obj_sys(), playback, mix_audio, start, frames, used: 0, has_ended: false })
     }
-}
 
-impl Samples for StreamReader {
-    fn read(&mut self, block: &mut [StereoSample], rate: f32) -> usize {
-        let (rate, count) = (f64::from(rate), block.len() as i64);
+    fn read_ahead(&mut self, rate: f32) {
+        let (rate, count) = (f64::from(rate), FRAMES_AHEAD as i64);
         let arguments: [sys::GDExtensionConstTypePtr; 2] = [(&raw const rate).cast(), (&raw const count).cast()];
         // SAFETY: the hash vouches for `(float, int) -> PackedVector2Array`. Those pass as `f64` and `i64`, and the result is
         // assigned to an array that exists.
@@ -50,13 +55,28 @@ impl Samples for StreamReader {
                 self.frames.sys_mut(),
             );
         }
-        for (frame, mixed) in block.iter_mut().zip(self.frames.as_slice()) {
-            *frame = [mixed.x, mixed.y];
+        (self.used, self.has_ended) = (0, self.frames.len() < FRAMES_AHEAD);
+    }
+}
+
+impl Samples for StreamReader {
+    fn read(&mut self, block: &mut [StereoSample], rate: f32) -> usize {
+        let mut filled = 0;
+        loop {
+            for (frame, mixed) in block[filled..].iter_mut().zip(&self.frames.as_slice()[self.used..]) {
+                *frame = [mixed.x, mixed.y];
+                filled += 1;
+                self.used += 1;
+            }
+            if filled == block.len() || self.has_ended {
+                return filled;
+            }
+            self.read_ahead(rate);
         }
-        self.frames.len().min(block.len())
     }
 
     fn rewind(&mut self) {
+        (self.used, self.has_ended) = (self.frames.len(), false);
         let from = 0.0_f64;
         let arguments: [sys::GDExtensionConstTypePtr; 1] = [(&raw const from).cast()];
         // SAFETY: the hash vouches for `(float) -> void`.

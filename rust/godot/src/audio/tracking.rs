@@ -1,9 +1,15 @@
 //! How the player hears an emitter, from one update to the next.
 
-use godot::prelude::*;
-use hammerite_core::playback::{Attenuation, RouteQuery, RouteShape, Steering, Velocity};
+use std::cell::RefCell;
+use std::sync::Arc;
 
+use godot::prelude::*;
+use hammerite_core::playback::{Attenuation, RouteQuery, RouteShape, Steering, Velocity, thud_gain};
+use hammerite_core::route::Route;
+
+use super::room_cache::KnownRoom;
 use super::route_cache::RouteCache;
+use super::tanks::Lease;
 use super::viewport_state::ViewportState;
 
 #[derive(Default)]
@@ -15,6 +21,20 @@ pub struct Tracking {
     pub route: RouteCache,
     pub steering: Steering,
     pub velocity: Velocity,
+    pub room: Option<KnownRoom>,
+    /// For the sound's own room, and for the player's.
+    pub tanks: [Option<Lease>; 2],
+    /// The last answer of `get_route()`.
+    pub asked_route: RefCell<Option<(RouteQuery, Arc<Route>)>>,
+}
+
+/// How a sound gets to the player's ear, by all of its ways together.
+pub struct Heard {
+    pub location: Location,
+    pub shape: RouteShape,
+    /// Of the route and of the thud through walls, beside a sound in the open.
+    pub gain: f32,
+    pub thud: f32,
 }
 
 /// Where a sound is, for the player's ear.
@@ -31,13 +51,30 @@ impl Tracking {
     pub fn start_afresh(&mut self) {
         self.steering = Steering::default();
         self.velocity = Velocity::default();
+        self.room = None;
     }
 
     /// None while the player hears nothing. With no map, the route is straight.
-    pub fn heard(&self, viewport: &ViewportState) -> Option<(Location, RouteShape)> {
+    pub fn heard(&self, viewport: &ViewportState) -> Option<Heard> {
         let location = self.location?;
-        let shape = if viewport.map.is_some() { self.route.shape()? } else { RouteShape::default() };
-        Some((location, shape))
+        let RouteQuery { source, ear, .. } = location.query;
+        let route = if viewport.map.is_some() { self.route.shape() } else { Some(RouteShape::default()) };
+        let gain = route.map_or(0.0, |route| location.attenuation.detour_gain(source.distance(ear), route.detour));
+        let thud = thud_gain(viewport.acoustics.wall_bleed, self.route.walls(), gain);
+        if thud == 0.0 {
+            return Some(Heard { location, shape: route?, gain, thud });
+        }
+        let straight = RouteShape::new(&[source, ear], 0.0, 1.0);
+        let thud_share = (thud / thud.hypot(gain)).powi(2);
+        let shape = route.map_or(straight, |route| route.blended(&straight, thud_share, source, ear));
+        Some(Heard { location, shape, gain, thud })
+    }
+
+    /// The gain with which the player hears the sound. Until it has a route, the most that it can be.
+    pub fn level(&self, viewport: &ViewportState) -> f32 {
+        let Some(Location { query, attenuation, .. }) = self.location else { return 0.0 };
+        let heard = || self.heard(viewport).map_or(0.0, |heard| heard.gain + heard.thud);
+        attenuation.gain(query.source.distance(query.ear)) * if self.awaits_route(viewport) { 1.0 } else { heard() }
     }
 
     /// Whether the sound is in range, and has yet to get its first route.
@@ -47,6 +84,6 @@ impl Tracking {
 
     /// Whether the sound is in range, and has no route for the way that things stand now.
     pub fn is_route_stale(&self, viewport: &ViewportState) -> bool {
-        viewport.map.is_some() && self.location.is_some_and(|location| self.route.answer(&location.query).is_none())
+        viewport.map.is_some() && self.location.is_some_and(|location| !self.route.answers(&location.query))
     }
 }

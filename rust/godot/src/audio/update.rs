@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use hammerite_core::playback::{RouteClaim, RouteQuery, Tone, Velocity, doppler_pitch};
+use hammerite_core::playback::{Ringing, RouteClaim, RouteQuery, Sends, Tone, Velocity, doppler_pitch};
 use hammerite_core::route::Route;
 
 use super::emitter::Emitter;
-use super::one_shot::OneShot;
+use super::muffler::MAX_RATE;
+use super::route_cache::RouteCache;
 use super::scheduler::{Reach, Steps};
-use super::speaker::Speaker;
-use super::tracking::Location;
+use super::speaker::{Pose, Speaker};
+use super::tanks;
+use super::tracking::{Heard, Location};
 use super::viewport_state::ViewportState;
 use crate::support::convert::{to_core, to_godot};
 use crate::support::{arguments, space};
@@ -18,6 +20,7 @@ use crate::world::reporting;
 
 impl Steps for Emitter {
     fn update_guards(&mut self) {
+        self.follow_polyphonic_stream();
         self.tell_guards();
         // Not at `play()`, since a scene may bring its manager later than its emitters.
         if self.state.run().is_some_and(|run| run.guard_source.lacks_map()) && !self.may_lack_map {
@@ -30,48 +33,52 @@ impl Steps for Emitter {
         let has_playback = self.has_playback();
         let is_sounding = self.state.is_playing() || self.state.is_running_down();
         self.tracking.is_running = has_playback && is_sounding && self.node.can_process();
-        self.tracking.location = None;
-        if !has_playback {
-            return Reach::Nowhere;
+        let location = if has_playback { self.location(viewport) } else { None };
+        let straight = location.map_or(0.0, |Location { query, .. }| query.source.distance(query.ear));
+        self.tracking.location =
+            location.filter(|location| location.attenuation.is_audible(straight, self.modulation.max_volume()));
+        if let Some(one_shot) = &self.one_shot {
+            one_shot.set_level(self.tracking.level(viewport));
         }
-        let Some(location) = self.location(viewport) else { return Reach::Anywhere };
-        let RouteQuery { source, ear, reach, .. } = location.query;
-        if location.attenuation.is_audible(source.distance(ear), self.modulation.max_volume()) {
-            self.tracking.location = Some(location);
+        match location {
+            None if has_playback => Reach::Near { distance: 0.0 },
+            None => Reach::Nowhere,
+            Some(Location { query, .. }) if straight < query.reach => Reach::Near { distance: straight },
+            Some(Location { query, .. }) => Reach::Within { center: query.source, radius: query.reach },
         }
-        if source.distance(ear) < reach { Reach::Anywhere } else { Reach::Within { center: source, radius: reach } }
     }
 
-    fn claim_route(&mut self, viewport: &ViewportState, index: usize) -> Option<RouteClaim<usize>> {
-        let Some(Location { query, .. }) = self.tracking.location else {
+    fn claim_route(&mut self, viewport: &ViewportState, index: usize) -> Option<RouteClaim<(usize, RouteQuery)>> {
+        let (Some(Location { query, .. }), Some(map)) = (self.tracking.location, &viewport.map) else {
             self.tracking.route.clear();
             return None;
         };
+        self.tracking.route.overlook_far_changes(&query, map, viewport.stamp);
         // A new voice must not start on an old route, and glide from there.
-        if self.speaker().is_some_and(Speaker::has_cues) && self.tracking.route.answer(&query).is_none() {
+        if self.speaker().is_some_and(Speaker::has_cues) && !self.tracking.route.answers(&query) {
             self.tracking.route.clear();
         }
-        if viewport.map.is_none() || viewport.is_loading || !self.node.can_process() {
+        if viewport.is_loading || !self.node.can_process() {
             return None;
         }
-        self.tracking.route.claim(&query, index)
+        self.tracking.route.claim(&query, (index, query))
     }
 
-    fn renew_route(&mut self, viewport: &ViewportState) {
-        if let (Some(map), Some(location)) = (&viewport.map, self.tracking.location) {
-            self.tracking.route.renew(map, location.query);
-        }
+    fn route_cache(&mut self) -> &mut RouteCache {
+        &mut self.tracking.route
     }
 
-    fn steer(&mut self, viewport: &ViewportState, seconds: f32) {
+    fn steer(&mut self, viewport: &mut ViewportState, seconds: f32) {
         if !self.tracking.is_running {
             return;
         }
-        let Some((Location { query, attenuation, basis }, shape)) = self.tracking.heard(viewport) else {
-            self.shared.set_tone(Tone { gain: 0.0, pitch: self.modulation.pitch, ..self.shared.tone() });
+        let pitch = (self.settings.pitch_scale * self.modulation.pitch).min(MAX_RATE);
+        let Some(heard) = self.tracking.heard(viewport) else {
+            self.shared.set_tone(Tone { gain: 0.0, thud: 0.0, pitch, ..self.shared.tone() });
             self.tracking.velocity = Velocity::default();
-            return;
+            return self.leave_tanks();
         };
+        let Heard { location: Location { query, basis, .. }, shape, gain, thud } = heard;
         let RouteQuery { source, ear, reach, .. } = query;
         let (arrival, departure) = shape.directions(source, ear);
         let (mut velocity, mut receding) = (Vec3::ZERO, 0.0);
@@ -80,26 +87,37 @@ impl Steps for Emitter {
             receding = velocity.dot(departure) - viewport.ear_velocity.dot(arrival);
         }
         self.shared.set_tone(Tone {
-            gain: attenuation.detour_gain(source.distance(ear), shape.detour) * self.modulation.volume,
+            gain: gain * self.modulation.volume,
             muffling: shape.muffling,
-            pitch: doppler_pitch(receding) * self.modulation.pitch,
+            pitch: doppler_pitch(receding) * pitch,
+            thud: thud * self.modulation.volume,
         });
 
         let placement = self.tracking.steering.place(&shape, source, ear, seconds);
         // The cone of emission is judged by the direction in which the route leaves the emitter.
         let turn = Quat::from_rotation_arc(departure, (placement.position - ear).normalize_or(departure));
         let facing = to_godot(turn * to_core(basis.col_c()).normalize_or(Vec3::Z));
-        let unit_size = self.settings.unit_size * placement.scale;
-        let cone = self.settings.emission_angle_enabled.then_some(facing);
+        let pose = Pose {
+            position: to_godot(placement.position),
+            back: self.settings.emission_angle_enabled.then_some(facing),
+            unit_size: self.settings.unit_size * placement.scale,
+            reach: reach * placement.scale,
+            panning_strength: self.settings.panning_strength * placement.focus,
+        };
         if let Some(speaker) = self.speaker_mut() {
-            speaker.place(to_godot(placement.position), cone, unit_size, reach * placement.scale);
+            speaker.place(pose);
         }
+        self.ring(&heard, placement.position, viewport);
         if self.tracking.steering.is_turning() || velocity != Vec3::ZERO {
-            self.shared.wake();
+            self.shared.nudge();
         }
     }
 
     fn run_voices(&mut self, viewport: &ViewportState) -> bool {
+        if self.one_shot.as_ref().is_some_and(|one_shot| one_shot.gives_way() || !self.has_playback()) {
+            self.stop_at_once();
+            return true;
+        }
         let (true, Some(speaker)) = (self.tracking.is_running, &mut self.speaker) else { return false };
         if std::mem::take(&mut self.has_new_settings) {
             self.settings.apply_to(&mut speaker.player);
@@ -110,10 +128,12 @@ impl Steps for Emitter {
             speaker.refresh();
         }
         let has_finished = speaker.retire_voices();
-        if speaker.has_cues() || speaker.has_ending_voices() || self.tracking.is_route_stale(viewport) {
+        if speaker.has_cues() || speaker.has_ending_voices() {
             self.shared.wake();
+        } else if self.tracking.is_route_stale(viewport) || self.tracking.route.wants_second_way() {
+            self.shared.nudge();
         }
-        let is_over = !self.has_playback() || self.one_shot.as_ref().is_some_and(OneShot::is_overdue);
+        let is_over = !self.has_playback();
         let was_stopped = self.state.is_running_down();
         if is_over {
             self.stop_at_once();
@@ -123,7 +143,7 @@ impl Steps for Emitter {
 }
 
 impl Emitter {
-    /// The route to the player's ear: the one in use, if nothing has changed since.
+    /// The route to the player's ear, as a guard there would get it. Playback's own was searched from the other end.
     pub fn route(&self) -> Arc<Route> {
         if !godot::init::is_main_thread() {
             return Route::nowhere();
@@ -132,10 +152,41 @@ impl Emitter {
         viewport.update(1.0);
         let Some(Location { query, .. }) = self.location(&viewport) else { return Route::nowhere() };
         let Some(map) = &viewport.map else { return Arc::new(Route::straight(query.source, query.ear)) };
-        if let Some(route) = self.tracking.route.answer(&query) {
+        if let Some((asked, route)) = &*self.tracking.asked_route.borrow()
+            && asked.answers(&query)
+        {
             return route.clone();
         }
-        map.with(|map| map.route(query.source, query.ear, query.reach)).unwrap_or_else(Route::nowhere)
+        let Some(route) = map.with(|map| map.route(query.source, query.ear, query.reach)) else {
+            return Route::nowhere();
+        };
+        self.tracking.asked_route.replace(Some((query, route.clone())));
+        route
+    }
+
+    /// Feeds the tanks of the sound's room and of the player's. `place` is where the sound seems to be.
+    fn ring(&mut self, heard: &Heard, place: Vec3, viewport: &mut ViewportState) {
+        let Some(ear_room) = viewport.ear_room() else { return self.leave_tanks() };
+        let Location { query: RouteQuery { source, ear, .. }, attenuation, .. } = heard.location;
+        if !viewport.follow_room(&mut self.tracking.room, source) {
+            self.shared.nudge();
+        }
+        let own_room = self.tracking.room.map_or(ear_room, |known| known.room);
+        let straight = source.distance(ear);
+        let ringings =
+            Ringing::of_sound(own_room, ear_room, place, straight + heard.shape.detour, heard.shape.muffling);
+        // The tanks get the samples before Godot has attenuated them.
+        let level = viewport.acoustics.room_reverb * attenuation.gain(straight);
+        let mut sends = Sends::default();
+        for (lease, ringing) in self.tracking.tanks.iter_mut().zip(ringings) {
+            let held = lease.take();
+            let Some((ringing, gain)) = ringing else { continue };
+            *lease = tanks::join(held, ringing, &self.settings.bus, viewport);
+            if let Some(lease) = lease {
+                sends[lease.index()] = sends[lease.index()].hypot(level * gain);
+            }
+        }
+        self.shared.set_sends(sends);
     }
 
     /// None when there is no ear, or the sound has no usable position.

@@ -1,17 +1,20 @@
-//! What the emitters of one viewport have in common, looked up once in each tick: the player's ear and the map.
+//! What the emitters of one viewport have in common, looked up once in each tick: the player's ear, its room and the map.
 
 use std::hash::BuildHasher;
 
 use glam::Vec3;
 use godot::classes::Viewport;
 use godot::prelude::*;
-use hammerite_core::playback::Velocity;
+use hammerite_core::playback::{Room, RouteBudget, Velocity};
 use rustc_hash::FxBuildHasher;
 
+use super::neighbourhood::LevelStamp;
 use super::player_ear::PlayerEar;
+use super::room_cache::{KnownRoom, RoomCache};
 use crate::resources::sound_type;
 use crate::support::convert::to_core;
 use crate::support::space;
+use crate::world::acoustics::Acoustics;
 use crate::world::map_handle::MapHandle;
 use crate::world::registry;
 
@@ -19,14 +22,19 @@ pub struct ViewportState {
     pub map: Option<MapHandle>,
     /// Zero unless the ear tracks the Doppler effect.
     pub ear_velocity: Vec3,
-    /// Changes whenever a route may have, also because there is another map.
+    pub stamp: LevelStamp,
+    /// The stamp as one number.
     pub level_version: u64,
+    pub acoustics: Acoustics,
+    pub budget: RouteBudget,
     /// Routes would be wrong until the level's mesh has arrived.
     pub is_loading: bool,
     pub changes: Changes,
     viewport: Gd<Viewport>,
     ear: Option<PlayerEar>,
     ear_tracker: Velocity,
+    ear_room: Option<KnownRoom>,
+    rooms: RoomCache,
     /// The registry's generation and the viewport's world, when the map was last looked for.
     looked_in: Option<(u64, Option<InstanceId>)>,
     type_edits: u64,
@@ -37,7 +45,7 @@ pub struct ViewportState {
 pub struct Changes {
     pub ear: bool,
     pub level: bool,
-    /// There is another map, a sound type was edited, or the ear has come or gone.
+    /// There is another map, a sound type or the acoustics were edited, or the ear has come or gone.
     pub everything: bool,
 }
 
@@ -47,12 +55,17 @@ impl ViewportState {
         Self {
             map: None,
             ear_velocity: Vec3::ZERO,
+            stamp: LevelStamp::default(),
             level_version: 0,
+            acoustics: Acoustics::default(),
+            budget: RouteBudget::default(),
             is_loading: false,
             changes: Changes::default(),
             viewport,
             ear: None,
             ear_tracker: Velocity::default(),
+            ear_room: None,
+            rooms: RoomCache::default(),
             looked_in: None,
             type_edits: 0,
         }
@@ -70,6 +83,27 @@ impl ViewportState {
         self.ear.map(|ear| to_core(ear.transform.origin))
     }
 
+    /// None while rooms do not ring.
+    pub fn ear_room(&self) -> Option<Room> {
+        self.ear_room.map(|known| known.room)
+    }
+
+    /// Once a tick, after `update`.
+    pub fn follow_ear_room(&mut self) {
+        self.rooms.begin_tick();
+        match (self.ear_position(), &self.map) {
+            (Some(ear), Some(map)) if self.acoustics.room_reverb > 0.0 => {
+                self.rooms.follow(&mut self.ear_room, ear, map, self.stamp);
+            }
+            _ => self.ear_room = None,
+        }
+    }
+
+    /// See [`RoomCache::follow`].
+    pub fn follow_room(&mut self, known: &mut Option<KnownRoom>, position: Vec3) -> bool {
+        self.map.as_ref().is_none_or(|map| self.rooms.follow(known, position, map, self.stamp))
+    }
+
     pub fn update(&mut self, seconds: f32) {
         let viewport = self.viewport.clone().upcast();
         let looked_in = Some((registry::generation(), space::world_id_of(&viewport)));
@@ -82,21 +116,28 @@ impl ViewportState {
             Some(ear) if ear.tracks_doppler => self.ear_tracker.track(to_core(ear.transform.origin), seconds),
             _ => Vec3::ZERO,
         };
-        let (version, is_loading) = match (ear, &self.map) {
-            (Some(_), Some(map)) => map.with(|map| (map.level_version(), !map.can_route())).unwrap_or_default(),
+        let (version, is_loading, acoustics) = match (ear, &self.map) {
+            (Some(_), Some(map)) => {
+                map.with(|map| (map.level_version(), !map.can_route(), map.acoustics)).unwrap_or_default()
+            }
             // With no ear, as on a server, nobody needs the level.
-            _ => (0, false),
+            _ => Default::default(),
         };
-        let level_version = FxBuildHasher.hash_one((version, looked_in));
+        let setup = FxBuildHasher.hash_one((looked_in, acoustics.absorption.to_bits(), acoustics.wall_bleed > 0.0));
+        let stamp = LevelStamp { setup, version };
         let type_edits = sound_type::edit_count();
 
         self.changes = Changes {
             ear: (ear, ear_velocity) != (self.ear, self.ear_velocity),
-            level: (level_version, is_loading) != (self.level_version, self.is_loading),
-            everything: is_new_map || type_edits != self.type_edits || ear.is_some() != self.ear.is_some(),
+            level: (stamp, is_loading) != (self.stamp, self.is_loading),
+            everything: is_new_map
+                || acoustics != self.acoustics
+                || type_edits != self.type_edits
+                || ear.is_some() != self.ear.is_some(),
         };
         (self.ear, self.ear_velocity) = (ear, ear_velocity);
-        (self.level_version, self.is_loading) = (level_version, is_loading);
+        (self.stamp, self.level_version) = (stamp, FxBuildHasher.hash_one(stamp));
+        (self.is_loading, self.acoustics) = (is_loading, acoustics);
         (self.looked_in, self.type_edits) = (looked_in, type_edits);
     }
 }

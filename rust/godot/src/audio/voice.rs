@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 
 use godot::classes::audio_server::PlaybackType;
 use godot::classes::{
-    AudioServer, AudioStreamPlayback, AudioStreamPlaybackPolyphonic, AudioStreamPlayer3D, AudioStreamPolyphonic,
-    IAudioStream,
+    AudioServer, AudioStreamPlayback, AudioStreamPlaybackPolyphonic, AudioStreamPolyphonic, IAudioStream,
 };
 use godot::prelude::*;
 
@@ -44,8 +43,9 @@ impl IAudioStream for HammeriteAudioHandover {
 
 pub type Shell = Gd<AudioStreamPlaybackPolyphonic>;
 
-/// Makes a shell and has `player` play it. It is silent, and never ends, until it gets a voice.
-pub fn play_shell(player: &mut Gd<AudioStreamPlayer3D>, handover: &Gd<HammeriteAudioHandover>) -> Option<Shell> {
+/// Makes a shell and has `play` start it, on a player whose stream is `handover`. It is silent, and never ends, until it
+/// gets a voice.
+pub fn play_shell(handover: &Gd<HammeriteAudioHandover>, play: impl FnOnce()) -> Option<Shell> {
     let mut one_voice = AudioStreamPolyphonic::new_gd();
     one_voice.set_polyphony(1);
     let shell: Shell = one_voice.instantiate_playback()?.try_cast().ok()?;
@@ -57,7 +57,7 @@ pub fn play_shell(player: &mut Gd<AudioStreamPlayer3D>, handover: &Gd<HammeriteA
         shells.push(shell.instance_id());
     });
     handover.bind().next.set(Some(shell.clone().upcast()));
-    player.play();
+    play();
     Some(shell)
 }
 

@@ -1,1 +1,86 @@
 //! What playback asks of the level besides routes.
+
+use glam::Vec3;
+use godot::prelude::*;
+use hammerite_core::geometry::points_outside;
+use hammerite_core::playback::{Cast, Room, RouteShape, SECOND_WAY_MARGIN, SecondWay, first_surface, probes};
+use hammerite_core::route::{Ear, Request, Route};
+use rustc_hash::FxHashMap;
+
+use super::{Level, wall_loss};
+use crate::support::complain;
+
+const ABSORPTION_META: &str = "hammerite_absorption";
+
+impl Level {
+    /// `absorption` is that of the colliders that have none of their own.
+    pub fn room_at(&self, position: Vec3, absorption: f32) -> Room {
+        self.cast_from(position, absorption, Room::measure)
+    }
+
+    /// Of a room that was measured at `position`, in cubic metres.
+    pub fn volume_of(&self, room: &Room, position: Vec3) -> f32 {
+        self.cast_from(position, 0.0, |point, cast| room.volume(point, cast))
+    }
+
+    /// Whether neither a collider nor a portal is between two points, which may lie on a floor.
+    pub fn is_empty_between(&self, from: Vec3, to: Vec3) -> bool {
+        self.router.air().obstacles().is_empty_between(self.open_point(from), self.open_point(to))
+    }
+
+    /// How many walls and floors a thud passes on the straight line. 0 too if one of them lets nothing through.
+    pub fn walls_for_thud(&mut self, from: Vec3, to: Vec3) -> usize {
+        let owners = self.router.obstacles_between(self.space.to_level(from), self.space.to_level(to));
+        let is_soundproof = |&owner: &u64| wall_loss::wall_loss_of(owner).is_some_and(f32::is_infinite);
+        if owners.iter().any(is_soundproof) { 0 } else { owners.len() }
+    }
+
+    /// A way that costs nearly the same as `best`, and arrives from elsewhere.
+    pub fn second_way(&mut self, best: &Route) -> Option<SecondWay> {
+        let (&source, &ear) = (best.points.first()?, best.points.last()?);
+        let obstacles = self.router.air().obstacles();
+        // With no colliders, there is no telling what the ear sees.
+        if obstacles.colliders.is_empty() {
+            return None;
+        }
+        let (arrival, _) = RouteShape::of(best).directions(source, ear);
+        let arrival = self.space.to_level(ear + arrival) - self.space.to_level(ear);
+        let probe = |point| Ear { position: self.space.to_world(point), limit: best.distance + SECOND_WAY_MARGIN };
+        let ears = probes(self.open_point(ear), arrival, obstacles).map(probe).to_vec();
+        let probed: Vec<Route> = self.routes(&[Request { sound: source, ears }]).into_iter().flatten().collect();
+
+        let (obstacles, open_ear) = (self.router.air().obstacles(), self.open_point(ear));
+        SecondWay::find(best, &probed, &|point| obstacles.is_clear(self.space.to_level(point), open_ear))
+    }
+
+    /// In the level's space, and clear of any collider that it lies on or in.
+    fn open_point(&self, position: Vec3) -> Vec3 {
+        let point = self.space.to_level(position);
+        points_outside(point, self.router.air().obstacles()).first().copied().unwrap_or(point)
+    }
+
+    fn cast_from<R>(&self, position: Vec3, usual_absorption: f32, work: impl FnOnce(Vec3, &mut Cast) -> R) -> R {
+        let mut known = FxHashMap::default();
+        let mut absorption = |owner: Option<u64>| {
+            owner
+                .and_then(|owner| *known.entry(owner).or_insert_with(|| absorption_of(owner)))
+                .unwrap_or(usual_absorption)
+        };
+        let (obstacles, doors) = (self.router.air().obstacles(), self.router.doors());
+        let mut cast = |from, direction| first_surface(from, direction, obstacles, doors, &mut absorption);
+        work(self.open_point(position), &mut cast)
+    }
+}
+
+/// None if the collider's owner has none of its own.
+fn absorption_of(owner: u64) -> Option<f32> {
+    let object = wall_loss::owner_of(owner).filter(|object| object.has_meta(ABSORPTION_META))?;
+    let value = object.get_meta(ABSORPTION_META);
+    let is_number = matches!(value.get_type(), VariantType::INT | VariantType::FLOAT);
+    let share = value.try_to_relaxed::<f64>().ok().filter(|share| is_number && (0.0..=1.0).contains(share));
+    if share.is_none() {
+        let name = object.try_cast::<Node>().map(|node| node.get_name()).unwrap_or_default();
+        complain::error(format!("the metadata {ABSORPTION_META} of {name} is left out. Make it a number from 0 to 1."));
+    }
+    share.map(|share| share as f32)
+}

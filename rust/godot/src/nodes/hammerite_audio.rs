@@ -3,6 +3,8 @@
 use godot::classes::AudioStream;
 use godot::prelude::*;
 
+use super::emitter::HammeriteAudioEmitter3D;
+use super::one_shot::{self, Shot};
 use crate::nodes::manager::HammeriteAudioManager;
 use crate::support::arguments::{self, Anything, NodeId, Nullable};
 use crate::world::{registry, reporting};
@@ -45,7 +47,25 @@ impl HammeriteAudio {
         #[opt(default = Nullable(None))] emitter: Nullable<Node>,
         #[opt(default = 1.0)] loudness: f64,
     ) {
-        super::one_shot::play_at(stream, type_, position, emitter.0, loudness);
+        let emitter = emitter.0.as_ref().map(Gd::instance_id_unchecked);
+        one_shot::play_at(Shot { stream, sound_type: type_, position, emitter, loudness });
+    }
+
+    /// As `play_at`, but returns the emitter, and hands `data` to those who hear the sound.
+    ///
+    /// What is set on the emitter before the next physics tick, such as `volume_db`, `pitch_scale`, `bus` or a new parent,
+    /// counts from the first sample. It frees itself after `finished` or `stop()`. Only for the main thread: elsewhere,
+    /// and in the editor, it returns null.
+    #[func]
+    fn play_one_shot(
+        stream: Option<Gd<AudioStream>>,
+        type_: StringName,
+        position: Vector3,
+        #[opt(default = NodeId(None))] emitter: NodeId,
+        #[opt(default = 1.0)] loudness: f64,
+        #[opt(default = Anything::default())] data: Anything,
+    ) -> Option<Gd<HammeriteAudioEmitter3D>> {
+        one_shot::play_one_shot(Shot { stream, sound_type: type_, position, emitter: emitter.0, loudness }, data.0)
     }
 
     /// Whether a sound of this type matters to any receiver on any map. Can be called from any thread.

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
+use hammerite_core::playback::Room;
 use hammerite_core::route::Route;
 
+use crate::results::room::HammeriteAudioRoom;
 use crate::results::route::HammeriteAudioRoute;
 use crate::support::arguments;
 use crate::world::map_handle::MapHandle;
@@ -31,9 +33,29 @@ impl HammeriteAudioMixer {
     ) -> Gd<HammeriteAudioRoute> {
         HammeriteAudioRoute::wrap(self.find_route(from, to, max_distance).unwrap_or_else(Route::nowhere))
     }
+
+    /// The room round `position`, as the colliders and the doors stand now. Never null. Each call casts about 1,200 rays.
+    #[func]
+    fn get_room(&self, position: Vector3) -> Gd<HammeriteAudioRoom> {
+        let (room, volume) = self.find_room(position).unwrap_or((Room::OUTDOORS, 0.0));
+        HammeriteAudioRoom::wrap(room, volume)
+    }
 }
 
 impl HammeriteAudioMixer {
+    /// With its volume. None, with a message, if the question is refused.
+    fn find_room(&self, position: Vector3) -> Option<(Room, f32)> {
+        let position = arguments::position("get_room()'s position", position)?;
+        self.map.with(|map| {
+            if !map.prepare_answer() {
+                return None;
+            }
+            let level = map.host.level.as_ref()?;
+            let room = level.room_at(position, map.acoustics.absorption);
+            Some((room, level.volume_of(&room, position)))
+        })?
+    }
+
     /// None, with a message, if the question is refused.
     fn find_route(&self, from: Vector3, to: Vector3, max_distance: f64) -> Option<Arc<Route>> {
         let from = arguments::position("get_route()'s from", from)?;
