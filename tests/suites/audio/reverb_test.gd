@@ -45,7 +45,6 @@ func test_the_tail_in_shoeboxes_from_a_closet_to_a_hall_decays_as_sabine_says():
 		camera.position = Vector3(0.3 * size.x, 1.6, 0.3 * size.z)
 		var sabine := Shoebox.sabine(size, 0.2)
 		var tail := await tail_of_burst(Vector3(0.7 * size.x, 0, 0.6 * size.z), sabine)
-		print("TAIL ", size, " ", tail.decay_seconds(), " ", sabine, " ", tail.peak())
 		check_near(tail.decay_seconds() / sabine, 1.0, 0.3, str(size))
 		check_near(tail.balance(), 0.0, 3.0, "all round")
 		walls.map(func(wall): wall.free())
@@ -142,12 +141,10 @@ func test_a_walk_through_a_house_past_a_radio_has_no_click_and_no_leap():
 				camera.position = camera.position.move_toward(stop, 0.05)
 				await wait_for_mixer(0.0, 1)
 		walks.append(await end_recording(0.1))
-	print("WALK ", walks[0].sharpest_bend(), " ", walks[0].peak())
 	check(walks[0].sharpest_bend() < 0.01 * walks[0].peak(), "a click")
 	var levels := []
 	for tenth in int(walks[1].seconds() * 10.0):
 		levels.append(walks[1].part(0.1 * tenth, 0.1 * tenth + 0.1).decibels())
-	print("WALK ", levels.map(func(x): return snappedf(x, 0.1)))
 	for index in range(1, levels.size()):
 		check_near(levels[index], levels[index - 1], 1.5, "a leap after %d tenths of a second" % index)
 	check(levels.max() > levels[0] + 10.0)

@@ -12,6 +12,12 @@ class Counter:
 	func _start(_from):
 		pass
 
+	func _stop():
+		pass
+
+	func _is_playing():
+		return true
+
 	func _mix(_buffer, _rate, frames):
 		sizes[frames] = true
 		return frames

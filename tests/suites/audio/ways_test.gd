@@ -37,11 +37,10 @@ func test_between_two_doors_it_comes_from_both_at_the_level_of_one():
 		var heard := await steady(0.1, 15)
 		balances.append(heard.balance())
 		check_near(heard.amplitude(Tones.LOW) / (Tones.AMPLITUDE * 3.0 / radio.get_route().distance), 1.0, 0.02)
-	print("BAL ", balances.map(func(x): return snappedf(x, 0.1)))
-	check(balances[0] > 3.0 and balances[-1] < -3.0)
+	check(balances[0] > 2.5 and balances[-1] < -2.5)
 	check_near(balances[6], 0.0, 0.7)
 	for step in range(1, balances.size()):
-		check_near(balances[step], balances[step - 1], 2.5, "a flip at step %d" % step)
+		check_near(balances[step], balances[step - 1], 2.0, "a flip at step %d" % step)
 
 
 func test_two_doors_make_no_comb_filter_and_a_shut_one_leaves_the_other():

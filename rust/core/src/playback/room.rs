@@ -81,8 +81,16 @@ impl Room {
             };
             // The first ray does not start on a surface, so it is no free path.
             let (mut from, mut paths) = (origin, Vec::with_capacity(BOUNCES));
+            let mut was_hidden = false;
             while paths.len() < BOUNCES {
                 let hit = from + direction * surface.distance;
+                // A walk that stays out of sight has strayed through a doorway, and would measure the next room.
+                let is_hidden = !paths.is_empty() && !is_in_sight(origin, hit, cast);
+                if is_hidden && was_hidden {
+                    paths.pop();
+                    break;
+                }
+                was_hidden = is_hidden;
                 extent = extent.max(hit.distance(point));
                 from = hit + (surface.normal - direction) * (1e-3 + rounding_at(hit));
                 direction = diffuse(surface.normal, &mut random);
@@ -102,7 +110,9 @@ impl Room {
         let mut cubes = 0.0;
         for direction in sphere(VOLUME_RAYS) {
             let mut inside = cast(origin, direction);
-            inside.take_if(|hit| hit.distance > self.longest_path && is_through_doorway(origin, direction, hit, cast));
+            inside.take_if(|hit| {
+                hit.distance > self.longest_path && is_through_doorway(origin, direction, hit.distance, cast)
+            });
             cubes += inside.map_or(self.mean_free_path, |surface| surface.distance).powi(3);
         }
         4.0 / 3.0 * PI * cubes / VOLUME_RAYS as f32
@@ -147,14 +157,23 @@ fn with_elbow_room(mut point: Vec3, cast: &mut Cast) -> Vec3 {
     point
 }
 
-/// Whether a long ray is the only one of its parallels to get so far. In a wide and low hall they all do.
-fn is_through_doorway(origin: Vec3, direction: Vec3, hit: &Surface, cast: &mut Cast) -> bool {
+/// Whether a long ray has left the room, and does not merely run along a corridor or through a wide and low hall.
+fn is_through_doorway(origin: Vec3, direction: Vec3, length: f32, cast: &mut Cast) -> bool {
     let side = direction.cross(Vec3::Y).normalize_or(Vec3::X);
+    let mut free = |from: Vec3, way: Vec3| cast(from, way).map_or(f32::INFINITY, |hit| hit.distance);
+    let width = free(origin, side) + free(origin, -side);
+    if width < 2.0 * DOORWAY_WIDTH {
+        let far = origin + direction * 0.75 * length;
+        return free(far, side) + free(far, -side) > 2.0 * width;
+    }
+    // In a hall, a parallel ray gets as far.
     [side, -side].into_iter().all(|side| {
-        let is_blocked = cast(origin, side).is_some_and(|wall| wall.distance <= DOORWAY_WIDTH);
-        is_blocked
-            || cast(origin + side * DOORWAY_WIDTH, direction).is_some_and(|other| other.distance < hit.distance / 2.0)
+        free(origin, side) <= DOORWAY_WIDTH || free(origin + side * DOORWAY_WIDTH, direction) < length / 2.0
     })
+}
+
+fn is_in_sight(from: Vec3, to: Vec3, cast: &mut Cast) -> bool {
+    cast(from, (to - from).normalize_or(Vec3::Y)).is_none_or(|hit| hit.distance > 0.98 * from.distance(to))
 }
 
 /// Evenly spread directions: a Fibonacci lattice.

@@ -34,7 +34,7 @@ impl HammeriteAudioMixer {
         HammeriteAudioRoute::wrap(self.find_route(from, to, max_distance).unwrap_or_else(Route::nowhere))
     }
 
-    /// The room round `position`, as the colliders and the doors stand now. Never null. Each call casts about 1,200 rays.
+    /// The room round `position`, as the colliders and the doors stand now. Never null. Each call casts about 1,500 rays.
     #[func]
     fn get_room(&self, position: Vector3) -> Gd<HammeriteAudioRoom> {
         let (room, volume) = self.find_room(position).unwrap_or((Room::OUTDOORS, 0.0));
