@@ -40,10 +40,10 @@ func run() -> void:
 	await _on_a_large_map()
 
 
-## 52 by 52 rooms of 8 m, whose mesh has 35,000 polygons.
+## 57 by 57 rooms of 8 m, whose mesh has 35,000 polygons.
 func _on_a_large_map() -> void:
 	var level := TestLevel.new(self)
-	var side := 52
+	var side := 57
 	for y: float in [0.0, TestLevel.STOREY]:
 		level.slab(Rect2(0, 0, side * 8, side * 8), y)
 	var rectangles: Array[Rect2] = []

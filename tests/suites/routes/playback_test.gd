@@ -61,6 +61,16 @@ func test_a_still_emitter_asks_again_only_when_something_changes():
 		check_eq(await routes_in(100), 1, str(change))
 
 
+func test_a_far_door_renews_no_route():
+	level.room(Rect2(300, 0, 20, 10))
+	var door := level.portal(Vector2(310, 5))
+	radio(NEXT_ROOM)
+	await ticks(60)
+	for openness in [0.5, 0.0]:
+		door.openness = openness
+		check_eq(await routes_in(30), 0)
+
+
 func test_an_emitter_that_cannot_be_heard_asks_for_none():
 	var far := radio(NEXT_ROOM, 5.0)
 	radio(NEXT_ROOM).volume_linear = 0.0

@@ -13,6 +13,12 @@ const START_ALLOWANCE: usize = 8;
 /// The work of a route round a corner or two, and how many metres such a route spans.
 const ORDINARY_WORK: f32 = 1000.0;
 const ORDINARY_DISTANCE: f32 = 12.5;
+/// Each metre of a route past this length adds so much work.
+const ORDINARY_LENGTH: f32 = 20.0;
+const TIGHTENING_WORK_PER_METER: f32 = 80.0;
+/// A second way takes two routes. Such searches get this share of a tick's work, and two may come at once.
+const SECOND_WAY_WORK: f32 = 2.0 * ORDINARY_WORK;
+const SECOND_WAY_SHARE: f32 = 0.15;
 /// A route that takes more work than this is dear.
 const DEAR_WORK: f32 = 3.0 * ORDINARY_WORK;
 /// Dear routes of sounds that play already may take this many times the work of the budget's ordinary ones.
@@ -72,6 +78,11 @@ pub fn expected_work(distance: f32) -> f32 {
     ORDINARY_WORK * (distance / ORDINARY_DISTANCE).powi(2).max(1.0)
 }
 
+/// The work of pulling a route of this length tight round its corners, which the router does not count.
+pub fn tightening_work(length: f32) -> f32 {
+    TIGHTENING_WORK_PER_METER * (length - ORDINARY_LENGTH).max(0.0)
+}
+
 /// Ordinary routes go by their number. Dear ones run up a debt of work, and the next must wait until it is paid off.
 #[derive(Default)]
 pub struct RouteBudget {
@@ -79,14 +90,14 @@ pub struct RouteBudget {
     credit: f32,
     /// The work of this tick's ordinary routes that is not charged.
     free_work: f32,
-    /// The same as `credit` for second ways, which neither hold up routes nor wait for them.
-    second_way_credit: f32,
+    /// The work of second ways that is yet to be made up. They neither hold up routes nor wait for them.
+    second_way_debt: f32,
 }
 
 impl RouteBudget {
     /// Whether `choose` has work to do even with no claims.
     pub fn is_in_debt(&self) -> bool {
-        self.credit < 0.0 || self.second_way_credit <= 0.0
+        self.credit < 0.0 || self.second_way_debt > 0.0
     }
 
     /// Once a tick: keeps the claims to serve now, nearest first. Waiting counts as coming nearer, so that none waits for
@@ -96,7 +107,7 @@ impl RouteBudget {
         let has_starts = claims.iter().any(|claim| claim.waited.is_none());
         let income = tick_work * if has_starts { START_ALLOWANCE as f32 } else { UPDATE_ALLOWANCE };
         self.credit = self.credit.clamp(-MAX_DEBT_TICKS * tick_work, 0.0) + income;
-        self.second_way_credit = self.second_way_credit.clamp(-MAX_DEBT_TICKS * tick_work, 0.0) + tick_work;
+        self.second_way_debt = (self.second_way_debt - SECOND_WAY_SHARE * tick_work).max(0.0);
         self.free_work = 0.0;
 
         claims.sort_by(|a, b| a.rank().total_cmp(&b.rank()));
@@ -132,11 +143,11 @@ impl RouteBudget {
     }
 
     pub fn affords_second_way(&self) -> bool {
-        self.second_way_credit > 0.0
+        self.second_way_debt <= SECOND_WAY_WORK
     }
 
     pub fn pay_for_second_way(&mut self, work: f32) {
-        self.second_way_credit -= work.max(2.0 * ORDINARY_WORK);
+        self.second_way_debt += work.clamp(SECOND_WAY_WORK, 10.0 * SECOND_WAY_WORK);
     }
 }
 

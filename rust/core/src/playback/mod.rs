@@ -15,7 +15,7 @@ mod surfaces;
 mod tank;
 
 pub use attenuation::{Attenuation, AttenuationModel, thud_gain};
-pub use budget::{RouteBudget, RouteClaim, RouteQuery, expected_work};
+pub use budget::{RouteBudget, RouteClaim, RouteQuery, expected_work, tightening_work};
 pub use doppler::{Velocity, doppler_pitch};
 pub use reverb::Reverb;
 pub use ringing::Ringing;

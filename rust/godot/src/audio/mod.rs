@@ -6,6 +6,7 @@
 //! the audio thread. While rooms ring, the muffler also feeds the `tanks` of the rooms that `room_cache` has measured.
 
 pub mod emitter;
+pub mod entry;
 mod guard_source;
 mod lifecycle;
 pub mod looping;
@@ -20,6 +21,7 @@ pub mod project;
 mod room_cache;
 mod route_cache;
 mod route_search;
+mod route_turns;
 pub mod scheduler;
 pub mod settings;
 mod shared_parameters;
@@ -28,6 +30,7 @@ mod state;
 mod stream_parameters;
 mod stream_reader;
 mod tanks;
+mod telling_guards;
 mod tracking;
 mod update;
 mod viewport_state;

@@ -6,8 +6,8 @@ use super::neighbourhood::LevelStamp;
 use super::route_search::Found;
 use crate::world::map_handle::MapHandle;
 
-/// A route that took more work than this is not worth a second search.
-const MAX_WORK_FOR_SECOND_WAY: f32 = 20_000.0;
+/// A longer route is faint, and too dear and too rough to be searched again for a rival. In metres.
+const MAX_LENGTH_FOR_SECOND_WAY: f32 = 50.0;
 
 #[derive(Default)]
 pub struct RouteCache(Option<Cached>);
@@ -17,7 +17,7 @@ struct Cached {
     /// Of the route, blended with its second way. None when no sound gets through.
     shape: Option<RouteShape>,
     second_way: Option<SecondWay>,
-    /// Updates for which it has wanted its second way sought. None once that is done.
+    /// How often it has claimed a search for its second way. None once that is done.
     waited_for_second_way: Option<u64>,
     /// Updates since the sound, the ear or the level ceased to match the query.
     age: u64,
@@ -69,7 +69,7 @@ impl RouteCache {
         let old = self.0.take();
         let (mut second_way, mut waited_for_second_way) = (None, None);
         if let Some(route) =
-            found.route.as_ref().filter(|_| !found.is_straight() && found.work < MAX_WORK_FOR_SECOND_WAY)
+            found.route.as_ref().filter(|route| !found.is_straight() && route.length < MAX_LENGTH_FOR_SECOND_WAY)
         {
             waited_for_second_way = Some(old.as_ref().and_then(|old| old.waited_for_second_way).unwrap_or(0));
             second_way = old.and_then(|old| old.second_way?.carried_over(RouteShape::of(&old.found.route?), route));
@@ -77,11 +77,7 @@ impl RouteCache {
         self.0.insert(Cached { found, shape: None, second_way, waited_for_second_way, age: 0, waited: 0 }).blend();
     }
 
-    pub fn wants_second_way(&self) -> bool {
-        self.0.as_ref().is_some_and(|cached| cached.waited_for_second_way.is_some())
-    }
-
-    /// Call it once in each update. Some if its second way is still to be sought.
+    /// Some if its second way is still to be sought.
     pub fn claim_second_way<T>(&mut self, sound: T) -> Option<RouteClaim<T>> {
         let Cached { found, waited_for_second_way, .. } = self.0.as_mut()?;
         let waited = waited_for_second_way.as_mut()?;

@@ -1,6 +1,6 @@
 //! The routes from many sounds to the player's ear, by one search that starts at the ear.
 
-use hammerite_core::playback::{RouteQuery, SECOND_WAY_MARGIN, expected_work};
+use hammerite_core::playback::{RouteQuery, SECOND_WAY_MARGIN, expected_work, tightening_work};
 use hammerite_core::route::{Ear, Request, Route};
 
 use super::neighbourhood::{LevelStamp, Neighbourhood};
@@ -44,12 +44,14 @@ pub fn search(map: &mut Map, stamp: LevelStamp, queries: &[RouteQuery]) -> Vec<F
         if let Some(route) = &mut route {
             route.points.reverse();
         }
-        let has_thud = map.acoustics.wall_bleed > 0.0 && !is_straight(&query, route.as_ref());
+        let is_direct = is_straight(&query, route.as_ref());
+        let has_thud = map.acoustics.wall_bleed > 0.0 && !is_direct;
+        let bent_length = route.as_ref().filter(|_| !is_direct).map_or(0.0, |route| route.length);
         let radius = route.as_ref().map_or(query.reach, |route| route.distance + SECOND_WAY_MARGIN);
         found.push(Found {
             query,
             walls: if has_thud { level.walls_for_thud(query.source, query.ear) } else { 0 },
-            work: work * weight(&query, route.as_ref()) / all_weights.max(1.0),
+            work: work * weight(&query, route.as_ref()) / all_weights.max(1.0) + tightening_work(bent_length),
             neighbourhood: Neighbourhood::new(level, stamp, query.ear, radius),
             route,
         });

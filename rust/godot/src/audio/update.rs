@@ -7,9 +7,9 @@ use hammerite_core::playback::{Ringing, RouteClaim, RouteQuery, Sends, Tone, Vel
 use hammerite_core::route::Route;
 
 use super::emitter::Emitter;
+use super::entry::{Reach, Steps};
 use super::muffler::MAX_RATE;
 use super::route_cache::RouteCache;
-use super::scheduler::{Reach, Steps};
 use super::speaker::{Pose, Speaker};
 use super::tanks;
 use super::tracking::{Heard, Location};
@@ -130,7 +130,7 @@ impl Steps for Emitter {
         let has_finished = speaker.retire_voices();
         if speaker.has_cues() || speaker.has_ending_voices() {
             self.shared.wake();
-        } else if self.tracking.is_route_stale(viewport) || self.tracking.route.wants_second_way() {
+        } else if self.tracking.is_route_stale(viewport) {
             self.shared.nudge();
         }
         let is_over = !self.has_playback();

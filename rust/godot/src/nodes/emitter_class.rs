@@ -35,8 +35,8 @@ macro_rules! class_with_settings {
         }
 
         #[godot_dyn]
-        impl $crate::audio::scheduler::Scheduled for $class {
-            fn steps(&mut self) -> &mut dyn $crate::audio::scheduler::Steps {
+        impl $crate::audio::entry::Scheduled for $class {
+            fn steps(&mut self) -> &mut dyn $crate::audio::entry::Steps {
                 &mut self.emitter
             }
         }

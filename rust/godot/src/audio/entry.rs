@@ -1,0 +1,89 @@
+//! A playing emitter as the scheduler sees it.
+
+use std::rc::Weak;
+use std::sync::Arc;
+
+use glam::Vec3;
+use godot::prelude::*;
+use hammerite_core::playback::{RouteClaim, RouteQuery};
+
+use super::route_cache::RouteCache;
+use super::shared_parameters::SharedParameters;
+use super::viewport_state::ViewportState;
+
+/// An emitter this many metres away gets half the turns of one at the ear.
+const HALF_TURNS_DISTANCE: f32 = 8.0;
+
+/// The steps of a playing emitter's tick, in their order.
+pub trait Steps {
+    /// Brings the emitter's source on the map up to date.
+    fn update_guards(&mut self);
+    /// Finds where the sound is, and whether it is in range of the player's ear.
+    fn locate(&mut self, viewport: &ViewportState) -> Reach;
+    /// Some if the sound is audible and its route is out of date. `index` goes into the claim.
+    fn claim_route(&mut self, viewport: &ViewportState, index: usize) -> Option<RouteClaim<(usize, RouteQuery)>>;
+    /// For the routes and second ways that the budget allows.
+    fn route_cache(&mut self) -> &mut RouteCache;
+    /// Sets the gain, muffling, pitch and reverb, and moves the hidden player to where the sound seems to be.
+    fn steer(&mut self, viewport: &mut ViewportState, seconds: f32);
+    /// Starts and ends voices. Returns whether one has played to its end.
+    fn run_voices(&mut self, viewport: &ViewportState) -> bool;
+}
+
+/// A node with an emitter in it.
+pub trait Scheduled {
+    fn steps(&mut self) -> &mut dyn Steps;
+}
+
+/// Whether a change to the ear or to the level can matter to an emitter.
+#[derive(Clone, Copy)]
+pub enum Reach {
+    /// It can, while there is an ear.
+    Near { distance: f32 },
+    /// Only once the ear is inside this sphere.
+    Within { center: Vec3, radius: f32 },
+    /// It cannot: the emitter has nothing to play.
+    Nowhere,
+}
+
+pub type ScheduledNode = DynGd<Node, dyn Scheduled>;
+
+pub struct Entry {
+    pub node: ScheduledNode,
+    pub slot: Weak<()>,
+    pub shared: Arc<SharedParameters>,
+    pub viewport: InstanceId,
+    pub reach: Reach,
+    /// For how many ticks a move has waited for its turn, this one included.
+    pub waited: u32,
+    /// It has had a new route since its second way was last sought.
+    pub may_want_second_way: bool,
+}
+
+impl Entry {
+    pub fn has_slot(&self) -> bool {
+        self.slot.strong_count() > 0
+    }
+
+    /// None if the emitter has left the loop within this tick.
+    pub fn with_emitter<R>(&mut self, work: impl FnOnce(&mut dyn Steps) -> R) -> Option<R> {
+        if self.has_slot() { Some(work(self.node.dyn_bind_mut().steps())) } else { None }
+    }
+
+    /// The highest gets its turn first.
+    pub fn urgency(&self) -> f32 {
+        let distance = if let Reach::Near { distance } = self.reach { distance } else { 0.0 };
+        self.waited as f32 / (distance + HALF_TURNS_DISTANCE)
+    }
+
+    /// Whether the sound, the ear or the level has moved in a way that can matter.
+    pub fn has_moved(&self, viewport: &ViewportState) -> bool {
+        let is_in_reach = || match (viewport.ear_position(), self.reach) {
+            (None, _) | (_, Reach::Nowhere) => false,
+            (Some(_), Reach::Near { .. }) => true,
+            (Some(ear), Reach::Within { center, radius }) => center.distance(ear) < radius,
+        };
+        let changes = viewport.changes;
+        self.shared.take_nudged() || ((changes.ear || changes.level) && is_in_reach())
+    }
+}
