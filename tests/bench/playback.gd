@@ -21,6 +21,7 @@ func run() -> void:
 	_camera.position = house.random_point(1.6)
 
 	var shares: Array[float] = []
+	var still: Array[float] = []
 	var medians: Array[float] = []
 	var worst: Array[float] = []
 	for kind: StringName in [&"AudioStreamPlayer3D", &"HammeriteAudioEmitter3D"]:
@@ -28,12 +29,14 @@ func run() -> void:
 		await _time_ticks(120, 0.0)
 		shares.append(_share_of_audio_thread())
 		players += _play(kind, places.slice(64))
-		await _time_ticks(120, 0.0)
+		await _time_ticks(600, 0.0)
+		still.append((await _time_ticks(120, 0.0))[60])
 		var times := await _time_ticks(600, 0.05)
 		medians.append(times[times.size() / 2])
 		worst.append(times[-1])
 		await _free(players)
 	print("%-44s %13.1f%% %13.1f%%" % (["64 voices with reverb, of the audio thread"] + shares))
+	print("%-44s %11.2f ms %11.2f ms" % (["200 sounds and a still ear, median tick"] + still))
 	print("%-44s %11.2f ms %11.2f ms" % (["200 sounds and a walking ear, median tick"] + medians))
 	print("%-44s %11.2f ms %11.2f ms" % (["the same, worst tick"] + worst))
 	house.free()
