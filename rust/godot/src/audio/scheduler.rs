@@ -1,17 +1,20 @@
-//! The one loop that drives every playing emitter. One for which nothing has changed costs it two reads of memory.
+//! The one loop that drives every playing emitter. One for which nothing has changed costs it a few reads of memory.
 
 use std::cell::{Cell, RefCell};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::Vec3;
 use godot::classes::{Engine, Viewport};
 use godot::prelude::*;
-use hammerite_core::playback::{RouteClaim, choose};
 
-use super::project;
+use super::entry::{Entry, Reach, ScheduledNode};
+use super::route_turns::{renew_routes, seek_second_ways};
 use super::shared_parameters::SharedParameters;
 use super::viewport_state::ViewportState;
+use super::{one_shot, tanks};
+
+/// So many emitters follow a move in one tick. Of more, the furthest take turns.
+const MAX_MOVES_PER_TICK: usize = 32;
 
 thread_local! {
     static SCHEDULER: RefCell<Scheduler> = RefCell::default();
@@ -21,50 +24,9 @@ thread_local! {
     static CONNECTED: Cell<Option<InstanceId>> = const { Cell::new(None) };
 }
 
-/// The steps of a playing emitter's tick, in their order.
-pub trait Steps {
-    /// Brings the emitter's source on the map up to date.
-    fn update_guards(&mut self);
-    /// Finds where the sound is, and whether it is in range of the player's ear.
-    fn locate(&mut self, viewport: &ViewportState) -> Reach;
-    /// Some if the sound is audible and its route is out of date. `index` goes into the claim.
-    fn claim_route(&mut self, viewport: &ViewportState, index: usize) -> Option<RouteClaim<usize>>;
-    fn renew_route(&mut self, viewport: &ViewportState);
-    /// Sets the gain, muffling and pitch, and moves the hidden player to where the sound seems to be.
-    fn steer(&mut self, viewport: &ViewportState, seconds: f32);
-    /// Starts and ends voices. Returns whether one has played to its end.
-    fn run_voices(&mut self, viewport: &ViewportState) -> bool;
-}
-
-/// A node with an emitter in it.
-pub trait Scheduled {
-    fn steps(&mut self) -> &mut dyn Steps;
-}
-
-/// Whether a change to the ear or to the level can matter to an emitter.
-#[derive(Clone, Copy)]
-pub enum Reach {
-    /// It can, while there is an ear.
-    Anywhere,
-    /// Only once the ear is inside this sphere.
-    Within { center: Vec3, radius: f32 },
-    /// It cannot: the emitter has nothing to play.
-    Nowhere,
-}
-
 /// An emitter is in the loop for as long as it keeps this. Since it keeps it in a field, it cannot be in there dead.
 pub struct Slot {
     _token: Rc<()>,
-}
-
-type ScheduledNode = DynGd<Node, dyn Scheduled>;
-
-struct Entry {
-    node: ScheduledNode,
-    slot: Weak<()>,
-    shared: Arc<SharedParameters>,
-    viewport: InstanceId,
-    reach: Reach,
 }
 
 #[derive(Default)]
@@ -81,8 +43,15 @@ pub fn join(node: Gd<Node>, shared: Arc<SharedParameters>) -> Option<Slot> {
         tree.connect("physics_frame", &Callable::from_fn("hammerite_audio_playback", |_| on_physics_frame()));
     }
     let token = Rc::new(());
-    let entry =
-        Entry { node: node.try_dynify().ok()?, slot: Rc::downgrade(&token), shared, viewport, reach: Reach::Anywhere };
+    let entry = Entry {
+        node: node.try_dynify().ok()?,
+        slot: Rc::downgrade(&token),
+        shared,
+        viewport,
+        reach: Reach::Nowhere,
+        waited: 0,
+        may_want_second_way: false,
+    };
     JOINING.with_borrow_mut(|joining| joining.push(entry));
     Some(Slot { _token: token })
 }
@@ -93,7 +62,9 @@ pub fn shut_down() {
 
 fn on_physics_frame() {
     let seconds = 1.0 / Engine::singleton().get_physics_ticks_per_second() as f32;
-    for mut node in SCHEDULER.with_borrow_mut(|scheduler| scheduler.tick(seconds)) {
+    let finished = SCHEDULER.with_borrow_mut(|scheduler| scheduler.tick(seconds));
+    tanks::tend();
+    for mut node in finished {
         // An earlier handler may have freed it.
         if node.is_instance_valid() {
             node.emit_signal("finished", &[]);
@@ -108,29 +79,29 @@ impl Scheduler {
         self.update_viewports(seconds);
         let due = self.find_due();
 
-        let mut claims = Vec::new();
-        for &(index, viewport) in &due {
-            let (entry, viewport) = (&mut self.entries[index], &self.viewports[viewport]);
+        let mut claims: Vec<_> = self.viewports.iter().map(|_| Vec::new()).collect();
+        for &(index, at) in &due {
+            let (entry, viewport) = (&mut self.entries[index], &self.viewports[at]);
             let reach = entry.with_emitter(|emitter| {
                 emitter.update_guards();
                 let reach = emitter.locate(viewport);
-                claims.extend(emitter.claim_route(viewport, index));
+                claims[at].extend(emitter.claim_route(viewport, index));
                 reach
             });
             entry.reach = reach.unwrap_or(Reach::Nowhere);
         }
-        if !claims.is_empty() {
-            choose(&mut claims, project::routes_per_tick());
+        one_shot::keep_to_limit();
+        for (at, claims) in claims.into_iter().enumerate() {
+            renew_routes(&mut self.entries, &mut self.viewports[at], claims);
+            seek_second_ways(&mut self.entries, &mut self.viewports[at]);
         }
 
         let mut finished = Vec::new();
-        for (index, viewport) in due {
-            let (entry, viewport) = (&mut self.entries[index], &self.viewports[viewport]);
+        for (index, at) in due {
+            let (entry, viewport) = (&mut self.entries[index], &mut self.viewports[at]);
+            let ticks = std::mem::take(&mut entry.waited).max(1);
             let has_finished = entry.with_emitter(|emitter| {
-                if claims.iter().any(|claim| claim.sound == index) {
-                    emitter.renew_route(viewport);
-                }
-                emitter.steer(viewport, seconds);
+                emitter.steer(viewport, seconds * ticks as f32);
                 emitter.run_voices(viewport)
             });
             if has_finished == Some(true) {
@@ -155,9 +126,12 @@ impl Scheduler {
     }
 
     fn update_viewports(&mut self, seconds: f32) {
-        self.viewports.retain(|viewport| !self.entries.is_empty() && viewport.is_in_tree());
+        // While a tank rings, the next footstep is likely to need the same rooms.
+        let is_needed = !self.entries.is_empty() || tanks::are_any_open();
+        self.viewports.retain(|viewport| is_needed && viewport.is_in_tree());
         for viewport in &mut self.viewports {
             viewport.update(seconds);
+            viewport.follow_ear_room();
         }
     }
 
@@ -168,35 +142,23 @@ impl Scheduler {
         if !self.entries.is_empty() {
             self.entries[self.ticks % self.entries.len()].shared.wake();
         }
-        let mut due = Vec::new();
-        for (index, entry) in self.entries.iter().enumerate() {
-            if let Some(at) = self.viewports.iter().position(|viewport| viewport.id() == entry.viewport)
-                && entry.is_due(&self.viewports[at])
-            {
+        let (mut due, mut moved) = (Vec::new(), Vec::new());
+        for (index, entry) in self.entries.iter_mut().enumerate() {
+            let Some(at) = self.viewports.iter().position(|viewport| viewport.id() == entry.viewport) else { continue };
+            if entry.has_moved(&self.viewports[at]) || entry.waited > 0 {
+                entry.waited += 1;
+            }
+            if entry.shared.take_awake() || self.viewports[at].changes.everything {
                 due.push((index, at));
+            } else if entry.waited > 0 {
+                moved.push((entry.urgency(), index, at));
             }
         }
+        if moved.len() > MAX_MOVES_PER_TICK {
+            moved.select_nth_unstable_by(MAX_MOVES_PER_TICK, |a, b| b.0.total_cmp(&a.0));
+            moved.truncate(MAX_MOVES_PER_TICK);
+        }
+        due.extend(moved.into_iter().map(|(_, index, at)| (index, at)));
         due
-    }
-}
-
-impl Entry {
-    fn has_slot(&self) -> bool {
-        self.slot.strong_count() > 0
-    }
-
-    /// None if the emitter has left the loop within this tick.
-    fn with_emitter<R>(&mut self, work: impl FnOnce(&mut dyn Steps) -> R) -> Option<R> {
-        if self.has_slot() { Some(work(self.node.dyn_bind_mut().steps())) } else { None }
-    }
-
-    fn is_due(&self, viewport: &ViewportState) -> bool {
-        let is_in_reach = || match (viewport.ear_position(), self.reach) {
-            (None, _) | (_, Reach::Nowhere) => false,
-            (Some(_), Reach::Anywhere) => true,
-            (Some(ear), Reach::Within { center, radius }) => center.distance(ear) < radius,
-        };
-        let changes = viewport.changes;
-        self.shared.take_awake() || changes.everything || ((changes.ear || changes.level) && is_in_reach())
     }
 }
