@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use hammerite_core::hearing::{
     Acuity, Hearing, Host, ListenerId, ListenerSettings, Origin, Overflow, SoundType, Verdict, Whose, masking,
 };
-use hammerite_core::route::{Request, Route};
+use hammerite_core::route::{Conditions, Request, Route};
 
 type Perception = hammerite_core::hearing::Perception<&'static str, ()>;
 
@@ -30,14 +30,22 @@ impl Host for OpenAir {
         Origin::default()
     }
 
-    fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {
+    fn routes_under(&mut self, requests: &[Request], _: &mut Conditions) -> Vec<Option<Route>> {
         requests
             .iter()
             .flat_map(|request| request.ears.iter().map(|ear| Some(Route::straight(request.sound, ear.position))))
             .collect()
     }
 
-    fn level_version(&self) -> u64 {
+    fn conditions(&self) -> Conditions {
+        Conditions::default()
+    }
+
+    fn are_doors_as_in(&self, _: &Conditions) -> bool {
+        true
+    }
+
+    fn version_near(&mut self, _: Vec3, _: f32) -> u64 {
         0
     }
 
@@ -65,7 +73,7 @@ fn hear(seed: u64, emitter: Option<u64>, turns: &[Vec<(Vec3, f32)>]) -> Vec<Perc
             hearing.report(&mut OpenAir, hearing.new_sound("step", position, loudness, origin));
         }
         hearing.advance(&mut OpenAir, 0.5);
-        perceptions.extend(hearing.tick(&mut OpenAir, Whose::Everyone).into_iter().flat_map(|turn| turn.perceptions));
+        perceptions.extend(hearing.tick(&mut OpenAir, Whose::Everyone));
     }
     perceptions
 }
@@ -232,7 +240,7 @@ fn the_questions_and_the_turns_agree_with_a_plain_list_of_guards() {
 
             hearing.report(&mut OpenAir, sound);
             let in_the_tick: Vec<_> =
-                hearing.tick(&mut OpenAir, Whose::Everyone).iter().map(|turn| turn.listener).collect();
+                hearing.tick(&mut OpenAir, Whose::Everyone).iter().map(|heard| heard.listener).collect();
             for guard in &guards {
                 let by_hand = !hearing.tick(&mut OpenAir, Whose::Only(guard.id)).is_empty();
                 let expected = (hears(guard) && !guard.is_manual, hears(guard) && guard.is_manual);

@@ -2,40 +2,59 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::host::{Host, SoundOf};
-use super::listener::{Listener, ListenerId, ListenerSettings};
+use super::listener::{Listener, ListenerSettings};
+use super::perception::ListenerId;
+use super::round::{Addressed, Pair};
 use super::sound::Origin;
-use super::state::{Addressed, Hearing};
+use super::state::Hearing;
 use super::verdict::Verdict;
 use crate::route::Ear;
 
-/// Finds the listeners of one mode that the sound could reach if nothing were in its way.
+/// Routes of reported sounds are kept only for more listeners than this. A few are cheap to find again, and the
+/// level then also notices a collider that the game has switched off in this very frame.
+const FEW_LISTENERS: usize = 4;
+/// They are kept for this many seconds, since the level's version does not show every edit.
+const MAX_ROUTE_AGE: f64 = 2.0;
+
+/// Finds the listeners of one mode that sounds from one point could reach if nothing were in their way.
 pub fn address<H: Host>(
     hearing: &mut Hearing<H>,
     host: &mut H,
-    sound: Arc<SoundOf<H>>,
+    sounds: SmallVec<[Arc<SoundOf<H>>; 1]>,
     is_manual: bool,
-) -> Addressed<H> {
-    let mut listeners = Vec::new();
-    let consider = |(id, listener): (ListenerId, &Listener<H>)| {
-        if listener.settings.is_manual != is_manual {
-            return;
+) -> Option<Addressed<H>> {
+    let mut pairs = Vec::new();
+    for sound in &sounds {
+        let consider = |(id, listener): (ListenerId, &Listener<H>)| {
+            if listener.settings.is_manual != is_manual {
+                return;
+            }
+            match ear_for(host, hearing.moment, listener, sound) {
+                Ok(ear) => pairs.push(Pair { sound: sound.clone(), listener: id, serial: listener.serial, ear }),
+                Err(Miss::OutOfRange { .. }) => hearing.stats.out_of_range += 1,
+                Err(_) => {}
+            }
+        };
+        // A playing emitter's masking is looked up when a listener needs it, so only its subscribers get its sounds.
+        if sound.sound_type.background && sound.source.is_none() {
+            hearing.listeners.active().for_each(consider);
+        } else {
+            hearing.listeners.subscribers(&sound.type_name).for_each(consider);
         }
-        match ear_for(host, hearing.moment, listener, &sound) {
-            Ok(ear) => listeners.push((id, ear)),
-            Err(Miss::OutOfRange { .. }) => hearing.stats.out_of_range += 1,
-            Err(_) => {}
-        }
-    };
-    // A playing emitter's masking is looked up when a listener needs it, so only its subscribers get its sounds.
-    if sound.sound_type.background && sound.source.is_none() {
-        hearing.listeners.active().for_each(consider);
-    } else {
-        hearing.listeners.subscribers(&sound.type_name).for_each(consider);
     }
-    Addressed { sound, listeners }
+    if pairs.is_empty() {
+        return None;
+    }
+    pairs.sort_by_key(|pair| pair.serial);
+    let max_route_age = if sounds.iter().all(|sound| sound.source.is_some()) {
+        Some(f64::INFINITY)
+    } else {
+        pairs.chunk_by(|a, b| a.serial == b.serial).nth(FEW_LISTENERS).map(|_| MAX_ROUTE_AGE)
+    };
+    Some(Addressed { sounds, pairs: pairs.into(), max_route_age, is_cover_checked: false })
 }
 
 /// Why no route is looked for.
@@ -46,29 +65,16 @@ pub enum Miss {
     IgnoredGroup,
 }
 
-/// The rule of range and ownership. The ear that it returns has `reach` as its limit.
-///
-/// `origin` is called only for a sound in range.
-pub fn admit<'a, Name: PartialEq + 'a>(
-    settings: &ListenerSettings<Name>,
-    ear: Vec3,
-    sound: Vec3,
-    reach: f32,
-    origin: impl FnOnce() -> &'a Origin<Name>,
-) -> Result<Ear, Miss> {
-    let distance = ear.distance(sound);
+/// The rule of range and ownership, for a listener where it is now. The ear has the sound's reach as its limit.
+pub fn ear_for<H: Host>(host: &mut H, moment: u64, listener: &Listener<H>, sound: &SoundOf<H>) -> Result<Ear, Miss> {
+    let position = listener.position(host, moment).ok_or(Miss::Nowhere)?;
+    let reach = sound.sound_type.reach(sound.loudness, listener.settings.sensitivity_to(&sound.type_name));
+    let distance = position.distance(sound.position);
     if distance >= reach {
         return Err(Miss::OutOfRange { distance, reach });
     }
-    check_origin(settings, origin())?;
-    Ok(Ear { position: ear, limit: reach })
-}
-
-/// `admit`, for a listener where it is now.
-pub fn ear_for<H: Host>(host: &mut H, moment: u64, listener: &Listener<H>, sound: &SoundOf<H>) -> Result<Ear, Miss> {
-    let ear = listener.position(host, moment).ok_or(Miss::Nowhere)?;
-    let reach = sound.sound_type.reach(sound.loudness, listener.settings.acuity.sensitivity);
-    admit(&listener.settings, ear, sound.position, reach, || &sound.origin)
+    check_origin(&listener.settings, &sound.type_name, &sound.origin)?;
+    Ok(Ear { position, limit: reach })
 }
 
 /// `ear_for`, for any listener and in words. Of several reasons it gives the one that coming nearer would not mend.
@@ -81,7 +87,8 @@ pub fn ear_or_verdict<H: Host>(
     if !listener.types.contains(&sound.type_name) {
         return Err(Verdict::NotSubscribed { name: sound.sound_type.name.clone() });
     }
-    let ear = check_origin(&listener.settings, &sound.origin).and_then(|()| ear_for(host, moment, listener, sound));
+    let ear = check_origin(&listener.settings, &sound.type_name, &sound.origin)
+        .and_then(|()| ear_for(host, moment, listener, sound));
     ear.map_err(|miss| match miss {
         Miss::Nowhere => Verdict::Nowhere,
         Miss::OutOfRange { distance, reach } => Verdict::OutOfRange { distance, reach },
@@ -90,10 +97,16 @@ pub fn ear_or_verdict<H: Host>(
     })
 }
 
-fn check_origin<Name: PartialEq>(settings: &ListenerSettings<Name>, origin: &Origin<Name>) -> Result<(), Miss> {
+pub fn check_origin<Name: PartialEq>(
+    settings: &ListenerSettings<Name>,
+    type_name: &Name,
+    origin: &Origin<Name>,
+) -> Result<(), Miss> {
     if origin.lineage.iter().any(|node| settings.own_nodes.contains(node)) {
         Err(Miss::Own)
-    } else if settings.ignored_groups.iter().any(|group| origin.groups.contains(group)) {
+    } else if settings.ignored_groups.iter().any(|group| origin.groups.contains(group))
+        && !settings.never_ignored_types.contains(type_name)
+    {
         Err(Miss::IgnoredGroup)
     } else {
         Ok(())

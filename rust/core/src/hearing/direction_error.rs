@@ -13,16 +13,17 @@ const DRIFT: f32 = 0.12;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DirectionError {
     /// Of the direction, about the vertical.
-    turn: f32,
+    pub turn: f32,
     /// Of the estimated position, on the floor plan.
-    shift: Vec2,
+    pub shift: Vec2,
 }
 
 /// One listener's source of errors.
+#[derive(Clone)]
 pub struct DirectionErrors {
-    rng: Rng,
+    pub rng: Rng,
     /// By emitter: the last error, and the time at which it was made.
-    series: FxHashMap<u64, (DirectionError, f64)>,
+    pub series: FxHashMap<u64, (DirectionError, f64)>,
 }
 
 impl DirectionErrors {

@@ -5,17 +5,24 @@ use std::hash::Hash;
 
 use glam::{Vec2, Vec3};
 
+use super::perception::Perception;
 use super::sound::{Origin, Sound};
-use crate::route::{Ear, Request, Route};
+use crate::route::{Conditions, Ear, Request, Route};
 
 pub const MAX_SOUNDS_IN_A_TICK: usize = 4096;
 pub const MAX_WAITING_SOUNDS: usize = 1024;
 
-/// A limit that was passed. The strongest sounds were kept.
+/// A limit that was passed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Overflow {
+    /// The strongest sounds were kept.
     SoundsInATick,
+    /// The strongest sounds were kept.
     WaitingSounds,
+    /// Hearing fell too far behind, and caught up whatever that cost.
+    Backlog,
+    /// The level took so long to get its floor that the oldest sounds were dropped.
+    WaitForFloor,
 }
 
 pub trait Host {
@@ -34,12 +41,20 @@ pub trait Host {
     /// Finding the groups is slow, so they are asked for only while some listener ignores one.
     fn origin(&mut self, node: &Self::Node, with_groups: bool) -> Origin<Self::Name>;
     /// One answer for each ear of each request, in order.
-    fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>>;
-    /// Changes whenever a route may have.
-    fn level_version(&self) -> u64;
+    fn routes_under(&mut self, requests: &[Request], conditions: &mut Conditions) -> Vec<Option<Route>>;
+    /// The doors as they stand now, for routes that may be found in a later tick.
+    fn conditions(&self) -> Conditions;
+    fn are_doors_as_in(&self, conditions: &Conditions) -> bool;
+    /// Changes whenever a route that stays within `radius` of `center` may have.
+    fn version_near(&mut self, center: Vec3, radius: f32) -> u64;
     /// A point on the sound's floor, toward `offset`.
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3;
     fn overflowed(&mut self, limit: Overflow);
+
+    /// With the doors as they stand now.
+    fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {
+        self.routes_under(requests, &mut Conditions::default())
+    }
 
     /// The route from one sound to one ear.
     fn route(&mut self, sound: Vec3, ear: Ear) -> Option<Route> {
@@ -48,3 +63,4 @@ pub trait Host {
 }
 
 pub type SoundOf<H> = Sound<<H as Host>::Name, <H as Host>::Data>;
+pub type PerceptionOf<H> = Perception<<H as Host>::Name, <H as Host>::Data>;

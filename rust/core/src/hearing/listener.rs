@@ -8,15 +8,10 @@ use smallvec::SmallVec;
 
 use super::direction_error::DirectionErrors;
 use super::host::{Host, MAX_WAITING_SOUNDS, Overflow, SoundOf};
-use super::memory::Memory;
+use super::memory::{Memory, Span};
 use super::moment::CachedPosition;
 use super::sound::{SoundType, keep_first};
 use crate::route::Route;
-
-slotmap::new_key_type! {
-    /// The id of a listener that has been removed is never valid again.
-    pub struct ListenerId;
-}
 
 /// How well a listener hears.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,9 +37,25 @@ pub struct ListenerSettings<Name> {
     /// Sounds wait for a turn that the game asks for, instead of for the next tick.
     pub is_manual: bool,
     pub memory_seconds: f64,
+    /// Above 0, a listener in manual mode remembers for so many turns, and not for `memory_seconds`.
+    pub memory_turns: u64,
+    /// The number of its own node, by which a saved state knows it.
+    pub node_number: u64,
     /// A sound is the listener's own if its lineage holds one of these.
     pub own_nodes: SmallVec<[u64; 2]>,
     pub ignored_groups: SmallVec<[Name; 2]>,
+    /// The types that are heard from `ignored_groups` too.
+    pub never_ignored_types: Vec<Name>,
+    /// Each multiplies the sensitivity for one type.
+    pub type_sensitivity: Vec<(Name, f32)>,
+}
+
+impl<Name: PartialEq> ListenerSettings<Name> {
+    pub fn sensitivity_to(&self, type_name: &Name) -> f32 {
+        let factor =
+            self.type_sensitivity.iter().find(|(name, _)| name == type_name).map_or(1.0, |&(_, factor)| factor);
+        self.acuity.sensitivity * factor
+    }
 }
 
 impl<Name> Default for ListenerSettings<Name> {
@@ -53,8 +64,12 @@ impl<Name> Default for ListenerSettings<Name> {
             acuity: Acuity::default(),
             is_manual: false,
             memory_seconds: 5.0,
+            memory_turns: 0,
+            node_number: 0,
             own_nodes: SmallVec::new(),
             ignored_groups: SmallVec::new(),
+            never_ignored_types: Vec::new(),
+            type_sensitivity: Vec::new(),
         }
     }
 }
@@ -100,6 +115,8 @@ pub struct Listener<H: Host> {
     pub arrivals: Vec<Arrival<H>>,
     pub lingering: Vec<Lingering>,
     pub memory: Memory<H::Remembered>,
+    /// Sounds with a lower number are no longer for it, wherever they wait.
+    pub first_awaited: u64,
     position: CachedPosition,
 }
 
@@ -114,6 +131,7 @@ impl<H: Host> Listener<H> {
             arrivals: Vec::new(),
             lingering: Vec::new(),
             memory: Memory::default(),
+            first_awaited: 0,
             position: CachedPosition::default(),
         }
     }
@@ -139,7 +157,21 @@ impl<H: Host> Listener<H> {
         }
     }
 
-    pub fn drop_waiting_sounds(&mut self) {
+    pub fn awaits(&self, sound: &SoundOf<H>) -> bool {
+        sound.number >= self.first_awaited
+    }
+
+    pub fn memory_span(&self) -> Span {
+        if self.settings.is_manual && self.settings.memory_turns > 0 {
+            Span::Turns(self.settings.memory_turns)
+        } else {
+            Span::Seconds(self.settings.memory_seconds)
+        }
+    }
+
+    /// Also those that wait elsewhere, if their number is under `first_awaited`.
+    pub fn drop_waiting_sounds(&mut self, first_awaited: u64) {
+        self.first_awaited = self.first_awaited.max(first_awaited);
         self.arrivals = Vec::new();
         self.lingering = Vec::new();
     }

@@ -7,8 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use slotmap::SlotMap;
 
 use super::direction_error::DirectionErrors;
-use super::host::Host;
-use super::listener::{Acuity, Listener, ListenerId, ListenerSettings};
+use super::host::{Host, PerceptionOf};
+use super::listener::{Acuity, Listener, ListenerSettings};
+use super::perception::ListenerId;
 
 /// So many listen at once. Further ones wait for room, and get it in the order in which they were added.
 pub const MAX_LISTENERS: usize = 65_536;
@@ -34,6 +35,8 @@ pub struct Listeners<H: Host> {
     departed: IdSet,
     /// Those whose memory is not empty.
     remembering: IdSet,
+    /// The sounds with a lower number than this have been addressed.
+    pub(super) first_unaddressed: u64,
 }
 
 impl<H: Host> Default for Listeners<H> {
@@ -48,6 +51,7 @@ impl<H: Host> Default for Listeners<H> {
             expectant: BTreeMap::new(),
             departed: IdSet::default(),
             remembering: IdSet::default(),
+            first_unaddressed: 0,
         }
     }
 }
@@ -55,6 +59,12 @@ impl<H: Host> Default for Listeners<H> {
 impl<H: Host> Listeners<H> {
     pub fn configure(&mut self, id: ListenerId, settings: ListenerSettings<H::Name>) {
         self.edit(id, |listener| listener.settings = settings);
+    }
+
+    pub fn set_type_sensitivity(&mut self, id: ListenerId, factors: Vec<(H::Name, f32)>) {
+        if let Some(listener) = self.all.get_mut(id) {
+            listener.settings.type_sensitivity = factors;
+        }
     }
 
     /// Replaces the listener's types.
@@ -70,9 +80,10 @@ impl<H: Host> Listeners<H> {
 
     /// It drops the sounds that wait for it, and keeps its memory.
     pub fn switch_off(&mut self, id: ListenerId) {
+        let first_awaited = self.first_unaddressed;
         self.edit(id, |listener| {
             listener.node = None;
-            listener.drop_waiting_sounds();
+            listener.drop_waiting_sounds(first_awaited);
         });
     }
 
@@ -94,13 +105,20 @@ impl<H: Host> Listeners<H> {
         self.get_active(id)?.node.as_ref()
     }
 
+    /// None if the listener has stopped listening since, or has forgotten the sound.
+    pub fn node_for(&self, perception: &PerceptionOf<H>) -> Option<&H::Node> {
+        self.get_active(perception.listener).filter(|listener| listener.awaits(&perception.sound))?.node.as_ref()
+    }
+
     /// Of those that listen now.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Option<&H::Node>> + Clone {
         self.active.iter().map(|&id| self.node(id))
     }
 
-    pub fn acuity(&self, id: ListenerId) -> Option<Acuity> {
-        Some(self.all.get(id)?.settings.acuity)
+    /// With its sensitivity to this type.
+    pub fn acuity(&self, id: ListenerId, type_name: &H::Name) -> Option<Acuity> {
+        let settings = &self.all.get(id)?.settings;
+        Some(Acuity { sensitivity: settings.sensitivity_to(type_name), ..settings.acuity })
     }
 
     /// Whether an `Origin` needs its groups.
@@ -119,12 +137,22 @@ impl<H: Host> Listeners<H> {
     /// Newest first, and strongest first within a turn.
     pub fn recall(&self, id: ListenerId, now: f64) -> impl Iterator<Item = &H::Remembered> {
         let listener = self.all.get(id).into_iter();
-        listener.flat_map(move |listener| listener.memory.recall(now, listener.settings.memory_seconds))
+        listener.flat_map(move |listener| listener.memory.recall(now, listener.memory_span()))
     }
 
     /// Empties every memory, for a map whose time will never pass again.
     pub fn forget_everything(&mut self) {
-        self.expire_memories(f64::INFINITY);
+        for id in self.remembering.drain(..) {
+            self.all[id].memory.clear();
+        }
+    }
+
+    /// Empties its memory, and drops the sounds for it whose number is under `first_awaited`.
+    pub(super) fn forget(&mut self, id: ListenerId, first_awaited: u64) {
+        if let Some(listener) = self.all.get_mut(id) {
+            listener.memory.clear();
+            listener.drop_waiting_sounds(first_awaited);
+        }
     }
 
     pub(super) fn add(&mut self, serial: u64, seed: u64) -> ListenerId {
@@ -191,15 +219,15 @@ impl<H: Host> Listeners<H> {
     pub(super) fn expire_memories(&mut self, now: f64) {
         self.remembering.retain(|&id| {
             let listener = &mut self.all[id];
-            listener.memory.expire(now, listener.settings.memory_seconds);
-            !listener.memory.is_empty()
+            listener.memory.expire(now, listener.memory_span());
+            !listener.memory.entries.is_empty()
         });
     }
 
     pub(super) fn drop_sounds_of_departed(&mut self) {
         for id in self.departed.drain(..) {
             if let Some(listener) = self.all.get_mut(id).filter(|listener| listener.node.is_none()) {
-                listener.drop_waiting_sounds();
+                listener.drop_waiting_sounds(self.first_unaddressed);
             }
         }
     }

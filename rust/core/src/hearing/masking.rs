@@ -1,50 +1,83 @@
 //! The third step: the sounds that have come to a listener, and all else that sounds there, mask each other.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use super::address::admit;
+use glam::Vec3;
+
+use super::address::check_origin;
 use super::host::{Host, MAX_WAITING_SOUNDS};
-use super::listener::{Arrival, Lingering, Listener, ListenerId};
+use super::listener::{Arrival, Lingering, Listener};
 pub use super::masking_level::mask;
 use super::masking_level::{Masked, MaskingLevel};
-use super::measure::travel_time;
-use super::source::KnownRoute;
+use super::noise_levels::{NoiseLevels, Place};
+use super::perception::ListenerId;
+use super::round::{Round, Turn, TurnBatch};
+use super::route_cache::End;
+use super::scene::{Noise, Scene};
 use super::state::Hearing;
 use super::trace;
 
-/// Takes the arrivals that are due, and returns those of the listener's types, strongest first, with what is left.
-pub(super) fn mask_arrivals<H: Host>(
+/// Takes the arrivals that are due for each listener, and notes what else may mask them.
+pub(super) fn begin_turns<H: Host>(
     hearing: &mut Hearing<H>,
     host: &mut H,
-    id: ListenerId,
-) -> Vec<(Arrival<H>, Masked)> {
-    let Some(listener) = hearing.listeners.get_active_mut(id) else { return Vec::new() };
-    listener.trim_arrivals(host, MAX_WAITING_SOUNDS);
-    let mut level = level_of_arrivals(listener, hearing.ambient_noise, hearing.now);
-    let mut arrived = take_due_arrivals(listener, hearing.now);
-    leave_lingering(listener, &arrived, hearing.now);
-    arrived.retain(|arrival| listener.types.contains(&arrival.sound.type_name));
-    let min_strength = listener.settings.acuity.min_strength;
-    if !arrived.is_empty() {
-        hearing.stats.routes += add_sources(hearing, host, id, &mut level);
+    round: &Round<H>,
+    listeners: impl IntoIterator<Item = ListenerId>,
+) -> TurnBatch<H> {
+    let (scene, mut batch) = (&round.scene, TurnBatch::default());
+    for id in listeners {
+        let Some(listener) = hearing.listeners.get_active_mut(id) else { continue };
+        listener.trim_arrivals(host, MAX_WAITING_SOUNDS);
+        let level = level_of_arrivals(listener, scene.ambient_noise, scene.time);
+        let mut arrivals = take_due_arrivals(listener, scene.time);
+        leave_lingering(listener, &arrivals, scene.time);
+        arrivals.retain(|arrival| listener.types.contains(&arrival.sound.type_name));
+        if !arrivals.is_empty() {
+            let ear = match &round.ears {
+                Some(ears) => ears.get(id).copied(),
+                None if scene.has_maskers() => listener.position(host, hearing.moment),
+                None => None,
+            };
+            // A noise changes nothing for a sound unless it is stronger than that, and than what masks it already.
+            let to_beat = |arrival: &Arrival<H>| arrival.strength.max(level.against(arrival.sound.source).strength);
+            let floor = arrivals.iter().map(to_beat).fold(f32::INFINITY, f32::min);
+            batch.turns.push_back(Turn { listener: id, arrivals, place: batch.noise.levels.len() });
+            match ear {
+                Some(ear) => _ = add_ear(&mut batch.noise, host, scene, listener, (ear, level), floor),
+                None => batch.noise.levels.push(level),
+            }
+        }
+        // Sounds that are still travelling get a later turn.
+        hearing.listeners.expect_sounds(id);
     }
-    let mut masked = Vec::with_capacity(arrived.len());
-    for arrival in arrived {
+    batch.noise.arrange();
+    batch
+}
+
+/// The turn's sounds, strongest first, with what is left of each beside `level`.
+pub(super) fn mask_turn<H: Host>(
+    hearing: &mut Hearing<H>,
+    turn: Turn<H>,
+    level: &MaskingLevel,
+) -> Vec<(Arrival<H>, Masked)> {
+    let Some(listener) = hearing.listeners.get_active(turn.listener) else { return Vec::new() };
+    let min_strength = listener.settings.acuity.min_strength;
+    let mut masked = Vec::with_capacity(turn.arrivals.len());
+    for arrival in turn.arrivals {
         let masker = level.against(arrival.sound.source);
         let result = masker.apply(arrival.strength, min_strength);
         if let Masked::Heard { .. } = result {
             hearing.stats.heard += 1;
         } else {
             hearing.stats.drowned += 1;
-            trace::note_drowned(hearing, id, &arrival, masker);
+            trace::note_drowned(hearing, turn.listener, &arrival, masker, min_strength);
         }
         masked.push((arrival, result));
     }
     masked
 }
 
-/// All that masks for the listener but the playing emitters.
+/// All that masks for the listener but the playing emitters and the areas.
 pub(super) fn level_of_arrivals<H: Host>(listener: &Listener<H>, ambient_noise: f32, now: f64) -> MaskingLevel {
     let mut level = MaskingLevel::new(ambient_noise);
     for lingering in &listener.lingering {
@@ -60,43 +93,41 @@ pub(super) fn level_of_arrivals<H: Host>(listener: &Listener<H>, ambient_noise: 
     level
 }
 
-/// Adds the playing emitters that mask for the listener. Returns how many routes that took.
-pub(super) fn add_sources<H: Host>(
-    hearing: &mut Hearing<H>,
+/// Adds an ear at which `level` is known to sound, with the playing emitters and the areas that may exceed `floor` there.
+pub(super) fn add_ear<H: Host>(
+    levels: &mut NoiseLevels,
     host: &mut H,
-    id: ListenerId,
-    level: &mut MaskingLevel,
-) -> u64 {
-    let Some(listener) = hearing.listeners.get_active(id) else { return 0 };
-    let (moment, with_groups) = (hearing.moment, hearing.listeners.any_ignores_groups());
-    let level_version = host.level_version();
-    let mut searches = 0;
-    for (&source_id, source) in &mut hearing.sources {
-        if !source.sound_type.masks || !listener.minds(&source.settings.type_name, &source.sound_type) {
-            continue;
-        }
-        let (Some(from), Some(to)) = (source.position(host, moment), listener.position(host, moment)) else { continue };
-        let loudness = source.settings.loudness;
-        let reach = source.sound_type.reach(loudness, listener.settings.acuity.sensitivity);
-        let Ok(ear) = admit(&listener.settings, to, from, reach, || source.origin(host, moment, with_groups)) else {
-            continue;
-        };
-        let route = if let Some(known) = source.known_route(id, from, ear, level_version) {
-            known.route.clone()
-        } else {
-            let route = host.route(from, ear).map(Arc::new);
-            source.note_route(id, KnownRoute { from, to: ear, level_version, route: route.clone() });
-            searches += 1;
-            route
-        };
-        if let Some(route) = route
-            && listener.has_arrived(source.started_at + travel_time(&route, hearing.speed_of_sound), hearing.now)
-            && let Some(strength) = source.sound_type.arrival_strength(loudness, reach, route.distance)
-        {
-            level.add(strength, &source.sound_type, Some(source_id));
-        }
+    scene: &Scene<H>,
+    listener: &Listener<H>,
+    (ear, level): (Vec3, MaskingLevel),
+    floor: f32,
+) -> Place {
+    let place = levels.add_place(level, End::Listener(listener.serial), ear, floor);
+    let place = Place { waits_for_travel: !listener.settings.is_manual, ..place };
+    for noise in &scene.emitters {
+        add_masker(levels, host, listener, place, noise);
     }
-    searches
+    for (id, area) in &scene.areas {
+        levels.add_area(place, *id, area);
+    }
+    place
+}
+
+/// Adds the noise if it masks for the listener.
+pub(super) fn add_masker<H: Host>(
+    levels: &mut NoiseLevels,
+    host: &mut H,
+    listener: &Listener<H>,
+    place: Place,
+    noise: &Noise<H>,
+) {
+    let Noise { type_name, sound_type, .. } = noise;
+    let reach = sound_type.reach(noise.loudness, listener.settings.sensitivity_to(type_name));
+    levels.add_noise(place, noise, reach, || {
+        sound_type.masks
+            && listener.minds(type_name, sound_type)
+            && check_origin(&listener.settings, type_name, noise.origin(host)).is_ok()
+    });
 }
 
 /// Strongest first.

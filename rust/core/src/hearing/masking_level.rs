@@ -30,6 +30,16 @@ pub enum Masked {
     Drowned,
 }
 
+impl Masked {
+    /// What is left, if the sound is heard.
+    pub fn heard(self) -> Option<f32> {
+        match self {
+            Self::Heard { left } => Some(left),
+            Self::TooWeak { .. } | Self::Drowned => None,
+        }
+    }
+}
+
 /// Something that masks at an ear.
 #[derive(Clone, Default)]
 pub struct Masker {
@@ -53,11 +63,12 @@ impl Masker {
         match self.apply(arrival, min_strength) {
             Masked::Heard { left } => Verdict::Heard { arrival, left, distance, reach },
             Masked::TooWeak { left } => Verdict::TooWeak { arrival, left, min_strength },
-            Masked::Drowned => {
-                let name = self.sound_type.as_ref().map_or("the ambient noise", |sound_type| &sound_type.name);
-                Verdict::Drowned { arrival, masker: name.into(), masker_strength: self.strength }
-            }
+            Masked::Drowned => Verdict::Drowned { arrival, masker: self.name(), masker_strength: self.strength },
         }
+    }
+
+    pub fn name(&self) -> String {
+        self.sound_type.as_ref().map_or("the ambient noise", |sound_type| &sound_type.name).into()
     }
 }
 
@@ -74,8 +85,15 @@ impl MaskingLevel {
         Self { strongest: ambient.clone(), runner_up: ambient }
     }
 
+    /// `raise`, if the type masks.
     pub fn add(&mut self, strength: f32, sound_type: &Arc<SoundType>, source: Option<SourceId>) {
-        if !sound_type.masks || strength <= self.runner_up.strength {
+        if sound_type.masks {
+            self.raise(strength, sound_type, source);
+        }
+    }
+
+    pub fn raise(&mut self, strength: f32, sound_type: &Arc<SoundType>, source: Option<SourceId>) {
+        if strength <= self.runner_up.strength {
             return;
         }
         let mut masker = Masker { strength, sound_type: Some(sound_type.clone()), source };

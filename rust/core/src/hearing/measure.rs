@@ -2,80 +2,85 @@
 
 use std::sync::Arc;
 
-use super::host::{Host, MAX_WAITING_SOUNDS, SoundOf};
-use super::listener::{Arrival, ListenerId};
-use super::source::KnownRoute;
-use super::state::{Addressed, Hearing};
+use super::cover::find_cover;
+use super::host::{Host, MAX_WAITING_SOUNDS};
+use super::listener::Arrival;
+use super::noise_levels::travel_time;
+use super::round::{Addressed, Pair, Round};
+use super::route_cache::{End, Search};
+use super::state::Hearing;
 use super::trace;
-use crate::route::{Ear, Request, Route};
+use crate::route::{Ear, Route};
 
-/// Sounds are routed this many at a time: enough to share work among them, few enough to bound the memory.
-pub const BATCH: usize = 128;
-
-/// Gives an `Arrival` to each listener that its sound reaches.
-pub fn measure<H: Host>(hearing: &mut Hearing<H>, host: &mut H, batch: &[Addressed<H>]) {
-    let level_version = host.level_version();
-    let mut requests = Vec::with_capacity(batch.len());
-    let mut asked = Vec::new();
-    for Addressed { sound, listeners } in batch {
-        let mut ears = Vec::with_capacity(listeners.len());
-        for &(id, ear) in listeners {
-            let source = sound.source.and_then(|source| hearing.sources.get(&source));
-            if let Some(known) = source.and_then(|source| source.known_route(id, sound.position, ear, level_version)) {
-                let route = known.route.clone();
-                arrive(hearing, host, sound, (id, ear), route);
-            } else {
-                ears.push(ear);
-                asked.push((sound, id, ear));
+/// Gives an `Arrival` to the listeners of about `slice` of the round's pairs, if the sound reaches them. Returns how
+/// many pairs that were.
+pub fn measure<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, slice: usize) -> usize {
+    let mut searches = Vec::new();
+    // Each with the index of its route. Sounds from one point share the route to a listener.
+    let mut pairs: Vec<(Pair<H>, usize)> = Vec::new();
+    let (mut route_count, mut work) = (0, 0);
+    while work < slice
+        && let Some(mut addressed) = round.unmeasured.pop_front()
+    {
+        if !std::mem::replace(&mut addressed.is_cover_checked, true) && round.scene.has_cover() {
+            drop_covered(hearing, host, round, &mut addressed);
+            work += addressed.sounds.len();
+        }
+        let mut ends: Vec<(End, Ear)> = Vec::new();
+        while let Some(pair) = addressed.pairs.pop_front() {
+            match ends.last_mut() {
+                Some((end, ear)) if *end == End::Listener(pair.serial) => ear.limit = ear.limit.max(pair.ear.limit),
+                _ if work >= slice => {
+                    addressed.pairs.push_front(pair);
+                    break;
+                }
+                _ => ends.push((End::Listener(pair.serial), pair.ear)),
             }
+            pairs.push((pair, route_count + ends.len() - 1));
+            work += 1;
         }
-        requests.push(Request { sound: sound.position, ears });
-    }
-    for ((sound, id, ear), route) in asked.into_iter().zip(host.routes(&requests)) {
-        let route = route.map(Arc::new);
-        hearing.stats.routes += 1;
-        if let Some(source) = sound.source.and_then(|source| hearing.sources.get_mut(&source)) {
-            source.note_route(id, KnownRoute { from: sound.position, to: ear, level_version, route: route.clone() });
+        route_count += ends.len();
+        searches.push(Search { from: addressed.sounds[0].position, ends, max_age: addressed.max_route_age });
+        if !addressed.pairs.is_empty() {
+            round.unmeasured.push_front(addressed);
         }
-        arrive(hearing, host, sound, (id, ear), route);
+    }
+
+    let answers = hearing.routes.routes(host, &searches, &mut round.conditions, round.scene.time);
+    for (pair, index) in pairs {
+        let answer = &answers[index];
+        hearing.stats.routes += u64::from(answer.is_new || pair.sound.source.is_none());
+        arrive(hearing, host, pair, answer.route.clone(), round.scene.speed_of_sound);
+    }
+    work
+}
+
+fn drop_covered<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, addressed: &mut Addressed<H>) {
+    for sound in &addressed.sounds {
+        let cover = find_cover(host, &mut hearing.routes, &round.scene, &mut round.cover_conditions, sound);
+        let Some(verdict) = cover else { continue };
+        for pair in addressed.pairs.iter().filter(|pair| Arc::ptr_eq(&pair.sound, sound)) {
+            trace::note_covered(hearing, pair, &verdict);
+        }
+        addressed.pairs.retain(|pair| !Arc::ptr_eq(&pair.sound, sound));
     }
 }
 
-/// Measures the sounds that were addressed to listeners in manual mode.
-pub fn measure_manual_sounds<H: Host>(hearing: &mut Hearing<H>, host: &mut H) {
-    for batch in std::mem::take(&mut hearing.unmeasured).chunks(BATCH) {
-        measure(hearing, host, batch);
-    }
-}
-
-/// The strength at the end of `route`. None if the route is longer than the sound's reach, which is the ear's limit.
-pub fn arrival_strength<H: Host>(sound: &SoundOf<H>, ear: Ear, route: &Route) -> Option<f32> {
-    sound.sound_type.arrival_strength(sound.loudness, ear.limit, route.distance)
-}
-
-/// In seconds.
-pub fn travel_time(route: &Route, speed_of_sound: f32) -> f64 {
-    if speed_of_sound > 0.0 { f64::from(route.length) / f64::from(speed_of_sound) } else { 0.0 }
-}
-
-fn arrive<H: Host>(
-    hearing: &mut Hearing<H>,
-    host: &mut H,
-    sound: &Arc<SoundOf<H>>,
-    (id, ear): (ListenerId, Ear),
-    route: Option<Arc<Route>>,
-) {
-    let strength = route.as_ref().and_then(|route| arrival_strength::<H>(sound, ear, route));
+fn arrive<H: Host>(hearing: &mut Hearing<H>, host: &mut H, pair: Pair<H>, route: Option<Arc<Route>>, speed: f32) {
+    let Pair { sound, listener: id, ear, .. } = pair;
+    let strength = route.as_ref().and_then(|route| sound.sound_type.strength_along(sound.loudness, ear.limit, route));
     let (Some(route), Some(strength)) = (route, strength) else {
-        return trace::note_loss(hearing, host, sound, id, ear);
+        return trace::note_loss(hearing, host, &sound, id, ear);
     };
-    let Some(listener) = hearing.listeners.get_active_mut(id) else { return };
+    let Some(listener) = hearing.listeners.get_active_mut(id).filter(|listener| listener.awaits(&sound)) else {
+        return;
+    };
     if sound.is_repeat && listener.settings.is_manual {
         // Only the newest repeat waits, or a long pause between turns would fill the queue with them.
         listener.arrivals.retain(|old| !(old.sound.is_repeat && old.sound.source == sound.source));
     }
-    let due = sound.made_at + travel_time(&route, hearing.speed_of_sound);
-    listener.arrivals.push(Arrival { sound: sound.clone(), route, strength, reach: ear.limit, due });
+    let due = sound.made_at + travel_time(&route, speed);
+    listener.arrivals.push(Arrival { sound, route, strength, reach: ear.limit, due });
     // Trimming at twice the limit keeps a flood at constant cost for each sound.
     listener.trim_arrivals(host, 2 * MAX_WAITING_SOUNDS);
     if listener.arrivals.len() == 1 {

@@ -4,42 +4,66 @@ use std::collections::VecDeque;
 
 const MAX_REMEMBERED: usize = 256;
 
+/// How long a sound is remembered.
+#[derive(Clone, Copy)]
+pub enum Span {
+    Seconds(f64),
+    Turns(u64),
+}
+
+pub struct Entry<T> {
+    pub sound: T,
+    pub heard_at: f64,
+    /// What `Memory::turns` was when it was heard.
+    pub turn: u64,
+}
+
 pub struct Memory<T> {
-    /// Oldest first, with the time at which each was heard.
-    sounds: VecDeque<(f64, T)>,
+    /// Oldest first.
+    pub entries: VecDeque<Entry<T>>,
+    /// How many turns the game has asked the listener to take.
+    pub turns: u64,
 }
 
 impl<T> Default for Memory<T> {
     fn default() -> Self {
-        Self { sounds: VecDeque::new() }
+        Self { entries: VecDeque::new(), turns: 0 }
     }
 }
 
 impl<T> Memory<T> {
     /// `stronger` is how many sounds of the same turn have been added. They count as newer.
     pub fn add(&mut self, sound: T, now: f64, stronger: usize) {
-        self.sounds.insert(self.sounds.len().saturating_sub(stronger), (now, sound));
-        if self.sounds.len() > MAX_REMEMBERED {
-            self.sounds.pop_front();
+        let entry = Entry { sound, heard_at: now, turn: self.turns };
+        self.entries.insert(self.entries.len().saturating_sub(stronger), entry);
+        if self.entries.len() > MAX_REMEMBERED {
+            self.entries.pop_front();
         }
     }
 
-    /// Drops the sounds that were heard `seconds` or more before `now`.
-    pub fn expire(&mut self, now: f64, seconds: f64) {
-        while self.sounds.front().is_some_and(|(heard_at, _)| now - heard_at >= seconds) {
-            self.sounds.pop_front();
+    /// Drops the sounds that are older than `span`.
+    pub fn expire(&mut self, now: f64, span: Span) {
+        while self.entries.front().is_some_and(|entry| !self.is_within(entry, now, span)) {
+            self.entries.pop_front();
         }
-        if self.sounds.is_empty() {
-            self.sounds.shrink_to_fit();
+        if self.entries.is_empty() {
+            self.entries.shrink_to_fit();
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.sounds.is_empty()
+    pub fn clear(&mut self) {
+        self.entries = VecDeque::new();
     }
 
-    /// The sounds of the last `seconds`, newest first.
-    pub fn recall(&self, now: f64, seconds: f64) -> impl Iterator<Item = &T> {
-        self.sounds.iter().rev().take_while(move |(heard_at, _)| now - heard_at < seconds).map(|(_, sound)| sound)
+    /// The sounds within `span`, newest first.
+    pub fn recall(&self, now: f64, span: Span) -> impl Iterator<Item = &T> {
+        self.entries.iter().rev().take_while(move |entry| self.is_within(entry, now, span)).map(|entry| &entry.sound)
+    }
+
+    fn is_within(&self, entry: &Entry<T>, now: f64, span: Span) -> bool {
+        match span {
+            Span::Seconds(seconds) => now - entry.heard_at < seconds,
+            Span::Turns(turns) => self.turns.saturating_sub(entry.turn) < turns,
+        }
     }
 }

@@ -1,11 +1,15 @@
 //! Who hears what.
 //!
 //! A reported sound waits in the `queue`. The `tick` takes it through `address`, `measure`, `masking` and `direction`,
-//! and the `questions` and the `trace` reuse those steps. The other files hold the data that the steps work on.
+//! and the `questions` and the `trace` reuse those steps. The sounds of one tick form a `round`, which can be worked
+//! in slices over several ticks. The other files hold the data that the steps work on.
 
 mod address;
+mod area;
+mod cover;
 mod direction;
 mod direction_error;
+mod exposure;
 mod host;
 mod listener;
 mod listeners;
@@ -14,8 +18,13 @@ mod masking_level;
 mod measure;
 mod memory;
 mod moment;
+mod noise_levels;
+mod perception;
 mod questions;
 mod queue;
+mod round;
+mod route_cache;
+mod scene;
 mod sound;
 mod source;
 mod state;
@@ -23,12 +32,14 @@ mod tick;
 mod trace;
 mod verdict;
 
-pub use direction::Perception;
+pub use area::{AreaShape, NoiseArea, Volume};
+pub use exposure::{Cover, Earshot, Exposure};
 pub use host::{Host, MAX_SOUNDS_IN_A_TICK, MAX_WAITING_SOUNDS, Overflow};
-pub use listener::{Acuity, ListenerId, ListenerSettings};
+pub use listener::{Acuity, ListenerSettings};
 pub use listeners::{Listeners, MAX_LISTENERS};
+pub use perception::{ListenerId, Perception};
 pub use sound::{LARGEST, Origin, Sound, SoundType, SourceId};
 pub use source::SourceSettings;
 pub use state::{Hearing, Stats};
-pub use tick::{Turn, Whose};
+pub use tick::{Step, Whose};
 pub use verdict::{Outcome, Verdict};

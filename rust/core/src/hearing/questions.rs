@@ -1,95 +1,196 @@
 //! Questions about sounds that are not made. They take the tick's steps, and change nothing that a game can see.
 
+use std::sync::Arc;
+
+use glam::Vec3;
+
 use super::address::{ear_for, ear_or_verdict};
-use super::host::{Host, SoundOf};
-use super::listener::{Acuity, ListenerId};
-use super::masking::{add_sources, level_of_arrivals};
-use super::masking_level::{Masked, MaskingLevel};
-use super::measure::arrival_strength;
+use super::cover::{find_cover, is_covered};
+use super::direction::perceive;
+use super::host::{Host, PerceptionOf, SoundOf};
+use super::listener::{Acuity, Arrival};
+use super::masking::{add_ear, add_masker, level_of_arrivals};
+use super::masking_level::{Masked, Masker, MaskingLevel};
+use super::noise_levels::NoiseLevels;
+use super::perception::ListenerId;
+use super::route_cache::End;
+use super::scene::Noise;
 use super::sound::SoundType;
 use super::state::Hearing;
 use super::verdict::Verdict;
-use crate::route::{Ear, Request, Route};
+use crate::route::{Conditions, Ear, Request, Route};
+
+/// A listener that would hear a sound.
+struct Hearer {
+    id: ListenerId,
+    route: Route,
+    reach: f32,
+    arrival_strength: f32,
+    left: f32,
+}
 
 impl<H: Host> Hearing<H> {
     /// In the order in which they were added.
     pub fn who_would_hear(&mut self, host: &mut H, sound: &SoundOf<H>) -> Vec<H::Node> {
-        self.moment += 1;
-        let mut in_range = Vec::new();
-        for (id, listener) in self.listeners.subscribers(&sound.type_name) {
-            if let Ok(ear) = ear_for(host, self.moment, listener, sound) {
-                in_range.push((listener.serial, id, ear));
-            }
+        let hearers = self.hearers(host, sound);
+        hearers.iter().filter_map(|hearer| self.listeners.node(hearer.id)).cloned().collect()
+    }
+
+    /// The sound as each of those would get it, strongest first.
+    pub fn preview(&mut self, host: &mut H, sound: SoundOf<H>) -> Vec<PerceptionOf<H>> {
+        let mut hearers = self.hearers(host, &sound);
+        hearers.sort_by(|a, b| b.left.total_cmp(&a.left));
+        let (sound, mut perceptions) = (Arc::new(sound), Vec::new());
+        for Hearer { id, route, reach, arrival_strength: strength, left } in hearers {
+            let Some(listener) = self.listeners.get_active(id) else { continue };
+            let error = listener.errors.clone().next(sound.origin.emitter(), self.now);
+            let arrival = Arrival { sound: sound.clone(), route: Arc::new(route), strength, reach, due: self.now };
+            perceptions.push(perceive(host, (id, listener), arrival, Masked::Heard { left }, error, self.now));
         }
-        in_range.sort_by_key(|&(serial, ..)| serial);
-        let ears = in_range.iter().map(|&(.., ear)| ear).collect();
-        let routes = host.routes(&[Request { sound: sound.position, ears }]);
-        let mut hearers = Vec::new();
-        for ((_, id, ear), route) in in_range.into_iter().zip(routes) {
-            if let Verdict::Heard { .. } = self.judge(host, sound, id, ear, route)
-                && let Some(node) = self.listeners.node(id)
-            {
-                hearers.push(node.clone());
-            }
-        }
-        hearers
+        perceptions
     }
 
     pub fn explain(&mut self, host: &mut H, sound: &SoundOf<H>, id: ListenerId) -> Verdict {
         self.moment += 1;
         let Some(listener) = self.listeners.get_active(id) else { return Verdict::Nowhere };
-        match ear_or_verdict(host, self.moment, listener, sound) {
-            Ok(ear) => {
-                // The search goes past the sound's reach, to tell a long route from none.
-                let route = host.route(sound.position, Ear { limit: f32::INFINITY, ..ear });
-                self.judge(host, sound, id, ear, route)
-            }
-            Err(verdict) => verdict,
+        let (is_manual, min_strength) = (listener.settings.is_manual, listener.settings.acuity.min_strength);
+        let ear = match ear_or_verdict(host, self.moment, listener, sound) {
+            Ok(ear) => ear,
+            Err(verdict) => return verdict,
+        };
+        if let Some(verdict) = self.cover_of(host, sound, is_manual) {
+            return verdict;
         }
+        // The search goes past the sound's reach, to tell a long route from none.
+        let route = host.route(sound.position, Ear { limit: f32::INFINITY, ..ear });
+        let strength = route.as_ref().and_then(|it| sound.sound_type.strength_along(sound.loudness, ear.limit, it));
+        let (Some(route), Some(strength)) = (&route, strength) else {
+            return Verdict::not_arrived(route.as_ref(), ear.limit);
+        };
+        self.maskers(host, &[(id, strength)])[0].verdict(strength, min_strength, route.distance, ear.limit)
     }
 
     /// The strength of the strongest sound that masks for the listener now.
     pub fn noise_level(&mut self, host: &mut H, id: ListenerId) -> f32 {
         self.moment += 1;
-        self.masking_level(host, id).against(None).strength
+        self.maskers(host, &[(id, 0.0)])[0].strength
     }
 
-    /// The strength with which a sound would be heard at the end of a route, against the ambient noise alone.
-    pub fn strength_after(&self, distance: f32, sound_type: &SoundType, loudness: f32, acuity: Acuity) -> Option<f32> {
-        let arrival =
-            sound_type.arrival_strength(loudness, sound_type.reach(loudness, acuity.sensitivity), distance)?;
-        match MaskingLevel::new(self.ambient_noise).against(None).apply(arrival, acuity.min_strength) {
-            Masked::Heard { left } => Some(left),
-            Masked::TooWeak { .. } | Masked::Drowned => None,
+    /// The strength of the strongest background sound, noise area or ambient noise at a point.
+    pub fn noise_at(&mut self, host: &mut H, position: Vec3) -> f32 {
+        let (scene, mut levels) = (self.scene(host, false), NoiseLevels::default());
+        let place = levels.add_place(MaskingLevel::new(scene.ambient_noise), End::Place, position, scene.ambient_noise);
+        for noise in scene.emitters.iter().chain(&scene.lasting) {
+            levels.add_noise(place, noise, noise.reach(), || noise.sound_type.background && noise.sound_type.masks);
         }
+        for (id, area) in &scene.areas {
+            levels.add_area(place, *id, area);
+        }
+        levels.finish(host, &mut self.routes, &scene, &mut Conditions::default())[0].against(None).strength
     }
 
-    /// The steps that follow the search for a route.
-    fn judge(&mut self, host: &mut H, sound: &SoundOf<H>, id: ListenerId, ear: Ear, route: Option<Route>) -> Verdict {
-        let strength = route.as_ref().and_then(|route| arrival_strength::<H>(sound, ear, route));
-        let (Some(route), Some(strength)) = (&route, strength) else {
-            return Verdict::not_arrived(route.as_ref(), ear.limit);
-        };
-        let min_strength = self.listeners.acuity(id).unwrap_or_default().min_strength;
-        self.masking_level(host, id).against(None).verdict(strength, min_strength, route.distance, ear.limit)
-    }
-
-    /// The level that the listener's next turn would have, so with the sounds that still wait for the tick.
-    fn masking_level(&mut self, host: &mut H, id: ListenerId) -> MaskingLevel {
-        let Some(listener) = self.listeners.get_active(id) else { return MaskingLevel::new(0.0) };
-        let mut level = level_of_arrivals(listener, self.ambient_noise, self.now);
-        if !listener.settings.is_manual && self.speed_of_sound == 0.0 {
-            for sound in &self.unaddressed {
-                if listener.minds(&sound.type_name, &sound.sound_type)
-                    && let Ok(ear) = ear_for(host, self.moment, listener, sound)
-                    && let Some(route) = host.route(sound.position, ear)
-                    && let Some(strength) = arrival_strength::<H>(sound, ear, &route)
-                {
-                    level.add(strength, &sound.sound_type, sound.source);
-                }
+    /// At each point, the strength of the strongest of the areas that `counts` accepts, given an id and whether the
+    /// area covers.
+    pub fn area_noise_at(&mut self, host: &mut H, points: &[Vec3], counts: impl Fn(u64, bool) -> bool) -> Vec<f32> {
+        let (scene, mut levels) = (self.scene(host, false), NoiseLevels::default());
+        for &point in points {
+            let place = levels.add_place(MaskingLevel::new(0.0), End::Place, point, 0.0);
+            for (id, area) in scene.areas.iter().filter(|(id, area)| counts(*id, area.sound_type.covers)) {
+                levels.add_area(place, *id, area);
             }
         }
-        add_sources(self, host, id, &mut level);
-        level
+        let levels = levels.finish(host, &mut self.routes, &scene, &mut Conditions::default());
+        levels.iter().map(|level| level.against(None).strength).collect()
+    }
+
+    /// The strength with which a sound would be heard at the end of a route, against the ambient noise, a `cover` where
+    /// it is made and a `noise` at the ear.
+    pub fn strength_after(
+        &self,
+        route: &Route,
+        (sound_type, loudness): (&SoundType, f32),
+        acuity: Acuity,
+        [cover, noise]: [f32; 2],
+    ) -> Option<f32> {
+        if is_covered(sound_type.strength * loudness, cover) {
+            return None;
+        }
+        let arrival = sound_type.strength_along(loudness, sound_type.reach(loudness, acuity.sensitivity), route)?;
+        MaskingLevel::new(self.ambient_noise.max(noise)).against(None).apply(arrival, acuity.min_strength).heard()
+    }
+
+    /// What each listener's next turn would have to stand against, so with the sounds that still wait for the tick. A
+    /// masker may be missed if it is no stronger than the strength that is given with the listener.
+    pub(super) fn maskers(&mut self, host: &mut H, listeners: &[(ListenerId, f32)]) -> Vec<Masker> {
+        if listeners.is_empty() {
+            return Vec::new();
+        }
+        let (scene, mut levels) = (self.scene(host, false), NoiseLevels::default());
+        let waiting: Vec<_> = if self.speed_of_sound == 0.0 {
+            self.unaddressed.iter().map(Noise::of_sound).collect()
+        } else {
+            Vec::new()
+        };
+        for &(id, strength) in listeners {
+            let Some(listener) = self.listeners.get_active(id) else {
+                levels.levels.push(MaskingLevel::new(0.0));
+                continue;
+            };
+            let level = level_of_arrivals(listener, self.ambient_noise, self.now);
+            let Some(ear) = listener.position(host, self.moment) else {
+                levels.levels.push(level);
+                continue;
+            };
+            let floor = strength.max(level.against(None).strength);
+            let place = add_ear(&mut levels, host, &scene, listener, (ear, level), floor);
+            if !listener.settings.is_manual {
+                let awaited = waiting.iter().zip(&self.unaddressed).filter(|(_, sound)| listener.awaits(sound));
+                awaited.for_each(|(noise, _)| add_masker(&mut levels, host, listener, place, noise));
+            }
+        }
+        let levels = levels.finish(host, &mut self.routes, &scene, &mut Conditions::default());
+        levels.iter().map(|level| level.against(None).clone()).collect()
+    }
+
+    fn cover_of(&mut self, host: &mut H, sound: &SoundOf<H>, is_manual: bool) -> Option<Verdict> {
+        let scene = self.scene(host, is_manual);
+        find_cover(host, &mut self.routes, &scene, &mut Conditions::default(), sound)
+    }
+
+    /// In the order in which they were added.
+    fn hearers(&mut self, host: &mut H, sound: &SoundOf<H>) -> Vec<Hearer> {
+        self.moment += 1;
+        let mut in_range = Vec::new();
+        for (id, listener) in self.listeners.subscribers(&sound.type_name) {
+            if let Ok(ear) = ear_for(host, self.moment, listener, sound) {
+                in_range.push((listener.serial, listener.settings.is_manual, id, ear));
+            }
+        }
+        in_range.sort_by_key(|&(serial, ..)| serial);
+        for mode in [false, true] {
+            let is_in_mode = |&(_, is_manual, ..): &(u64, bool, ListenerId, Ear)| is_manual == mode;
+            if in_range.iter().any(is_in_mode) && self.cover_of(host, sound, mode).is_some() {
+                in_range.retain(|listener| !is_in_mode(listener));
+            }
+        }
+
+        let ears = in_range.iter().map(|&(.., ear)| ear).collect();
+        let routes = host.routes(&[Request { sound: sound.position, ears }]);
+        let mut reached = Vec::new();
+        for ((.., id, ear), route) in in_range.into_iter().zip(routes) {
+            if let Some(route) = route
+                && let Some(strength) = sound.sound_type.strength_along(sound.loudness, ear.limit, &route)
+            {
+                reached.push(Hearer { id, route, reach: ear.limit, arrival_strength: strength, left: strength });
+            }
+        }
+
+        let strengths: Vec<_> = reached.iter().map(|hearer| (hearer.id, hearer.arrival_strength)).collect();
+        let maskers = self.maskers(host, &strengths);
+        let mask = |(hearer, masker): (Hearer, Masker)| {
+            let min_strength = self.listeners.get_active(hearer.id)?.settings.acuity.min_strength;
+            Some(Hearer { left: masker.apply(hearer.arrival_strength, min_strength).heard()?, ..hearer })
+        };
+        reached.into_iter().zip(maskers).filter_map(mask).collect()
     }
 }

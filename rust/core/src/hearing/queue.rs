@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
+use smallvec::smallvec;
+
 use super::address::address;
 use super::host::{Host, MAX_SOUNDS_IN_A_TICK, Overflow, SoundOf};
 use super::sound::{Sound, SourceId, keep_first};
 use super::source::{Source, SourceSettings};
 use super::state::Hearing;
 use super::trace;
+
+/// Of the reported sounds that still cover or count as noise, the strongest so many are kept.
+const MAX_LASTING: usize = 256;
 
 impl<H: Host> Hearing<H> {
     /// Counts a sound as ignored if nobody would notice it, so that the game need not even make it. Returns whether
@@ -30,15 +35,17 @@ impl<H: Host> Hearing<H> {
     /// Reports the node's sound now, and again at each interval.
     pub fn start_source(&mut self, host: &mut H, node: H::Node, settings: SourceSettings<H::Name>) -> SourceId {
         self.moment += 1;
-        let id = SourceId(self.next_serial());
         let sound_type = self.sound_type(&settings.type_name);
-        self.sources.insert(id, Source::new(node, settings, sound_type, self.now));
+        let source = Source { node, settings, sound_type, started_at: self.now, reported_at: self.now };
+        self.next_serial();
+        let id = self.new_source_id();
+        self.sources.insert(id, source);
         self.report_source(host, id, false);
         id
     }
 
     pub fn has_unmeasured_sounds(&self) -> bool {
-        !self.unaddressed.is_empty() || self.has_unmeasured_manual_sounds()
+        !self.unaddressed.is_empty() || !self.rounds.is_empty() || self.has_unmeasured_manual_sounds()
     }
 
     pub fn has_unmeasured_manual_sounds(&self) -> bool {
@@ -57,13 +64,14 @@ impl<H: Host> Hearing<H> {
     pub(super) fn trim_queues(&mut self, host: &mut H, tolerated: usize) {
         let kept = MAX_SOUNDS_IN_A_TICK;
         let cut_physics = keep_first(&mut self.unaddressed, kept, tolerated, |a, b| a.stronger_first(b));
-        let cut_manual = keep_first(&mut self.unmeasured, kept, tolerated, |a, b| a.sound.stronger_first(&b.sound));
+        let cut_manual =
+            keep_first(&mut self.unmeasured, kept, tolerated, |a, b| a.sounds[0].stronger_first(&b.sounds[0]));
         if cut_physics || cut_manual {
             host.overflowed(Overflow::SoundsInATick);
         }
     }
 
-    fn report_source(&mut self, host: &mut H, id: SourceId, is_repeat: bool) {
+    pub(super) fn report_source(&mut self, host: &mut H, id: SourceId, is_repeat: bool) {
         let Some(source) = self.sources.get_mut(&id) else { return };
         source.reported_at = self.now;
         let (node, SourceSettings { type_name, loudness, .. }) = (source.node.clone(), source.settings.clone());
@@ -83,13 +91,17 @@ impl<H: Host> Hearing<H> {
             self.stats.ignored += 1;
             return;
         }
-        let sound = Arc::new(sound);
+        let sound = Arc::new(Sound { number: self.next_sound, ..sound });
+        self.next_sound += 1;
+        if sound.source.is_none() && (sound.sound_type.covers || sound.sound_type.background) {
+            self.lasting.push(sound.clone());
+            keep_first(&mut self.lasting, MAX_LASTING, 2 * MAX_LASTING, |a, b| a.stronger_first(b));
+        }
         // A manual listener hears from where it stood when the sound was made, however late its turn comes.
-        if self.listeners.any_is_manual() {
-            let addressed = address(self, host, sound.clone(), true);
-            if !addressed.listeners.is_empty() {
-                self.unmeasured.push(addressed);
-            }
+        if self.listeners.any_is_manual()
+            && let Some(addressed) = address(self, host, smallvec![sound.clone()], true)
+        {
+            self.unmeasured.push(addressed);
         }
         if self.listeners.any_is_in_physics_mode() {
             self.unaddressed.push(sound);

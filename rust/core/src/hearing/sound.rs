@@ -6,6 +6,8 @@ use std::sync::Arc;
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use crate::route::Route;
+
 /// The most that a strength, a range, a loudness or a sensitivity can be, so that their products stay finite.
 pub const LARGEST: f32 = 1e9;
 
@@ -22,6 +24,10 @@ pub struct SoundType {
     /// Whether it masks also for those who do not subscribe to it.
     pub background: bool,
     pub masks: bool,
+    /// Whether it also masks where other sounds are made.
+    pub covers: bool,
+    /// The share of its strength that it loses on a route that is wholly muffled.
+    pub muffling_loss: f32,
     pub caption: String,
 }
 
@@ -35,6 +41,8 @@ impl SoundType {
             duration: 0.25,
             background: false,
             masks: true,
+            covers: false,
+            muffling_loss: 0.0,
             caption: String::new(),
         }
     }
@@ -50,6 +58,30 @@ impl SoundType {
     }
 
     /// The strength at the end of a route; none if the sound does not get that far.
+    pub fn strength_along(&self, loudness: f32, reach: f32, route: &Route) -> Option<f32> {
+        self.muffled_strength(loudness, reach, route.distance, route.muffling)
+    }
+
+    /// `strength_along` a route of this distance and muffling.
+    pub(super) fn muffled_strength(&self, loudness: f32, reach: f32, distance: f32, muffling: f32) -> Option<f32> {
+        let strength = self.arrival_strength(loudness, reach, distance)? * (1.0 - self.muffling_loss * muffling);
+        (strength > 0.0).then_some(strength)
+    }
+
+    /// No route that is longer than this leaves the sound stronger than `strength`.
+    pub(super) fn reach_above(&self, loudness: f32, reach: f32, strength: f32) -> f32 {
+        let full = self.strength * loudness;
+        let share = if self.falloff.is_empty() {
+            if full > strength { 1.0 - strength / full } else { return 0.0 }
+        } else {
+            let Some(last_above) = self.falloff.iter().rposition(|sample| sample * full > strength) else { return 0.0 };
+            (last_above + 1) as f32 / (self.falloff.len() - 1).max(1) as f32
+        };
+        // The margin is for rounding.
+        reach * (share + 1e-4).min(1.0)
+    }
+
+    /// `strength_along` a route of this distance that is not muffled.
     pub fn arrival_strength(&self, loudness: f32, reach: f32, distance: f32) -> Option<f32> {
         let strength =
             if distance < reach { self.strength * loudness * self.falloff_at(distance / reach) } else { 0.0 };
@@ -86,7 +118,7 @@ impl<Name> Origin<Name> {
 }
 
 /// A playing emitter. Later ones have higher numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SourceId(pub(super) u64);
 
 /// One noise, made at one place and time.
@@ -105,13 +137,18 @@ pub struct Sound<Name, Data> {
     pub source: Option<SourceId>,
     /// Whether `source` has made a sound before.
     pub is_repeat: bool,
+    /// Counts a map's sounds in the order of their reports. The highest number for one that is only asked about.
+    pub number: u64,
 }
 
 impl<Name, Data> Sound<Name, Data> {
-    /// By the strength where they are made.
+    /// Where it is made.
+    pub fn strength(&self) -> f32 {
+        self.sound_type.strength * self.loudness
+    }
+
     pub(super) fn stronger_first(&self, other: &Self) -> Ordering {
-        let strength = |sound: &Self| sound.sound_type.strength * sound.loudness;
-        strength(other).total_cmp(&strength(self)).then_with(|| self.tie_break(other))
+        other.strength().total_cmp(&self.strength()).then_with(|| self.tie_break(other))
     }
 
     /// Orders equally strong sounds by what they are, so that the order of the reports makes no difference.

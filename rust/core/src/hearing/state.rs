@@ -1,18 +1,21 @@
 //! All that one map's hearing keeps from tick to tick.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::host::{Host, SoundOf};
-use super::listener::ListenerId;
+use super::area::NoiseArea;
+use super::host::{Host, PerceptionOf, SoundOf};
 use super::listeners::Listeners;
+use super::perception::ListenerId;
+use super::round::{Addressed, Round};
+use super::route_cache::RouteCache;
+use super::scene::{Noise, Scene};
 use super::sound::{Origin, Sound, SoundType, SourceId};
 use super::source::{Source, SourceSettings};
 use super::verdict::Outcome;
-use crate::route::Ear;
 
 /// Totals. The first two count sounds, the others pairs of a sound and a listener.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,13 +28,6 @@ pub struct Stats {
     pub drowned: u64,
 }
 
-/// A sound, and the listeners that it would reach if nothing were in its way.
-pub(super) struct Addressed<H: Host> {
-    pub sound: Arc<SoundOf<H>>,
-    /// Each with where its ear was, and with the sound's reach for it as the ear's limit.
-    pub listeners: Vec<(ListenerId, Ear)>,
-}
-
 pub struct Hearing<H: Host> {
     /// A strength that masks everywhere.
     pub ambient_noise: f32,
@@ -41,18 +37,32 @@ pub struct Hearing<H: Host> {
     /// While it is not `None`, what becomes of each sound is added to it.
     pub trace: Option<Vec<Outcome>>,
     pub listeners: Listeners<H>,
+    /// By an id of the game's choice.
+    pub areas: BTreeMap<u64, Arc<NoiseArea>>,
     pub(super) sources: BTreeMap<SourceId, Source<H>>,
     /// The sounds for the listeners in physics mode, which the next tick addresses.
     pub(super) unaddressed: Vec<Arc<SoundOf<H>>>,
     /// The sounds for the listeners in manual mode, which were addressed when they were made.
     pub(super) unmeasured: Vec<Addressed<H>>,
+    /// The ticks whose sounds have not been worked through, oldest first.
+    pub(super) rounds: VecDeque<Round<H>>,
+    /// What the listeners have got and the game has yet to be told, in order.
+    pub(super) undelivered: VecDeque<PerceptionOf<H>>,
+    /// The reported sounds of covering and background types whose duration is not over.
+    pub(super) lasting: Vec<Arc<SoundOf<H>>>,
+    /// The number of the first sound since a listener in manual mode last took a turn.
+    pub(super) first_of_manual_turn: u64,
+    pub(super) routes: RouteCache,
+    /// The number that the next sound gets.
+    pub(super) next_sound: u64,
     pub(super) now: f64,
     /// Counts the calls from the game, between which nodes may have moved.
     pub(super) moment: u64,
     types: FxHashMap<H::Name, Arc<SoundType>>,
-    seed: u64,
-    /// How many listeners and sources there have been.
-    serials: u64,
+    pub(super) seed: u64,
+    /// How many listeners and sources there have been. A listener's errors depend on it.
+    pub(super) serials: u64,
+    next_source: u64,
 }
 
 impl<H: Host> Default for Hearing<H> {
@@ -63,14 +73,22 @@ impl<H: Host> Default for Hearing<H> {
             stats: Stats::default(),
             trace: None,
             listeners: Listeners::default(),
+            areas: BTreeMap::new(),
             sources: BTreeMap::new(),
             unaddressed: Vec::new(),
             unmeasured: Vec::new(),
+            rounds: VecDeque::new(),
+            undelivered: VecDeque::new(),
+            lasting: Vec::new(),
+            first_of_manual_turn: 0,
+            routes: RouteCache::default(),
+            next_sound: 0,
             now: 0.0,
             moment: 0,
             types: FxHashMap::default(),
             seed: 0,
             serials: 0,
+            next_source: 0,
         }
     }
 }
@@ -102,10 +120,10 @@ impl<H: Host> Hearing<H> {
         self.types.get(name).cloned().unwrap_or_else(|| Arc::new(SoundType::named(name.to_string())))
     }
 
-    /// Whether a sound of the type matters to any listener, to be heard or only to mask.
+    /// Whether a sound of the type matters to any listener, to be heard or only to mask or cover.
     pub fn anyone_hears(&self, name: &H::Name) -> bool {
-        let is_background = || self.types.get(name).is_some_and(|sound_type| sound_type.background);
-        self.listeners.any_is_active() && (self.listeners.has_subscribers(name) || is_background())
+        let is_noise = || self.types.get(name).is_some_and(|sound_type| sound_type.background || sound_type.covers);
+        self.listeners.any_is_active() && (self.listeners.has_subscribers(name) || is_noise())
     }
 
     /// A sound of this moment with no data, to report or to ask about.
@@ -120,6 +138,7 @@ impl<H: Host> Hearing<H> {
             made_at: self.now,
             source: None,
             is_repeat: false,
+            number: u64::MAX,
         }
     }
 
@@ -127,6 +146,11 @@ impl<H: Host> Hearing<H> {
     pub fn add_listener(&mut self) -> ListenerId {
         let serial = self.next_serial();
         self.listeners.add(serial, self.seed)
+    }
+
+    /// Empties the listener's memory, and drops all that has been reported so far and waits for it.
+    pub fn forget(&mut self, id: ListenerId) {
+        self.listeners.forget(id, self.next_sound);
     }
 
     pub fn update_source(&mut self, id: SourceId, settings: SourceSettings<H::Name>) {
@@ -149,9 +173,46 @@ impl<H: Host> Hearing<H> {
     /// For a map that leaves its world: stops every source, and drops the sounds that no tick will see to.
     pub fn silence(&mut self) {
         self.sources.clear();
+        self.drop_sounds();
+        self.routes = RouteCache::default();
+        self.listeners.drop_sounds_of_departed();
+    }
+
+    /// Those that have not come to a listener yet.
+    pub(super) fn drop_sounds(&mut self) {
         self.unaddressed.clear();
         self.unmeasured.clear();
-        self.listeners.drop_sounds_of_departed();
+        self.rounds.clear();
+        self.undelivered.clear();
+        self.lasting.clear();
+    }
+
+    /// What sounds now, for listeners of one mode.
+    pub(super) fn scene(&self, host: &mut H, is_manual: bool) -> Scene<H> {
+        let with_groups = self.listeners.any_ignores_groups();
+        let mut emitters = Vec::new();
+        for (&id, source) in &self.sources {
+            let SoundType { masks, background, covers, .. } = *source.sound_type;
+            let matters = covers || masks && (background || self.listeners.has_subscribers(&source.settings.type_name));
+            if matters && let Some(position) = host.position(&source.node) {
+                emitters.push(Noise::of_source(id, source, position, with_groups));
+            }
+        }
+        // Time need not pass in a game of turns, so there a sound lasts only until the next turn.
+        let first = if is_manual { self.first_of_manual_turn } else { 0 };
+        Scene {
+            time: self.now,
+            ambient_noise: self.ambient_noise,
+            speed_of_sound: self.speed_of_sound,
+            emitters,
+            lasting: self.lasting.iter().filter(|sound| sound.number >= first).map(Noise::of_sound).collect(),
+            areas: self.areas.iter().map(|(&id, area)| (id, area.clone())).collect(),
+        }
+    }
+
+    pub(super) fn new_source_id(&mut self) -> SourceId {
+        self.next_source += 1;
+        SourceId(self.next_source)
     }
 
     pub(super) fn next_serial(&mut self) -> u64 {

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::address::ear_or_verdict;
-use super::host::{Host, SoundOf};
-use super::listener::{Arrival, ListenerId};
+use super::host::{Host, PerceptionOf, SoundOf};
+use super::listener::Arrival;
 use super::masking_level::Masker;
+use super::perception::ListenerId;
+use super::round::Pair;
 use super::state::Hearing;
 use super::verdict::{Outcome, Verdict};
 use crate::route::{Ear, Route};
@@ -28,8 +30,9 @@ pub fn note_unaddressed<H: Host>(hearing: &mut Hearing<H>, host: &mut H, sound: 
         }
         let Err(verdict) = ear_or_verdict(host, hearing.moment, listener, sound) else { continue };
         let Some(ear) = listener.position(host, hearing.moment) else { continue };
-        let reach = sound.sound_type.reach(sound.loudness, listener.settings.acuity.sensitivity);
-        let only_masks = sound.sound_type.background && matches!(verdict, Verdict::NotSubscribed { .. });
+        let reach = sound.sound_type.reach(sound.loudness, listener.settings.sensitivity_to(&sound.type_name));
+        let is_noise = sound.sound_type.background || sound.sound_type.covers;
+        let only_masks = is_noise && matches!(verdict, Verdict::NotSubscribed { .. });
         if !only_masks && ear.distance(sound.position) < reach * NEAR_MISS {
             outcomes.push(outcome::<H>(id, sound, ear, verdict, None));
         }
@@ -47,27 +50,35 @@ pub fn note_loss<H: Host>(hearing: &mut Hearing<H>, host: &mut H, sound: &SoundO
     outcomes.push(outcome::<H>(id, sound, ear.position, verdict, route.map(Arc::new)));
 }
 
+/// For a sound that a noise has hidden where it was made.
+pub fn note_covered<H: Host>(hearing: &mut Hearing<H>, Pair { sound, listener, ear, .. }: &Pair<H>, verdict: &Verdict) {
+    let Some(outcomes) = with_room(&mut hearing.trace, MAX_MISSES) else { return };
+    if hearing.listeners.get_active(*listener).is_some_and(|listener| listener.types.contains(&sound.type_name)) {
+        outcomes.push(outcome::<H>(*listener, sound, ear.position, verdict.clone(), None));
+    }
+}
+
 /// For a sound that has arrived and stands against `masker`.
-pub fn note_drowned<H: Host>(hearing: &mut Hearing<H>, id: ListenerId, arrival: &Arrival<H>, masker: &Masker) {
+pub fn note_drowned<H: Host>(
+    hearing: &mut Hearing<H>,
+    id: ListenerId,
+    arrival: &Arrival<H>,
+    masker: &Masker,
+    min_strength: f32,
+) {
     let Some(outcomes) = with_room(&mut hearing.trace, MAX_OUTCOMES) else { return };
-    let Some(acuity) = hearing.listeners.acuity(id) else { return };
-    let verdict = masker.verdict(arrival.strength, acuity.min_strength, arrival.route.distance, arrival.reach);
+    let verdict = masker.verdict(arrival.strength, min_strength, arrival.route.distance, arrival.reach);
     outcomes.push(outcome::<H>(id, &arrival.sound, arrival.ear(), verdict, Some(arrival.route.clone())));
 }
 
-/// For a sound that was heard with the strength `left`, as if from `direction`.
-pub fn note_heard<H: Host>(
-    trace: &mut Option<Vec<Outcome>>,
-    id: ListenerId,
-    arrival: &Arrival<H>,
-    left: f32,
-    direction: Vec3,
-) {
+pub fn note_heard<H: Host>(trace: &mut Option<Vec<Outcome>>, heard: &PerceptionOf<H>, reach: f32) {
     let Some(outcomes) = with_room(trace, MAX_OUTCOMES) else { return };
-    let Arrival { sound, route, strength, reach, .. } = arrival;
-    let verdict = Verdict::Heard { arrival: *strength, left, distance: route.distance, reach: *reach };
-    let heard = outcome::<H>(id, sound, arrival.ear(), verdict, Some(route.clone()));
-    outcomes.push(Outcome { perceived: Some(direction), ..heard });
+    let (sound, route) = (&heard.sound, &heard.route);
+    let verdict =
+        Verdict::Heard { arrival: heard.arrival_strength, left: heard.strength, distance: route.distance, reach };
+    let ear = route.points.last().copied().unwrap_or(sound.position);
+    let outcome = outcome::<H>(heard.listener, sound, ear, verdict, Some(route.clone()));
+    outcomes.push(Outcome { perceived: Some(heard.direction), ..outcome });
 }
 
 fn with_room(trace: &mut Option<Vec<Outcome>>, limit: usize) -> Option<&mut Vec<Outcome>> {

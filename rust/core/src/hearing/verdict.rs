@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::listener::ListenerId;
+use super::perception::ListenerId;
 use super::sound::SoundType;
 use crate::route::Route;
 
@@ -17,6 +17,7 @@ pub enum Verdict {
     Own,
     IgnoredGroup,
     OutOfRange { distance: f32, reach: f32 },
+    Covered { strength: f32, cover: String, cover_strength: f32 },
     NoRoute,
     RouteTooLong { distance: f32, length: f32, reach: f32 },
     Drowned { arrival: f32, masker: String, masker_strength: f32 },
@@ -54,6 +55,9 @@ impl Verdict {
             Self::Own => "own sound".into(),
             Self::IgnoredGroup => "ignored group".into(),
             Self::OutOfRange { distance, reach } => format!("out of range, {distance:.1} of {reach:.1} m"),
+            Self::Covered { strength, cover, cover_strength } => {
+                format!("{strength:.0} covered by {cover} ({cover_strength:.0})")
+            }
             Self::NoRoute => "no route".into(),
             Self::RouteTooLong { distance, reach, .. } => format!("route too long, {distance:.1} of {reach:.1} m"),
             Self::Drowned { arrival, masker, masker_strength } => {
@@ -76,6 +80,9 @@ impl fmt::Display for Verdict {
             }
             Self::OutOfRange { distance, reach } => {
                 write!(f, "out of range: {distance:.1} m away in a straight line, and the reach is {reach:.1} m")
+            }
+            Self::Covered { strength, cover, cover_strength } => {
+                write!(f, "covered: made at {strength:.0}, under half of {cover} ({cover_strength:.0}) at that place")
             }
             Self::NoRoute => {
                 write!(f, "no route: neither the air nor the navigation mesh leads from the sound to the ear")

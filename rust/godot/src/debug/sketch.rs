@@ -23,7 +23,7 @@ const MAX_ROWS: u8 = 8;
 pub fn color_of(verdict: &Verdict) -> Color {
     match verdict {
         Verdict::Heard { .. } => HEARD,
-        Verdict::Drowned { .. } | Verdict::TooWeak { .. } => Color::from_rgb(0.45, 0.7, 1.0),
+        Verdict::Covered { .. } | Verdict::Drowned { .. } | Verdict::TooWeak { .. } => Color::from_rgb(0.45, 0.7, 1.0),
         Verdict::NoRoute | Verdict::RouteTooLong { .. } => Color::from_rgb(1.0, 0.42, 0.38),
         _ => Color::from_rgb(0.8, 0.8, 0.8),
     }

@@ -49,8 +49,8 @@ impl Earshot {
             let mut routes = level.routes_in_one_search(request).into_iter();
             self.shares.extend(ends.map(|end| {
                 let route = if is_near(&end) { routes.next().flatten() } else { None };
-                let heard =
-                    route.and_then(|route| map.hearing.strength_after(route.distance, sound_type, *loudness, *acuity));
+                let heard = route
+                    .and_then(|route| map.hearing.strength_after(&route, (sound_type, *loudness), *acuity, [0.0; 2]));
                 heard.map_or(0.0, |strength| strength / full)
             }));
             if Instant::now() >= until {

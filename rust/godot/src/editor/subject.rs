@@ -66,7 +66,7 @@ impl Question {
                 center: to_core(center),
                 sound_type: map.sound_type(&name.into()),
                 loudness: if listener.is_some() { 1.0 } else { node.get("loudness").try_to().unwrap_or(1.0) },
-                acuity: listener.and_then(|id| map.hearing.listeners.acuity(id)).unwrap_or_default(),
+                acuity: listener.and_then(|id| map.hearing.listeners.acuity(id, &name.into())).unwrap_or_default(),
                 ambient_noise: map.hearing.ambient_noise,
                 level: (handle.clone(), map.level_version()),
                 receivers: others.iter().map(|other| (other.instance_id(), other.get_global_position())).collect(),

@@ -1,5 +1,7 @@
 //! `HammeriteAudioManager`.
 
+use std::time::Duration;
+
 use godot::classes::Engine;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
@@ -55,6 +57,11 @@ pub struct HammeriteAudioManager {
     #[export]
     #[var(set)]
     seed: i64,
+    /// At 0, every sound is heard in its tick. Otherwise hearing stops after this time and goes on in the next tick,
+    /// oldest sounds first. Who hears what, and how strongly, stays the same.
+    #[export(range = (0.0, 16.0, 0.1, or_greater, suffix = "ms"))]
+    #[var(set)]
+    tick_budget_ms: f64,
     /// What measures routes over the navigation mesh. The wavefront is exact, and much faster for many receivers. The
     /// way through the air is found by the addon under both.
     #[export_group(name = "Routes")]
@@ -140,6 +147,7 @@ impl INode3D for HammeriteAudioManager {
             ambient_noise: 0.0,
             speed_of_sound: 0.0,
             seed: 0,
+            tick_budget_ms: 0.0,
             path_finder: Self::PATH_FINDER_NAVIGATION_SERVER,
             navigation_layers: u32::MAX.into(),
             occlusion_mask: u32::MAX.into(),
@@ -298,6 +306,13 @@ impl HammeriteAudioManager {
     }
 
     #[func]
+    fn set_tick_budget_ms(&mut self, milliseconds: f64) {
+        if is_amount("tick_budget_ms", milliseconds) {
+            self.change(|this| this.tick_budget_ms = milliseconds);
+        }
+    }
+
+    #[func]
     fn set_path_finder(&mut self, path_finder: i64) {
         if arguments::is_up_to("path_finder", path_finder as f64, Self::PATH_FINDER_WAVEFRONT as f64) {
             self.change(|this| this.path_finder = path_finder);
@@ -432,6 +447,8 @@ impl HammeriteAudioManager {
             change(self);
             map.hearing.ambient_noise = self.ambient_noise as f32;
             map.hearing.speed_of_sound = self.speed_of_sound as f32;
+            map.budget.per_tick =
+                (self.tick_budget_ms > 0.0).then(|| Duration::from_secs_f64(self.tick_budget_ms / 1000.0));
             map.acoustics = Acoustics {
                 room_reverb: self.room_reverb as f32,
                 absorption: self.absorption as f32,

@@ -384,6 +384,7 @@ impl HammeriteAudioReceiver3D {
             memory_seconds: self.memory_seconds,
             own_nodes: body.iter().chain([&this]).map(number_of).collect(),
             ignored_groups: self.ignored_groups.0.iter_shared().collect(),
+            ..ListenerSettings::default()
         }
     }
 }

@@ -7,7 +7,7 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use hammerite_core::hearing::SoundType;
 
-use crate::support::arguments::is_amount;
+use crate::support::arguments::{is_amount, is_up_to};
 use crate::support::script_value::release_later;
 
 /// A falloff curve is read at this many even steps.
@@ -51,6 +51,11 @@ pub struct HammeriteAudioSoundType {
     #[export]
     #[var(set)]
     falloff: Option<Gd<Curve>>,
+    /// The share of its strength that the sound loses as its route is muffled by doors, walls and bends. With it, a
+    /// shut door matters even to thunder, whose range is far greater than the door's loss.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    muffling_loss: f64,
     /// What captions call it, such as "a chainsaw revving".
     #[export]
     #[var(set)]
@@ -70,6 +75,11 @@ pub struct HammeriteAudioSoundType {
     #[var(set)]
     #[init(val = true)]
     masks: bool,
+    /// Whether it also masks where other sounds are made. A sound under half of its strength at that place reaches
+    /// no receiver, so a waterfall hides the steps beside it.
+    #[export]
+    #[var(set)]
+    covers: bool,
     base: Base<Resource>,
 }
 
@@ -143,6 +153,20 @@ impl HammeriteAudioSoundType {
     }
 
     #[func]
+    fn set_covers(&mut self, covers: bool) {
+        self.covers = covers;
+        self.changed();
+    }
+
+    #[func]
+    fn set_muffling_loss(&mut self, share: f64) {
+        if is_up_to("a sound type's muffling_loss", share, 1.0) {
+            self.muffling_loss = share;
+            self.changed();
+        }
+    }
+
+    #[func]
     fn _on_falloff_changed(&mut self) {
         self.changed();
     }
@@ -162,6 +186,8 @@ impl HammeriteAudioSoundType {
             duration: self.duration as f32,
             background: self.background,
             masks: self.masks,
+            covers: self.covers,
+            muffling_loss: self.muffling_loss as f32,
             caption: self.caption.to_string(),
         }
     }

@@ -31,6 +31,9 @@ impl Clock {
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct HammeriteAudioHeard {
+    /// The `HammeriteAudioReceiver3D` that heard it. Null once that node is freed.
+    #[var(get, no_set)]
+    receiver: PhantomVar<Option<Gd<Node>>>,
     /// The name of the sound's type.
     #[var(rename = type, get = get_type, no_set)]
     sound_type: PhantomVar<StringName>,
@@ -81,11 +84,17 @@ pub struct HammeriteAudioHeard {
     #[var(get, no_set)]
     route: PhantomVar<Option<Gd<HammeriteAudioRoute>>>,
     pub perception: Perception<StringName, ScriptValue>,
+    receiver_id: Option<InstanceId>,
     clock: Clock,
 }
 
 #[godot_api]
 impl HammeriteAudioHeard {
+    #[func]
+    fn get_receiver(&self) -> Option<Gd<Node>> {
+        Gd::try_from_instance_id(self.receiver_id?).ok()
+    }
+
     #[func]
     fn get_type(&self) -> StringName {
         self.perception.sound.type_name.clone()
@@ -169,8 +178,13 @@ impl HammeriteAudioHeard {
 }
 
 impl HammeriteAudioHeard {
-    pub fn wrap(perception: Perception<StringName, ScriptValue>, clock: Clock) -> Gd<Self> {
+    pub fn wrap(
+        perception: Perception<StringName, ScriptValue>,
+        receiver_id: Option<InstanceId>,
+        clock: Clock,
+    ) -> Gd<Self> {
         Gd::from_object(Self {
+            receiver: PhantomVar::default(),
             sound_type: PhantomVar::default(),
             strength: PhantomVar::default(),
             clarity: PhantomVar::default(),
@@ -188,6 +202,7 @@ impl HammeriteAudioHeard {
             distance: PhantomVar::default(),
             route: PhantomVar::default(),
             perception,
+            receiver_id,
             clock,
         })
     }

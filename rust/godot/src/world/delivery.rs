@@ -1,35 +1,44 @@
 //! The last step: the receivers' signals. Nothing is borrowed while one is emitted, so handlers may do anything.
 
 use godot::prelude::*;
-use hammerite_core::hearing::Turn;
+use hammerite_core::hearing::Perception;
 
-use super::host::GodotHost;
+use super::map::Map;
 use super::map_handle::MapHandle;
 use crate::results::heard::HammeriteAudioHeard;
 use crate::support::script_value::ScriptValue;
 
-/// Calls `on_heard` for each sound that is heard, before its signal.
-pub fn deliver(map: &MapHandle, turns: Vec<Turn<GodotHost>>, mut on_heard: impl FnMut(&Gd<HammeriteAudioHeard>)) {
-    if turns.is_empty() {
+/// Delivers what `next` gives, up to `count` sounds. Calls `on_heard` for each that is heard, before its signal.
+pub fn deliver(
+    map: &MapHandle,
+    count: usize,
+    mut next: impl FnMut(&mut Map) -> Option<Perception<StringName, ScriptValue>>,
+    mut on_heard: impl FnMut(&Gd<HammeriteAudioHeard>),
+) {
+    if count == 0 {
         return;
     }
-    let Some(clock) = map.with(|map| map.clock.clone()) else { return };
     let (heard, drowned) = (StringName::from("heard"), StringName::from("drowned"));
-    for Turn { listener, perceptions } in turns {
-        let mut heard_count = 0;
-        for perception in perceptions {
+    for _ in 0..count {
+        let take = |map: &mut Map| {
+            let perception = next(map)?;
             // Looked up for each sound, because the last handler may have freed, moved or disabled the receiver.
-            let Some(Some(mut receiver)) = map.with(|map| map.hearing.listeners.node(listener)?.node()) else { break };
-            if !perception.is_drowned {
-                let sound = HammeriteAudioHeard::wrap(perception, clock.clone());
-                let remembered = ScriptValue(sound.to_variant());
-                map.with(|map| map.hearing.listeners.remember(listener, remembered, clock.get(), heard_count));
-                heard_count += 1;
-                on_heard(&sound);
-                receiver.emit_signal(&heard, vslice![sound]);
-            } else if receiver.has_connections(&drowned) {
-                receiver.emit_signal(&drowned, vslice![HammeriteAudioHeard::wrap(perception, clock.clone())]);
+            let receiver = map.hearing.listeners.node_for(&perception)?.node()?;
+            let (listener, rank, is_drowned) = (perception.listener, perception.rank, perception.is_drowned);
+            if is_drowned && !receiver.has_connections(&drowned) {
+                return None;
             }
+            let sound =
+                HammeriteAudioHeard::wrap(perception, Some(receiver.instance_id_unchecked()), map.clock.clone());
+            if !is_drowned {
+                map.hearing.listeners.remember(listener, ScriptValue(sound.to_variant()), map.clock.get(), rank);
+            }
+            Some((receiver, sound, is_drowned))
+        };
+        let Some((mut receiver, sound, is_drowned)) = map.with(take).flatten() else { continue };
+        if !is_drowned {
+            on_heard(&sound);
         }
+        receiver.emit_signal(if is_drowned { &drowned } else { &heard }, vslice![sound]);
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use hammerite_core::hearing::{Host, MAX_SOUNDS_IN_A_TICK, MAX_WAITING_SOUNDS, Origin, Overflow};
-use hammerite_core::route::{Request, Route};
+use hammerite_core::route::{Conditions, Request, Route};
 
 use crate::level::Level;
 use crate::support::convert::{number_of, to_core};
@@ -53,15 +53,23 @@ impl Host for GodotHost {
         origin_of(handle.node(), with_groups)
     }
 
-    fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {
+    fn routes_under(&mut self, requests: &[Request], conditions: &mut Conditions) -> Vec<Option<Route>> {
         match &mut self.level {
-            Some(level) => level.routes(requests),
+            Some(level) => level.routes_under(requests, conditions),
             None => requests.iter().flat_map(|request| &request.ears).map(|_| None).collect(),
         }
     }
 
-    fn level_version(&self) -> u64 {
-        self.level.as_ref().map_or(0, Level::version)
+    fn conditions(&self) -> Conditions {
+        self.level.as_ref().map(|level| level.router().conditions()).unwrap_or_default()
+    }
+
+    fn are_doors_as_in(&self, conditions: &Conditions) -> bool {
+        self.level.as_ref().is_none_or(|level| level.router().are_doors_as_in(conditions))
+    }
+
+    fn version_near(&mut self, center: Vec3, radius: f32) -> u64 {
+        self.level.as_mut().map_or(0, |level| level.version_near(center, radius))
     }
 
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {
@@ -77,6 +85,12 @@ impl Host for GodotHost {
                 "over {MAX_WAITING_SOUNDS} sounds are waiting for one receiver, and only the strongest are kept. \
                  Report fewer, or call listen() more often."
             ),
+            Overflow::Backlog => "hearing has fallen too far behind, and goes over tick_budget_ms to catch up. \
+                 Raise the budget, or report fewer sounds."
+                .into(),
+            Overflow::WaitForFloor => "too many sounds have waited for the navigation mesh, and the oldest are lost. \
+                 Start the game once the manager's level_ready has fired."
+                .into(),
         });
     }
 }

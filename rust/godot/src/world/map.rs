@@ -9,6 +9,7 @@ use hammerite_core::hearing::{Hearing, Host, Sound, SoundType, SourceId, SourceS
 use hammerite_core::route::{Ear, Route};
 
 use super::acoustics::Acoustics;
+use super::budget::Budget;
 use super::host::{GodotHost, origin_of};
 use super::types::TypeWatch;
 use crate::level::{Level, Need};
@@ -27,6 +28,7 @@ pub struct Map {
     pub host: GodotHost,
     pub clock: Clock,
     pub acoustics: Acoustics,
+    pub budget: Budget,
     /// How many routes emitters have asked for, to the player's ear.
     pub playback_routes: u64,
     /// All the time spent in `MapHandle::with`, from when the monitor first asked.
@@ -47,6 +49,7 @@ impl Map {
             host: GodotHost::default(),
             clock: Clock::default(),
             acoustics: Acoustics::default(),
+            budget: Budget::default(),
             playback_routes: 0,
             time_at_work: None,
             types: TypeWatch::new(sound_types),
@@ -130,7 +133,7 @@ impl Map {
     /// Changes when the mesh, a collider, a portal or a setting does.
     pub fn level_version(&mut self) -> u64 {
         self.refresh_level(Need::ThisFrame);
-        self.host.level_version()
+        self.host.level.as_ref().map_or(0, Level::version)
     }
 
     /// Goes on building the level in the background. Returns whether it is whole.

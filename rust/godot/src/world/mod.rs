@@ -1,6 +1,7 @@
 //! The maps, one for each world that has a manager, and the way of a sound into one and out of it.
 
 pub mod acoustics;
+pub mod budget;
 pub mod delivery;
 pub mod host;
 pub mod inbox;

@@ -1,54 +1,121 @@
 //! A map's turns: the core works them out under the map's lock, and they are delivered after it is let go.
 
-use godot::prelude::*;
-use hammerite_core::hearing::{ListenerId, Turn, Whose};
+use std::time::Instant;
 
+use godot::prelude::*;
+use hammerite_core::hearing::{ListenerId, Perception, Whose};
+
+use super::budget::Job;
 use super::delivery::deliver;
-use super::host::GodotHost;
 use super::map::Map;
 use super::map_handle::MapHandle;
 use super::reporting;
 use crate::level::Need;
 use crate::results::heard::HammeriteAudioHeard;
-use crate::support::script_value;
+use crate::support::script_value::{self, ScriptValue};
 
-/// The end of a physics tick: the turn of every listener in physics mode.
+const MAX_UNDELIVERED: usize = 65_536;
+
+/// The end of a physics tick: the turn of every listener in physics mode, as far as the budget goes.
 pub fn tick(map: &MapHandle, seconds: f64) {
+    let started = Instant::now();
     reporting::empty_inbox();
-    let turns = map.with(|map| take_everyones_turn(map, seconds)).unwrap_or_default();
-    deliver(map, turns, |_| {});
+    let begin = |map: &mut Map| {
+        let left_over = map.hearing.undelivered_count();
+        let can_route = begin_tick(map, seconds);
+        (can_route, map.budget.per_tick, left_over, map.hearing.undelivered_count())
+    };
+    match map.with(begin) {
+        // A budget holds back neither what `begin_tick` had to catch up with, nor a flood that `listen()` has left.
+        Some((can_route, Some(budget), left_over, waiting)) if waiting == left_over && waiting <= MAX_UNDELIVERED => {
+            work_until(map, started + budget, can_route);
+        }
+        Some((.., waiting)) => deliver_waiting(map, waiting),
+        None => {}
+    }
     script_value::release_now();
 }
 
 /// One listener's turn, now. Returns what it heard.
 pub fn listen(map: &MapHandle, listener: ListenerId) -> Array<Gd<HammeriteAudioHeard>> {
     reporting::empty_inbox();
-    let turns = map.with(|map| take_one_turn(map, listener)).unwrap_or_default();
+    let mut perceptions = map.with(|map| take_one_turn(map, listener)).unwrap_or_default().into_iter();
     let mut heard = Array::new();
-    deliver(map, turns, |sound| heard.push(sound));
+    deliver(map, perceptions.len(), |_| perceptions.next(), |sound| heard.push(sound));
     // A game may take any number of turns within one frame.
     script_value::release_now();
     heard
 }
 
-fn take_everyones_turn(map: &mut Map, seconds: f64) -> Vec<Turn<GodotHost>> {
+/// Lets time pass and takes this tick's sounds. With no budget it works them through. Returns whether the level is up
+/// to date for routes.
+fn begin_tick(map: &mut Map, seconds: f64) -> bool {
     if !map.is_in_world() {
-        return Vec::new();
+        return false;
     }
     map.update_types();
     map.hearing.advance(&mut map.host, seconds);
     map.clock.set(map.hearing.now());
     let has_sounds = map.hearing.needs_tick();
-    let Some(level) = &mut map.host.level else { return Vec::new() };
+    let Some(level) = &mut map.host.level else { return false };
     level.tick(has_sounds);
-    if has_sounds && level.has_its_floor() { map.hearing.tick(&mut map.host, Whose::Everyone) } else { Vec::new() }
+    if !has_sounds {
+        return false;
+    }
+    let has_floor = level.has_its_floor();
+    let Map { hearing, host, budget, .. } = map;
+    hearing.open_round(host, !has_floor || budget.per_tick.is_some());
+    if !has_floor {
+        hearing.limit_wait_for_floor(host);
+        return false;
+    }
+    hearing.measure_manual_sounds(host);
+    if budget.per_tick.is_some() {
+        hearing.limit_backlog(host);
+    } else {
+        hearing.finish_rounds(host);
+    }
+    true
 }
 
-fn take_one_turn(map: &mut Map, listener: ListenerId) -> Vec<Turn<GodotHost>> {
+/// Does at least one slice, so that hearing gets on under any budget.
+fn work_until(map: &MapHandle, deadline: Instant, can_route: bool) {
+    loop {
+        let started = Instant::now();
+        let work = |map: &mut Map| {
+            let waiting = map.hearing.undelivered_count();
+            let job = if waiting > 0 {
+                Job::Deliveries
+            } else {
+                Job::Hearing(map.hearing.next_step().filter(|_| can_route)?)
+            };
+            let slice = map.budget.slice(job, deadline.saturating_duration_since(started));
+            Some(match job {
+                Job::Deliveries => (job, slice.min(waiting)),
+                Job::Hearing(_) => (job, map.hearing.work(&mut map.host, slice)),
+            })
+        };
+        let Some((job, count)) = map.with(work).flatten() else { return };
+        if let Job::Deliveries = job {
+            deliver_waiting(map, count);
+        }
+        let ended = Instant::now();
+        map.with(|map| map.budget.note(job, count, ended - started));
+        if ended >= deadline {
+            return;
+        }
+    }
+}
+
+fn deliver_waiting(map: &MapHandle, count: usize) {
+    deliver(map, count, |map| map.hearing.take_delivery(), |_| {});
+}
+
+fn take_one_turn(map: &mut Map, listener: ListenerId) -> Vec<Perception<StringName, ScriptValue>> {
     if map.hearing.listeners.node(listener).is_none() {
         return Vec::new();
     }
     map.update_types();
-    map.refresh_level(Need::Everything);
+    map.refresh_level(Need::Now);
     if map.can_route() { map.hearing.tick(&mut map.host, Whose::Only(listener)) } else { Vec::new() }
 }

@@ -1,0 +1,197 @@
+//! How strongly a scene's noises sound at a number of places, with as few searches as that can take.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::Vec3;
+use rustc_hash::FxHashSet;
+
+use super::area::{Nearness, NoiseArea};
+use super::host::Host;
+use super::masking_level::MaskingLevel;
+use super::route_cache::{End, RouteCache, Search};
+use super::scene::{Noise, Scene};
+use super::sound::{SoundType, SourceId};
+use crate::route::{Conditions, Ear, Route};
+
+/// Add the places and what may sound at each, `arrange` them, and `measure` until nothing is `unmeasured`.
+#[derive(Default)]
+pub struct NoiseLevels {
+    /// One for each place.
+    pub levels: Vec<MaskingLevel>,
+    probes: VecDeque<Probe>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    /// In `NoiseLevels::levels`.
+    pub index: usize,
+    pub end: End,
+    pub position: Vec3,
+    /// A noise that is no stronger than this here makes no difference, and gets no route.
+    pub floor: f32,
+    /// Whether a noise counts only once it has had the time to travel here.
+    pub waits_for_travel: bool,
+}
+
+/// One noise that may matter at one place.
+struct Probe {
+    place: Place,
+    end: End,
+    position: Vec3,
+    /// Over a longer route, the noise is under the place's floor.
+    limit: f32,
+    /// A route is the same both ways, so the search may start at either end.
+    starts_at_place: bool,
+    sound_type: Arc<SoundType>,
+    source: Option<SourceId>,
+    loudness: f32,
+    reach: f32,
+    /// How much of the route lies inside a noise area, where nothing fades.
+    inset: f32,
+    started_at: f64,
+}
+
+impl NoiseLevels {
+    /// `level` is what is known to sound there.
+    pub fn add_place(&mut self, level: MaskingLevel, end: End, position: Vec3, floor: f32) -> Place {
+        self.levels.push(level);
+        Place { index: self.levels.len() - 1, end, position, floor, waits_for_travel: false }
+    }
+
+    /// `counts` is asked only about a noise that is near and strong enough in a straight line.
+    pub fn add_noise<H: Host>(&mut self, place: Place, noise: &Noise<H>, reach: f32, counts: impl FnOnce() -> bool) {
+        let distance = noise.position.distance(place.position);
+        if distance >= reach {
+            return;
+        }
+        let limit = noise.sound_type.reach_above(noise.loudness, reach, place.floor);
+        if distance < limit && counts() {
+            self.probes.push_back(Probe {
+                place,
+                end: noise.end,
+                position: noise.position,
+                limit,
+                starts_at_place: false,
+                sound_type: noise.sound_type.clone(),
+                source: noise.source,
+                loudness: noise.loudness,
+                reach,
+                inset: 0.0,
+                started_at: noise.started_at,
+            });
+        }
+    }
+
+    pub fn add_area(&mut self, place: Place, id: u64, NoiseArea { sound_type, volumes }: &NoiseArea) {
+        if sound_type.strength <= place.floor {
+            return;
+        }
+        let limit = sound_type.reach_above(1.0, sound_type.range, place.floor);
+        let first_probe = self.probes.len();
+        for (number, volume) in volumes.iter().enumerate() {
+            match volume.nearness(place.position) {
+                Nearness::Inside => {
+                    self.probes.truncate(first_probe);
+                    return self.levels[place.index].raise(sound_type.strength, sound_type, None);
+                }
+                Nearness::Outside { distance, from, inset } if distance < limit => self.probes.push_back(Probe {
+                    place,
+                    end: End::Area(id, number),
+                    position: from,
+                    limit: limit + inset,
+                    // Each place has a nearest point of its own, so no search from there could be shared.
+                    starts_at_place: true,
+                    sound_type: sound_type.clone(),
+                    source: None,
+                    loudness: 1.0,
+                    reach: sound_type.range,
+                    inset,
+                    started_at: f64::NEG_INFINITY,
+                }),
+                Nearness::Outside { .. } => {}
+            }
+        }
+    }
+
+    /// Chooses one search from each place or one from each noise, whichever are fewer.
+    pub fn arrange(&mut self) {
+        let free = || self.probes.iter().filter(|probe| !probe.starts_at_place);
+        let places: FxHashSet<usize> = free().map(|probe| probe.place.index).collect();
+        let noises: FxHashSet<End> = free().map(|probe| probe.end).collect();
+        if places.len() < noises.len() {
+            self.probes.iter_mut().for_each(|probe| probe.starts_at_place = true);
+        } else {
+            self.probes.make_contiguous().sort_by_key(|probe| (!probe.starts_at_place).then_some(probe.end));
+        }
+    }
+
+    pub fn unmeasured(&self) -> usize {
+        self.probes.len()
+    }
+
+    /// Finds up to `slice` of the routes. Returns how many of those were not known.
+    pub fn measure<H: Host>(
+        &mut self,
+        host: &mut H,
+        cache: &mut RouteCache,
+        scene: &Scene<H>,
+        conditions: &mut Conditions,
+        slice: usize,
+    ) -> u64 {
+        let probes: Vec<Probe> = self.probes.drain(..slice.min(self.probes.len())).collect();
+        let search = |run: &[Probe]| Search {
+            from: run[0].start(),
+            ends: run.iter().map(Probe::far_end).collect(),
+            max_age: Some(f64::INFINITY),
+        };
+        let searches: Vec<Search> = probes.chunk_by(|a, b| a.start() == b.start()).map(search).collect();
+        let mut new_routes = 0;
+        for (probe, answer) in probes.iter().zip(cache.routes(host, &searches, conditions, scene.time)) {
+            new_routes += u64::from(answer.is_new);
+            let Some(route) = answer.route else { continue };
+            let is_on_its_way = probe.started_at + travel_time(&route, scene.speed_of_sound) > scene.time;
+            if !(probe.place.waits_for_travel && is_on_its_way)
+                && let Some(strength) = probe.strength_along(&route)
+            {
+                self.levels[probe.place.index].raise(strength, &probe.sound_type, probe.source);
+            }
+        }
+        new_routes
+    }
+
+    /// `arrange` and `measure` at once. Returns the level of each place.
+    pub fn finish<H: Host>(
+        mut self,
+        host: &mut H,
+        cache: &mut RouteCache,
+        scene: &Scene<H>,
+        conditions: &mut Conditions,
+    ) -> Vec<MaskingLevel> {
+        self.arrange();
+        self.measure(host, cache, scene, conditions, usize::MAX);
+        self.levels
+    }
+}
+
+impl Probe {
+    fn start(&self) -> Vec3 {
+        if self.starts_at_place { self.place.position } else { self.position }
+    }
+
+    fn far_end(&self) -> (End, Ear) {
+        let (end, position) =
+            if self.starts_at_place { (self.end, self.position) } else { (self.place.end, self.place.position) };
+        (end, Ear { position, limit: self.limit })
+    }
+
+    fn strength_along(&self, route: &Route) -> Option<f32> {
+        let distance = (route.distance - self.inset).max(0.0);
+        self.sound_type.muffled_strength(self.loudness, self.reach, distance, route.muffling)
+    }
+}
+
+/// In seconds.
+pub fn travel_time(route: &Route, speed_of_sound: f32) -> f64 {
+    if speed_of_sound > 0.0 { f64::from(route.length) / f64::from(speed_of_sound) } else { 0.0 }
+}

@@ -1,0 +1,166 @@
+//! The last routes from each point, which hold until an end moves or the level changes near them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::host::Host;
+use super::sound::SourceId;
+use crate::route::{Conditions, Ear, Request, Route};
+
+const MAX_POINTS: usize = 1024;
+const MAX_ROUTES: usize = 16_384;
+
+/// What is at the far end of a route. A point keeps one route for each.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum End {
+    /// By its serial.
+    Listener(u64),
+    Source(SourceId),
+    /// By its number.
+    Sound(u64),
+    /// By the area's id and the number of its shape.
+    Area(u64, usize),
+    /// A place that is asked about.
+    Place,
+}
+
+/// The routes that are wanted from one point.
+pub struct Search {
+    pub from: Vec3,
+    pub ends: Vec<(End, Ear)>,
+    /// For how many seconds a route may be used again. None to go past the cache.
+    pub max_age: Option<f64>,
+}
+
+pub struct Answer {
+    /// It may be longer than the end's limit.
+    pub route: Option<Arc<Route>>,
+    /// False if it came from the cache.
+    pub is_new: bool,
+}
+
+#[derive(Default)]
+pub struct RouteCache {
+    points: FxHashMap<Key, Point>,
+    /// The keys of `points`, in the order in which they are up for eviction.
+    queue: VecDeque<Key>,
+    route_count: usize,
+}
+
+/// The bits of a position.
+type Key = [u32; 3];
+
+#[derive(Default)]
+struct Point {
+    /// The longest limit that was searched with, and the level's version within that distance.
+    radius: f32,
+    version: u64,
+    /// Since it was last up for eviction.
+    was_reused: bool,
+    routes: FxHashMap<End, Known>,
+}
+
+struct Known {
+    to: Ear,
+    found_at: f64,
+    /// None if there was no route within `to.limit`.
+    route: Option<Arc<Route>>,
+}
+
+pub fn key_of(point: Vec3) -> Key {
+    point.to_array().map(f32::to_bits)
+}
+
+impl RouteCache {
+    /// One answer for each end of each search, in order. All that are not known take one call to the host.
+    pub fn routes<H: Host>(
+        &mut self,
+        host: &mut H,
+        searches: &[Search],
+        conditions: &mut Conditions,
+        now: f64,
+    ) -> Vec<Answer> {
+        // The cache is about the doors as they stand now.
+        let is_usable = searches.iter().any(|search| search.max_age.is_some()) && host.are_doors_as_in(conditions);
+        let mut answers = Vec::with_capacity(searches.iter().map(|search| search.ends.len()).sum());
+        let mut requests = Vec::with_capacity(searches.len());
+        for search in searches {
+            let point = search.max_age.filter(|_| is_usable).map(|age| (self.renew(host, search), now - age));
+            let mut ears = Vec::new();
+            for (end, ear) in &search.ends {
+                let known =
+                    point.and_then(|(point, oldest)| point.routes.get(end).filter(|it| it.serves(*ear, oldest)));
+                if known.is_none() {
+                    ears.push(*ear);
+                }
+                answers.push(Answer { route: known.and_then(|known| known.route.clone()), is_new: known.is_none() });
+            }
+            if !ears.is_empty() {
+                requests.push(Request { sound: search.from, ears });
+            }
+        }
+        if requests.is_empty() {
+            return answers;
+        }
+
+        let mut found = host.routes_under(&requests, conditions).into_iter();
+        let mut unfilled = answers.iter_mut();
+        for search in searches {
+            let is_kept = is_usable && search.max_age.is_some();
+            let mut point = if is_kept { self.points.get_mut(&key_of(search.from)) } else { None };
+            for (&(end, to), answer) in search.ends.iter().zip(&mut unfilled).filter(|(_, answer)| answer.is_new) {
+                answer.route = found.next().flatten().map(Arc::new);
+                if let Some(point) = &mut point
+                    && point.routes.insert(end, Known { to, found_at: now, route: answer.route.clone() }).is_none()
+                {
+                    self.route_count += 1;
+                }
+            }
+        }
+        self.evict();
+        answers
+    }
+
+    /// The entry for the search's point, without its routes if the level has changed near it.
+    fn renew<H: Host>(&mut self, host: &mut H, search: &Search) -> &Point {
+        let key = key_of(search.from);
+        let point = self.points.entry(key).and_modify(|point| point.was_reused = true).or_insert_with(|| {
+            self.queue.push_back(key);
+            Point::default()
+        });
+        if !point.routes.is_empty() && host.version_near(search.from, point.radius) != point.version {
+            self.route_count -= point.routes.len();
+            point.routes.clear();
+        }
+        let radius = search.ends.iter().map(|(_, ear)| ear.limit).fold(0.0, f32::max);
+        if point.routes.is_empty() || radius > point.radius {
+            point.radius = point.radius.max(radius);
+            point.version = host.version_near(search.from, point.radius);
+        }
+        point
+    }
+
+    /// The "second chance" rule: footsteps pass through, and a machine's routes stay.
+    fn evict(&mut self) {
+        while (self.route_count > MAX_ROUTES || self.points.len() > MAX_POINTS)
+            && let Some(key) = self.queue.pop_front()
+        {
+            if self.points.get_mut(&key).is_some_and(|point| std::mem::take(&mut point.was_reused)) {
+                self.queue.push_back(key);
+            } else if let Some(point) = self.points.remove(&key) {
+                self.route_count -= point.routes.len();
+            }
+        }
+    }
+}
+
+impl Known {
+    /// Whether a new search would give the same answer.
+    fn serves(&self, ear: Ear, oldest: f64) -> bool {
+        let went_far_enough = self.route.is_some() || self.to.limit >= ear.limit;
+        self.to.position == ear.position && went_far_enough && self.found_at >= oldest
+    }
+}
