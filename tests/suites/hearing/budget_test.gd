@@ -11,7 +11,8 @@ const HERE := Vector3(0, 1.6, 0)
 func play(budget: float, speed_of_sound: float, do_doors_swing: bool) -> Array:
 	var house := TestHouse.new(self, 3, 3, 1)
 	house.manager.speed_of_sound = speed_of_sound
-	house.define(&"step", {strength = 150})
+	# No whole number of ticks, where the rounding of the clock would decide.
+	house.define(&"step", {strength = 150, duration = 0.21})
 	house.define(&"hum", {strength = 220, range = 14, background = true})
 	var events := []
 	var guards := []

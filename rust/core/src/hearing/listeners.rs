@@ -165,6 +165,25 @@ impl<H: Host> Listeners<H> {
         }
     }
 
+    /// Also those that do not listen now, in the order in which they were added.
+    pub(super) fn oldest_first(&self) -> Vec<(ListenerId, &Listener<H>)> {
+        let mut all: Vec<_> = self.all.iter().collect();
+        all.sort_by_key(|(_, listener)| listener.serial);
+        all
+    }
+
+    /// Lets `change` give each listener another serial, other sounds and another memory, oldest first.
+    pub(super) fn rewrite(&mut self, mut change: impl FnMut(ListenerId, &mut Listener<H>)) {
+        let ids: Vec<_> = self.oldest_first().into_iter().map(|(id, _)| id).collect();
+        self.expectant.clear();
+        for id in ids {
+            change(id, &mut self.all[id]);
+            self.expect_sounds(id);
+            self.remembering.insert(id);
+        }
+        self.waiting_for_room = self.waiting_for_room.values().map(|&id| (self.all[id].serial, id)).collect();
+    }
+
     pub(super) fn get_active(&self, id: ListenerId) -> Option<&Listener<H>> {
         if self.active.contains(&id) { self.all.get(id) } else { None }
     }

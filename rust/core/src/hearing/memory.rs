@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-const MAX_REMEMBERED: usize = 256;
+pub const MAX_REMEMBERED: usize = 256;
 
 /// How long a sound is remembered.
 #[derive(Clone, Copy)]

@@ -37,3 +37,9 @@ pub struct Perception<Name, Data> {
     /// In seconds of the map's time.
     pub heard_at: f64,
 }
+
+impl<Name, Data> Clone for Perception<Name, Data> {
+    fn clone(&self) -> Self {
+        Self { sound: self.sound.clone(), route: self.route.clone(), ..*self }
+    }
+}

@@ -7,7 +7,7 @@ use smallvec::smallvec;
 use super::address::address;
 use super::host::{Host, MAX_SOUNDS_IN_A_TICK, Overflow, SoundOf};
 use super::sound::{Sound, SourceId, keep_first};
-use super::source::{Source, SourceSettings};
+use super::source::{AwaitedSource, Source, SourceSettings};
 use super::state::Hearing;
 use super::trace;
 
@@ -32,11 +32,19 @@ impl<H: Host> Hearing<H> {
         self.enqueue(host, sound);
     }
 
-    /// Reports the node's sound now, and again at each interval.
+    /// Reports the node's sound now, and again at each interval. One that a loaded state awaits goes on where it was.
     pub fn start_source(&mut self, host: &mut H, node: H::Node, settings: SourceSettings<H::Name>) -> SourceId {
         self.moment += 1;
         let sound_type = self.sound_type(&settings.type_name);
         let source = Source { node, settings, sound_type, started_at: self.now, reported_at: self.now };
+        if !self.awaited_sources.is_empty()
+            && let emitter = host.origin(&source.node, false).emitter()
+            && let Some(at) = self.awaited_sources.iter().position(|awaited| Some(awaited.node_number) == emitter)
+        {
+            let AwaitedSource { id, started_at, reported_at, .. } = self.awaited_sources.swap_remove(at);
+            self.sources.insert(id, Source { started_at, reported_at, ..source });
+            return id;
+        }
         self.next_serial();
         let id = self.new_source_id();
         self.sources.insert(id, source);
@@ -53,6 +61,8 @@ impl<H: Host> Hearing<H> {
     }
 
     pub(super) fn repeat_sources(&mut self, host: &mut H) {
+        self.awaited_sources.retain(|awaited| awaited.ticks_left > 0);
+        self.awaited_sources.iter_mut().for_each(|awaited| awaited.ticks_left -= 1);
         let due = self.sources.iter().filter(|(_, source)| source.is_due_to_repeat(self.now));
         let due: Vec<SourceId> = due.map(|(&id, _)| id).collect();
         for id in due {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::host::Host;
-use super::sound::SoundType;
+use super::sound::{SoundType, SourceId};
 
 /// Without this margin, thirty ticks can add up to just under half a second.
 const ROUNDING_SECONDS: f64 = 1e-6;
@@ -23,6 +23,16 @@ pub struct Source<H: Host> {
     pub sound_type: Arc<SoundType>,
     pub started_at: f64,
     pub reported_at: f64,
+}
+
+/// A source of a loaded state whose emitter is not playing yet. One with autoplay starts only in its first tick.
+pub struct AwaitedSource {
+    pub id: SourceId,
+    pub node_number: u64,
+    pub started_at: f64,
+    pub reported_at: f64,
+    /// It is given up after so many more ticks.
+    pub ticks_left: u8,
 }
 
 impl<H: Host> Source<H> {

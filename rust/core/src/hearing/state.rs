@@ -14,7 +14,7 @@ use super::round::{Addressed, Round};
 use super::route_cache::RouteCache;
 use super::scene::{Noise, Scene};
 use super::sound::{Origin, Sound, SoundType, SourceId};
-use super::source::{Source, SourceSettings};
+use super::source::{AwaitedSource, Source, SourceSettings};
 use super::verdict::Outcome;
 
 /// Totals. The first two count sounds, the others pairs of a sound and a listener.
@@ -40,6 +40,7 @@ pub struct Hearing<H: Host> {
     /// By an id of the game's choice.
     pub areas: BTreeMap<u64, Arc<NoiseArea>>,
     pub(super) sources: BTreeMap<SourceId, Source<H>>,
+    pub(super) awaited_sources: Vec<AwaitedSource>,
     /// The sounds for the listeners in physics mode, which the next tick addresses.
     pub(super) unaddressed: Vec<Arc<SoundOf<H>>>,
     /// The sounds for the listeners in manual mode, which were addressed when they were made.
@@ -75,6 +76,7 @@ impl<H: Host> Default for Hearing<H> {
             listeners: Listeners::default(),
             areas: BTreeMap::new(),
             sources: BTreeMap::new(),
+            awaited_sources: Vec::new(),
             unaddressed: Vec::new(),
             unmeasured: Vec::new(),
             rounds: VecDeque::new(),
@@ -97,6 +99,10 @@ impl<H: Host> Hearing<H> {
     /// The map's time: the sum of its ticks, in seconds.
     pub fn now(&self) -> f64 {
         self.now
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// Starts every listener's errors afresh.
@@ -173,6 +179,7 @@ impl<H: Host> Hearing<H> {
     /// For a map that leaves its world: stops every source, and drops the sounds that no tick will see to.
     pub fn silence(&mut self) {
         self.sources.clear();
+        self.awaited_sources.clear();
         self.drop_sounds();
         self.routes = RouteCache::default();
         self.listeners.drop_sounds_of_departed();

@@ -61,7 +61,7 @@ impl HammeriteAudioDebugView {
     /// Returns whether the drawing is out of date.
     fn take_news(&mut self, map: &mut Map) -> bool {
         let (now, before) = (map.hearing.now(), self.shown.len());
-        self.shown.retain(|(_, since)| now - since < SECONDS_SHOWN);
+        self.shown.retain(|(_, since)| (0.0..SECONDS_SHOWN).contains(&(now - since)));
         let news = map.hearing.trace.as_mut().map(std::mem::take).unwrap_or_default();
         let has_changed = !news.is_empty() || self.shown.len() != before;
         // A walker's next step takes the place of the last.

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use crate::engine::emitter::HammeriteAudioEngineEmitter3D;
 use crate::nodes::emitter::HammeriteAudioEmitter3D;
 use crate::nodes::manager::HammeriteAudioManager;
+use crate::nodes::noise_area::HammeriteAudioNoiseArea3D;
 use crate::nodes::portal::HammeriteAudioPortal3D;
 use crate::nodes::receiver::HammeriteAudioReceiver3D;
 use crate::resources::sound_type::SoundTypes;
@@ -21,6 +22,7 @@ pub struct Census {
     /// Of both classes.
     pub emitters: Vec<Gd<Node3D>>,
     pub portals: Vec<Gd<Node3D>>,
+    pub noise_areas: Vec<Gd<Node3D>>,
     pub has_regions: bool,
 }
 
@@ -36,6 +38,7 @@ impl Census {
                 _ @ HammeriteAudioEmitter3D => census.emitters.push(node),
                 _ @ HammeriteAudioEngineEmitter3D => census.emitters.push(node),
                 _ @ HammeriteAudioPortal3D => census.portals.push(node),
+                _ @ HammeriteAudioNoiseArea3D => census.noise_areas.push(node),
                 _ @ NavigationRegion3D => census.has_regions = true,
                 _ @ GridMap => census.has_regions = true,
             }
@@ -45,14 +48,16 @@ impl Census {
 
     /// Drops the nodes that have left since, which is quicker than a new census.
     pub fn drop_the_absent(&mut self) {
-        for nodes in [&mut self.managers, &mut self.receivers, &mut self.emitters, &mut self.portals] {
+        for nodes in
+            [&mut self.managers, &mut self.receivers, &mut self.emitters, &mut self.portals, &mut self.noise_areas]
+        {
             nodes.retain(|node| node.is_instance_valid() && node.is_inside_tree());
         }
         self.root.take_if(|root| !root.is_instance_valid());
     }
 
     pub fn own_nodes(&self) -> impl Iterator<Item = Gd<Node3D>> {
-        self.managers.iter().chain(&self.portals).cloned().chain(self.nodes_with_types())
+        self.managers.iter().chain(&self.portals).chain(&self.noise_areas).cloned().chain(self.nodes_with_types())
     }
 
     pub fn nodes_with_types(&self) -> impl Iterator<Item = Gd<Node3D>> {

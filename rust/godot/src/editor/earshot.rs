@@ -6,7 +6,7 @@ use glam::Vec3;
 use hammerite_core::mesh::floor::Floor;
 use hammerite_core::route::{Ear, Request};
 
-use super::subject::Question;
+use super::subject::{Kind, Question};
 use crate::world::map::Map;
 
 /// Of the grid, for the first pass, which keeps up with a drag, and for the second.
@@ -37,22 +37,16 @@ impl Earshot {
         self.shares.len() == self.floor.points.len()
     }
 
-    /// A route is the same both ways, so a receiver's search also starts from the middle.
     pub fn measure(&mut self, map: &mut Map, until: Instant) {
-        let Question { center, sound_type, loudness, acuity, .. } = &self.question;
-        let (limit, full) = (self.question.reach(), sound_type.strength * loudness);
-        let Some(level) = &mut map.host.level else { return };
+        let question = &self.question;
         for points in self.floor.points[self.shares.len()..].chunks(POINTS_IN_A_SEARCH) {
-            let ends = points.iter().map(|&point| Ear { position: point + Vec3::Y * height(&self.question), limit });
-            let is_near = |end: &Ear| end.position.distance(*center) < limit;
-            let request = Request { sound: *center, ears: ends.clone().filter(is_near).collect() };
-            let mut routes = level.routes_in_one_search(request).into_iter();
-            self.shares.extend(ends.map(|end| {
-                let route = if is_near(&end) { routes.next().flatten() } else { None };
-                let heard = route
-                    .and_then(|route| map.hearing.strength_after(&route, (sound_type, *loudness), *acuity, [0.0; 2]));
-                heard.map_or(0.0, |strength| strength / full)
-            }));
+            let points: Vec<Vec3> = points.iter().map(|&point| point + Vec3::Y * height(question)).collect();
+            let strengths = match question.kind {
+                Kind::NoiseArea(number) => map.hearing.area_noise_at(&mut map.host, &points, |id, _| id == number),
+                Kind::Emitter | Kind::Receiver => heard_strengths(question, &points, map),
+            };
+            let full = (question.sound_type.strength * question.loudness).max(f32::MIN_POSITIVE);
+            self.shares.extend(strengths.iter().map(|strength| strength / full));
             if Instant::now() >= until {
                 return;
             }
@@ -60,6 +54,26 @@ impl Earshot {
     }
 }
 
+/// A route is the same both ways, so a receiver's search also starts from the middle.
+fn heard_strengths(question: &Question, points: &[Vec3], map: &mut Map) -> Vec<f32> {
+    let Question { center, sound_type, loudness, acuity, .. } = question;
+    let (limit, is_receiver) = (question.reach(), question.kind == Kind::Receiver);
+    // Every area masks at the ear, and only those that cover count where the sound is made.
+    let at_center = map.hearing.area_noise_at(&mut map.host, &[*center], |_, covers| covers || is_receiver)[0];
+    let at_points = map.hearing.area_noise_at(&mut map.host, points, |_, covers| covers || !is_receiver);
+
+    let is_near = |point: &Vec3| point.distance(*center) < limit;
+    let ears = points.iter().copied().filter(is_near).map(|position| Ear { position, limit }).collect();
+    let routes = map.host.level.as_mut().map(|level| level.routes_in_one_search(Request { sound: *center, ears }));
+    let mut routes = routes.unwrap_or_default().into_iter();
+    let heard = |(point, at_point): (&Vec3, f32)| {
+        let route = if is_near(point) { routes.next()?? } else { return None };
+        let cover_and_noise = if is_receiver { [at_point, at_center] } else { [at_center, at_point] };
+        map.hearing.strength_after(&route, (sound_type, *loudness), *acuity, cover_and_noise)
+    };
+    points.iter().zip(at_points).map(heard).map(Option::unwrap_or_default).collect()
+}
+
 fn height(question: &Question) -> f32 {
-    if question.is_receiver { SOUND_HEIGHT } else { EAR_HEIGHT }
+    if question.kind == Kind::Emitter { EAR_HEIGHT } else { SOUND_HEIGHT }
 }

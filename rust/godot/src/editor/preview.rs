@@ -9,7 +9,7 @@ use godot::prelude::*;
 
 use super::census::{Census, types_of};
 use super::earshot::Earshot;
-use super::subject::{self, Question};
+use super::subject::{self, Kind, Question};
 use super::toolbar::Toolbar;
 use crate::debug::sketch::{self, Sketch};
 use crate::support::convert::to_godot;
@@ -87,15 +87,22 @@ impl Preview {
         if !self.toolbar.is_on() {
             return Err("");
         }
-        let name = name.ok_or("it has no sound type")?;
         let map = registry::map_of(&subject.clone().upcast()).ok_or("this scene has no manager")?;
-        let question = Question::new(subject, &name, &map, census)?;
-        let (reach, is_receiver) = (question.reach(), question.is_receiver);
+        let question = match subject.clone().try_cast() {
+            Ok(area) => Question::about_area(&area, &map)?,
+            Err(_) => Question::new(subject, name.as_deref().ok_or("it has no sound type")?, &map, census)?,
+        };
+        let (kind, reach, strength) = (question.kind, question.reach(), question.sound_type.strength);
         // A third of a frame, so that a drag stays smooth and a slow machine still gets there.
         let until = Instant::now() + Duration::from_secs_f64((delta / 3.0).clamp(0.006, 0.05));
         let is_done = self.work_on(question, subject, &map, until);
-        let hearers = if is_receiver { String::new() } else { format!(", heard by {}", self.hearers) };
-        Ok(format!("{name}: {reach:.1} m{hearers}{}", if is_done { "" } else { "…" }))
+        let name = name.unwrap_or_default();
+        let status = match kind {
+            Kind::Emitter => format!("{name}: {reach:.1} m, heard by {}", self.hearers),
+            Kind::Receiver => format!("{name}: {reach:.1} m"),
+            Kind::NoiseArea(_) => format!("noise of {strength:.0}"),
+        };
+        Ok(if is_done { status } else { status + "…" })
     }
 
     /// Returns whether the picture is final.
@@ -110,7 +117,7 @@ impl Preview {
         if let Some(is_fine) = next_pass {
             if !is_fine {
                 let (drawing, hearers) =
-                    if question.is_receiver { Default::default() } else { question.hearers(subject) };
+                    if question.kind == Kind::Emitter { question.hearers(subject) } else { Default::default() };
                 let view = EditorInterface::singleton().get_editor_viewport_3d();
                 self.sketch.show(drawing, view.and_then(|view| view.get_camera_3d()));
                 self.hearers = hearers;

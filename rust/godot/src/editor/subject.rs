@@ -9,16 +9,18 @@ use hammerite_core::route::{Ear, Request};
 
 use super::census::{Census, types_of};
 use crate::debug::sketch::{Drawing, HEARD, color_of};
+use crate::nodes::noise_area::HammeriteAudioNoiseArea3D;
 use crate::nodes::receiver::HammeriteAudioReceiver3D;
 use crate::support::arguments;
-use crate::support::convert::to_core;
+use crate::support::convert::{to_core, to_godot};
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
 
 /// The nearest receivers get a label. More would hide the level.
 const MAX_LABELS: usize = 12;
 
-/// The selected emitter or receiver; else the one receiver, or the one emitter with a type, under the selected node.
+/// The selected emitter, receiver or noise area; else the area whose shape is selected; else the one receiver, or the one
+/// emitter with a type, under the selected node.
 pub fn among(selected: &[Gd<Node3D>], census: &Census) -> Option<Gd<Node3D>> {
     let only_under = |nodes: &[Gd<Node3D>]| {
         let parent = selected.first().filter(|node| Some((*node).clone().upcast()) != census.root)?;
@@ -28,21 +30,36 @@ pub fn among(selected: &[Gd<Node3D>], census: &Census) -> Option<Gd<Node3D>> {
             _ => None,
         }
     };
-    let itself = selected.iter().find(|node| census.receivers.contains(node) || census.emitters.contains(node));
-    itself.cloned().or_else(|| only_under(&census.receivers)).or_else(|| only_under(&census.emitters))
+    let kinds = [&census.receivers, &census.emitters, &census.noise_areas];
+    let itself = selected.iter().find(|node| kinds.iter().any(|nodes| nodes.contains(node)));
+    let area_above = || selected.first()?.get_parent_node_3d().filter(|parent| census.noise_areas.contains(parent));
+    itself
+        .cloned()
+        .or_else(area_above)
+        .or_else(|| only_under(&census.receivers))
+        .or_else(|| only_under(&census.emitters))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Emitter,
+    Receiver,
+    /// With its number on the map. The question's type has its strength, and a range that takes in all of it.
+    NoiseArea(u64),
 }
 
 /// While two of these are equal, the preview stands.
 #[derive(Clone, PartialEq)]
 pub struct Question {
     pub node: InstanceId,
-    pub is_receiver: bool,
+    pub kind: Kind,
     pub center: Vec3,
     pub sound_type: Arc<SoundType>,
     pub loudness: f32,
     /// The receiver's own. For an emitter, the defaults.
     pub acuity: Acuity,
     ambient_noise: f32,
+    areas_version: u64,
     level: (MapHandle, u64),
     receivers: Vec<(InstanceId, Vector3)>,
 }
@@ -62,17 +79,46 @@ impl Question {
             }
             Some(Self {
                 node: node.instance_id(),
-                is_receiver: listener.is_some(),
+                kind: if listener.is_some() { Kind::Receiver } else { Kind::Emitter },
                 center: to_core(center),
                 sound_type: map.sound_type(&name.into()),
                 loudness: if listener.is_some() { 1.0 } else { node.get("loudness").try_to().unwrap_or(1.0) },
                 acuity: listener.and_then(|id| map.hearing.listeners.acuity(id, &name.into())).unwrap_or_default(),
                 ambient_noise: map.hearing.ambient_noise,
+                areas_version: map.areas.version,
                 level: (handle.clone(), map.level_version()),
                 receivers: others.iter().map(|other| (other.instance_id(), other.get_global_position())).collect(),
             })
         };
         handle.with(ask).flatten().ok_or("waiting for the mesh")
+    }
+
+    /// The error says why there is nothing to show.
+    pub fn about_area(area: &Gd<HammeriteAudioNoiseArea3D>, handle: &MapHandle) -> Result<Self, &'static str> {
+        let number = area.bind().number().ok_or("this scene has no manager")?;
+        let ask = |map: &mut Map| {
+            if !map.can_route() || !map.prepare_answer() {
+                return Err("waiting for the mesh");
+            }
+            let copy = map.hearing.areas.get(&number).ok_or("it has no shape")?;
+            let (center, range) = copy.bounding_ball().ok_or("it has no shape")?;
+            if !arguments::is_position(to_godot(center)) {
+                return Err("it is nowhere");
+            }
+            Ok(Self {
+                node: area.instance_id(),
+                kind: Kind::NoiseArea(number),
+                center,
+                sound_type: Arc::new(SoundType { strength: copy.strength(), range, ..SoundType::named("") }),
+                loudness: 1.0,
+                acuity: Acuity::default(),
+                ambient_noise: 0.0,
+                areas_version: map.areas.version,
+                level: (handle.clone(), map.level_version()),
+                receivers: Vec::new(),
+            })
+        };
+        handle.with(ask).unwrap_or(Err("waiting for the mesh"))
     }
 
     pub fn reach(&self) -> f32 {

@@ -38,6 +38,10 @@ pub fn find(census: &Census, project: &SoundTypes) -> BTreeMap<InstanceId, Vec<S
         .portals
         .iter()
         .for_each(|portal| warn(portal, of_portal(portal, census).into_iter().map(String::from).collect()));
+    // Without a region it is a river or a room that is saved as a scene.
+    for area in census.noise_areas.iter().filter(|area| census.has_regions && has_no_manager(area)) {
+        warn(area, vec![NO_MANAGER.into()]);
+    }
     for node in census.nodes_with_types() {
         let types = types_of(&node);
         // A guard or a prop that is saved as a scene gets its manager from the level.

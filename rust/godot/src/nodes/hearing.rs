@@ -4,9 +4,11 @@ use godot::prelude::*;
 use hammerite_core::hearing::{Sound, Verdict};
 
 use super::receiver::HammeriteAudioReceiver3D;
+use crate::results::heard::HammeriteAudioHeard;
 use crate::support::arguments::{self, Anything, NodeId, Nullable};
 use crate::support::complain;
 use crate::support::convert::to_core;
+use crate::support::node_handle::NodeHandle;
 use crate::support::script_value::ScriptValue;
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
@@ -40,7 +42,7 @@ impl HammeriteAudioHearing {
         }
     }
 
-    /// Whether a listener subscribes to the type. True for a background type while any listener is registered.
+    /// Whether a listener subscribes to the type. True for a background or covering type while any listener is registered.
     #[func]
     fn anyone_hears(&self, type_: StringName) -> bool {
         self.map.anyone_hears(&type_)
@@ -69,9 +71,39 @@ impl HammeriteAudioHearing {
         #[opt(default = Nullable(None))] emitter: Nullable<Node>,
         #[opt(default = 1.0)] loudness: f64,
     ) -> Array<Gd<HammeriteAudioReceiver3D>> {
-        let hearers =
-            self.ask(type_, position, emitter, loudness, |map, sound| map.hearing.who_would_hear(&mut map.host, sound));
+        let hearers = self
+            .ask(type_, position, emitter, loudness, |map, sound| map.hearing.who_would_hear(&mut map.host, &sound));
         hearers.into_iter().flatten().filter_map(|handle| handle.node()?.try_cast().ok()).collect()
+    }
+
+    /// As `who_would_hear`, with the sound as each of those receivers would get it, strongest first. Nobody notices
+    /// the question.
+    #[func]
+    fn preview(
+        &self,
+        type_: StringName,
+        position: Vector3,
+        #[opt(default = Nullable(None))] emitter: Nullable<Node>,
+        #[opt(default = 1.0)] loudness: f64,
+    ) -> Array<Gd<HammeriteAudioHeard>> {
+        let preview = |map: &mut Map, sound| {
+            let perceptions = map.hearing.preview(&mut map.host, sound).into_iter();
+            let heard = perceptions.map(|perception| {
+                let receiver = map.hearing.listeners.node(perception.listener).and_then(NodeHandle::node);
+                HammeriteAudioHeard::wrap(perception, receiver.map(|it| it.instance_id()), map.clock.clone())
+            });
+            heard.collect()
+        };
+        self.ask(type_, position, emitter, loudness, preview).unwrap_or_default()
+    }
+
+    /// The strength of the strongest background sound, noise area or `ambient_noise` at a point, for ears of
+    /// sensitivity 1.
+    #[func]
+    fn get_noise_at(&self, position: Vector3) -> f64 {
+        let Some(position) = arguments::position("the position in get_noise_at()", position) else { return 0.0 };
+        let noise = |map: &mut Map| map.prepare_answer().then(|| map.hearing.noise_at(&mut map.host, position));
+        self.map.with(noise).flatten().unwrap_or(0.0).into()
     }
 
     /// What would become of this sound at `listener`: the step that stops it, with its figures, such as
@@ -91,8 +123,8 @@ impl HammeriteAudioHearing {
             Ok(id) => id,
             Err(reason) => return format!("not listening: {reason}").as_str().into(),
         };
-        let explain = |map: &mut Map, sound: &Sound<_, _>| {
-            let verdict = map.hearing.explain(&mut map.host, sound, id);
+        let explain = |map: &mut Map, sound: Sound<_, _>| {
+            let verdict = map.hearing.explain(&mut map.host, &sound, id);
             let ear = to_core(listener.get_global_position());
             let is_hindered = matches!(verdict, Verdict::NoRoute | Verdict::RouteTooLong { .. });
             let obstacle = map
@@ -117,7 +149,7 @@ impl HammeriteAudioHearing {
         position: Vector3,
         emitter: Nullable<Node>,
         loudness: f64,
-        question: impl FnOnce(&mut Map, &Sound<StringName, ScriptValue>) -> R,
+        question: impl FnOnce(&mut Map, Sound<StringName, ScriptValue>) -> R,
     ) -> Option<R> {
         let (position, loudness) = arguments::sound(position, loudness)?;
         self.map.with(|map| {
@@ -125,7 +157,7 @@ impl HammeriteAudioHearing {
                 return None;
             }
             let sound = map.new_sound(name, position, emitter.0, loudness);
-            Some(question(map, &sound))
+            Some(question(map, sound))
         })?
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use godot::classes::Engine;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
+use godot::global::Error;
 use godot::prelude::*;
 use hammerite_core::air::AirSettings;
 use hammerite_core::route::{PathFinder, Rules, WallLoss};
@@ -21,7 +22,7 @@ use crate::support::{complain, findings, space};
 use crate::world::acoustics::Acoustics;
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
-use crate::world::{registry, tick};
+use crate::world::{registry, saves, tick};
 
 /// The values that `smallest_opening` can have.
 const OPENINGS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
@@ -223,6 +224,35 @@ impl HammeriteAudioManager {
         if self.may_change_types() {
             self.sound_types.add(added);
         }
+    }
+
+    /// All that hearing keeps, as plain values for a saved game: the clock, the randomness, the sounds that are on
+    /// their way or still masking, and each receiver's memory. Nodes are named by their paths from the manager.
+    #[func(gd_self)]
+    fn get_state(this: Gd<Self>) -> VarDictionary {
+        if !arguments::is_on_main_thread("get_state()") {
+            return VarDictionary::new();
+        }
+        let map = this.bind().map.clone();
+        saves::get_state(&map, &this.upcast())
+    }
+
+    /// Goes on from what `get_state` returned. Call it once the receivers and emitters are in the tree. A state that is
+    /// broken or from a newer version is refused whole, with an error.
+    #[func(gd_self)]
+    fn set_state(mut this: Gd<Self>, state: AnyDictionary) -> Error {
+        if !arguments::is_on_main_thread("set_state()") {
+            return Error::ERR_BUSY;
+        }
+        let map = this.bind().map.clone();
+        let result = saves::set_state(&map, &this.clone().upcast(), &state);
+        if result.is_ok()
+            && this.is_instance_valid()
+            && let Some(seed) = map.with(|map| map.hearing.seed())
+        {
+            this.bind_mut().seed = seed as i64;
+        }
+        result.err().unwrap_or(Error::OK)
     }
 
     /// Totals since the manager was made. Of sounds: `reported`, and `ignored` for having no subscriber. Of pairs of

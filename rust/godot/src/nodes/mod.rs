@@ -9,6 +9,7 @@ mod hammerite_audio;
 pub mod hearing;
 pub mod manager;
 pub mod mixer;
+pub mod noise_area;
 mod one_shot;
 pub mod portal;
 pub mod receiver;

@@ -14,7 +14,8 @@ use crate::support::{complain, findings, space};
 use crate::world::map::Map;
 use crate::world::map_handle::{MapHandle, Ticket};
 use crate::world::registry::{self, Membership};
-use crate::world::tick;
+use crate::world::type_sensitivity::TypeSensitivity;
+use crate::world::{reporting, tick};
 
 /// A pair of ears. Put it at a character's head, and connect `heard`.
 ///
@@ -38,6 +39,10 @@ pub struct HammeriteAudioReceiver3D {
     #[var(set)]
     #[init(val = 1.0)]
     sensitivity: f64,
+    /// Multiplies `sensitivity` for the types that it names: a dog is keen on steps, and dull to speech.
+    #[export]
+    #[var(get, set)]
+    type_sensitivity: TypeSensitivity,
     /// A sound that is weaker than this after masking counts as drowned.
     #[export(range = (0.0, 200.0, 0.1, or_greater))]
     #[var(set)]
@@ -64,6 +69,11 @@ pub struct HammeriteAudioReceiver3D {
     #[export]
     #[var(set)]
     ignored_groups: List<StringName>,
+    /// These types are heard from `ignored_groups` too: the shouts of comrades, without their steps. After editing the
+    /// array in place, call `HammeriteAudioHearing.register_listener`.
+    #[export]
+    #[var(set)]
+    never_ignored_types: List<StringName>,
     /// Whether each physics tick is a turn, or sounds wait for `listen`.
     #[export_group(name = "Turns")]
     #[export(enum = (Physics = 0, Manual = 1))]
@@ -74,6 +84,11 @@ pub struct HammeriteAudioReceiver3D {
     #[var(set)]
     #[init(val = 5.0)]
     memory_seconds: f64,
+    /// Above 0, a receiver in manual mode remembers what its last so many calls of `listen` have brought, however much
+    /// time has passed.
+    #[export(range = (0.0, 20.0, 1.0, or_greater))]
+    #[var(set)]
+    memory_turns: i64,
     body_id: Option<InstanceId>,
     #[init(val = true)]
     is_registered: bool,
@@ -172,8 +187,8 @@ impl HammeriteAudioReceiver3D {
         heard
     }
 
-    /// What it has heard within `memory_seconds`, newest first, and strongest first within a turn. For behaviour
-    /// trees, which poll.
+    /// What it has heard within `memory_seconds` or `memory_turns`, newest first, and strongest first within a turn.
+    /// For behaviour trees, which poll.
     #[func]
     fn get_remembered(&self) -> Array<Gd<HammeriteAudioHeard>> {
         let recall = |map: &mut Map, id| {
@@ -185,6 +200,17 @@ impl HammeriteAudioReceiver3D {
                 listener.with(recall).unwrap_or_default()
             }
             _ => Array::new(),
+        }
+    }
+
+    /// Clears its memory, and drops every sound that has been reported so far and still waits for it.
+    #[func]
+    fn forget(&self) {
+        if let Some(listener) = &self.listener
+            && arguments::is_on_main_thread("forget()")
+        {
+            reporting::empty_inbox();
+            listener.change(|map, id| map.hearing.forget(id));
         }
     }
 
@@ -217,6 +243,35 @@ impl HammeriteAudioReceiver3D {
     fn set_sensitivity(&mut self, sensitivity: f64) {
         if is_amount("a receiver's sensitivity", sensitivity) {
             self.change(|this| this.sensitivity = sensitivity);
+        }
+    }
+
+    // A script gets the dictionary just before it edits it in place, so the map reads it again before the next sound.
+    #[func]
+    fn get_type_sensitivity(&self) -> TypeSensitivity {
+        if let Some(listener) = &self.listener {
+            let (id, lent) = (listener.id(), self.type_sensitivity.clone());
+            listener.map().change(move |map| _ = map.lent_sensitivities.insert(id, lent));
+        }
+        self.type_sensitivity.clone()
+    }
+
+    #[func]
+    fn set_type_sensitivity(&mut self, factors: TypeSensitivity) {
+        if factors.is_valid() {
+            self.change(|this| this.type_sensitivity = factors);
+        }
+    }
+
+    #[func]
+    fn set_never_ignored_types(&mut self, types: List<StringName>) {
+        self.change(|this| this.never_ignored_types = types);
+    }
+
+    #[func]
+    fn set_memory_turns(&mut self, turns: i64) {
+        if is_amount("a receiver's memory_turns", turns as f64) {
+            self.change(|this| this.memory_turns = turns);
         }
     }
 
@@ -347,7 +402,10 @@ impl HammeriteAudioReceiver3D {
     fn configure_listener(&self) {
         if let (Some(_), Some(listener)) = (&self.in_world, &self.listener) {
             let settings = self.listener_settings();
-            listener.with(|map, id| map.hearing.listeners.configure(id, settings));
+            listener.with(|map, id| {
+                map.lent_sensitivities.remove(&id);
+                map.hearing.listeners.configure(id, settings);
+            });
         }
     }
 
@@ -384,7 +442,10 @@ impl HammeriteAudioReceiver3D {
             memory_seconds: self.memory_seconds,
             own_nodes: body.iter().chain([&this]).map(number_of).collect(),
             ignored_groups: self.ignored_groups.0.iter_shared().collect(),
-            ..ListenerSettings::default()
+            never_ignored_types: self.never_ignored_types.0.iter_shared().collect(),
+            type_sensitivity: self.type_sensitivity.factors(),
+            memory_turns: self.memory_turns as u64,
+            node_number: number_of(&this),
         }
     }
 }

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use godot::prelude::*;
 use hammerite_core::hearing::Perception;
 
+use super::heard_values::{self, HeardValues};
 use crate::results::route::HammeriteAudioRoute;
+use crate::support::arguments;
 use crate::support::convert::to_godot;
 use crate::support::script_value::ScriptValue;
 
@@ -90,6 +92,29 @@ pub struct HammeriteAudioHeard {
 
 #[godot_api]
 impl HammeriteAudioHeard {
+    /// Its members as plain values, for a saved game or an RPC. `emitter` and `receiver` become their paths, and `route`
+    /// a dictionary. `data` that holds an object becomes null.
+    #[func]
+    fn to_dictionary(&self) -> VarDictionary {
+        if !arguments::is_on_main_thread("to_dictionary()") {
+            return VarDictionary::new();
+        }
+        heard_values::write(&self.perception, self.get_age(), [self.get_emitter(), self.get_receiver()])
+    }
+
+    /// The sound that `to_dictionary` was called on. Any key but `type` may have been erased. Its `age` stands still.
+    /// Null, with an error, for values that no sound has.
+    #[func]
+    fn from_dictionary(values: AnyDictionary) -> Option<Gd<Self>> {
+        if !arguments::is_on_main_thread("from_dictionary()") {
+            return None;
+        }
+        let HeardValues { perception, age, receiver } = heard_values::read(&values)?;
+        let clock = Clock::default();
+        clock.set(perception.heard_at + age);
+        Some(Self::wrap(perception, receiver, clock))
+    }
+
     #[func]
     fn get_receiver(&self) -> Option<Gd<Node>> {
         Gd::try_from_instance_id(self.receiver_id?).ok()

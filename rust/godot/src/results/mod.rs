@@ -1,4 +1,5 @@
 //! The read-only objects that scripts get as answers.
 
 pub mod heard;
+mod heard_values;
 pub mod route;

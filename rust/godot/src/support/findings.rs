@@ -26,7 +26,7 @@ pub fn suggest_sound_types(property: &mut PropertyInfo) {
     let suggestion = PropertyHint::ENUM_SUGGESTION;
     if property.property_name == "sound_type" {
         property.hint_info = PropertyHintInfo { hint: suggestion, hint_string: (&names).into() };
-    } else if property.property_name == "heard_types" {
+    } else if property.property_name == "heard_types" || property.property_name == "never_ignored_types" {
         let of_elements = format!("{}/{}:{names}", VariantType::STRING_NAME.ord(), suggestion.ord());
         property.hint_info = PropertyHintInfo { hint: PropertyHint::TYPE_STRING, hint_string: (&of_elements).into() };
     }

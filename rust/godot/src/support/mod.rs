@@ -6,5 +6,6 @@ pub mod complain;
 pub mod convert;
 pub mod findings;
 pub mod node_handle;
+pub mod plain_value;
 pub mod script_value;
 pub mod space;

@@ -21,7 +21,8 @@ pub fn deliver(
     let (heard, drowned) = (StringName::from("heard"), StringName::from("drowned"));
     for _ in 0..count {
         let take = |map: &mut Map| {
-            let perception = next(map)?;
+            // A budget may have put the delivery off.
+            let perception = Perception { heard_at: map.clock.get(), ..next(map)? };
             // Looked up for each sound, because the last handler may have freed, moved or disabled the receiver.
             let receiver = map.hearing.listeners.node_for(&perception)?.node()?;
             let (listener, rank, is_drowned) = (perception.listener, perception.rank, perception.is_drowned);

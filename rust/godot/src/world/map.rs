@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use glam::Vec3;
 use godot::prelude::*;
-use hammerite_core::hearing::{Hearing, Host, Sound, SoundType, SourceId, SourceSettings, Whose};
+use hammerite_core::hearing::{Hearing, Host, ListenerId, Sound, SoundType, SourceId, SourceSettings, Whose};
 use hammerite_core::route::{Ear, Route};
+use rustc_hash::FxHashMap;
 
 use super::acoustics::Acoustics;
+use super::areas::Areas;
 use super::budget::Budget;
 use super::host::{GodotHost, origin_of};
+use super::type_sensitivity::TypeSensitivity;
 use super::types::TypeWatch;
 use crate::level::{Level, Need};
 use crate::resources::sound_type_overrides::SoundTypeOverrides;
@@ -29,6 +32,9 @@ pub struct Map {
     pub clock: Clock,
     pub acoustics: Acoustics,
     pub budget: Budget,
+    pub areas: Areas,
+    /// Those that a script has got from their receivers since the types were last updated, and may have edited.
+    pub lent_sensitivities: FxHashMap<ListenerId, TypeSensitivity>,
     /// How many routes emitters have asked for, to the player's ear.
     pub playback_routes: u64,
     /// All the time spent in `MapHandle::with`, from when the monitor first asked.
@@ -50,6 +56,8 @@ impl Map {
             clock: Clock::default(),
             acoustics: Acoustics::default(),
             budget: Budget::default(),
+            areas: Areas::default(),
+            lent_sensitivities: FxHashMap::default(),
             playback_routes: 0,
             time_at_work: None,
             types: TypeWatch::new(sound_types),
@@ -79,6 +87,13 @@ impl Map {
 
     pub fn update_types(&mut self) {
         self.types.update(&mut self.hearing);
+        for (listener, sensitivity) in std::mem::take(&mut self.lent_sensitivities) {
+            self.hearing.listeners.set_type_sensitivity(listener, sensitivity.factors());
+        }
+    }
+
+    pub fn update_areas(&mut self) {
+        self.areas.update(&mut self.hearing);
     }
 
     pub fn sound_type(&mut self, name: &StringName) -> Arc<SoundType> {
@@ -158,9 +173,10 @@ impl Map {
         self.host.level.as_mut().is_some_and(Level::has_its_floor)
     }
 
-    /// Brings types and level up to date for a script's question. False, with a message, if there is no level.
+    /// Brings types, areas and level up to date for a script's question. False, with a message, if there is no level.
     pub fn prepare_answer(&mut self) -> bool {
         self.update_types();
+        self.update_areas();
         if let Some(level) = &mut self.host.level {
             level.refresh_for_answer();
         }
@@ -181,6 +197,7 @@ impl Map {
         {
             level.refresh(Need::Now);
             if level.has_its_floor() && !level.awaits_colliders() {
+                self.update_areas();
                 self.hearing.measure_manual_sounds(&mut self.host);
             }
         }

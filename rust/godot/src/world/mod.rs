@@ -1,6 +1,8 @@
 //! The maps, one for each world that has a manager, and the way of a sound into one and out of it.
 
 pub mod acoustics;
+mod area_shapes;
+pub mod areas;
 pub mod budget;
 pub mod delivery;
 pub mod host;
@@ -9,5 +11,7 @@ pub mod map;
 pub mod map_handle;
 pub mod registry;
 pub mod reporting;
+pub mod saves;
 pub mod tick;
+pub mod type_sensitivity;
 mod types;

@@ -63,6 +63,7 @@ fn begin_tick(map: &mut Map, seconds: f64) -> bool {
         return false;
     }
     let has_floor = level.has_its_floor();
+    map.update_areas();
     let Map { hearing, host, budget, .. } = map;
     hearing.open_round(host, !has_floor || budget.per_tick.is_some());
     if !has_floor {
@@ -116,6 +117,7 @@ fn take_one_turn(map: &mut Map, listener: ListenerId) -> Vec<Perception<StringNa
         return Vec::new();
     }
     map.update_types();
+    map.update_areas();
     map.refresh_level(Need::Now);
     if map.can_route() { map.hearing.tick(&mut map.host, Whose::Only(listener)) } else { Vec::new() }
 }
