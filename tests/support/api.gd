@@ -2,7 +2,7 @@ class_name Api
 ## The addon's public API, as Godot's reflection shows it.
 
 ## The addon's other classes serve the editor, the loader or the mixer, and are no part of the API.
-const PUBLIC_BASES := ["Object", "RefCounted", "Resource", "Node3D", "Control"]
+const PUBLIC_BASES := ["Object", "RefCounted", "Resource", "Node3D", "Area3D", "Control"]
 
 
 static func classes() -> Array:
@@ -62,6 +62,8 @@ static func _type(value: Dictionary) -> String:
 		return "Variant" if value.usage & PROPERTY_USAGE_NIL_IS_VARIANT else "void"
 	if value.type == TYPE_ARRAY and value.hint_string:
 		return "Array[%s]" % _element(value.hint_string)
+	if value.type == TYPE_DICTIONARY and value.hint_string:
+		return "Dictionary[%s]" % ", ".join(Array(value.hint_string.split(";")).map(_element))
 	return value.class_name if value.type == TYPE_OBJECT else type_string(value.type)
 
 
@@ -71,4 +73,4 @@ static func _element(hint: String) -> String:
 
 
 static func _literal(value) -> String:
-	return str(value) if value is Array else var_to_str(value)
+	return str(value) if value is Array or value is Dictionary else var_to_str(value)

@@ -24,6 +24,7 @@ var _engine_sound := HammeriteAudioEngineSound.new()
 var _left := 0
 var _depth := 0
 var _is_listening := false
+var _state := {}
 
 
 func _init(soak_seed: int):
@@ -59,10 +60,10 @@ func run(operations: int):
 
 func _operate():
 	_left -= 1
-	var kinds := [_report, _ask, _use_node, _tune, _add_node, _move_node, _free_node, _on_thread, _pause]
+	var kinds := [_report, _ask, _use_node, _tune, _add_node, _move_node, _free_node, _on_thread, _pause, _save_or_load]
 	kinds += [_move_collider, _rebake, _swap_level]
 	# Godot forbids taking a node out of the tree during its own signal, so a handler does not.
-	var weights := [30, 10, 25, 8, 6, 10, 4, 0.5, 0.3] + ([0.5, 0.03, 0.03] if _depth == 0 else [0, 0, 0])
+	var weights := [30, 10, 25, 8, 6, 10, 4, 0.5, 0.3, 0.5] + ([0.5, 0.03, 0.03] if _depth == 0 else [0, 0, 0])
 	kinds[_rng.rand_weighted(weights)].call()
 
 
@@ -123,11 +124,14 @@ func _read_ancestors(node: Node):
 ## What a node allows while it enters or leaves the tree, when there may be no manager.
 func _uses_in_passing(node: Node) -> Array:
 	if node is HammeriteAudioReceiver3D:
-		return [node.add_heard_type.bind(&"step"), node.set.bind("enabled", _rng.randf() < 0.8), node.get_remembered]
+		var switch := node.set.bind("enabled", _rng.randf() < 0.8)
+		return [node.add_heard_type.bind(&"step"), switch, node.get_remembered, node.forget]
 	if node is HammeriteAudioPortal3D:
 		return [node.set.bind("openness", _rng.randf()), node.mark_door_shut, node.get_openness]
 	if node is HammeriteAudioCaptions:
 		return [node.get_lines]
+	if node is HammeriteAudioNoiseArea3D:
+		return [node.set.bind("strength", _rng.randf() * 200)]
 	var uses := [node.stop, node.set.bind("stream_paused", _rng.randf() < 0.3), node.set.bind("sound_type", &"hum")]
 	return uses + ([node.play, node.play] if node.is_inside_tree() else [])
 
@@ -161,10 +165,20 @@ func _ask():
 	# Playback asks the server too, and one-shots end in real time.
 	var stats := _level.manager.get_stats().merged({server_queries = 0}, true)
 	_note([hearing.who_would_hear(_pick(TYPES), _point(), _node()).size(), stats])
+	for sound in hearing.preview(_pick(TYPES), _point(), _node()):
+		_note([HammeriteAudioHeard.from_dictionary(sound.to_dictionary()).direction, sound.strength])
+	_note([hearing.get_noise_at(_point())])
 	if ear:
 		# The path of what is in the way holds names that Godot has made up.
 		var answer := hearing.explain(_pick(TYPES), _point(), ear).get_slice("; /", 0)
 		_note([answer, ear.get_noise_level(), ear.get_remembered().size()])
+
+
+func _save_or_load():
+	if _state and _rng.randf() < 0.5:
+		_note([_level.manager.set_state(_state)])
+	else:
+		_state = _level.manager.get_state()
 
 
 func _use_node():
@@ -176,6 +190,11 @@ func _use_node():
 		uses += [node.set.bind("enabled", _rng.randf() < 0.8), node.set.bind("listen_mode", _pick([0, 1]))]
 		uses += [node.set.bind("sensitivity", _rng.randf() * 2), node.set.bind("body", _node())]
 		uses += [node.set.bind("ignored_groups", _pick([[], [&"guards"]]))] + ([] if _depth else [_listen.bind(node)])
+		uses += [node.set.bind("never_ignored_types", [_pick(TYPES)]), node.set.bind("memory_turns", _pick([0, 2]))]
+		uses += [node.set.bind("type_sensitivity", {_pick(TYPES): _rng.randf() * 2}), node.forget]
+	elif node is HammeriteAudioNoiseArea3D:
+		uses = [node.set.bind("strength", _rng.randf() * 200), node.set.bind("fade_distance", _rng.randf() * 5)]
+		uses += [node.set.bind("covers", _rng.randf() < 0.5), node.get_child(0).set.bind("disabled", _rng.randf() < 0.3)]
 	elif node is HammeriteAudioPortal3D:
 		uses = [node.set.bind("openness", _rng.randf()), node.set.bind("door", _node("Node3D")), node.mark_door_shut]
 		uses += [node.set.bind("size", Vector2(0.1 + _rng.randf() * 4, 2.2))]
@@ -200,6 +219,8 @@ func _tune():
 		ambient_noise = _pick([0.0, 40.0]),
 		speed_of_sound = _pick([0.0, 0.0, 100.0]),
 		seed = _rng.randi(),
+		# Under these two, the slices do not depend on the clock.
+		tick_budget_ms = _pick([0.0, 0.0, 0.0, 0.000001]),
 		debug_draw = _rng.randf() < 0.1,
 	}
 	# A change to either builds all of the air again.
@@ -208,14 +229,18 @@ func _tune():
 	var setting = _pick(settings.keys())
 	_level.manager.set(setting, settings[setting])
 	var type = _pick(TYPES.slice(0, 4))
-	_level.define(type, {strength = _rng.randf() * 300, background = type == &"rain", masks = _rng.randf() < 0.8})
+	var properties := {strength = _rng.randf() * 300, background = type == &"rain", masks = _rng.randf() < 0.8}
+	_level.define(type, properties.merged({covers = _rng.randf() < 0.1, muffling_loss = _pick([0.0, _rng.randf()])}))
 
 
 func _add_node():
 	if _nodes.size() >= MOST_NODES:
 		return
 	var kinds := ["Receiver3D", "Receiver3D", "Receiver3D", "Portal3D", "Emitter3D", "EngineEmitter3D", "Captions"]
-	var node: Node = ClassDB.instantiate("HammeriteAudio" + _pick(kinds))
+	var node: Node = ClassDB.instantiate("HammeriteAudio" + _pick(kinds + ["NoiseArea3D"]))
+	if node is HammeriteAudioNoiseArea3D:
+		node.add_child(CollisionShape3D.new())
+		node.get_child(0).shape = _pick([BoxShape3D, SphereShape3D, CylinderShape3D]).new()
 	if node is Node3D:
 		node.position = _point()
 		node.add_to_group(_pick([&"guards", &"thieves"]))

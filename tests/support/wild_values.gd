@@ -17,6 +17,8 @@ static func of(value: Dictionary) -> Array:
 		),
 		TYPE_PACKED_STRING_ARRAY: [PackedStringArray(), PackedStringArray(["", "(", "a**"])],
 		TYPE_ARRAY: [[], [&""] if value.hint_string in ["StringName", "21:"] else [null]],
+		TYPE_DICTIONARY:
+		[{}, {&"step": NAN}, {&"step": 1e9, &"": 0}, {1: null, null: []}, {version = 1, data = []}, {type = "x", age = INF}],
 		TYPE_OBJECT: [null, freed(value.class_name)],
 		TYPE_NIL: [null, NAN, freed(&"Node")],
 	}

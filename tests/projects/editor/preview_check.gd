@@ -23,6 +23,7 @@ func run():
 	HammeriteAudio.report_sound(&"radio", HERE)
 	check(not at("Radio").playing and at("Radio").get_child_count(true) == 0, "nothing plays")
 	check(at("Manager").get_stats().reported == 0, "nothing is reported")
+	await with_a_noise_area()
 	await with_a_changing_level()
 	at("Radio").free()
 	await eventually(func(): return not preview.visible, "it goes with its node")
@@ -78,6 +79,32 @@ func of_a_receiver():
 	await has_share(Vector3(8, 0, 2), 0)
 	await undo()
 	await undo()
+
+
+func with_a_noise_area():
+	Level.box(level, "Boiler", Vector3(2, 1.5, 5), Vector3(4, 3, 10), HammeriteAudioNoiseArea3D.new())
+	at("Boiler").strength = 300
+	at("Boiler").fade_distance = 3
+	await eventually(func(): return dock_item("Boiler") != null, "the area is in the dock")
+	await select("Boiler/Shape")
+	await shows("noise of 300")
+	await has_share(HERE, 1)
+	await has_share(Vector3(7.5, 0, 2), 0)
+	check(absf(share(Vector3(5.5, 0, 2)) - 0.5) < 0.08, "it fades")
+
+	await select("Radio")
+	await shows("radio: 25.0 m, heard by 1")
+	await has_share(HERE, 0)
+	edit(at("Boiler"), "strength", 100.0)
+	await has_share(HERE, 1 - 4.0 / 25 - 0.25)
+	await undo()
+	edit(at("Boiler/Shape"), "position", Vector3(4, 0, 0))
+	await shows("radio: 25.0 m, heard by 0")
+	await has_share(BEHIND_WALL, 0)
+	var label: Label3D = preview.get_node("Lines").get_child(0)
+	check(label.text == "100 covered by the noise area Boiler (300)", "the label names it: " + label.text)
+	at("Boiler").free()
+	await has_share(HERE, 1 - 4.0 / 25)
 
 
 func with_a_changing_level():

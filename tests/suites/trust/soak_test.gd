@@ -2,6 +2,12 @@ extends TestCase
 ## HAMMERITE_SOAK sets how many operations the long test makes.
 
 
+func before_each():
+	# It saves sounds that hold objects, loads after it has freed nodes, and sets a budget that is far too small.
+	for text in ["get_state() saved the data", "set_state() loaded all but", "fallen too far behind"]:
+		allow_messages(text)
+
+
 func after_each():
 	await silence()
 

@@ -44,6 +44,10 @@ func before_each():
 	for object in objects.values() + [Camera3D.new()]:
 		if object is Node and not object.is_inside_tree():
 			level.add_child(object)
+	objects.HammeriteAudioNoiseArea3D.add_child(CollisionShape3D.new())
+	objects.HammeriteAudioNoiseArea3D.get_child(0).shape = CapsuleShape3D.new()
+	objects.HammeriteAudioNoiseArea3D.position = SOUND + Vector3(-2, 1, 0)
+	objects[&"HammeriteAudioHeard"] = HammeriteAudioHeard.from_dictionary({type = &"step"})
 	objects.HammeriteAudioCaptions.receiver = ear
 	objects.HammeriteAudioEmitter3D.stream = hum
 	objects.HammeriteAudioEngineEmitter3D.engine_sound = engine_sound
@@ -121,6 +125,8 @@ func test_every_argument_survives_wild_values():
 
 
 func test_nodes_survive_wild_transforms():
+	# Godot's physics says so of any area with a scale of 0.
+	allow_messages('Condition "det == 0" is true')
 	for node in objects.values().filter(func(object): return object is Node3D and object != level):
 		for origin in [Vector3(NAN, 0, 0), Vector3.INF, Vector3.ONE * 1e30, SOUND]:
 			for size in [0.0, -1.0, 1e20]:

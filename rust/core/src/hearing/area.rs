@@ -124,6 +124,9 @@ impl Volume {
 
     /// None for a pose that is flat or not finite.
     pub fn placed(&self, pose: Affine3A) -> Option<Self> {
+        if !pose.matrix3.determinant().is_normal() {
+            return None;
+        }
         let inverse = pose.inverse();
         (pose.is_finite() && inverse.is_finite()).then(|| Self { shape: self.shape.clone(), pose, inverse })
     }

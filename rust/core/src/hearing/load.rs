@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
 use super::direction_error::{DirectionError, DirectionErrors};
@@ -29,7 +29,8 @@ pub trait Loader<H: Host> {
     fn data(&mut self, index: usize) -> H::Data;
     fn name(&mut self, text: &str) -> H::Name;
     /// The number of the node at a path. For one that is gone, a number that no node has, and another each time.
-    fn node_number(&mut self, path: Option<&str>) -> u64;
+    /// A node `is_missed` if it is a receiver or an emitter, and not merely above one.
+    fn node_number(&mut self, path: Option<&str>, is_missed: bool) -> u64;
     fn remember(&mut self, perception: PerceptionOf<H>, receiver: u64) -> H::Remembered;
 }
 
@@ -50,7 +51,7 @@ impl<H: Host> Hearing<H> {
         (self.next_sound, self.first_of_manual_turn) = (state.next_sound, state.first_of_manual_turn);
         self.listeners.first_unaddressed = 0;
 
-        let nodes: Vec<u64> = state.nodes.iter().map(|path| loader.node_number(path.as_deref())).collect();
+        let nodes = find_nodes(loader, state);
         let (mut source_ids, unsaved_sources) = self.load_sources(host, state, &nodes);
         let sounds = state.sounds.iter().map(|saved| self.load_sound(loader, saved, &nodes, &mut source_ids)).collect();
         let tables = Tables { nodes, sounds };
@@ -210,6 +211,14 @@ impl<H: Host> Tables<H> {
             heard_at: saved.heard_at.0,
         }
     }
+}
+
+fn find_nodes<H: Host>(loader: &mut dyn Loader<H>, state: &SavedState) -> Vec<u64> {
+    let mut missed: FxHashSet<usize> = state.receivers.iter().map(|receiver| receiver.node).collect();
+    missed.extend(state.emitters.iter().map(|emitter| emitter.node));
+    missed.extend(state.sounds.iter().filter_map(|sound| sound.lineage.first()));
+    let paths = state.nodes.iter().enumerate();
+    paths.map(|(index, path)| loader.node_number(path.as_deref(), missed.contains(&index))).collect()
 }
 
 fn route(saved: &SavedRoute) -> Arc<Route> {

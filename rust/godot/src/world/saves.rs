@@ -142,7 +142,7 @@ impl Loader<GodotHost> for Loading<'_> {
         text.into()
     }
 
-    fn node_number(&mut self, path: Option<&str>) -> u64 {
+    fn node_number(&mut self, path: Option<&str>, is_missed: bool) -> u64 {
         if let Some(path) = path {
             // No node's path has a colon, and Godot logs an error for some that do.
             if !path.contains(':')
@@ -150,7 +150,9 @@ impl Loader<GodotHost> for Loading<'_> {
             {
                 return number_of(&node);
             }
-            self.missing_paths.push(path.into());
+            if is_missed {
+                self.missing_paths.push(path.into());
+            }
         }
         // An instance id has a slot in its low 24 bits, and above them a count of the objects that were ever made.
         self.gone_count += 1;
