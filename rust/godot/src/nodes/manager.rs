@@ -1,8 +1,11 @@
 //! `HammeriteAudioManager`.
 
+use std::time::Duration;
+
 use godot::classes::Engine;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::Node3DNotification;
+use godot::global::Error;
 use godot::prelude::*;
 use hammerite_core::air::AirSettings;
 use hammerite_core::route::{PathFinder, Rules, WallLoss};
@@ -19,7 +22,7 @@ use crate::support::{complain, findings, space};
 use crate::world::acoustics::Acoustics;
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
-use crate::world::{registry, tick};
+use crate::world::{registry, saves, tick};
 
 /// The values that `smallest_opening` can have.
 const OPENINGS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
@@ -55,6 +58,11 @@ pub struct HammeriteAudioManager {
     #[export]
     #[var(set)]
     seed: i64,
+    /// At 0, every sound is heard in its tick. Otherwise hearing stops after this time and goes on in the next tick,
+    /// oldest sounds first. Who hears what, and how strongly, stays the same.
+    #[export(range = (0.0, 16.0, 0.1, or_greater, suffix = "ms"))]
+    #[var(set)]
+    tick_budget_ms: f64,
     /// What measures routes over the navigation mesh. The wavefront is exact, and much faster for many receivers. The
     /// way through the air is found by the addon under both.
     #[export_group(name = "Routes")]
@@ -140,6 +148,7 @@ impl INode3D for HammeriteAudioManager {
             ambient_noise: 0.0,
             speed_of_sound: 0.0,
             seed: 0,
+            tick_budget_ms: 0.0,
             path_finder: Self::PATH_FINDER_NAVIGATION_SERVER,
             navigation_layers: u32::MAX.into(),
             occlusion_mask: u32::MAX.into(),
@@ -215,6 +224,35 @@ impl HammeriteAudioManager {
         if self.may_change_types() {
             self.sound_types.add(added);
         }
+    }
+
+    /// All that hearing keeps, as plain values for a saved game: the clock, the randomness, the sounds that are on
+    /// their way or still masking, and each receiver's memory. Nodes are named by their paths from the manager.
+    #[func(gd_self)]
+    fn get_state(this: Gd<Self>) -> VarDictionary {
+        if !arguments::is_on_main_thread("get_state()") {
+            return VarDictionary::new();
+        }
+        let map = this.bind().map.clone();
+        saves::get_state(&map, &this.upcast())
+    }
+
+    /// Goes on from what `get_state` returned. Call it once the receivers and emitters are in the tree. A state that is
+    /// broken or from a newer version is refused whole, with an error.
+    #[func(gd_self)]
+    fn set_state(mut this: Gd<Self>, state: AnyDictionary) -> Error {
+        if !arguments::is_on_main_thread("set_state()") {
+            return Error::ERR_BUSY;
+        }
+        let map = this.bind().map.clone();
+        let result = saves::set_state(&map, &this.clone().upcast(), &state);
+        if result.is_ok()
+            && this.is_instance_valid()
+            && let Some(seed) = map.with(|map| map.hearing.seed())
+        {
+            this.bind_mut().seed = seed as i64;
+        }
+        result.err().unwrap_or(Error::OK)
     }
 
     /// Totals since the manager was made. Of sounds: `reported`, and `ignored` for having no subscriber. Of pairs of
@@ -294,6 +332,13 @@ impl HammeriteAudioManager {
     fn set_seed(&mut self, seed: i64) {
         if self.map.with(|map| map.hearing.set_seed(seed as u64)).is_some() {
             self.seed = seed;
+        }
+    }
+
+    #[func]
+    fn set_tick_budget_ms(&mut self, milliseconds: f64) {
+        if is_amount("tick_budget_ms", milliseconds) {
+            self.change(|this| this.tick_budget_ms = milliseconds);
         }
     }
 
@@ -432,6 +477,8 @@ impl HammeriteAudioManager {
             change(self);
             map.hearing.ambient_noise = self.ambient_noise as f32;
             map.hearing.speed_of_sound = self.speed_of_sound as f32;
+            map.budget.per_tick =
+                (self.tick_budget_ms > 0.0).then(|| Duration::from_secs_f64(self.tick_budget_ms / 1000.0));
             map.acoustics = Acoustics {
                 room_reverb: self.room_reverb as f32,
                 absorption: self.absorption as f32,

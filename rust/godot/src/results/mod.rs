@@ -1,5 +1,6 @@
 //! The read-only objects that scripts get as answers.
 
 pub mod heard;
+mod heard_values;
 pub mod room;
 pub mod route;

@@ -5,11 +5,15 @@ use std::time::Duration;
 
 use glam::Vec3;
 use godot::prelude::*;
-use hammerite_core::hearing::{Hearing, Host, Sound, SoundType, SourceId, SourceSettings, Whose};
+use hammerite_core::hearing::{Hearing, Host, ListenerId, Sound, SoundType, SourceId, SourceSettings, Whose};
 use hammerite_core::route::{Ear, Route};
+use rustc_hash::FxHashMap;
 
 use super::acoustics::Acoustics;
+use super::areas::Areas;
+use super::budget::Budget;
 use super::host::{GodotHost, origin_of};
+use super::type_sensitivity::TypeSensitivity;
 use super::types::TypeWatch;
 use crate::level::{Level, Need};
 use crate::resources::sound_type_overrides::SoundTypeOverrides;
@@ -27,6 +31,10 @@ pub struct Map {
     pub host: GodotHost,
     pub clock: Clock,
     pub acoustics: Acoustics,
+    pub budget: Budget,
+    pub areas: Areas,
+    /// Those that a script has got from their receivers since the types were last updated, and may have edited.
+    pub lent_sensitivities: FxHashMap<ListenerId, TypeSensitivity>,
     /// How many routes emitters have asked for, to the player's ear.
     pub playback_routes: u64,
     /// All the time spent in `MapHandle::with`, from when the monitor first asked.
@@ -47,6 +55,9 @@ impl Map {
             host: GodotHost::default(),
             clock: Clock::default(),
             acoustics: Acoustics::default(),
+            budget: Budget::default(),
+            areas: Areas::default(),
+            lent_sensitivities: FxHashMap::default(),
             playback_routes: 0,
             time_at_work: None,
             types: TypeWatch::new(sound_types),
@@ -76,6 +87,13 @@ impl Map {
 
     pub fn update_types(&mut self) {
         self.types.update(&mut self.hearing);
+        for (listener, sensitivity) in std::mem::take(&mut self.lent_sensitivities) {
+            self.hearing.listeners.set_type_sensitivity(listener, sensitivity.factors());
+        }
+    }
+
+    pub fn update_areas(&mut self) {
+        self.areas.update(&mut self.hearing);
     }
 
     pub fn sound_type(&mut self, name: &StringName) -> Arc<SoundType> {
@@ -130,7 +148,7 @@ impl Map {
     /// Changes when the mesh, a collider, a portal or a setting does.
     pub fn level_version(&mut self) -> u64 {
         self.refresh_level(Need::ThisFrame);
-        self.host.level_version()
+        self.host.level.as_ref().map_or(0, Level::version)
     }
 
     /// Goes on building the level in the background. Returns whether it is whole.
@@ -155,9 +173,10 @@ impl Map {
         self.host.level.as_mut().is_some_and(Level::has_its_floor)
     }
 
-    /// Brings types and level up to date for a script's question. False, with a message, if there is no level.
+    /// Brings types, areas and level up to date for a script's question. False, with a message, if there is no level.
     pub fn prepare_answer(&mut self) -> bool {
         self.update_types();
+        self.update_areas();
         self.refresh_level(Need::Now);
         self.check_in_world()
     }
@@ -176,6 +195,7 @@ impl Map {
         {
             level.refresh(Need::Now);
             if level.has_its_floor() && !level.awaits_colliders() {
+                self.update_areas();
                 self.hearing.measure_manual_sounds(&mut self.host);
             }
         }
