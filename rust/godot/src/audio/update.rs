@@ -25,7 +25,7 @@ impl Steps for Emitter {
         // Not at `play()`, since a scene may bring its manager later than its emitters.
         if self.state.run().is_some_and(|run| run.guard_source.lacks_map()) && !self.may_lack_map {
             self.may_lack_map = true;
-            reporting::complain_of_no_manager();
+            reporting::complain_of_no_manager(crate::support::space::Dimension::Solid);
         }
     }
 

@@ -15,6 +15,7 @@ mod space;
 mod survey;
 mod wall_loss;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
@@ -23,12 +24,14 @@ use godot::prelude::*;
 use hammerite_core::air::AirSettings;
 use hammerite_core::mesh::Mesh;
 use hammerite_core::route::{Frame, Router, Rules};
+use parking_lot::Mutex;
 
 use crate::support::space::World;
 use changes::ChangeWatch;
+pub use colliders::flat_shapes::outlines_of;
 use colliders::{ColliderWatch, Target};
 pub use flat::SolidCells;
-use flat::{Flat, Masks};
+use flat::{Flat, Masks, SolidCellCopy};
 use navigation::Navigation;
 pub use portals::{PortalReading, Portals, ReadPortal};
 use scout::Scout;
@@ -149,10 +152,10 @@ impl Level {
         self.router.floor()
     }
 
-    /// Copies what has changed in the grid of a 2D manager, which is `owner`.
-    pub fn follow_solid_cells(&mut self, grid: &mut SolidCells, owner: u64) {
+    /// Has a 2D level follow its manager's grid from now on.
+    pub fn watch_solid_cells(&mut self, grid: Arc<Mutex<SolidCells>>, manager: InstanceId) {
         if let Some(flat) = &mut self.flat {
-            flat.follow_solid_cells(grid, owner, &mut Target { router: &mut self.router, space: &self.space });
+            flat.solid_cells = Some(SolidCellCopy::new(grid, manager));
         }
     }
 

@@ -77,12 +77,12 @@ impl Level {
     /// The way that an agent can walk on which steps are heard least. Empty if there is none.
     ///
     /// `ears` are those who listen and the noises that cover, each with the longest distance that matters. `exposure`
-    /// gets a point, and its distance from each of them, and says how strongly a step there is heard.
+    /// gets a point, its distance from each of them and a test of sight, and says how strongly a step there is heard.
     pub fn quietest_path(
         &mut self,
         ends: [Vec3; 2],
         ears: &[(Vec3, f32)],
-        mut exposure: impl FnMut(Vec3, &[f32]) -> f32,
+        mut exposure: impl FnMut(Vec3, &[f32], &mut dyn FnMut(Vec3, Vec3) -> bool) -> f32,
     ) -> Vec<Vec3> {
         let ends = ends.map(|end| self.space.to_level(end));
         let ears: Vec<_> = ears.iter().map(|&(ear, reach)| (self.space.to_level(ear), reach)).collect();
@@ -94,9 +94,11 @@ impl Level {
             self.router.rough_distances(&ears, lattice.points(), &mut self.navigation, &wall_loss::wall_loss_of);
         // A step between two points may be nearer to an ear than either.
         let margin = lattice.spacing() / 4.0;
+        let space = self.space;
+        let mut is_in_sight = |a, b| self.router.obstacles_between(space.to_level(a), space.to_level(b)).is_empty();
         let of_point = |(at, &point): (usize, &Vec3)| {
             let to_each: Vec<f32> = distances.iter().map(|of_ear| (of_ear[at] - margin).max(0.0)).collect();
-            exposure(self.space.to_world(point), &to_each)
+            exposure(space.to_world(point), &to_each, &mut is_in_sight)
         };
         let exposures: Vec<f32> = lattice.points().iter().enumerate().map(of_point).collect();
         lattice.quietest_path(&exposures).into_iter().map(|point| self.space.to_world(point)).collect()

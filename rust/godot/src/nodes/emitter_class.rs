@@ -138,7 +138,7 @@ macro_rules! class_with_settings {
             /// The route to the player's ear, never null. It is not reachable when there is no ear, or when the sound fades out before it.
             #[func]
             fn get_route(&self) -> Gd<$crate::results::route::HammeriteAudioRoute> {
-                $crate::results::route::HammeriteAudioRoute::wrap(self.emitter.route())
+                $crate::results::route::HammeriteAudioRoute::wrap(self.emitter.route(), $crate::support::units::Units::METRES)
             }
 
             #[func]

@@ -1,4 +1,4 @@
-//! `HammeriteAudio`: the static functions.
+//! `HammeriteAudio` and `HammeriteAudio2D`: the static functions.
 
 use godot::classes::AudioStream;
 use godot::prelude::*;
@@ -6,81 +6,108 @@ use godot::prelude::*;
 use super::emitter::HammeriteAudioEmitter3D;
 use super::one_shot::{self, Shot};
 use crate::nodes::manager::HammeriteAudioManager;
+use crate::nodes::manager_2d::HammeriteAudioManager2D;
 use crate::support::arguments::{self, Anything, NodeId, Nullable};
+use crate::support::units::Point;
 use crate::world::{registry, reporting};
 
-/// Makes noise, from any script.
-///
-/// All of its methods are static: there is no autoload and no plugin to enable. The level needs one
-/// `HammeriteAudioManager`.
-#[derive(GodotClass)]
-#[class(no_init, base = Object)]
-pub struct HammeriteAudio;
+macro_rules! static_class {
+    (
+        $(#[$($class_doc:tt)*])*
+        struct $class:ident { point: $point:ident, manager: $manager:ident }
+        impl { $($own_methods:tt)* }
+    ) => {
+        $(#[$($class_doc)*])*
+        #[derive(GodotClass)]
+        #[class(no_init, base = Object)]
+        pub struct $class;
 
-#[godot_api]
-impl HammeriteAudio {
-    /// Tells the receivers that subscribe to a type of sound that one was made at `position`.
-    ///
-    /// `emitter` is who made it: a receiver does not hear its own body's sounds. It also chooses the map; without it
-    /// that is the only map, else the root viewport's. `loudness` multiplies both strength and range, and `data` is
-    /// handed to those who hear the sound. Can be called from any thread.
-    #[func]
-    pub fn report_sound(
-        type_: StringName,
-        position: Vector3,
-        #[opt(default = NodeId(None))] emitter: NodeId,
-        #[opt(default = 1.0)] loudness: f64,
-        #[opt(default = Anything::default())] data: Anything,
-    ) {
-        reporting::report(None, type_, position, emitter.0, loudness, data.0);
-    }
+        #[godot_api]
+        impl $class {
+            /// Tells the receivers that subscribe to a type of sound that one was made at `position`.
+            ///
+            /// `emitter` is who made it: a receiver does not hear its own body's sounds. It also chooses the map; without it
+            /// that is the only map, else the root viewport's. `loudness` multiplies both strength and range, and `data` is
+            /// handed to those who hear the sound. Can be called from any thread.
+            #[func]
+            pub fn report_sound(
+                type_: StringName,
+                position: $point,
+                #[opt(default = NodeId(None))] emitter: NodeId,
+                #[opt(default = 1.0)] loudness: f64,
+                #[opt(default = Anything::default())] data: Anything,
+            ) {
+                reporting::report(None, type_, position, emitter.0, loudness, data.0);
+            }
 
-    /// Plays `stream` once at `position` for the player, and reports it to the guards as `report_sound` does.
-    ///
-    /// It sounds as a `HammeriteAudioEmitter3D` of that type would, and cleans up after itself. An empty type is for the
-    /// player's ears only, and a null stream for the guards' only. Can be called from any thread.
-    #[func]
-    fn play_at(
-        stream: Option<Gd<AudioStream>>,
-        type_: StringName,
-        position: Vector3,
-        #[opt(default = Nullable(None))] emitter: Nullable<Node>,
-        #[opt(default = 1.0)] loudness: f64,
-    ) {
-        let emitter = emitter.0.as_ref().map(Gd::instance_id_unchecked);
-        one_shot::play_at(Shot { stream, sound_type: type_, position, emitter, loudness });
-    }
+            /// Whether a sound of this type matters to any receiver on any map of its dimension. Can be called from any thread.
+            #[func]
+            fn anyone_hears(type_: StringName) -> bool {
+                registry::maps_in($point::DIMENSION).iter().any(|map| map.anyone_hears(&type_))
+            }
 
-    /// As `play_at`, but returns the emitter, and hands `data` to those who hear the sound.
-    ///
-    /// What is set on the emitter before the next physics tick, such as `volume_db`, `pitch_scale`, `bus` or a new parent,
-    /// counts from the first sample. It frees itself after `finished` or `stop()`. Only for the main thread: elsewhere,
-    /// and in the editor, it returns null.
-    #[func]
-    fn play_one_shot(
-        stream: Option<Gd<AudioStream>>,
-        type_: StringName,
-        position: Vector3,
-        #[opt(default = NodeId(None))] emitter: NodeId,
-        #[opt(default = 1.0)] loudness: f64,
-        #[opt(default = Anything::default())] data: Anything,
-    ) -> Option<Gd<HammeriteAudioEmitter3D>> {
-        one_shot::play_one_shot(Shot { stream, sound_type: type_, position, emitter: emitter.0, loudness }, data.0)
-    }
+            /// The manager of the world that `node` is in, or null.
+            #[func]
+            fn get_manager(node: Nullable<Node>) -> Option<Gd<$manager>> {
+                let node = node.0?;
+                if !arguments::is_on_main_thread("get_manager()") {
+                    return None;
+                }
+                Gd::try_from_instance_id(registry::manager_with(&registry::map_at(&node, $point::DIMENSION)?)?).ok()
+            }
 
-    /// Whether a sound of this type matters to any receiver on any map. Can be called from any thread.
-    #[func]
-    fn anyone_hears(type_: StringName) -> bool {
-        registry::maps().iter().any(|map| map.anyone_hears(&type_))
-    }
-
-    /// The manager of the world that `node` is in, or null.
-    #[func]
-    fn get_manager(node: Nullable<Node>) -> Option<Gd<HammeriteAudioManager>> {
-        let node = node.0?;
-        if !arguments::is_on_main_thread("get_manager()") {
-            return None;
+            $($own_methods)*
         }
-        Gd::try_from_instance_id(registry::manager_of(&node)?).ok()
+    };
+}
+
+static_class! {
+    /// Makes noise, from any script.
+    ///
+    /// All of its methods are static: there is no autoload and no plugin to enable. The level needs one
+    /// `HammeriteAudioManager`.
+    struct HammeriteAudio { point: Vector3, manager: HammeriteAudioManager }
+    impl {
+        /// Plays `stream` once at `position` for the player, and reports it to the guards as `report_sound` does.
+        ///
+        /// It sounds as a `HammeriteAudioEmitter3D` of that type would, and cleans up after itself. An empty type is for the
+        /// player's ears only, and a null stream for the guards' only. Can be called from any thread.
+        #[func]
+        fn play_at(
+            stream: Option<Gd<AudioStream>>,
+            type_: StringName,
+            position: Vector3,
+            #[opt(default = Nullable(None))] emitter: Nullable<Node>,
+            #[opt(default = 1.0)] loudness: f64,
+        ) {
+            let emitter = emitter.0.as_ref().map(Gd::instance_id_unchecked);
+            one_shot::play_at(Shot { stream, sound_type: type_, position, emitter, loudness });
+        }
+
+        /// As `play_at`, but returns the emitter, and hands `data` to those who hear the sound.
+        ///
+        /// What is set on the emitter before the next physics tick, such as `volume_db`, `pitch_scale`, `bus` or a new parent,
+        /// counts from the first sample. It frees itself after `finished` or `stop()`. Only for the main thread: elsewhere,
+        /// and in the editor, it returns null.
+        #[func]
+        fn play_one_shot(
+            stream: Option<Gd<AudioStream>>,
+            type_: StringName,
+            position: Vector3,
+            #[opt(default = NodeId(None))] emitter: NodeId,
+            #[opt(default = 1.0)] loudness: f64,
+            #[opt(default = Anything::default())] data: Anything,
+        ) -> Option<Gd<HammeriteAudioEmitter3D>> {
+            one_shot::play_one_shot(Shot { stream, sound_type: type_, position, emitter: emitter.0, loudness }, data.0)
+        }
     }
+}
+
+static_class! {
+    /// Makes noise in a 2D game, from any script. Positions are pixels.
+    ///
+    /// All of its methods are static: there is no autoload and no plugin to enable. The level needs one
+    /// `HammeriteAudioManager2D`.
+    struct HammeriteAudio2D { point: Vector2, manager: HammeriteAudioManager2D }
+    impl {}
 }

@@ -8,6 +8,8 @@ pub mod emitter_settings;
 mod hammerite_audio;
 pub mod hearing;
 pub mod manager;
+pub mod manager_2d;
+mod manager_class;
 pub mod mixer;
 pub mod noise_area;
 mod one_shot;

@@ -126,7 +126,7 @@ fn parent_for(emitter: Option<InstanceId>) -> Option<Gd<Node>> {
 }
 
 fn manager_for(emitter: Option<InstanceId>) -> Option<Gd<Node>> {
-    let map = registry::map_for_sound(in_tree(emitter).as_ref())?;
+    let map = registry::map_for_sound(in_tree(emitter).as_ref(), space::Dimension::Solid)?;
     in_tree(registry::manager_with(&map))
 }
 

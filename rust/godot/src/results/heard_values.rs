@@ -7,27 +7,21 @@ use godot::prelude::*;
 use hammerite_core::hearing::{ListenerId, Origin, Perception, Sound, SoundType};
 use hammerite_core::route::Route;
 
-use crate::support::convert::{number_of, to_core, to_godot};
+use super::perceived::{Clock, Perceived};
+use crate::support::convert::{number_of, to_core};
 use crate::support::plain_value::plain_copy;
 use crate::support::script_value::ScriptValue;
+use crate::support::units::{Point, Units};
 use crate::support::{complain, space};
-
-pub struct HeardValues {
-    pub perception: Perception<StringName, ScriptValue>,
-    pub age: f64,
-    pub receiver: Option<InstanceId>,
-}
 
 /// Reads keys that may be missing. The error is the key whose value is wrong.
 struct Fields<'a>(&'a AnyDictionary);
 
 type Key = &'static str;
 
-pub fn write(
-    perception: &Perception<StringName, ScriptValue>,
-    age: f64,
-    [emitter, receiver]: [Option<Gd<Node>>; 2],
-) -> VarDictionary {
+pub fn write<P: Point>(perceived: &Perceived) -> VarDictionary {
+    let Perceived { perception, units, .. } = perceived;
+    let point = |in_metres| units.point::<P>(in_metres).to_variant();
     let (sound, route) = (&perception.sound, &perception.route);
     let path =
         |node: Option<Gd<Node>>| node.filter(|it| it.is_inside_tree()).map(|it| it.get_path()).unwrap_or_default();
@@ -40,24 +34,24 @@ pub fn write(
     });
     let route_values: VarDictionary = vdict! {
         "length" => route.length,
-        "points" => &route.points.iter().copied().map(to_godot).collect::<PackedVector3Array>(),
-        "apparent_position" => to_godot(route.apparent_position),
+        "points" => &units.points::<P>(&route.points),
+        "apparent_position" => &point(route.apparent_position),
         "muffling" => route.muffling,
     };
     let mut values: VarDictionary = vdict! {
         "type" => &sound.type_name,
         "strength" => perception.strength,
         "clarity" => perception.clarity,
-        "direction" => to_godot(perception.direction),
-        "apparent_position" => to_godot(perception.apparent_position),
-        "estimated_position" => to_godot(perception.estimated_position),
+        "direction" => &P::of(perception.direction).to_variant(),
+        "apparent_position" => &point(perception.apparent_position),
+        "estimated_position" => &point(perception.estimated_position),
         "uncertainty" => perception.uncertainty,
-        "age" => age,
+        "age" => perceived.age(),
         "is_repeat" => sound.is_repeat,
         "caption" => sound.sound_type.caption.as_str(),
-        "position" => to_godot(sound.position),
-        "emitter" => &path(emitter),
-        "receiver" => &path(receiver),
+        "position" => &point(sound.position),
+        "emitter" => &path(perceived.emitter()),
+        "receiver" => &path(perceived.receiver()),
         "data" => &data,
         "arrival_strength" => perception.arrival_strength,
     };
@@ -71,19 +65,19 @@ pub fn write(
 }
 
 /// None, with a message, for values that `write` could not have given.
-pub fn read(values: &AnyDictionary) -> Option<HeardValues> {
+pub fn read<P: Point>(values: &AnyDictionary) -> Option<Perceived> {
     let complain = |key: &Key| {
         complain::error(format!(
             "from_dictionary() got a missing or wrong \"{key}\", and returns null. Pass what to_dictionary() returned."
         ));
     };
-    read_fields(&Fields(values)).inspect_err(complain).ok()
+    read_fields::<P>(&Fields(values)).inspect_err(complain).ok()
 }
 
-fn read_fields(fields: &Fields) -> Result<HeardValues, Key> {
+fn read_fields<P: Point>(fields: &Fields) -> Result<Perceived, Key> {
     let type_name: StringName = fields.get("type")?.ok_or("type")?;
     let caption = fields.get::<GString>("caption")?.unwrap_or_default().to_string();
-    let position = fields.vector("position")?;
+    let position = fields.vector::<P>("position")?;
     let sound = Sound {
         sound_type: Arc::new(SoundType { caption, ..SoundType::named(type_name.to_string()) }),
         type_name,
@@ -97,7 +91,7 @@ fn read_fields(fields: &Fields) -> Result<HeardValues, Key> {
         number: u64::MAX,
     };
     let mut route = match fields.get::<AnyDictionary>("route")? {
-        Some(route) => read_route(&Fields(&route)).map_err(|_| "route")?,
+        Some(route) => read_route::<P>(&Fields(&route)).map_err(|_| "route")?,
         None => Route::unreachable(position),
     };
     if fields.0.contains_key("distance") {
@@ -112,9 +106,9 @@ fn read_fields(fields: &Fields) -> Result<HeardValues, Key> {
         arrival_strength: fields.amount("arrival_strength")?,
         strength: fields.amount("strength")?,
         clarity: fields.amount("clarity")?,
-        direction: fields.vector("direction")?,
-        apparent_position: fields.vector("apparent_position")?,
-        estimated_position: fields.vector("estimated_position")?,
+        direction: fields.vector::<P>("direction")?,
+        apparent_position: fields.vector::<P>("apparent_position")?,
+        estimated_position: fields.vector::<P>("estimated_position")?,
         uncertainty: fields.amount("uncertainty")?,
         heard_at: 0.0,
     };
@@ -122,12 +116,15 @@ fn read_fields(fields: &Fields) -> Result<HeardValues, Key> {
     if !f64::is_finite(age) {
         return Err("age");
     }
-    Ok(HeardValues { perception, age, receiver: fields.node("receiver")?.map(|node| node.instance_id()) })
+    let (clock, receiver) = (Clock::default(), fields.node("receiver")?.map(|node| node.instance_id()));
+    clock.set(age);
+    // It is on no map, so its points stay in the game's units.
+    Ok(Perceived { perception, receiver, clock, units: Units { dimension: P::DIMENSION, per_metre: 1.0 } })
 }
 
-fn read_route(fields: &Fields) -> Result<Route, Key> {
-    let points: PackedVector3Array = fields.get("points")?.unwrap_or_default();
-    if !points.as_slice().iter().all(|point| point.is_finite()) {
+fn read_route<P: Point>(fields: &Fields) -> Result<Route, Key> {
+    let points: PackedArray<P> = fields.get("points")?.unwrap_or_default();
+    if !points.as_slice().iter().all(|point| point.lifted().is_finite()) {
         return Err("points");
     }
     let length = fields.amount("length")?;
@@ -135,9 +132,9 @@ fn read_route(fields: &Fields) -> Result<Route, Key> {
         reachable: true,
         distance: length,
         length,
-        points: points.as_slice().iter().copied().map(to_core).collect(),
+        points: points.as_slice().iter().map(|point| to_core(point.lifted())).collect(),
         muffling: fields.amount("muffling")?,
-        ..Route::unreachable(fields.vector("apparent_position")?)
+        ..Route::unreachable(fields.vector::<P>("apparent_position")?)
     })
 }
 
@@ -151,8 +148,8 @@ impl Fields<'_> {
         if (0.0..=f32::MAX).contains(&amount) { Ok(amount) } else { Err(key) }
     }
 
-    fn vector(&self, key: Key) -> Result<Vec3, Key> {
-        let vector = to_core(self.get(key)?.unwrap_or(Vector3::ZERO));
+    fn vector<P: Point>(&self, key: Key) -> Result<Vec3, Key> {
+        let vector = to_core(self.get::<P>(key)?.unwrap_or_default().lifted());
         if vector.is_finite() { Ok(vector) } else { Err(key) }
     }
 

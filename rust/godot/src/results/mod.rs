@@ -2,5 +2,6 @@
 
 pub mod heard;
 mod heard_values;
+pub mod perceived;
 pub mod room;
 pub mod route;

@@ -9,3 +9,4 @@ pub mod node_handle;
 pub mod plain_value;
 pub mod script_value;
 pub mod space;
+pub mod units;

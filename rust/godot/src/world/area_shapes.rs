@@ -1,17 +1,54 @@
 //! Reads a noise area's collision shapes from its node, which is never behind as the physics server can be.
 
+use glam::Vec3;
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D,
-    Shape3D, SphereShape3D, WorldBoundaryShape3D,
+    BoxShape3D, CapsuleShape3D, CircleShape2D, CollisionObject2D, CollisionObject3D, ConcavePolygonShape3D,
+    ConvexPolygonShape3D, CylinderShape3D, Shape3D, SphereShape3D, WorldBoundaryShape3D,
 };
 use godot::prelude::*;
+use hammerite_core::geometry::Footprint;
 use hammerite_core::hearing::AreaShape;
 
+use crate::level::outlines_of;
 use crate::support::complain;
-use crate::support::convert::to_core;
+use crate::support::convert::{lift_transform, to_core};
+
+/// A 2D shape reaches this many pixels above and below the plane, so that only its outline counts.
+const HALF_HEIGHT: f32 = 4096.0;
 
 /// Those that are not disabled, each with its transform in the area.
-pub fn shapes_of(area: &Gd<CollisionObject3D>) -> Vec<(Transform3D, AreaShape)> {
+pub fn shapes_of(area: &Gd<Node>) -> Vec<(Transform3D, AreaShape)> {
+    godot::classes::match_class! { area.clone(),
+        area @ CollisionObject3D => solid_shapes_of(&area),
+        area @ CollisionObject2D => flat_shapes_of(&area),
+        _ => Vec::new(),
+    }
+}
+
+fn flat_shapes_of(area: &Gd<CollisionObject2D>) -> Vec<(Transform3D, AreaShape)> {
+    let prism = |outline: Footprint| {
+        let corners = outline.into_iter().flat_map(|at| [-HALF_HEIGHT, HALF_HEIGHT].map(|y| Vec3::new(at.x, y, at.y)));
+        AreaShape::Hull { points: corners.collect() }
+    };
+    let mut shapes = Vec::new();
+    let owners = area.clone().get_shape_owners();
+    for owner in owners.as_slice().iter().map(|&owner| owner as u32).filter(|&it| !area.is_shape_owner_disabled(it)) {
+        let transform = lift_transform(area.shape_owner_get_transform(owner));
+        for at in 0..area.shape_owner_get_shape_count(owner) {
+            let parts = match area.shape_owner_get_shape(owner, at).map(Gd::try_cast::<CircleShape2D>) {
+                Some(Ok(circle)) => {
+                    vec![AreaShape::Cylinder { radius: circle.get_radius(), height: 2.0 * HALF_HEIGHT }]
+                }
+                Some(Err(other)) => outlines_of(other).into_iter().flatten().map(prism).collect(),
+                None => Vec::new(),
+            };
+            shapes.extend(parts.into_iter().map(|part| (transform, part)));
+        }
+    }
+    shapes
+}
+
+fn solid_shapes_of(area: &Gd<CollisionObject3D>) -> Vec<(Transform3D, AreaShape)> {
     let mut shapes = Vec::new();
     for &owner in area.clone().get_shape_owners().as_slice() {
         let owner = owner as u32;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Affine3A;
 use godot::prelude::*;
 use hammerite_core::hearing::{AreaShape, Hearing, NoiseArea, Volume};
 
@@ -10,6 +11,7 @@ use super::area_shapes::shapes_of;
 use super::host::GodotHost;
 use crate::support::convert::to_affine;
 use crate::support::node_handle::NodeHandle;
+use crate::support::units::Units;
 
 /// No signal tells that a shape was moved or disabled, so each update reads the shapes of so many areas in turn.
 const READ_IN_AN_UPDATE: usize = 8;
@@ -29,6 +31,8 @@ pub struct Areas {
     entries: BTreeMap<u64, Entry>,
     /// The place in `entries` of the next one to be read.
     next_to_read: usize,
+    /// Those of the last update.
+    units: Option<Units>,
 }
 
 struct Entry {
@@ -57,15 +61,16 @@ impl Areas {
         self.version += 1;
     }
 
-    pub fn update(&mut self, hearing: &mut Hearing<GodotHost>) {
+    pub fn update(&mut self, hearing: &mut Hearing<GodotHost>, units: Units) {
+        let has_new_units = self.units.replace(units) != Some(units);
         let (count, first) = (self.entries.len(), self.next_to_read);
         for (at, (&number, entry)) in self.entries.iter_mut().enumerate() {
             if entry.pose.is_none() || (at + count - first % count) % count < READ_IN_AN_UPDATE {
                 entry.read();
             }
-            if let Some(pose) = entry.node.transform().filter(|&pose| Some(pose) != entry.pose) {
+            if let Some(pose) = entry.node.transform().filter(|&pose| has_new_units || Some(pose) != entry.pose) {
                 entry.pose = Some(pose);
-                hearing.areas.insert(number, Arc::new(entry.to_core(pose)));
+                hearing.areas.insert(number, Arc::new(entry.to_core(units.scale() * to_affine(pose))));
                 self.version += 1;
             }
         }
@@ -75,7 +80,7 @@ impl Areas {
 
 impl Entry {
     fn read(&mut self) {
-        let Some(area) = self.node.node().and_then(|node| node.try_cast().ok()) else { return };
+        let Some(area) = self.node.node() else { return };
         let (shapes, name) = (shapes_of(&area), area.get_name());
         if shapes == self.shapes && name == self.name {
             return;
@@ -86,10 +91,10 @@ impl Entry {
         (self.shapes, self.name, self.pose) = (shapes, name, None);
     }
 
-    fn to_core(&self, pose: Transform3D) -> NoiseArea {
+    fn to_core(&self, pose: Affine3A) -> NoiseArea {
         let AreaSettings { strength, fade_distance, covers } = self.settings;
         let volumes = self.volumes.iter().zip(&self.shapes);
-        let placed = volumes.filter_map(|(volume, (local, _))| volume.as_ref()?.placed(to_affine(pose * *local)));
+        let placed = volumes.filter_map(|(volume, (local, _))| volume.as_ref()?.placed(pose * to_affine(*local)));
         NoiseArea::new(&self.name.to_string(), strength, fade_distance, covers, placed.collect())
     }
 }

@@ -5,7 +5,7 @@ use hammerite_core::hearing::Perception;
 
 use super::map::Map;
 use super::map_handle::MapHandle;
-use crate::results::heard::HammeriteAudioHeard;
+use crate::results::heard;
 use crate::support::script_value::ScriptValue;
 
 /// Delivers what `next` gives, up to `count` sounds. Calls `on_heard` for each that is heard, before its signal.
@@ -13,7 +13,7 @@ pub fn deliver(
     map: &MapHandle,
     count: usize,
     mut next: impl FnMut(&mut Map) -> Option<Perception<StringName, ScriptValue>>,
-    mut on_heard: impl FnMut(&Gd<HammeriteAudioHeard>),
+    mut on_heard: impl FnMut(&Variant),
 ) {
     if count == 0 {
         return;
@@ -29,10 +29,9 @@ pub fn deliver(
             if is_drowned && !receiver.has_connections(&drowned) {
                 return None;
             }
-            let sound =
-                HammeriteAudioHeard::wrap(perception, Some(receiver.instance_id_unchecked()), map.clock.clone());
+            let sound = heard::wrap(map.perceived(perception, Some(receiver.instance_id_unchecked())));
             if !is_drowned {
-                map.hearing.listeners.remember(listener, ScriptValue(sound.to_variant()), map.clock.get(), rank);
+                map.hearing.listeners.remember(listener, ScriptValue(sound.clone()), map.clock.get(), rank);
             }
             Some((receiver, sound, is_drowned))
         };
@@ -40,6 +39,6 @@ pub fn deliver(
         if !is_drowned {
             on_heard(&sound);
         }
-        receiver.emit_signal(if is_drowned { &drowned } else { &heard }, vslice![sound]);
+        receiver.emit_signal(if is_drowned { &drowned } else { &heard }, &[sound]);
     }
 }

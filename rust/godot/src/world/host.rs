@@ -9,10 +9,12 @@ use crate::level::Level;
 use crate::support::convert::{number_of, to_core};
 use crate::support::node_handle::NodeHandle;
 use crate::support::script_value::ScriptValue;
+use crate::support::space::Dimension;
+use crate::support::units::Units;
 use crate::support::{arguments, complain, space};
 
-#[derive(Default)]
 pub struct GodotHost {
+    pub units: Units,
     /// While the manager is in a world.
     pub level: Option<Level>,
 }
@@ -41,12 +43,15 @@ impl Host for GodotHost {
             complain::error(format!("the position of {} was {fault}", handle.node()?.get_name()));
             return None;
         }
-        Some(to_core(position))
+        Some(self.units.to_metres(to_core(position)))
     }
 
     fn forward(&mut self, handle: &NodeHandle) -> Vec3 {
-        let back = handle.transform().map_or(Vector3::BACK, |transform| transform.basis.col_c());
-        to_core(-back).normalize_or(Vec3::NEG_Z)
+        let basis = handle.transform().unwrap_or_default().basis;
+        match self.units.dimension {
+            Dimension::Solid => to_core(-basis.col_c()).normalize_or(Vec3::NEG_Z),
+            Dimension::Flat => to_core(basis.col_a()).normalize_or(Vec3::X),
+        }
     }
 
     fn origin(&mut self, handle: &NodeHandle, with_groups: bool) -> Origin<StringName> {

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use super::map_handle::MapHandle;
 use crate::support::complain;
 use crate::support::script_value::ScriptValue;
+use crate::support::space::Dimension;
 
 /// Sixteen times what a tick takes, since nothing here is sorted by type or strength yet.
 const MAX_PENDING_REPORTS: usize = 65_536;
@@ -15,7 +16,9 @@ const MAX_PENDING_REPORTS: usize = 65_536;
 pub struct PendingReport {
     /// None for the emitter's map.
     pub map: Option<MapHandle>,
+    pub dimension: Dimension,
     pub sound_type: StringName,
+    /// In the game's units.
     pub position: Vec3,
     pub emitter: Option<InstanceId>,
     pub loudness: f32,

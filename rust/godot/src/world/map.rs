@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use glam::Vec3;
 use godot::prelude::*;
-use hammerite_core::hearing::{Hearing, Host, ListenerId, Sound, SoundType, SourceId, SourceSettings, Whose};
+use hammerite_core::hearing::{
+    Hearing, Host, ListenerId, Perception, Sound, SoundType, SourceId, SourceSettings, Whose,
+};
 use hammerite_core::route::{Ear, Route};
 use rustc_hash::FxHashMap;
 
@@ -17,10 +19,10 @@ use super::type_sensitivity::TypeSensitivity;
 use super::types::TypeWatch;
 use crate::level::{Level, Need};
 use crate::resources::sound_type_overrides::SoundTypeOverrides;
-use crate::results::heard::Clock;
-use crate::support::convert::to_core;
+use crate::results::perceived::{Clock, Perceived};
 use crate::support::node_handle::NodeHandle;
 use crate::support::script_value::ScriptValue;
+use crate::support::units::Units;
 use crate::support::{arguments, complain};
 
 /// Of a crowd, the air is built round an even sample.
@@ -49,10 +51,10 @@ pub struct Map {
 unsafe impl Send for Map {}
 
 impl Map {
-    pub fn new(sound_types: SoundTypeOverrides) -> Self {
+    pub fn new(sound_types: SoundTypeOverrides, units: Units) -> Self {
         Self {
             hearing: Hearing::default(),
-            host: GodotHost::default(),
+            host: GodotHost { units, level: None },
             clock: Clock::default(),
             acoustics: Acoustics::default(),
             budget: Budget::default(),
@@ -72,9 +74,10 @@ impl Map {
     /// As `is_in_world`, with a message if it is not.
     pub fn check_in_world(&self) -> bool {
         if !self.is_in_world() {
-            complain::error(
-                "a HammeriteAudioManager was used while it is not in the scene tree. Add it to the level first.",
-            );
+            complain::error(format!(
+                "a {} was used while it is not in the scene tree. Add it to the level first.",
+                self.host.units.dimension.manager_class()
+            ));
         }
         self.is_in_world()
     }
@@ -93,7 +96,7 @@ impl Map {
     }
 
     pub fn update_areas(&mut self) {
-        self.areas.update(&mut self.hearing);
+        self.areas.update(&mut self.hearing, self.host.units);
     }
 
     pub fn sound_type(&mut self, name: &StringName) -> Arc<SoundType> {
@@ -119,6 +122,14 @@ impl Map {
     ) -> Sound<StringName, ScriptValue> {
         let origin = origin_of(emitter, self.hearing.listeners.any_ignores_groups());
         self.hearing.new_sound(name, position, loudness, origin)
+    }
+
+    pub fn perceived(
+        &self,
+        perception: Perception<StringName, ScriptValue>,
+        receiver: Option<InstanceId>,
+    ) -> Perceived {
+        Perceived { perception, receiver, clock: self.clock.clone(), units: self.host.units }
     }
 
     pub fn start_source(&mut self, node: NodeHandle, settings: SourceSettings<StringName>) -> SourceId {
@@ -154,10 +165,11 @@ impl Map {
     /// Goes on building the level in the background. Returns whether it is whole.
     pub fn build_level(&mut self) -> bool {
         let Some(level) = &mut self.host.level else { return false };
-        let ears = self.hearing.listeners.nodes();
+        let (ears, units) = (self.hearing.listeners.nodes(), self.host.units);
         level.build_ahead(|| {
             let spread = ears.clone().step_by(ears.len().div_ceil(MAX_EARS_TO_BUILD_FOR).max(1));
-            spread.flatten().filter_map(NodeHandle::position).filter(|&ear| arguments::is_position(ear)).map(to_core)
+            let places = spread.flatten().filter_map(NodeHandle::position);
+            places.filter(|&ear| arguments::is_position(ear)).map(|ear| units.read(ear))
         })
     }
 

@@ -12,6 +12,7 @@ pub mod map_handle;
 pub mod registry;
 pub mod reporting;
 pub mod saves;
+pub mod sneaking;
 pub mod tick;
 pub mod type_sensitivity;
 mod types;

@@ -10,11 +10,13 @@ use super::inbox;
 use super::map::Map;
 use super::map_handle::MapHandle;
 use crate::support::node_handle::{NodeHandle, NodeLease, Spatial};
+use crate::support::space::{Dimension, World};
 use crate::support::{complain, space};
 
 struct Manager {
     node: InstanceId,
     world: InstanceId,
+    dimension: Dimension,
     map: MapHandle,
 }
 
@@ -50,32 +52,43 @@ pub fn manager_of(node: &Gd<Node>) -> Option<InstanceId> {
     in_charge(space::world_id_of(node)?).map(|(manager, _)| manager)
 }
 
+/// As `map_of`, whatever the node's own class.
+pub fn map_at(node: &Gd<Node>, dimension: Dimension) -> Option<MapHandle> {
+    in_charge(dimension.world_at(node)?.id()).map(|(_, map)| map)
+}
+
 pub fn manager_with(map: &MapHandle) -> Option<InstanceId> {
     REGISTRY.lock().managers.iter().find(|manager| manager.map == *map).map(|manager| manager.node)
 }
 
-/// None unless exactly one world has a map. `look` must neither wait nor use the registry.
-pub fn with_only_map<R>(look: impl FnOnce(&MapHandle) -> R) -> Option<R> {
+/// None unless exactly one world of that dimension has a map. `look` must neither wait nor use the registry.
+pub fn with_only_map<R>(dimension: Dimension, look: impl FnOnce(&MapHandle) -> R) -> Option<R> {
     let registry = REGISTRY.lock();
-    let newest = registry.managers.last()?;
-    registry.managers.iter().all(|other| other.world == newest.world).then(|| look(&newest.map))
+    let mut managers = registry.managers.iter().filter(|manager| manager.dimension == dimension);
+    let newest = managers.next_back()?;
+    managers.all(|other| other.world == newest.world).then(|| look(&newest.map))
 }
 
 /// The emitter's map; with no emitter in the tree, the only map, else the root viewport's.
-pub fn map_for_sound(emitter: Option<&Gd<Node>>) -> Option<MapHandle> {
+pub fn map_for_sound(emitter: Option<&Gd<Node>>, dimension: Dimension) -> Option<MapHandle> {
     if let Some(emitter) = emitter.filter(|emitter| emitter.is_inside_tree()) {
-        return map_of(emitter);
+        return map_at(emitter, dimension);
     }
-    with_only_map(MapHandle::clone).or_else(|| map_of(&space::root_viewport()?))
+    with_only_map(dimension, MapHandle::clone).or_else(|| map_at(&space::root_viewport()?, dimension))
 }
 
 pub fn maps() -> Vec<MapHandle> {
     REGISTRY.lock().managers.iter().map(|manager| manager.map.clone()).collect()
 }
 
-pub fn add_manager(node: InstanceId, world: InstanceId, map: MapHandle) {
-    REGISTRY.lock().managers.push(Manager { node, world, map });
-    hand_over(world);
+pub fn maps_in(dimension: Dimension) -> Vec<MapHandle> {
+    let registry = REGISTRY.lock();
+    registry.managers.iter().filter(|it| it.dimension == dimension).map(|manager| manager.map.clone()).collect()
+}
+
+pub fn add_manager(node: InstanceId, world: &World, map: MapHandle) {
+    REGISTRY.lock().managers.push(Manager { node, world: world.id(), dimension: world.dimension(), map });
+    hand_over(world.id());
 }
 
 pub fn remove_manager(node: InstanceId) {

@@ -8,27 +8,37 @@ use super::inbox::{self, PendingReport};
 use super::map_handle::MapHandle;
 use super::registry;
 use crate::support::script_value::ScriptValue;
+use crate::support::space::Dimension;
+use crate::support::units::Point;
 use crate::support::{arguments, complain};
 
 /// Reports on `map`, or on the emitter's.
-pub fn report(
+pub fn report<P: Point>(
     map: Option<&MapHandle>,
     sound_type: StringName,
-    position: Vector3,
+    position: P,
     emitter: Option<InstanceId>,
     loudness: f64,
     data: Variant,
 ) {
-    let Some((position, loudness)) = arguments::sound(position, loudness) else { return };
+    let Some((position, loudness)) = arguments::sound(position.lifted(), loudness) else { return };
     // The cheap way out. With only one map, the emitter's world need not be looked up.
     let is_ignored = match map {
         Some(map) => map.ignore_if_unwanted(&sound_type),
-        None => registry::with_only_map(|map| map.ignore_if_unwanted(&sound_type)).unwrap_or(false),
+        None => registry::with_only_map(P::DIMENSION, |map| map.ignore_if_unwanted(&sound_type)).unwrap_or(false),
     };
     if is_ignored {
         return;
     }
-    let report = PendingReport { map: map.cloned(), sound_type, position, emitter, loudness, data: ScriptValue(data) };
+    let report = PendingReport {
+        map: map.cloned(),
+        dimension: P::DIMENSION,
+        sound_type,
+        position,
+        emitter,
+        loudness,
+        data: ScriptValue(data),
+    };
     if godot::init::is_main_thread() {
         if emitter.is_some() && find_node(emitter).is_none() {
             complain::error(
@@ -36,8 +46,8 @@ pub fn report(
             );
         }
         give_to_map(report);
-    } else if registry::maps().is_empty() {
-        complain_of_no_manager();
+    } else if registry::maps_in(P::DIMENSION).is_empty() {
+        complain_of_no_manager(P::DIMENSION);
     } else {
         inbox::post(report);
     }
@@ -48,16 +58,17 @@ pub fn empty_inbox() {
     inbox::take().into_iter().for_each(give_to_map);
 }
 
-pub fn complain_of_no_manager() {
-    complain::error(
-        "a sound was made in a world that has no HammeriteAudioManager, so nobody hears it. Add one to the level.",
-    );
+pub fn complain_of_no_manager(dimension: Dimension) {
+    complain::error(format!(
+        "a sound was made in a world that has no {}, so nobody hears it. Add one to the level.",
+        dimension.manager_class()
+    ));
 }
 
 fn give_to_map(report: PendingReport) {
     let emitter = find_node(report.emitter);
-    let Some(map) = report.map.clone().or_else(|| registry::map_for_sound(emitter.as_ref())) else {
-        return complain_of_no_manager();
+    let Some(map) = report.map.clone().or_else(|| registry::map_for_sound(emitter.as_ref(), report.dimension)) else {
+        return complain_of_no_manager(report.dimension);
     };
     if map.is_at_work() {
         return inbox::post(report);
@@ -70,7 +81,8 @@ fn give_to_map(report: PendingReport) {
         if map.hearing.ignore_if_unwanted(&report.sound_type) {
             return;
         }
-        let sound = map.new_sound(report.sound_type, report.position, emitter, report.loudness);
+        let sound =
+            map.new_sound(report.sound_type, map.host.units.to_metres(report.position), emitter, report.loudness);
         map.hearing.report(&mut map.host, Sound { data: report.data, ..sound });
         map.measure_for_manual_listeners();
     });

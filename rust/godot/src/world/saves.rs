@@ -8,11 +8,13 @@ use super::host::GodotHost;
 use super::map::Map;
 use super::map_handle::MapHandle;
 use super::reporting;
-use crate::results::heard::{Clock, HammeriteAudioHeard};
+use crate::results::heard;
+use crate::results::perceived::{Clock, Perceived};
 use crate::support::complain;
 use crate::support::convert::number_of;
 use crate::support::plain_value::{from_json, plain_copy, to_json};
 use crate::support::script_value::ScriptValue;
+use crate::support::units::Units;
 
 /// The key of the sounds' data, beside those of the core's format.
 const DATA: &str = "data";
@@ -29,6 +31,7 @@ struct Loading<'a> {
     manager: &'a Gd<Node>,
     data: AnyArray,
     clock: Clock,
+    units: Units,
     has_lost_data: bool,
     missing_paths: Vec<String>,
     gone_count: u64,
@@ -69,9 +72,9 @@ pub fn set_state(map: &MapHandle, manager: &Gd<Node>, state: &AnyDictionary) -> 
             return Err(Error::ERR_UNCONFIGURED);
         }
         map.update_types();
-        let clock = map.clock.clone();
+        let (clock, units) = (map.clock.clone(), map.host.units);
         let mut loading =
-            Loading { manager, data, clock, has_lost_data: false, missing_paths: Vec::new(), gone_count: 0 };
+            Loading { manager, data, clock, units, has_lost_data: false, missing_paths: Vec::new(), gone_count: 0 };
         map.hearing
             .load(&mut map.host, &mut loading, &state)
             .map_err(|part| refuse(&format!("a wrong number in its {part}")))?;
@@ -123,7 +126,7 @@ impl Saver<GodotHost> for Saving<'_> {
     }
 
     fn perception_of(&mut self, remembered: &ScriptValue) -> Option<Perception<StringName, ScriptValue>> {
-        Some(remembered.0.try_to::<Gd<HammeriteAudioHeard>>().ok()?.bind().perception.clone())
+        heard::unwrap(&remembered.0).map(|perceived| perceived.perception)
     }
 }
 
@@ -161,7 +164,7 @@ impl Loader<GodotHost> for Loading<'_> {
 
     fn remember(&mut self, perception: Perception<StringName, ScriptValue>, receiver: u64) -> ScriptValue {
         let receiver = InstanceId::try_from_i64(receiver as i64);
-        ScriptValue(HammeriteAudioHeard::wrap(perception, receiver, self.clock.clone()).to_variant())
+        ScriptValue(heard::wrap(Perceived { perception, receiver, clock: self.clock.clone(), units: self.units }))
     }
 }
 

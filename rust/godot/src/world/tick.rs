@@ -11,7 +11,6 @@ use super::map::Map;
 use super::map_handle::MapHandle;
 use super::reporting;
 use crate::level::Need;
-use crate::results::heard::HammeriteAudioHeard;
 use crate::support::script_value::{self, ScriptValue};
 
 const MAX_UNDELIVERED: usize = 65_536;
@@ -37,11 +36,11 @@ pub fn tick(map: &MapHandle, seconds: f64) {
 }
 
 /// One listener's turn, now. Returns what it heard.
-pub fn listen(map: &MapHandle, listener: ListenerId) -> Array<Gd<HammeriteAudioHeard>> {
+pub fn listen(map: &MapHandle, listener: ListenerId) -> Vec<Variant> {
     reporting::empty_inbox();
     let mut perceptions = map.with(|map| take_one_turn(map, listener)).unwrap_or_default().into_iter();
-    let mut heard = Array::new();
-    deliver(map, perceptions.len(), |_| perceptions.next(), |sound| heard.push(sound));
+    let mut heard = Vec::new();
+    deliver(map, perceptions.len(), |_| perceptions.next(), |sound| heard.push(sound.clone()));
     // A game may take any number of turns within one frame.
     script_value::release_now();
     heard

@@ -13,7 +13,8 @@ use crate::test::Setup;
 const BY_HASH: &str = r#""([A-Z]\w+)",\s*"(\w+)",\s*([\d_]{6,})"#;
 const BY_NAME: &str = r#"(\w+)\s*\.call\(\s*"(\w+)""#;
 /// Those that are called only where `has_method` says that they exist.
-const OPTIONAL: [&str; 3] = ["region_set_use_async_iterations", "is_node_3d_snap_enabled", "get_node_3d_translate_snap"];
+const OPTIONAL: [&str; 3] =
+    ["region_set_use_async_iterations", "is_node_3d_snap_enabled", "get_node_3d_translate_snap"];
 
 struct Call {
     class: String,

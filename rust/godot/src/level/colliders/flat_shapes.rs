@@ -21,6 +21,11 @@ const BOUNDARY: Vec2 = Vec2::new(100_000.0, 1000.0);
 
 /// None for a kind of shape that blocks nothing.
 pub fn read(resource: Gd<Shape2D>) -> Option<Form> {
+    Some(Form::new(Shape::prisms(outlines_of(resource)?), Affine3A::IDENTITY))
+}
+
+/// The convex parts of a shape.
+pub fn outlines_of(resource: Gd<Shape2D>) -> Option<Vec<Footprint>> {
     let footprints = godot::classes::match_class! { resource,
         rectangle @ RectangleShape2D => vec![rectangle_between(point(rectangle.get_size()) / -2.0, point(rectangle.get_size()) / 2.0)],
         circle @ CircleShape2D => vec![capsule(circle.get_radius(), 0.0)],
@@ -35,7 +40,7 @@ pub fn read(resource: Gd<Shape2D>) -> Option<Form> {
         },
         _ => return None,
     };
-    Some(Form::new(Shape::prisms(footprints), Affine3A::IDENTITY))
+    Some(footprints)
 }
 
 pub fn rectangle_between(low: Vec2, high: Vec2) -> Footprint {

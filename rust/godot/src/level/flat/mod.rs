@@ -16,11 +16,9 @@ use hammerite_core::geometry::Bounds;
 use hammerite_core::mesh::Link;
 
 use super::colliders::Target;
-use crate::support::convert::lift_transform;
 use crate::support::space::world_id_of;
 use regions::{FlatRegion, read_link};
-use solid_cells::SolidCellCopy;
-pub use solid_cells::SolidCells;
+pub use solid_cells::{SolidCellCopy, SolidCells};
 pub use tile_kinds::Masks;
 use tile_layer::TileLayer;
 
@@ -36,7 +34,7 @@ pub struct Flat {
     regions: BTreeMap<InstanceId, FlatRegion>,
     link_nodes: BTreeMap<InstanceId, Gd<NavigationLink2D>>,
     links: Vec<Link>,
-    solid_cells: SolidCellCopy,
+    pub solid_cells: Option<SolidCellCopy>,
     has_new_floor: bool,
     /// Counts the times that scripts may have run. Within one look, no chunk is read twice.
     look: u64,
@@ -66,6 +64,7 @@ impl Flat {
             layer.follow(self.masks, target);
             layer.catch_up(self.look, target, || deadline.is_none_or(|deadline| Instant::now() < deadline));
         }
+        self.solid_cells.iter_mut().for_each(|cells| cells.follow(target));
         for region in self.regions.values_mut() {
             self.has_new_floor |= region.follow(self.masks.navigation, self.world.get_navigation_map(), target.space);
         }
@@ -102,12 +101,6 @@ impl Flat {
     pub fn look_in(&mut self, bounds: Bounds, target: &mut Target) {
         self.layers.values_mut().for_each(|layer| layer.look_in(bounds, self.look, target));
         self.give_floor(target);
-    }
-
-    /// `owner` is the manager, which `explain` then names and whose metadata counts.
-    pub fn follow_solid_cells(&mut self, grid: &mut SolidCells, owner: u64, target: &mut Target) {
-        let in_world = Transform2D::IDENTITY.scaled(grid.cell_size).translated(grid.origin);
-        self.solid_cells.follow(grid, target.space.follow_pose(lift_transform(in_world), None), owner, target.router);
     }
 
     fn admit(&mut self, id: InstanceId, target: &mut Target) {

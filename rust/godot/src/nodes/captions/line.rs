@@ -51,20 +51,20 @@ impl Line {
     /// The same type of sound from the same maker.
     pub fn is_about(&self, other: &Gd<HammeriteAudioHeard>) -> bool {
         let (mine, other) = (self.sound.bind(), other.bind());
-        let (mine, other) = (&mine.perception.sound, &other.perception.sound);
+        let (mine, other) = (&mine.perceived.perception.sound, &other.perceived.perception.sound);
         mine.sound_type.name == other.sound_type.name && mine.origin.emitter() == other.origin.emitter()
     }
 
     /// `right` is the screen's right in the world. The arrow takes the label's size and colour.
     pub fn aim(&mut self, right: Vector3) {
         let heard = self.sound.bind();
-        let direction = to_godot(heard.perception.direction);
+        let direction = to_godot(heard.perceived.perception.direction);
         let right = Vector3::new(right.x, 0.0, right.z);
         self.arrow.set_rotation(direction.dot(right).atan2(direction.dot(Vector3::UP.cross(right))));
 
         let size = self.label.get_theme_font_size("font_size") as f32;
         let mut color = self.label.get_theme_color("font_color");
-        color.a *= FAINTEST_ARROW.lerp(1.0, heard.perception.clarity);
+        color.a *= FAINTEST_ARROW.lerp(1.0, heard.perceived.perception.clarity);
         self.arrow_box.set_custom_minimum_size(Vector2::splat(1.4 * size));
         self.arrow.set_position(self.arrow_box.get_size() / 2.0);
         self.arrow.set_polygon(&ARROW.iter().map(|&(x, y)| Vector2::new(x, y) * size).collect());

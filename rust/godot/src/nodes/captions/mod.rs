@@ -138,7 +138,7 @@ impl HammeriteAudioCaptions {
             Self::add_line(&mut this, &sound);
         }
         this.bind_mut().show_lines(0.0);
-        if !has_line || !sound.bind().perception.sound.is_repeat {
+        if !has_line || !sound.bind().perceived.perception.sound.is_repeat {
             let text = this.bind().text_of(&sound);
             this.emit_signal("captioned", &[text.to_variant(), sound.to_variant()]);
         }
@@ -198,7 +198,11 @@ impl HammeriteAudioCaptions {
     }
 
     fn text_of(&self, sound: &Gd<HammeriteAudioHeard>) -> GString {
-        wording::sentence(&self.base().clone().upcast(), &self.listener_name, &sound.bind().perception.sound.sound_type)
+        wording::sentence(
+            &self.base().clone().upcast(),
+            &self.listener_name,
+            &sound.bind().perceived.perception.sound.sound_type,
+        )
     }
 
     /// By the camera behind these captions, else the one in the receiver's viewport, else the receiver itself.
