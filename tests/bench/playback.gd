@@ -20,6 +20,9 @@ func run() -> void:
 		places.append(house.random_point(1.0))
 	_camera.position = house.random_point(1.6)
 
+	var idle := (await _time_ticks(120, 0.05))[60]
+	print("%-44s %11.2f ms %11.2f ms" % ["no sounds, median tick", idle, idle])
+
 	var shares: Array[float] = []
 	var still: Array[float] = []
 	var medians: Array[float] = []
