@@ -76,6 +76,16 @@ func test_repeats_follow_its_position_and_loudness():
 	check_eq(ear.strengths(), [200, 400])
 
 
+func test_a_loudness_that_peaks_between_two_reports_is_heard_in_the_next():
+	var emitter := saw({report_interval = 0.5})
+	emitter.play()
+	for loudness in [2.0, 1.0]:
+		await ticks(5)
+		emitter.loudness = loudness
+	await ticks(55)
+	check_eq(ear.strengths(), [200, 600, 200])
+
+
 func test_autoplay_is_heard_once_from_where_the_spawner_put_it():
 	saw({autoplay = true}).position.x = 5.0
 	await ticks(10)

@@ -23,6 +23,8 @@ pub struct Source<H: Host> {
     pub sound_type: Arc<SoundType>,
     pub started_at: f64,
     pub reported_at: f64,
+    /// The highest loudness that it was given since it was last reported. The next repeat has at least that.
+    pub peak_loudness: f32,
 }
 
 /// A source of a loaded state whose emitter is not playing yet. One with autoplay starts only in its first tick.

@@ -162,6 +162,7 @@ impl<H: Host> Hearing<H> {
     pub fn update_source(&mut self, id: SourceId, settings: SourceSettings<H::Name>) {
         let sound_type = self.sound_type(&settings.type_name);
         if let Some(source) = self.sources.get_mut(&id) {
+            source.peak_loudness = source.peak_loudness.max(settings.loudness);
             source.settings = settings;
             source.sound_type = sound_type;
         }
