@@ -2,14 +2,17 @@ extends Node
 ## Times the ticks of heavy loads with no budget, and with one of 2 ms.
 
 const TICKS := 120
+## A budget gets at most so many ticks to hear all that was heard with none.
+const MAX_TICKS := 3000
 const ROOMS_ACROSS := 8
 
 var _level: TestLevel
 var _ears: Array[HammeriteAudioReceiver3D] = []
+var _heard_with_no_budget := 0
 
 
 func run() -> void:
-	print("\n%-34s %9s %9s %9s %9s" % ["ms in a tick", "budget", "median", "worst", "heard"])
+	print("\n%-34s %9s %9s %9s %9s %9s" % ["ms in a tick", "budget", "median", "worst", "ticks", "heard"])
 	for title: String in ["ten_thousand_receivers", "a_hundred_shouts", "a_still_gun", "steps", "steps_among_50_machines"]:
 		for budget: float in [0.0, 2.0]:
 			await _measure(title, budget)
@@ -34,15 +37,21 @@ func _measure(title: String, budget: float) -> void:
 	_level.manager.tick_budget_ms = budget
 
 	var times: Array[float] = []
-	for tick: int in TICKS:
+	for tick: int in MAX_TICKS:
+		if tick >= TICKS and (budget == 0.0 or _level.manager.get_stats().heard >= _heard_with_no_budget):
+			break
 		await get_tree().physics_frame
-		call("_" + title.trim_suffix("_among_50_machines"), tick)
+		if tick < TICKS:
+			call("_" + title.trim_suffix("_among_50_machines"), tick)
 		var start := Time.get_ticks_usec()
 		await get_tree().process_frame
 		times.append((Time.get_ticks_usec() - start) / 1000.0)
 	times.sort()
-	var figures := [title.replace("_", " "), budget, times[TICKS >> 1], times[-1], _level.manager.get_stats().heard]
-	print("%-34s %9.0f %9.2f %9.2f %9d" % figures)
+	var heard: int = _level.manager.get_stats().heard
+	if budget == 0.0:
+		_heard_with_no_budget = heard
+	var figures := [title.replace("_", " "), budget, times[times.size() >> 1], times[-1], times.size(), heard]
+	print("%-34s %9.0f %9.2f %9.2f %9d %9d" % figures)
 	_level.free()
 
 

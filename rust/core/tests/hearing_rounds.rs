@@ -149,14 +149,37 @@ fn pruned_machines_mask_as_all_of_them_would_under_any_falloff() {
 }
 
 #[test]
-fn a_crowd_takes_one_search_for_each_ear_or_each_machine_whichever_are_fewer() {
-    for (ears, machines) in [(30, 20), (3, 20)] {
-        let (mut hearing, mut field, _) =
-            game(&mut Rng::with_seed(1), ears, machines, SoundType { range: 1e3, ..hum() });
+fn a_crowd_takes_no_more_searches_than_it_has_ears_or_machines() {
+    for (ears, machines) in [(30, 20), (3, 20), (30, 2)] {
+        let hum = SoundType { range: 100.0, ..hum() };
+        let (mut hearing, mut field, _) = game(&mut Rng::with_seed(1), ears, machines, hum);
         hearing.report(&mut field, hearing.new_sound("step", Vec3::ONE, 2.0, Origin::default()));
         assert_eq!(hearing.tick(&mut field, Whose::Everyone).len(), ears);
-        assert_eq!(field.searches, 1 + ears.min(machines));
+        assert!((2..=1 + ears.min(machines)).contains(&field.searches), "{ears}, {machines}: {}", field.searches);
     }
+}
+
+#[test]
+fn a_machine_that_is_heard_is_masked_by_all_machines_but_itself() {
+    let mut masked = 0;
+    for seed in 0..1000 {
+        let mut rng = Rng::with_seed(seed);
+        let (mut hearing, mut field, listeners) = game(&mut rng, 1, 5, hum());
+        hearing.tick(&mut field, Whose::Everyone);
+        hearing.listeners.subscribe(listeners[0], ["hum"]);
+        field.places.push(point(&mut rng));
+        hearing.start_source(&mut field, 6, SourceSettings { type_name: "hum", loudness: 1.0, interval: 0.0 });
+        let faint = hearing.new_sound("hum", field.places[0], 0.01, Origin::default());
+        hearing.report(&mut field, faint);
+        let hums = field.places[1..].iter().map(|at| hum().arrival_strength(1.0, 12.0, at.distance(field.places[0])));
+        let others = hums.take(5).flatten().fold(3.0, f32::max);
+        for heard in hearing.tick(&mut field, Whose::Everyone).iter().filter(|heard| heard.sound.source.is_some()) {
+            let expected = masking::mask(heard.arrival_strength, others).unwrap_or(0.0);
+            assert!((heard.strength - expected).abs() < 1e-3, "seed {seed}");
+            masked += usize::from(expected < heard.arrival_strength);
+        }
+    }
+    assert!(masked > 200, "{masked}");
 }
 
 #[test]

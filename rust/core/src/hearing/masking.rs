@@ -41,9 +41,10 @@ pub(super) fn begin_turns<H: Host>(
             // A noise changes nothing for a sound unless it is stronger than that, and than what masks it already.
             let to_beat = |arrival: &Arrival<H>| arrival.strength.max(level.against(arrival.sound.source).strength);
             let floor = arrivals.iter().map(to_beat).fold(f32::INFINITY, f32::min);
+            let has_emitter = arrivals.iter().any(|arrival| arrival.sound.source.is_some());
             batch.turns.push_back(Turn { listener: id, arrivals, place: batch.noise.levels.len() });
             match ear {
-                Some(ear) => _ = add_ear(&mut batch.noise, host, scene, listener, (ear, level), floor),
+                Some(ear) => _ = add_ear(&mut batch.noise, host, scene, listener, (ear, level), floor, has_emitter),
                 None => batch.noise.levels.push(level),
             }
         }
@@ -101,9 +102,10 @@ pub(super) fn add_ear<H: Host>(
     listener: &Listener<H>,
     (ear, level): (Vec3, MaskingLevel),
     floor: f32,
+    needs_runner_up: bool,
 ) -> Place {
     let place = levels.add_place(level, End::Listener(listener.serial), ear, floor);
-    let place = Place { waits_for_travel: !listener.settings.is_manual, ..place };
+    let place = Place { waits_for_travel: !listener.settings.is_manual, needs_runner_up, ..place };
     for noise in &scene.emitters {
         add_masker(levels, host, listener, place, noise);
     }

@@ -106,6 +106,10 @@ impl MaskingLevel {
         }
     }
 
+    pub fn runner_up(&self) -> &Masker {
+        &self.runner_up
+    }
+
     /// What a sound from `source` has to stand against.
     pub fn against(&self, source: Option<SourceId>) -> &Masker {
         if source.is_some() && source == self.strongest.source { &self.runner_up } else { &self.strongest }

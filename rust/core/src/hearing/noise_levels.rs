@@ -1,4 +1,6 @@
-//! How strongly a scene's noises sound at a number of places, with as few searches as that can take.
+//! How strongly a scene's noises sound at a number of places, with few searches.
+//!
+//! The noise that is strongest in a straight line is routed first. What it leaves at a place rules out most others.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -20,6 +22,8 @@ pub struct NoiseLevels {
     /// One for each place.
     pub levels: Vec<MaskingLevel>,
     probes: VecDeque<Probe>,
+    /// Those that wait for the results of `probes`.
+    second_wave: Vec<Probe>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,6 +36,8 @@ pub struct Place {
     pub floor: f32,
     /// Whether a noise counts only once it has had the time to travel here.
     pub waits_for_travel: bool,
+    /// Whether an emitter's own sound is judged here, which has to stand against the strongest noise but that emitter.
+    pub needs_runner_up: bool,
 }
 
 /// One noise that may matter at one place.
@@ -56,7 +62,7 @@ impl NoiseLevels {
     /// `level` is what is known to sound there.
     pub fn add_place(&mut self, level: MaskingLevel, end: End, position: Vec3, floor: f32) -> Place {
         self.levels.push(level);
-        Place { index: self.levels.len() - 1, end, position, floor, waits_for_travel: false }
+        Place { index: self.levels.len() - 1, end, position, floor, waits_for_travel: false, needs_runner_up: false }
     }
 
     /// `counts` is asked only about a noise that is near and strong enough in a straight line.
@@ -114,8 +120,38 @@ impl NoiseLevels {
         }
     }
 
-    /// Chooses one search from each place or one from each noise, whichever are fewer.
+    /// Once all has been added.
     pub fn arrange(&mut self) {
+        let mut probes = std::mem::take(&mut self.probes);
+        let of_places = probes.make_contiguous().chunk_by(|a, b| a.place.index == b.place.index);
+        let mut is_first = Vec::new();
+        for of_place in of_places {
+            let strengths = of_place.iter().map(Probe::straight_strength).enumerate();
+            let strongest = strengths.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at);
+            is_first.extend((0..of_place.len()).map(|at| Some(at) == strongest));
+        }
+        for (probe, is_first) in probes.into_iter().zip(is_first) {
+            if is_first { self.probes.push_back(probe) } else { self.second_wave.push(probe) }
+        }
+        self.choose_starts();
+    }
+
+    /// Takes up those of the second wave that may exceed what the first has found.
+    fn begin_second_wave(&mut self) {
+        for mut probe in std::mem::take(&mut self.second_wave) {
+            let level = &self.levels[probe.place.index];
+            let found = if probe.place.needs_runner_up { level.runner_up() } else { level.against(None) }.strength;
+            probe.limit =
+                probe.limit.min(probe.sound_type.reach_above(probe.loudness, probe.reach, found) + probe.inset);
+            if probe.position.distance(probe.place.position) < probe.limit {
+                self.probes.push_back(probe);
+            }
+        }
+        self.choose_starts();
+    }
+
+    /// Chooses one search from each place or one from each noise, whichever are fewer.
+    fn choose_starts(&mut self) {
         let free = || self.probes.iter().filter(|probe| !probe.starts_at_place);
         let places: FxHashSet<usize> = free().map(|probe| probe.place.index).collect();
         let noises: FxHashSet<End> = free().map(|probe| probe.end).collect();
@@ -126,6 +162,7 @@ impl NoiseLevels {
         }
     }
 
+    /// Of the present wave. 0 only when all is measured.
     pub fn unmeasured(&self) -> usize {
         self.probes.len()
     }
@@ -157,6 +194,9 @@ impl NoiseLevels {
                 self.levels[probe.place.index].raise(strength, &probe.sound_type, probe.source);
             }
         }
+        if self.probes.is_empty() {
+            self.begin_second_wave();
+        }
         new_routes
     }
 
@@ -169,7 +209,9 @@ impl NoiseLevels {
         conditions: &mut Conditions,
     ) -> Vec<MaskingLevel> {
         self.arrange();
-        self.measure(host, cache, scene, conditions, usize::MAX);
+        while self.unmeasured() > 0 {
+            self.measure(host, cache, scene, conditions, usize::MAX);
+        }
         self.levels
     }
 }
@@ -183,6 +225,11 @@ impl Probe {
         let (end, position) =
             if self.starts_at_place { (self.end, self.position) } else { (self.place.end, self.place.position) };
         (end, Ear { position, limit: self.limit })
+    }
+
+    fn straight_strength(&self) -> f32 {
+        let distance = (self.position.distance(self.place.position) - self.inset).max(0.0);
+        self.sound_type.arrival_strength(self.loudness, self.reach, distance).unwrap_or(0.0)
     }
 
     fn strength_along(&self, route: &Route) -> Option<f32> {

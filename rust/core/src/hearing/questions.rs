@@ -142,7 +142,7 @@ impl<H: Host> Hearing<H> {
                 continue;
             };
             let floor = strength.max(level.against(None).strength);
-            let place = add_ear(&mut levels, host, &scene, listener, (ear, level), floor);
+            let place = add_ear(&mut levels, host, &scene, listener, (ear, level), floor, false);
             if !listener.settings.is_manual {
                 let awaited = waiting.iter().zip(&self.unaddressed).filter(|(_, sound)| listener.awaits(sound));
                 awaited.for_each(|(noise, _)| add_masker(&mut levels, host, listener, place, noise));

@@ -66,6 +66,14 @@ impl<H: Host> Hearing<H> {
         self.has_unmeasured_sounds() || self.listeners.any_expects_sounds()
     }
 
+    /// Whether this tick has anything of its own, beside the rounds that earlier ones have left.
+    pub fn needs_round(&self) -> bool {
+        // Behind a backlog, there is no telling yet in which ticks the travelling sounds arrive.
+        let may_have_arrivals =
+            if self.rounds.is_empty() { self.listeners.any_expects_sounds() } else { self.speed_of_sound > 0.0 };
+        !self.unaddressed.is_empty() || may_have_arrivals
+    }
+
     /// Takes the waiting sounds through every step at once. Returns what `whose` listeners have got, each one's
     /// strongest first. What the others have got from earlier ticks waits for `take_delivery`.
     pub fn tick(&mut self, host: &mut H, whose: Whose) -> Vec<PerceptionOf<H>> {
@@ -87,10 +95,7 @@ impl<H: Host> Hearing<H> {
     /// Makes a round of this tick's sounds. Unless it `may_wait`, it has to be finished before any game code runs.
     pub fn open_round(&mut self, host: &mut H, may_wait: bool) {
         self.moment += 1;
-        // Behind a backlog, there is no telling yet in which ticks the travelling sounds arrive.
-        let may_have_arrivals =
-            if self.rounds.is_empty() { self.listeners.any_expects_sounds() } else { self.speed_of_sound > 0.0 };
-        if self.unaddressed.is_empty() && !may_have_arrivals {
+        if !self.needs_round() {
             return;
         }
         let mut round = self.round_of_unaddressed(host);

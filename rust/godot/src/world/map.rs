@@ -32,6 +32,8 @@ pub struct Map {
     pub clock: Clock,
     pub acoustics: Acoustics,
     pub budget: Budget,
+    /// Whether the last tick that had sounds found the level without its floor.
+    pub is_waiting_for_floor: bool,
     pub areas: Areas,
     /// Those that a script has got from their receivers since the types were last updated, and may have edited.
     pub lent_sensitivities: FxHashMap<ListenerId, TypeSensitivity>,
@@ -56,6 +58,7 @@ impl Map {
             clock: Clock::default(),
             acoustics: Acoustics::default(),
             budget: Budget::default(),
+            is_waiting_for_floor: false,
             areas: Areas::default(),
             lent_sensitivities: FxHashMap::default(),
             playback_routes: 0,

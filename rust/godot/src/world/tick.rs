@@ -14,6 +14,7 @@ use crate::level::Need;
 use crate::results::heard::HammeriteAudioHeard;
 use crate::support::script_value::{self, ScriptValue};
 
+/// More sounds than this that wait for their signals are delivered at once, whatever the budget.
 const MAX_UNDELIVERED: usize = 65_536;
 
 /// The end of a physics tick: the turn of every listener in physics mode, as far as the budget goes.
@@ -28,7 +29,8 @@ pub fn tick(map: &MapHandle, seconds: f64) {
     match map.with(begin) {
         // A budget holds back neither what `begin_tick` had to catch up with, nor a flood that `listen()` has left.
         Some((can_route, Some(budget), left_over, waiting)) if waiting == left_over && waiting <= MAX_UNDELIVERED => {
-            work_until(map, started + budget, can_route);
+            // However long the level took, hearing gets half of the budget, or it might never catch up.
+            work_until(map, (started + budget).max(Instant::now() + budget / 2), can_route);
         }
         Some((.., waiting)) => deliver_waiting(map, waiting),
         None => {}
@@ -57,13 +59,18 @@ fn begin_tick(map: &mut Map, seconds: f64) -> bool {
     map.hearing.advance(&mut map.host, seconds);
     map.clock.set(map.hearing.now());
     let has_sounds = map.hearing.needs_tick();
+    // The level was brought up to date for a late round in that round's own tick.
+    let has_news = map.hearing.needs_round() || map.hearing.has_unmeasured_manual_sounds() || map.is_waiting_for_floor;
     let Some(level) = &mut map.host.level else { return false };
-    level.tick(has_sounds);
+    level.tick(has_sounds && has_news);
     if !has_sounds {
         return false;
     }
     let has_floor = level.has_its_floor();
-    map.update_areas();
+    map.is_waiting_for_floor = !has_floor;
+    if has_news {
+        map.update_areas();
+    }
     let Map { hearing, host, budget, .. } = map;
     hearing.open_round(host, !has_floor || budget.per_tick.is_some());
     if !has_floor {
