@@ -21,6 +21,7 @@ const ALL: [&Config; 5] = [&DEFAULT, &WAVEFRONT, &JOLT, &JOLT_WAVEFRONT, &THREAD
 pub fn for_folder(folder: &str) -> &'static [&'static Config] {
     match folder {
         "hearing" | "routes" => &[&DEFAULT, &WAVEFRONT, &JOLT, &JOLT_WAVEFRONT],
+        "flat" => &[&DEFAULT, &WAVEFRONT],
         "threaded_physics" => &[&THREADED],
         _ => &[&DEFAULT],
     }
