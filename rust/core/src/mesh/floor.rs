@@ -85,7 +85,7 @@ mod tests {
 
     fn square(side: f32) -> Mesh {
         let vertices = [(0.0, 0.0), (side, 0.0), (side, side), (0.0, side)].map(|(x, z)| Vec3::new(x, 0.0, z)).into();
-        let polygons = Arc::new(Polygons { vertices, indices: vec![0, 1, 2, 3], sizes: vec![4] });
+        let polygons = Arc::new(Polygons { vertices, indices: vec![0, 1, 2, 3], sizes: vec![4], are_exact: false });
         Mesh::new(&[Region { polygons, transform: glam::Affine3A::IDENTITY, margin: 0.1 }])
     }
 

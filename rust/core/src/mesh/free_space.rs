@@ -189,7 +189,7 @@ fn air_in(square: Square, footprints: Vec<Contour>, crack: f32) -> Polygons {
         let air = square.contour().overlay(&walls, OverlayRule::Difference, FillRule::NonZero);
         pieces = if air.is_empty() { Vec::new() } else { air.triangulate().into_delaunay().to_convex_polygons() };
     }
-    let mut polygons = Polygons::default();
+    let mut polygons = Polygons { are_exact: true, ..Polygons::default() };
     for piece in pieces {
         polygons.push(piece.into_iter().map(|corner| raised(corner.into(), 0.0)));
     }

@@ -21,6 +21,7 @@ use soup::Soup;
 pub const NONE: u32 = u32::MAX;
 /// Gaps up to this wide are rounding, and are closed.
 const CRACK: f32 = 0.01;
+const EXACT_CRACK: f32 = 0.0003;
 /// A wall's face lies at most this far from a seam that runs under the wall.
 const SEAM_WIDTH: f32 = 0.5;
 /// Places keep this far inside their polygon, so that no side test is a tie.
@@ -34,6 +35,8 @@ pub struct Polygons {
     pub indices: Vec<u32>,
     /// How many of `indices` each polygon takes.
     pub sizes: Vec<u32>,
+    /// They were computed and not drawn, so they have real details that are finer than a `CRACK`.
+    pub are_exact: bool,
 }
 
 #[derive(Clone)]
@@ -141,7 +144,7 @@ impl Mesh {
                 soup.add(&outline, region);
             }
         }
-        soup.mend(CRACK);
+        soup.mend(if regions.iter().all(|region| region.polygons.are_exact) { EXACT_CRACK } else { CRACK });
         let mut seam_links = Vec::new();
         if regions.len() > 1 && regions.iter().any(|region| region.margin > 0.0) {
             let faces = soup.faces.len();

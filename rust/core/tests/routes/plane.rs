@@ -18,24 +18,39 @@ fn add_tile(router: &mut Router, cell: IVec2, pose: Affine3A) -> ColliderId {
     add(router, [cell.as_vec2(), cell.as_vec2() + 1.0], pose)
 }
 
+fn square(cell: &IVec2) -> Vec<DVec2> {
+    [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|corner| (cell + corner).as_dvec2()).to_vec()
+}
+
 /// With a rim of wall all round.
 fn random_walls(rng: &mut Rng) -> Vec<IVec2> {
     let cells = (0..SIDE * SIDE).map(|at| IVec2::new(at % SIDE, at / SIDE));
     cells.filter(|cell| cell.min_element() == 0 || cell.max_element() == SIDE - 1 || rng.f32() < 0.3).collect()
 }
 
-/// Dijkstra over points a millimetre off each corner. A leg may not touch a wall, so none passes between two.
-fn shortest(walls: &[IVec2], from: DVec2, ears: &[DVec2]) -> Vec<f64> {
-    let is_clear = |a: DVec2, b: DVec2| {
-        walls.iter().all(|wall| {
-            let [near, far] = [-1e-4, 1.0 + 1e-4].map(|side| (wall.as_dvec2() + side - a) / (b - a));
-            near.min(far).max_element().max(0.0) > near.max(far).min_element().min(1.0)
-        })
+/// Dijkstra over points just off each corner of the convex `walls`, which run anticlockwise. A leg may not touch a wall, so
+/// none passes between two.
+fn shortest(walls: &[Vec<DVec2>], from: DVec2, ears: &[DVec2]) -> Vec<f64> {
+    let touches = |wall: &Vec<DVec2>, a: DVec2, b: DVec2| {
+        let (mut enters, mut leaves) = (0.0f64, 1.0f64);
+        for (&start, &end) in wall.iter().zip(wall.iter().cycle().skip(1)) {
+            let [at_a, at_b] = [a, b].map(|point| (end - start).normalize().perp_dot(point - start) + 1e-4);
+            match (at_a < 0.0, at_b < 0.0) {
+                (true, true) => return false,
+                (true, false) => enters = enters.max(at_a / (at_a - at_b)),
+                (false, true) => leaves = leaves.min(at_a / (at_a - at_b)),
+                (false, false) => {}
+            }
+        }
+        enters <= leaves
     };
-    let offsets = [(-1e-3, -1e-3), (1.001, -1e-3), (-1e-3, 1.001), (1.001, 1.001)].map(DVec2::from);
-    let corners = walls.iter().flat_map(|wall| offsets.map(|offset| wall.as_dvec2() + offset));
-    let is_free = |point: &DVec2| !walls.contains(&point.floor().as_ivec2());
-    let mut waiting: Vec<_> = corners.filter(is_free).map(|at| (at, f64::INFINITY)).chain([(from, 0.0)]).collect();
+    let is_clear = |a: DVec2, b: DVec2| !walls.iter().any(|wall| touches(wall, a, b));
+    let off_corners = |wall: &Vec<DVec2>| {
+        let middle = wall.iter().sum::<DVec2>() / wall.len() as f64;
+        wall.iter().map(|&corner| middle.lerp(corner, 1.002)).collect::<Vec<_>>()
+    };
+    let corners = walls.iter().flat_map(off_corners).filter(|&corner| is_clear(corner, corner));
+    let mut waiting: Vec<_> = corners.map(|at| (at, f64::INFINITY)).chain([(from, 0.0)]).collect();
     let mut costs = vec![f64::INFINITY; ears.len()];
     while let Some((at, cost)) = waiting.pop().filter(|(_, cost)| cost.is_finite()) {
         let corners = waiting.iter_mut().map(|(point, known)| (*point, known));
@@ -64,7 +79,7 @@ fn routes_agree_with_a_brute_force_search_also_after_digging() {
                 cells.filter(|cell| !walls.contains(cell)).take(13).map(|it| it.as_dvec2() + 0.5).collect();
             let placed: Vec<_> =
                 points.iter().map(|at| pose.transform_point3(Vec3::new(at.x as f32, 0.0, at.y as f32))).collect();
-            let truths = shortest(&walls, points[0], &points[1..]);
+            let truths = shortest(&walls.iter().map(square).collect::<Vec<_>>(), points[0], &points[1..]);
             for (found, truth) in routes(&mut router, placed[0], &placed[1..]).into_iter().zip(truths) {
                 // The air keeps 12 mm from each wall, which adds twice that at a corner.
                 let tolerance = found.as_ref().map_or(0.0, |route| 0.03 * (route.points.len() - 1) as f64);
@@ -82,6 +97,29 @@ fn routes_agree_with_a_brute_force_search_also_after_digging() {
         }
     }
     assert!(reached > 400 && sealed > 100, "{reached} and {sealed}");
+}
+
+#[test]
+fn routes_between_hexagons_agree_with_a_brute_force_search() {
+    let middle =
+        |cell: IVec2| DVec2::new(0.5 * f64::from(cell.x - cell.y + 1), 0.75 * f64::from(cell.x + cell.y) + 0.5);
+    let corners = [(0.0, -0.5), (0.5, -0.25), (0.5, 0.25), (0.0, 0.5), (-0.5, 0.25), (-0.5, -0.25)].map(DVec2::from);
+    for seed in 0..60 {
+        let (cells, mut router) = (random_walls(&mut Rng::with_seed(seed)), Router::flat());
+        let walls: Vec<_> = cells.iter().map(|&cell| corners.map(|corner| middle(cell) + corner).to_vec()).collect();
+        for wall in &walls {
+            let shape = Shape::prisms(vec![wall.iter().map(|at| at.as_vec2()).collect()]).unwrap();
+            router.edit_air().add_collider(Collider::new(shape, Affine3A::IDENTITY, 1).unwrap(), true);
+        }
+        let floor = (0..SIDE * SIDE).map(|at| IVec2::new(at % SIDE, at / SIDE)).filter(|cell| !cells.contains(cell));
+        let points: Vec<_> = floor.map(middle).step_by(3).collect();
+        let placed: Vec<_> = points.iter().map(|at| Vec3::new(at.x as f32, 0.0, at.y as f32)).collect();
+        let sound = seed as usize % points.len();
+        for (ear, truth) in placed.iter().zip(shortest(&walls, points[sound], &points)) {
+            let found = route(&mut router, placed[sound], *ear).map_or(f64::INFINITY, |route| route.distance.into());
+            assert!(found == truth || (found - truth).abs() < 0.02 * truth + 0.01, "seed {seed}: {found}, not {truth}");
+        }
+    }
 }
 
 #[test]

@@ -158,6 +158,7 @@ fn broken_and_overlapping_polygons_give_answers() {
         let region = |rng: &mut Rng| {
             let vertices = (0..16).map(|_| point(rng)).collect();
             let polygons = Polygons {
+                are_exact: false,
                 vertices,
                 indices: (0..90).map(|_| rng.u32(..17)).collect(),
                 sizes: (0..30).map(|_| rng.u32(..6)).collect(),

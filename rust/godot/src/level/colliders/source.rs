@@ -94,11 +94,7 @@ impl Source {
         match self {
             Self::Body(body, owners) if body.get_collision_layer() & mask != 0 && !is_taken_out(body) => {
                 *owners = body.get_shape_owners();
-                let mut hasher = FxHasher::default();
-                for (shape, pose) in shapes_of(body, owners) {
-                    (shape.instance_id_unchecked(), bits_of(pose)).hash(&mut hasher);
-                }
-                (fingerprint, cost) = (Some(hasher.finish()), owners.len().max(1));
+                (fingerprint, cost) = (fingerprint_of(shapes_of(body, owners)), owners.len().max(1));
             }
             // CSG makes a new mesh whenever it makes its collider again.
             Self::Csg(csg)
@@ -144,6 +140,15 @@ impl Source {
             }
         }
     }
+}
+
+/// None if there is no shape.
+fn fingerprint_of<S: GodotClass>(shapes: impl IntoIterator<Item = (Gd<S>, Affine3A)>) -> Option<u64> {
+    let mut hasher = None;
+    for (shape, pose) in shapes {
+        (shape.instance_id_unchecked(), bits_of(pose)).hash(hasher.get_or_insert_with(FxHasher::default));
+    }
+    hasher.map(|hasher| hasher.finish())
 }
 
 pub fn bits_of(pose: Affine3A) -> [u32; 12] {
@@ -195,11 +200,7 @@ fn look_at_flat_body(body: &Gd<StaticBody2D>, mask: u32) -> Option<Look> {
         && is_disabled(body.clone().upcast());
     let mut look = Look { pose: lift_transform(body.get_global_transform()), fingerprint: None, cost: 1 };
     if body.get_collision_layer() & mask != 0 && !is_taken_out {
-        let mut hasher = FxHasher::default();
-        for (shape, pose) in flat_shapes_of(body.upcast_ref::<CollisionObject2D>()) {
-            (shape.instance_id_unchecked(), bits_of(pose)).hash(&mut hasher);
-        }
-        look.fingerprint = Some(hasher.finish());
+        look.fingerprint = fingerprint_of(flat_shapes_of(body.upcast_ref::<CollisionObject2D>()));
     }
     Some(look)
 }
