@@ -3,11 +3,15 @@ extends SceneTree
 
 const Air := preload("air.gd")
 const Arena := preload("arena.gd")
+const Budget := preload("budget.gd")
+const Flat := preload("flat.gd")
 const Frames := preload("frames.gd")
 const Load := preload("load.gd")
+const Playback := preload("playback.gd")
 const Race := preload("race.gd")
 const PARTS: PackedStringArray = [
-	"ground", "building", "trimesh", "mesh", "air", "frames", "large", "unheard", "idle", "load", "memory"
+	"ground", "building", "trimesh", "mesh", "air", "frames", "budget", "playback", "flat", "large", "unheard", "idle",
+	"load", "memory"
 ]
 const FRAME_USEC := 1e6 / 60.0
 ## Below this share of sound-listener pairs in common, the two sides are not doing the same job.
@@ -70,6 +74,18 @@ func _bench_frames() -> void:
 	var frames := Frames.new()
 	frames.ground = _main_mesh()
 	await _run_part(frames)
+
+
+func _bench_budget() -> void:
+	await _run_part(Budget.new())
+
+
+func _bench_playback() -> void:
+	await _run_part(Playback.new())
+
+
+func _bench_flat() -> void:
+	await _run_part(Flat.new())
 
 
 func _bench_large() -> void:

@@ -150,13 +150,24 @@ func _questions() -> void:
 	level.define(&"step", {range = 30.0})
 	for _guard: int in 8:
 		_stage.guard(_stage.in_room(4) + Vector3.UP * 1.6)
+	var hearing := level.manager.hearing
+	var here := func() -> void: hearing.who_would_hear(&"step", _stage.in_room(4))
+	await _ask("who_would_hear, 8 guards behind shut doors", here)
+	for portal: HammeriteAudioPortal3D in _stage.portals:
+		portal.openness = randi() % 2
+	level.define(&"step", {range = 12.0})
+	var way := func() -> void: hearing.get_quietest_path(&"step", _stage.in_room(4), _stage.in_room(4))
+	await _ask("get_quietest_path, 8 guards in a house of 16 rooms", way)
+
+
+func _ask(title: String, question: Callable) -> void:
 	var result := Race.Result.new()
 	for _question: int in 100:
 		await get_tree().physics_frame
 		var started := Time.get_ticks_usec()
-		level.manager.hearing.who_would_hear(&"step", _stage.in_room(4))
+		question.call()
 		result.times.append(Time.get_ticks_usec() - started)
-	print("%-72s %10d %10d" % ["who_would_hear, 8 guards behind shut doors", result.median(), result.worst()])
+	print("%-72s %10d %10d" % [title, result.median(), result.worst()])
 
 
 func _step(tick: int, at: Vector3) -> void:

@@ -2,7 +2,7 @@ class_name Api
 ## The addon's public API, as Godot's reflection shows it.
 
 ## The addon's other classes serve the editor, the loader or the mixer, and are no part of the API.
-const PUBLIC_BASES := ["Object", "RefCounted", "Resource", "Node3D", "Area3D", "Control"]
+const PUBLIC_BASES := ["Object", "RefCounted", "Resource", "Node3D", "Area3D", "Node2D", "Area2D", "Control"]
 
 
 static func classes() -> Array:

@@ -81,3 +81,25 @@ func body(shape: Shape2D, where: Vector2) -> StaticBody2D:
 
 func distance(from: Vector2, to: Vector2) -> float:
 	return manager.mixer.get_route(from, to).distance
+
+
+func define(type: StringName, properties := {}) -> HammeriteAudioSoundType:
+	var sound_type := HammeriteAudioSoundType.new()
+	sound_type.name = type
+	for property in properties:
+		sound_type.set(property, properties[property])
+	manager.add_sound_type(sound_type)
+	return sound_type
+
+
+## A receiver that is its own body. Its metadata "sounds" is all that it has heard.
+func ear(where: Vector2, properties := {}) -> HammeriteAudioReceiver2D:
+	var node := HammeriteAudioReceiver2D.new()
+	node.position = where
+	node.heard_types = [&"step"]
+	for property in properties:
+		node.set(property, properties[property])
+	node.set_meta("sounds", [])
+	node.heard.connect(node.get_meta("sounds").append)
+	add_child(node)
+	return node

@@ -1,0 +1,139 @@
+extends Node
+## A 2D dungeon of 256 by 256 tiles: one sound among 100 listeners, beside a script on AStarGrid2D, and a changed tile.
+
+signal lap_ended
+
+const Race := preload("race.gd")
+const SIDE := 256
+const ROOM := 8
+const LISTENERS := 100
+const SOUNDS := 200
+const REACH := 25.0
+## The listeners and the sounds are within a square of so many tiles: all of the map, and a crowded part of it.
+const SPREADS: PackedInt32Array = [SIDE, 64]
+
+var _level: TileLevel
+var _grid := AStarGrid2D.new()
+var _ears: Array[HammeriteAudioReceiver2D] = []
+var _result: Race.Result
+var _lap := 0
+
+
+func _init() -> void:
+	# After the manager, so that the deferred end of a lap comes after the deferred turn.
+	process_physics_priority = 100
+
+
+func _physics_process(_delta: float) -> void:
+	lap_ended.emit.call_deferred()
+
+
+func run() -> void:
+	for has_mesh: bool in [false, true]:
+		seed(1)
+		await _build(has_mesh)
+		for spread: int in SPREADS:
+			await _compare(spread, has_mesh)
+		await _change_tiles()
+		_level.free()
+
+
+func _build(has_mesh: bool) -> void:
+	_level = TileLevel.new(self, true, has_mesh)
+	_level.define(&"step", {range = REACH, duration = 0.0})
+	_grid.region = Rect2i(0, 0, SIDE, SIDE)
+	_grid.diagonal_mode = AStarGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES
+	_grid.update()
+	for y: int in SIDE:
+		for x: int in SIDE:
+			var is_wall := (x % ROOM == 0 and y % ROOM != 3) or (y % ROOM == 0 and x % ROOM != 5) or randf() < 0.02
+			_level.put(Vector2i(x, y), is_wall)
+			_grid.set_point_solid(Vector2i(x, y), is_wall)
+	_ears.clear()
+	for number: int in LISTENERS:
+		var ear := HammeriteAudioReceiver2D.new()
+		ear.heard_types = [&"step"]
+		ear.heard.connect(func(_sound: HammeriteAudioHeard2D) -> void: _note(number))
+		_level.add_child(ear)
+		_ears.append(ear)
+	await get_tree().physics_frame
+	while not _level.manager.is_level_ready():
+		await get_tree().physics_frame
+
+
+func _compare(spread: int, has_mesh: bool) -> void:
+	for ear: HammeriteAudioReceiver2D in _ears:
+		ear.position = _on_floor(spread)
+	var sounds := range(SOUNDS).map(func(_number: int) -> Vector2: return _on_floor(spread))
+	var baseline := await _time(sounds, _report_in_script)
+	var figures := ["colliders and a mesh" if has_mesh else "colliders", spread, baseline.heard.size() / float(SOUNDS)]
+	print("\n256 by 256 tiles with %s, 100 listeners in a square of %d: %.1f hear a sound" % figures)
+	print("%-34s %10s %10s %9s %10s" % ["", "median µs", "worst µs", "as fast", "same ears"])
+	_print_row("GDScript on AStarGrid2D", baseline, baseline)
+	for finder: int in 2 if has_mesh else 1:
+		_level.manager.path_finder = finder
+		var title: String = ["navigation server", "wavefront"][finder] if has_mesh else "the addon"
+		_print_row(title, await _time(sounds, _report_to_addon), baseline)
+
+
+func _change_tiles() -> void:
+	var places := range(SOUNDS).map(func(_number: int) -> Vector2: return _on_floor(SIDE))
+	var ask := func(at: Vector2) -> void: _level.manager.mixer.get_route(at, at + Vector2(96, 96), 12.0)
+	var result := Race.Result.new()
+	for at: Vector2 in places:
+		await get_tree().physics_frame
+		ask.call(at)
+		var started := Time.get_ticks_usec()
+		ask.call(at)
+		var middle := Time.get_ticks_usec()
+		_level.put(_level.layer.local_to_map(at) + Vector2i.ONE, true)
+		ask.call(at)
+		result.times.append(Time.get_ticks_usec() - middle - (middle - started))
+	print("a changed tile, as what it adds to the next route: %d µs, at worst %d" % [result.median(), result.worst()])
+
+
+## Each time runs from the report to the end of its tick. Each ear has moved a little since the last.
+func _time(sounds: Array, report: Callable) -> Race.Result:
+	_result = Race.Result.new()
+	for lap: int in sounds.size():
+		await get_tree().physics_frame
+		_lap = lap
+		for ear: HammeriteAudioReceiver2D in _ears:
+			ear.position.x += 0.01
+		var started := Time.get_ticks_usec()
+		report.call(sounds[lap])
+		await lap_ended
+		_result.times.append(Time.get_ticks_usec() - started)
+	return _result
+
+
+func _report_to_addon(at: Vector2) -> void:
+	HammeriteAudio2D.report_sound(&"step", at)
+
+
+func _report_in_script(at: Vector2) -> void:
+	var from := _level.layer.local_to_map(at)
+	for number: int in LISTENERS:
+		var ear := _ears[number].global_position
+		if ear.distance_to(at) > REACH * TileLevel.TILE:
+			continue
+		var path := _grid.get_point_path(from, _level.layer.local_to_map(ear))
+		var length := 0.0
+		for step: int in range(1, path.size()):
+			length += path[step].distance_to(path[step - 1])
+		if path and length < REACH:
+			_note(number)
+
+
+func _note(ear: int) -> void:
+	_result.heard.append(_lap * 1_000_000 + ear)
+
+
+func _on_floor(spread: int) -> Vector2:
+	var cell := Vector2i(randi() % spread, randi() % spread)
+	return _on_floor(spread) if _grid.is_point_solid(cell) else _level.at(cell.x, cell.y)
+
+
+func _print_row(title: String, result: Race.Result, baseline: Race.Result) -> void:
+	var figures := [title, result.median(), result.worst(), baseline.median() / result.median()]
+	print("%-34s %10d %10d %8.1f× %9.0f%%" % (figures + [100 * result.agreement(baseline)]))
