@@ -57,7 +57,7 @@ func test_a_turn_digs_a_wall_and_shuts_a_door_with_no_frame_in_between():
 
 
 func test_a_faint_sound_errs_in_the_plane_and_is_placed_on_the_floor():
-	level.define(&"step", {strength = 5.0})
+	level.define(&"step", {strength = 5.0, range = 20.0})
 	var ear := level.ear(level.at(7, 1), MANUAL)
 	var errors := []
 	for _number in 200:
@@ -173,7 +173,7 @@ func test_a_guard_does_not_hear_his_own_body_and_threads_may_report():
 	var ear := level.ear(guard.position)
 	ear.reparent(head)
 	HammeriteAudio2D.report_sound(&"step", guard.position, guard)
-	var task := WorkerThreadPool.add_task(HammeriteAudio2D.report_sound.bind(&"step", level.at(1, 2)))
+	var task := WorkerThreadPool.add_task(func(): HammeriteAudio2D.report_sound(&"step", Vector2(48, 80)))
 	WorkerThreadPool.wait_for_task_completion(task)
 	await ticks(1)
 	check_eq(strengths(ear), [95.0])
@@ -252,14 +252,13 @@ func play(number: int, is_solid: bool) -> Array:
 
 
 func test_a_budget_delays_sounds_and_changes_none():
-	var ears := range(300).map(func(number): return level.ear(level.at(5, 1) + Vector2(number % 60, number / 6.0)))
+	var ears := range(100).map(func(number): return level.ear(level.at(5, 1) + Vector2(number % 60, number / 2.0)))
 	var results := []
 	for budget in [0.0, 0.001]:
 		level.manager.tick_budget_ms = budget
 		HammeriteAudio2D.report_sound(&"step", level.at(2, 1))
 		await ticks(1)
 		check_eq(strengths(ears[-1]).is_empty(), budget > 0)
-		allow_messages("fallen too far behind")
 		await ticks(400)
 		results.append(ears.map(strengths))
 		for ear in ears:

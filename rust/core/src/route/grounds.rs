@@ -171,9 +171,9 @@ impl Grounds {
         if !self.is_patch_chosen || self.patch.as_ref().is_some_and(|(_, complete)| complete.encloses(bounds)) {
             return;
         }
-        // It grows, or sounds from all over a level that has just loaded would each join a patch of their own.
-        let old = self.patch.take().map_or(Bounds::EMPTY, |(_, complete)| complete);
-        let complete = bounds.grown(PATCH_MARGIN).union(old);
+        // It grows, or sounds that take turns at its two ends would each join it anew.
+        let old = self.patch.take().map(|(_, complete)| complete).filter(|old| old.touches(bounds));
+        let complete = bounds.grown(PATCH_MARGIN).union(old.unwrap_or(Bounds::EMPTY));
         if complete.half_size().max_element() > MAX_PATCH_SIDE / 2.0 {
             self.is_patch_chosen = false;
             return self.update(true, obstacles, versions);

@@ -5,6 +5,7 @@ pub mod arguments;
 pub mod complain;
 pub mod convert;
 pub mod findings;
+pub mod getter;
 pub mod node_handle;
 pub mod plain_value;
 pub mod script_value;

@@ -9,9 +9,9 @@ use std::rc::{Rc, Weak};
 use std::sync::LazyLock;
 
 use godot::prelude::*;
-use godot::sys;
 
 use super::convert::{lift, lift_transform};
+use super::getter::Getter;
 use super::space::find_anchor;
 
 /// A node that has a place. A 2D one's place is given lifted into 3D, and still in pixels.
@@ -133,10 +133,6 @@ pub fn transform_of(node: &Gd<Node3D>) -> Option<Transform3D> {
     unsafe { (node.is_instance_valid() && IS_INSIDE_TREE.call(node)).then(|| GLOBAL_TRANSFORM.call(node)) }
 }
 
-/// The address of Godot's record of a method without arguments.
-struct Getter(usize);
-
-// The numbers are Godot's hashes of the signatures, which are part of its stable extension interface.
 static GLOBAL_POSITION: LazyLock<Getter> =
     LazyLock::new(|| Getter::new("Node3D", "get_global_position", 3_360_562_783));
 static GLOBAL_TRANSFORM: LazyLock<Getter> =
@@ -146,30 +142,3 @@ static GLOBAL_POSITION_2D: LazyLock<Getter> =
 static GLOBAL_TRANSFORM_2D: LazyLock<Getter> =
     LazyLock::new(|| Getter::new("CanvasItem", "get_global_transform", 3_814_499_831));
 static IS_INSIDE_TREE: LazyLock<Getter> = LazyLock::new(|| Getter::new("Node", "is_inside_tree", 36_873_697));
-
-impl Getter {
-    fn new(class: &str, method: &str, signature: i64) -> Self {
-        let [class, method] = [class, method].map(StringName::from);
-        // SAFETY: both names outlive the call.
-        Self(unsafe { sys::interface_fn!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), signature) }
-            as usize)
-    }
-
-    /// # Safety
-    /// `node` has not been freed, and `R` is laid out as the method's result is.
-    unsafe fn call<R: Default>(&self, node: &Gd<impl GodotClass>) -> R {
-        // Debug builds, which the tests run, turn a broken promise into a message.
-        debug_assert!(node.is_instance_valid());
-        let (method, mut result) = (self.0 as sys::GDExtensionMethodBindPtr, R::default());
-        // SAFETY: as the caller has promised.
-        unsafe {
-            sys::interface_fn!(object_method_bind_ptrcall)(
-                method,
-                node.obj_sys(),
-                std::ptr::null(),
-                (&raw mut result).cast(),
-            )
-        };
-        result
-    }
-}

@@ -153,7 +153,7 @@ impl ColliderWatch {
 
     /// Before a route from or to `point`. The bodies round a new place may not have had a look for a long time.
     pub fn note_end(&mut self, point: Vec3, target: &mut Target) {
-        if let Some(bounds) = self.neighbourhoods.note(point, self.frame) {
+        if let Some(bounds) = self.neighbourhoods.note(point, self.frame).filter(|_| self.has_bodies()) {
             self.are_rounds_stale = true;
             let near = keys_in(bounds, target.router);
             for key in near.into_iter().take(NEAR_BODIES_PER_FRAME * MAX_FRAMES_TO_CATCH_UP as usize) {

@@ -2,7 +2,7 @@
 //! those near a sound before its routes, and the others a few in each frame.
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::{Affine3A, Vec3};
@@ -12,16 +12,23 @@ use hammerite_core::geometry::Bounds;
 use hammerite_core::mesh::Region;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use super::chunk::{Chunk, Contents, cells_of, chunk_of};
+use super::chunk::{Chunk, Contents, SIDE, cells_of, chunk_of};
 use super::tile_kinds::{Masks, TileId, TileKind};
 use crate::level::colliders::flat_shapes::point;
 use crate::level::colliders::{RoundRobin, Target};
 use crate::level::survey::MIN_MARGIN;
 use crate::support::convert::{flatten, lift_transform, number_of};
+use crate::support::getter::Getter;
 
 /// A look near a sound reads at most so many chunks along each axis.
 const MAX_CHUNKS_ACROSS: i32 = 16;
 const NO_SOURCE: i32 = -1;
+
+// A sound reads thousands of cells.
+static SOURCE: LazyLock<Getter> = LazyLock::new(|| Getter::new("TileMapLayer", "get_cell_source_id", 2_485_466_453));
+static ATLAS: LazyLock<Getter> = LazyLock::new(|| Getter::new("TileMapLayer", "get_cell_atlas_coords", 3_050_897_911));
+static ALTERNATIVE: LazyLock<Getter> =
+    LazyLock::new(|| Getter::new("TileMapLayer", "get_cell_alternative_tile", 2_485_466_453));
 
 pub struct TileLayer {
     node: Gd<TileMapLayer>,
@@ -166,18 +173,7 @@ impl TileLayer {
             return;
         }
         let (node, mut hasher) = (&self.node, FxHasher::default());
-        let tile_at = |cell: Vector2i| {
-            let source = Some(node.get_cell_source_id(cell)).filter(|&source| source != NO_SOURCE)?;
-            Some((
-                cell,
-                TileId {
-                    source,
-                    atlas: node.get_cell_atlas_coords(cell),
-                    alternative: node.get_cell_alternative_tile(cell),
-                },
-            ))
-        };
-        let tiles: Vec<_> = cells_of(key).filter(|_| tile_set.is_some()).filter_map(tile_at).collect();
+        let tiles = if tile_set.is_some() { tiles_in(node, key) } else { Vec::new() };
         (1, &tiles).hash(&mut hasher);
         if std::mem::replace(known, hasher.finish()) == *known {
             return;
@@ -194,6 +190,24 @@ impl TileLayer {
         }
         self.has_new_floor |= chunk.fill(contents, *pose, number_of(node), target.router);
     }
+}
+
+fn tiles_in(node: &Gd<TileMapLayer>, chunk: Vector2i) -> Vec<(Vector2i, TileId)> {
+    let mut tiles = Vec::with_capacity((SIDE * SIDE) as usize);
+    if !node.is_instance_valid() {
+        return tiles;
+    }
+    for cell in cells_of(chunk) {
+        // SAFETY: the node has just been checked, and each method takes a cell. Godot gives an integer in 64 bits.
+        unsafe {
+            let source = SOURCE.call_with::<_, i64>(node, &cell) as i32;
+            if source != NO_SOURCE {
+                let alternative = ALTERNATIVE.call_with::<_, i64>(node, &cell) as i32;
+                tiles.push((cell, TileId { source, atlas: ATLAS.call_with(node, &cell), alternative }));
+            }
+        }
+    }
+    tiles
 }
 
 impl Drop for TileLayer {
