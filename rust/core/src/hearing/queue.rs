@@ -36,7 +36,8 @@ impl<H: Host> Hearing<H> {
     pub fn start_source(&mut self, host: &mut H, node: H::Node, settings: SourceSettings<H::Name>) -> SourceId {
         self.moment += 1;
         let sound_type = self.sound_type(&settings.type_name);
-        let source = Source { node, settings, sound_type, started_at: self.now, reported_at: self.now, peak_loudness: 0.0 };
+        let source =
+            Source { node, settings, sound_type, started_at: self.now, reported_at: self.now, peak_loudness: 0.0 };
         if !self.awaited_sources.is_empty()
             && let emitter = host.origin(&source.node, false).emitter()
             && let Some(at) = self.awaited_sources.iter().position(|awaited| Some(awaited.node_number) == emitter)

@@ -1,16 +1,18 @@
-//! How loud a plain `AudioStreamPlayer3D` is at a distance.
+//! How loud a plain `AudioStreamPlayer3D` or `AudioStreamPlayer2D` is at a distance.
 
 /// −80 dB, the bottom of Godot's volume sliders.
 const SILENCE: f32 = 1.0e-4;
 /// Each wall takes 6 dB of a thud.
 const THUD_PER_WALL: f32 = 0.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AttenuationModel {
     Inverse,
     InverseSquare,
     Logarithmic,
     Disabled,
+    /// A 2D player's: the share of the reach that is left, to this power. It has no `unit_size` and no `max_db`.
+    Curve(f32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,14 +30,16 @@ impl Attenuation {
         if distance >= self.reach {
             return 0.0;
         }
+        let reach_left = 1.0 - distance / self.reach;
         let units = (distance / self.unit_size).max(1.0e-5);
         let decibels = match self.model {
             AttenuationModel::Inverse => -20.0 * units.log10(),
             AttenuationModel::InverseSquare => -40.0 * units.log10(),
             AttenuationModel::Logarithmic => -20.0 * units.ln(),
             AttenuationModel::Disabled => 0.0,
+            AttenuationModel::Curve(power) => return 10.0_f32.powf(self.volume_db / 20.0) * reach_left.powf(power),
         };
-        10.0_f32.powf((decibels + self.volume_db).min(self.max_db) / 20.0) * (1.0 - distance / self.reach)
+        10.0_f32.powf((decibels + self.volume_db).min(self.max_db) / 20.0) * reach_left
     }
 
     /// Whether a sound `volume` times as strong could be heard at `distance`, were the way straight.
@@ -73,6 +77,13 @@ mod tests {
     fn twice_the_way_is_half_as_loud_once_past_the_cap() {
         assert!((PLAIN.detour_gain(10.0, 10.0) - 0.5).abs() < 1e-6);
         assert_eq!(PLAIN.detour_gain(0.0, 5.0), 1.0);
+    }
+
+    #[test]
+    fn a_curve_falls_with_the_reach_that_is_left_and_has_no_cap() {
+        let flat = Attenuation { model: AttenuationModel::Curve(2.0), volume_db: 20.0, reach: 40.0, ..PLAIN };
+        assert_eq!([0.0, 20.0, 40.0].map(|distance| flat.gain(distance)), [10.0, 2.5, 0.0]);
+        assert_eq!(flat.detour_gain(20.0, 10.0), 0.25);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! What both emitter classes hold, and what the game does to it: play, stop, pause, change a property.
+//! What every emitter class holds, and what the game does to it: play, stop, pause, change a property.
 
 use std::sync::Arc;
 
@@ -18,14 +18,19 @@ use super::state::State;
 use super::stream_parameters::StreamParameters;
 use super::tracking::Tracking;
 use crate::support::complain;
+use crate::support::node_handle::Spatial;
 use crate::support::script_value::release_later;
+use crate::support::space::Dimension;
 
 pub struct Emitter {
     pub settings: Settings,
     pub parameters: StreamParameters,
     /// Set for a sound of `play_at` or `play_one_shot`.
     pub(super) one_shot: Option<OneShot>,
-    pub(super) node: Gd<Node3D>,
+    pub(super) node: Gd<Node>,
+    /// The same node, for its place.
+    pub(super) spatial: Spatial,
+    pub(super) dimension: Dimension,
     pub(super) state: State,
     pub(super) modulation: Modulation,
     /// `None` in the editor, where nothing plays.
@@ -43,15 +48,23 @@ pub struct Emitter {
 
 impl Emitter {
     /// # Safety
-    /// The result goes into a field of `node`, and stays there.
-    pub unsafe fn new(mut node: Gd<Node3D>) -> Self {
-        node.set_notify_transform(true);
-        let speaker = if Engine::singleton().is_editor_hint() { None } else { Some(Speaker::under(&mut node)) };
+    /// The result goes into a field of that node, and stays there.
+    pub unsafe fn new(mut spatial: Spatial) -> Self {
+        match &mut spatial {
+            Spatial::Solid(node) => node.set_notify_transform(true),
+            Spatial::Flat(node) => node.set_notify_transform(true),
+        }
+        let mut node = spatial.node();
+        let dimension = Dimension::of(&node);
+        let speaker =
+            if Engine::singleton().is_editor_hint() { None } else { Some(Speaker::under(&mut node, dimension)) };
         Self {
-            settings: Settings::default(),
+            settings: Settings::new(dimension),
             parameters: StreamParameters::default(),
             one_shot: None,
             node,
+            spatial,
+            dimension,
             state: State::Outside,
             modulation: Modulation::default(),
             speaker,
@@ -98,7 +111,7 @@ impl Emitter {
                 self.stop();
                 self.keep_stream(stream);
             }
-            unattached = self.parameters.unattached_holder().zip(self.speaker().map(|speaker| speaker.player.clone()));
+            unattached = self.parameters.unattached_holder().zip(self.speaker().map(|speaker| speaker.player.node()));
         }
         move || {
             if let Some((holder, mut player)) = unattached {
@@ -198,7 +211,7 @@ impl Emitter {
         self.state.set_paused(paused);
         let is_held = paused || !self.state.is_in_tree() || !self.node.can_process();
         if let Some(speaker) = self.speaker_mut() {
-            speaker.player.set_stream_paused(is_held);
+            speaker.player.set_paused(is_held);
         }
         self.shared.wake();
         self.tell_guards();
@@ -206,7 +219,7 @@ impl Emitter {
 
     /// By `stream_paused`, by the tree's pause, or by being out of the tree.
     pub fn is_paused(&self) -> bool {
-        self.state.is_paused() || self.speaker().is_some_and(|speaker| speaker.player.get_stream_paused())
+        self.state.is_paused() || self.speaker().is_some_and(|speaker| speaker.player.is_paused())
     }
 
     pub fn is_playing(&self) -> bool {
@@ -222,7 +235,7 @@ impl Emitter {
     }
 
     pub fn playback(&mut self) -> Option<Gd<AudioStreamPlayback>> {
-        let speaker = self.speaker.as_mut().filter(|speaker| speaker.player.is_instance_valid());
+        let speaker = self.speaker.as_mut().filter(|speaker| speaker.player.exists());
         let playback = speaker.and_then(|speaker| speaker.playback(&self.parameters));
         if playback.is_none() {
             complain::error(format!(
@@ -235,11 +248,11 @@ impl Emitter {
 
     /// `None` too once the game has freed the hidden player.
     pub(super) fn speaker(&self) -> Option<&Speaker> {
-        self.speaker.as_ref().filter(|speaker| speaker.player.is_instance_valid())
+        self.speaker.as_ref().filter(|speaker| speaker.player.exists())
     }
 
     pub(super) fn speaker_mut(&mut self) -> Option<&mut Speaker> {
-        self.speaker.as_mut().filter(|speaker| speaker.player.is_instance_valid())
+        self.speaker.as_mut().filter(|speaker| speaker.player.exists())
     }
 
     /// Cues a voice, which the next tick starts once it knows the route.
@@ -257,7 +270,7 @@ impl Emitter {
 
     pub(super) fn set_state_playing(&mut self) {
         // SAFETY: the caller of `new` has promised that this emitter is a field of its node.
-        unsafe { self.state.play(&self.node, &self.shared) };
+        unsafe { self.state.play(&self.spatial, &self.shared) };
         self.shared.wake();
     }
 

@@ -10,6 +10,7 @@ use hammerite_core::playback::{RouteClaim, RouteQuery};
 use super::route_cache::RouteCache;
 use super::shared_parameters::SharedParameters;
 use super::viewport_state::ViewportState;
+use crate::support::space::Dimension;
 
 /// An emitter this many metres away gets half the turns of one at the ear.
 const HALF_TURNS_DISTANCE: f32 = 8.0;
@@ -53,6 +54,7 @@ pub struct Entry {
     pub slot: Weak<()>,
     pub shared: Arc<SharedParameters>,
     pub viewport: InstanceId,
+    pub dimension: Dimension,
     pub reach: Reach,
     /// For how many ticks a move has waited for its turn, this one included.
     pub waited: u32,
@@ -63,6 +65,10 @@ pub struct Entry {
 impl Entry {
     pub fn has_slot(&self) -> bool {
         self.slot.strong_count() > 0
+    }
+
+    pub fn is_in(&self, viewport: &ViewportState) -> bool {
+        self.viewport == viewport.id() && self.dimension == viewport.units.dimension
     }
 
     /// None if the emitter has left the loop within this tick.

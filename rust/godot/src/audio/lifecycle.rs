@@ -1,14 +1,27 @@
 //! How an emitter follows its node into and out of the tree.
 
-use godot::classes::notify::Node3DNotification;
+use godot::classes::notify::{Node3DNotification, NodeNotification};
 
 use super::emitter::Emitter;
+use super::one_shot::set_top_level;
 
 impl Emitter {
-    pub fn on_notification(&mut self, what: Node3DNotification) {
+    pub fn on_notification(&mut self, notification: i32) {
+        // It comes before the end of leaving the tree, and also when the viewport is given another world.
+        if self.dimension.is_exit(notification) {
+            // Godot keeps the result, for a `play()` from the last signals, when the node has lost its parent's.
+            self.spatial.transform();
+            if let Some(run) = self.state.run() {
+                run.guard_source.stop();
+            }
+        }
+        // 2D has the same number for it.
+        if Node3DNotification::from(notification) == Node3DNotification::TRANSFORM_CHANGED {
+            self.shared.nudge();
+        }
+        let what = NodeNotification::from(notification);
         match what {
-            Node3DNotification::TRANSFORM_CHANGED => self.shared.nudge(),
-            Node3DNotification::ENTER_TREE => {
+            NodeNotification::ENTER_TREE => {
                 let was_sounding = self.state.enter_tree();
                 // Guards hear it in the next tick: by then a spawner has put it in its place.
                 let starts = match &mut self.one_shot {
@@ -22,25 +35,17 @@ impl Emitter {
                 }
             }
             // The hidden player resumes by itself, even from `stream_paused`, as a plain one does.
-            Node3DNotification::UNPAUSED => {
+            NodeNotification::UNPAUSED => {
                 self.state.set_paused(false);
                 self.shared.wake();
             }
-            Node3DNotification::DISABLED | Node3DNotification::ENABLED => {
+            NodeNotification::DISABLED | NodeNotification::ENABLED => {
                 if let Some(run) = self.state.run() {
-                    run.is_disabled = what == Node3DNotification::DISABLED;
+                    run.is_disabled = what == NodeNotification::DISABLED;
                 }
                 self.note_change();
             }
-            // It comes before the end of leaving the tree, and also when the viewport is given another world.
-            Node3DNotification::EXIT_WORLD => {
-                // Godot keeps the result, for a `play()` from the last signals, when the node has lost its parent's.
-                self.node.get_global_transform();
-                if let Some(run) = self.state.run() {
-                    run.guard_source.stop();
-                }
-            }
-            Node3DNotification::EXIT_TREE => {
+            NodeNotification::EXIT_TREE => {
                 if self.state.is_running_down() {
                     self.stop_at_once();
                 }
@@ -48,7 +53,7 @@ impl Emitter {
                 self.leave_tanks();
             }
             // A one-shot stays where it was made, unless the game gives it a parent to follow.
-            Node3DNotification::UNPARENTED if self.one_shot.is_some() => self.node.set_as_top_level(false),
+            NodeNotification::UNPARENTED if self.one_shot.is_some() => set_top_level(&mut self.spatial, false),
             _ => {}
         }
     }

@@ -4,10 +4,14 @@
 //! `scheduler` takes those for which something has changed through the steps in `update`. These renew the route
 //! (`route_cache`), place the hidden player (`speaker`), and set the `shared_parameters` that the `muffler` follows on
 //! the audio thread. While rooms ring, the muffler also feeds the `tanks` of the rooms that `room_cache` has measured.
+//!
+//! A 2D emitter takes the same steps, in metres and lifted into 3D. Only its `hidden_player`, its `player_ear` and its
+//! attenuation differ.
 
 pub mod emitter;
 pub mod entry;
 mod guard_source;
+mod hidden_player;
 mod lifecycle;
 pub mod looping;
 pub mod modulation;
@@ -33,7 +37,7 @@ mod tanks;
 mod telling_guards;
 mod tracking;
 mod update;
-mod viewport_state;
+pub mod viewport_state;
 mod voice;
 
 /// Lets go of everything before the classes are unregistered.

@@ -11,6 +11,7 @@ use godot::prelude::*;
 use super::looping::interactive_length;
 use super::shared_parameters::SharedParameters;
 use crate::support::complain;
+use crate::support::node_handle::Spatial;
 
 /// Far more than anyone can tell apart, and as many as Godot mixes without strain.
 const MAX_AT_ONCE: usize = 256;
@@ -56,6 +57,14 @@ impl OneShot {
 impl Rank {
     fn level(&self) -> f32 {
         f32::from_bits(self.level.load(Relaxed))
+    }
+}
+
+/// A one-shot at the top level does not move with its parent.
+pub fn set_top_level(node: &mut Spatial, is_top_level: bool) {
+    match node {
+        Spatial::Solid(node) => node.set_as_top_level(is_top_level),
+        Spatial::Flat(node) => node.set_as_top_level(is_top_level),
     }
 }
 

@@ -30,19 +30,18 @@ pub fn renew_routes(
 }
 
 pub fn seek_second_ways(entries: &mut [Entry], viewport: &mut ViewportState) {
-    let id = viewport.id();
-    let ViewportState { map: Some(map), budget, is_loading: false, .. } = viewport else { return };
-    if !budget.affords_second_way() {
+    if viewport.map.is_none() || viewport.is_loading || !viewport.budget.affords_second_way() {
         return;
     }
     let mut claims = Vec::new();
     for (index, entry) in entries.iter_mut().enumerate() {
-        if entry.may_want_second_way && entry.viewport == id {
+        if entry.may_want_second_way && entry.is_in(viewport) {
             let claim = entry.with_emitter(|emitter| emitter.route_cache().claim_second_way(index)).flatten();
             entry.may_want_second_way = claim.is_some();
             claims.extend(claim);
         }
     }
+    let ViewportState { map: Some(map), budget, .. } = viewport else { return };
     claims.sort_by(|a, b| a.rank().total_cmp(&b.rank()));
     for claim in claims {
         if !budget.affords_second_way() {

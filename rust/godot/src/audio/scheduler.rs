@@ -12,6 +12,7 @@ use super::route_turns::{renew_routes, seek_second_ways};
 use super::shared_parameters::SharedParameters;
 use super::viewport_state::ViewportState;
 use super::{one_shot, tanks};
+use crate::support::space::Dimension;
 
 /// So many emitters follow a move in one tick. Of more, the furthest take turns.
 const MAX_MOVES_PER_TICK: usize = 32;
@@ -44,6 +45,7 @@ pub fn join(node: Gd<Node>, shared: Arc<SharedParameters>) -> Option<Slot> {
     }
     let token = Rc::new(());
     let entry = Entry {
+        dimension: Dimension::of(&node),
         node: node.try_dynify().ok()?,
         slot: Rc::downgrade(&token),
         shared,
@@ -114,10 +116,10 @@ impl Scheduler {
     /// Takes in the emitters that have joined, and drops those that have given up their slot.
     fn update_entries(&mut self) {
         for entry in JOINING.take() {
-            if !self.viewports.iter().any(|known| known.id() == entry.viewport)
+            if !self.viewports.iter().any(|known| entry.is_in(known))
                 && let Ok(viewport) = Gd::<Viewport>::try_from_instance_id(entry.viewport)
             {
-                self.viewports.push(ViewportState::new(viewport));
+                self.viewports.push(ViewportState::new(viewport, entry.dimension));
             }
             entry.shared.wake();
             self.entries.push(entry);
@@ -144,7 +146,7 @@ impl Scheduler {
         }
         let (mut due, mut moved) = (Vec::new(), Vec::new());
         for (index, entry) in self.entries.iter_mut().enumerate() {
-            let Some(at) = self.viewports.iter().position(|viewport| viewport.id() == entry.viewport) else { continue };
+            let Some(at) = self.viewports.iter().position(|viewport| entry.is_in(viewport)) else { continue };
             if entry.has_moved(&self.viewports[at]) || entry.waited > 0 {
                 entry.waited += 1;
             }

@@ -1,18 +1,26 @@
-//! An emitter's plain properties: their defaults, which are `AudioStreamPlayer3D`'s, and their limits.
+//! An emitter's plain properties: their defaults, which are those of Godot's own players, and their limits.
 
-use godot::classes::audio_stream_player_3d::AttenuationModel as GodotModel;
-use godot::classes::{AudioServer, AudioStreamPlayer3D, Engine};
+use godot::classes::{AudioServer, Engine};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 use hammerite_core::hearing::LARGEST;
 use hammerite_core::playback::{Attenuation, AttenuationModel};
 
+use crate::support::space::Dimension;
+use crate::support::units::Units;
+
+/// An `AudioStreamPlayer2D`'s default, in pixels.
+const MAX_DISTANCE_2D: f32 = 2000.0;
+
+/// Of both dimensions. A class shows those that its kind of player has.
 #[derive(Clone, PartialEq)]
 pub struct Settings {
     pub sound_type: StringName,
     pub loudness: f32,
     pub report_interval: f32,
     pub attenuation_model: i64,
+    /// The power of a 2D sound's fall with distance.
+    pub attenuation: f32,
     pub volume_db: f32,
     pub unit_size: f32,
     pub max_db: f32,
@@ -39,6 +47,7 @@ impl Default for Settings {
             loudness: 1.0,
             report_interval: 0.5,
             attenuation_model: 0,
+            attenuation: 1.0,
             volume_db: 0.0,
             unit_size: 10.0,
             max_db: 3.0,
@@ -61,6 +70,14 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Those of a new node.
+    pub fn new(dimension: Dimension) -> Self {
+        match dimension {
+            Dimension::Solid => Self::default(),
+            Dimension::Flat => Self { max_distance: MAX_DISTANCE_2D, ..Self::default() },
+        }
+    }
+
     /// The first rule that a value breaks.
     pub fn broken_rule(&self) -> Option<&'static str> {
         let within = |value: f32, low: f32, high: f32| (low..=high).contains(&value);
@@ -69,6 +86,7 @@ impl Settings {
             (within(self.loudness, 0.0, LARGEST), "loudness must be 0 to 1e9"),
             (self.report_interval >= 0.0, "report_interval must be 0 or more"),
             ((0..=3).contains(&self.attenuation_model), "attenuation_model must be one of the ATTENUATION_ constants"),
+            (within(self.attenuation, 0.0, huge), "attenuation must be finite and 0 or more"),
             (self.volume_db <= 200.0, "volume_db must be a number up to 200, and volume_linear 0 or more"),
             (within(self.unit_size, tiny, 1.0e9), "unit_size must be over 0 and at most 1e9"),
             (self.max_db <= 200.0, "max_db must be a number up to 200"),
@@ -95,30 +113,23 @@ impl Settings {
         rules.into_iter().find(|(holds, _)| !holds).map(|(_, rule)| rule)
     }
 
-    /// `guards_reach` is where guards stop hearing the sound, if they hear it at all.
-    pub fn attenuation(&self, guards_reach: Option<f32>) -> Attenuation {
-        let model = match self.attenuation_model {
-            0 => AttenuationModel::Inverse,
-            1 => AttenuationModel::InverseSquare,
-            2 => AttenuationModel::Logarithmic,
+    /// In metres. `guards_reach` is where guards stop hearing the sound, if they hear it at all.
+    pub fn attenuation(&self, guards_reach: Option<f32>, units: Units) -> Attenuation {
+        let model = match (units.dimension, self.attenuation_model) {
+            (Dimension::Flat, _) => AttenuationModel::Curve(self.attenuation),
+            (_, 0) => AttenuationModel::Inverse,
+            (_, 1) => AttenuationModel::InverseSquare,
+            (_, 2) => AttenuationModel::Logarithmic,
             _ => AttenuationModel::Disabled,
         };
-        let reach = if self.max_distance > 0.0 { self.max_distance } else { guards_reach.unwrap_or(f32::INFINITY) };
+        let reach = match (guards_reach, units.dimension) {
+            _ if self.max_distance > 0.0 => self.max_distance / units.per_metre,
+            (Some(reach), _) => reach,
+            (None, Dimension::Solid) => f32::INFINITY,
+            // With no end, a 2D sound would not fade at all.
+            (None, Dimension::Flat) => MAX_DISTANCE_2D / units.per_metre,
+        };
         Attenuation { model, unit_size: self.unit_size, volume_db: self.volume_db, max_db: self.max_db, reach }
-    }
-
-    /// Passes on what steering leaves as it is. The pitch is the muffler's job: before Godot 4.5.2, a shell ignores it.
-    pub fn apply_to(&self, player: &mut Gd<AudioStreamPlayer3D>) {
-        player.set_attenuation_model(GodotModel::from_ord(self.attenuation_model as i32));
-        player.set_volume_db(self.volume_db);
-        player.set_max_db(self.max_db);
-        player.set_bus(&self.bus);
-        player.set_area_mask(self.area_mask as u32);
-        player.set_emission_angle_enabled(self.emission_angle_enabled);
-        player.set_emission_angle(self.emission_angle_degrees);
-        player.set_emission_angle_filter_attenuation_db(self.emission_angle_filter_attenuation_db);
-        player.set_attenuation_filter_cutoff_hz(self.attenuation_filter_cutoff_hz);
-        player.set_attenuation_filter_db(self.attenuation_filter_db);
     }
 }
 

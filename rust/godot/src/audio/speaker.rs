@@ -1,21 +1,21 @@
-//! The hidden `AudioStreamPlayer3D` and its voices.
+//! The hidden player and its voices.
 //!
 //! A playing player redoes its panning in every physics tick, at a cost that grows with the number of sounds. This one
 //! has its processing off, and gets a tick from `refresh` only when something has changed.
 
 use std::sync::Arc;
+use std::time::Instant;
 
-use godot::classes::audio_server::PlaybackType;
 use godot::classes::node::InternalMode;
-use godot::classes::notify::Node3DNotification;
-use godot::classes::{AudioStreamPlayback, AudioStreamPlayer3D};
+use godot::classes::{AudioServer, AudioStreamPlayback};
 use godot::prelude::*;
 
+use super::hidden_player::{HiddenPlayer, Pose};
 use super::program::Program;
 use super::shared_parameters::SharedParameters;
 use super::stream_parameters::StreamParameters;
 use super::voice::{HammeriteAudioHandover, Shell, Voice, play_shell};
-use crate::support::convert::{to_core, to_godot};
+use crate::support::space::Dimension;
 
 /// A voice that starts in the next tick, once its route is known.
 struct Cue {
@@ -35,7 +35,7 @@ impl Cue {
 }
 
 pub struct Speaker {
-    pub player: Gd<AudioStreamPlayer3D>,
+    pub player: HiddenPlayer,
     handover: Gd<HammeriteAudioHandover>,
     cues: Vec<Cue>,
     /// Oldest first.
@@ -44,29 +44,18 @@ pub struct Speaker {
     empty: Vec<Shell>,
     /// The last argument of `place`.
     pose: Option<Pose>,
-}
-
-/// What steering sets on the hidden player.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Pose {
-    pub position: Vector3,
-    /// Where the player's +Z points, if that matters.
-    pub back: Option<Vector3>,
-    pub unit_size: f32,
-    /// May be infinite.
-    pub reach: f32,
-    pub panning_strength: f32,
+    /// Only of a 2D player.
+    refreshed_at: Option<Instant>,
+    owes_refresh: bool,
 }
 
 impl Speaker {
-    pub fn under(emitter: &mut Gd<Node3D>) -> Self {
-        let (mut player, handover) = (AudioStreamPlayer3D::new_alloc(), HammeriteAudioHandover::new_gd());
-        player.set_as_top_level(true);
-        player.set_playback_type(PlaybackType::STREAM);
-        player.set_max_polyphony(i32::MAX);
-        player.set_stream(&handover);
-        emitter.add_child_ex(&player).internal(InternalMode::BACK).done();
-        Self { player, handover, cues: Vec::new(), voices: Vec::new(), empty: Vec::new(), pose: None }
+    pub fn under(emitter: &mut Gd<Node>, dimension: Dimension) -> Self {
+        let (mut player, handover) = (HiddenPlayer::new(dimension), HammeriteAudioHandover::new_gd());
+        player.keep_stream(handover.clone().upcast());
+        emitter.add_child_ex(&player.node()).internal(InternalMode::BACK).done();
+        let (cues, voices, empty) = Default::default();
+        Self { player, handover, cues, voices, empty, pose: None, refreshed_at: None, owes_refresh: false }
     }
 
     /// Makes room for one more voice, and queues it.
@@ -133,28 +122,30 @@ impl Speaker {
             let Some(feed) = cue.program.start(playback.clone(), cue.from, shared) else { continue };
             let Some(shell) = self.empty.pop().or_else(|| self.new_shell()) else { continue };
             self.voices.push(Voice::new(playback, feed, shell, shared, &self.handover));
-            self.player.set_physics_process_internal(false);
+            self.player.stop_own_ticks();
             self.refresh();
         }
     }
 
     pub fn place(&mut self, pose: Pose) {
-        if self.pose.replace(pose) == Some(pose) {
-            return;
+        if self.pose.replace(pose) != Some(pose) {
+            self.player.place(pose);
         }
-        let basis = pose.back.map_or(Basis::IDENTITY, |back| {
-            let (x, y) = to_core(back).any_orthonormal_pair();
-            Basis::from_cols(to_godot(x), to_godot(y), back)
-        });
-        self.player.set_transform(Transform3D::new(basis, pose.position));
-        self.player.set_unit_size(pose.unit_size);
-        self.player.set_max_distance(if pose.reach.is_finite() { pose.reach } else { 0.0 });
-        self.player.set_panning_strength(pose.panning_strength);
     }
 
-    /// Lets the player pan, and look for its `Area3D`. Only in a physics tick.
+    /// Lets the player pan, and look for its area. Only in a physics tick.
     pub fn refresh(&mut self) {
-        self.player.notify(Node3DNotification::INTERNAL_PHYSICS_PROCESS);
+        if let HiddenPlayer::Flat(_) = self.player {
+            let since_mix = AudioServer::singleton().get_time_since_last_mix();
+            self.owes_refresh = self.refreshed_at.is_some_and(|last| last.elapsed().as_secs_f64() < since_mix);
+            self.refreshed_at = Some(Instant::now());
+        }
+        self.player.tick();
+    }
+
+    /// Whether the last `refresh` came too soon to count: a 2D player pans only once between two mixes.
+    pub fn take_owed_refresh(&mut self) -> bool {
+        std::mem::take(&mut self.owes_refresh)
     }
 
     /// Drops the voices that are over, and tells whether one of them played to its end.
@@ -172,9 +163,7 @@ impl Speaker {
 
     fn new_shell(&mut self) -> Option<Shell> {
         // In Godot 4.4, `duplicate()` gives the copy's hidden player the stream of the original's.
-        if self.player.get_stream() != Some(self.handover.clone().upcast()) {
-            self.player.set_stream(&self.handover);
-        }
+        self.player.keep_stream(self.handover.clone().upcast());
         play_shell(&self.handover, || self.player.play())
     }
 

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use godot::classes::node::ProcessMode;
-use godot::prelude::*;
 
 use super::guard_source::GuardSource;
 use super::scheduler::{self, Slot};
 use super::shared_parameters::SharedParameters;
-use crate::support::node_handle::NodeLease;
+use crate::support::node_handle::{NodeLease, Spatial};
 use crate::support::space;
 
 /// In and out of the tree go by the node's notifications: `is_inside_tree` is still true for a while after the last.
@@ -41,14 +40,14 @@ pub struct Run {
 impl Run {
     /// # Safety
     /// `node` is the one whose `State` will hold the run.
-    unsafe fn new(node: &Gd<Node3D>, shared: &Arc<SharedParameters>) -> Self {
-        let mut modes = space::lineage(node.clone().upcast()).map(|node| node.get_process_mode());
+    unsafe fn new(node: &Spatial, shared: &Arc<SharedParameters>) -> Self {
+        let mut modes = space::lineage(node.node()).map(|node| node.get_process_mode());
         Self {
             // SAFETY: as the caller has promised.
             lease: unsafe { NodeLease::new(node.clone()) },
             guard_source: GuardSource::default(),
             is_disabled: modes.find(|&mode| mode != ProcessMode::INHERIT) == Some(ProcessMode::DISABLED),
-            _slot: scheduler::join(node.clone().upcast(), shared.clone()),
+            _slot: scheduler::join(node.node(), shared.clone()),
         }
     }
 }
@@ -83,7 +82,7 @@ impl State {
 
     /// # Safety
     /// `node` is the one that has this state in a field.
-    pub unsafe fn play(&mut self, node: &Gd<Node3D>, shared: &Arc<SharedParameters>) {
+    pub unsafe fn play(&mut self, node: &Spatial, shared: &Arc<SharedParameters>) {
         *self = match std::mem::take(self) {
             Self::Outside | Self::Suspended { .. } => Self::Suspended { is_paused: false },
             // SAFETY: as the caller has promised.

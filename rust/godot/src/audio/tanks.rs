@@ -17,6 +17,7 @@ use super::shared_parameters::{SharedParameters, TANK_INPUTS};
 use super::viewport_state::ViewportState;
 use super::voice::{HammeriteAudioHandover, Voice, play_shell};
 use crate::support::convert::to_core;
+use crate::support::space::Dimension;
 use crate::world::registry;
 
 /// The rest are kept for the room that the player is in.
@@ -167,7 +168,9 @@ impl Place {
 
     fn pan(&self) -> f32 {
         let viewport = self.ringing.doorway.and_then(|_| Gd::<Viewport>::try_from_instance_id(self.viewport).ok());
-        let Some(PlayerEar { transform, .. }) = viewport.and_then(|viewport| PlayerEar::of(&viewport)) else {
+        let Some(PlayerEar { transform, .. }) =
+            viewport.and_then(|viewport| PlayerEar::of(&viewport, Dimension::Solid))
+        else {
             return 0.0;
         };
         self.ringing.pan(to_core(transform.origin), to_core(transform.basis.col_a()).normalize_or(Vec3::X))

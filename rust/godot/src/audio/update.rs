@@ -8,13 +8,15 @@ use hammerite_core::route::Route;
 
 use super::emitter::Emitter;
 use super::entry::{Reach, Steps};
+use super::hidden_player::Pose;
 use super::muffler::MAX_RATE;
 use super::route_cache::RouteCache;
-use super::speaker::{Pose, Speaker};
+use super::speaker::Speaker;
 use super::tanks;
 use super::tracking::{Heard, Location};
-use super::viewport_state::ViewportState;
+use super::viewport_state::{ViewportState, units_of};
 use crate::support::convert::{to_core, to_godot};
+use crate::support::units::Units;
 use crate::support::{arguments, space};
 use crate::world::reporting;
 
@@ -25,7 +27,7 @@ impl Steps for Emitter {
         // Not at `play()`, since a scene may bring its manager later than its emitters.
         if self.state.run().is_some_and(|run| run.guard_source.lacks_map()) && !self.may_lack_map {
             self.may_lack_map = true;
-            reporting::complain_of_no_manager(crate::support::space::Dimension::Solid);
+            reporting::complain_of_no_manager(self.dimension);
         }
     }
 
@@ -98,10 +100,10 @@ impl Steps for Emitter {
         let turn = Quat::from_rotation_arc(departure, (placement.position - ear).normalize_or(departure));
         let facing = to_godot(turn * to_core(basis.col_c()).normalize_or(Vec3::Z));
         let pose = Pose {
-            position: to_godot(placement.position),
+            position: viewport.units.point(placement.position),
             back: self.settings.emission_angle_enabled.then_some(facing),
             unit_size: self.settings.unit_size * placement.scale,
-            reach: reach * placement.scale,
+            reach: reach * placement.scale * viewport.units.per_metre,
             panning_strength: self.settings.panning_strength * placement.focus,
         };
         if let Some(speaker) = self.speaker_mut() {
@@ -120,7 +122,7 @@ impl Steps for Emitter {
         }
         let (true, Some(speaker)) = (self.tracking.is_running, &mut self.speaker) else { return false };
         if std::mem::take(&mut self.has_new_settings) {
-            self.settings.apply_to(&mut speaker.player);
+            speaker.player.apply(&self.settings);
         }
         if speaker.has_cues() && !self.tracking.awaits_route(viewport) {
             speaker.start_cues(&self.shared, &self.parameters);
@@ -128,9 +130,10 @@ impl Steps for Emitter {
             speaker.refresh();
         }
         let has_finished = speaker.retire_voices();
+        let owes_refresh = speaker.take_owed_refresh();
         if speaker.has_cues() || speaker.has_ending_voices() {
             self.shared.wake();
-        } else if self.tracking.is_route_stale(viewport) {
+        } else if owes_refresh || self.tracking.is_route_stale(viewport) {
             self.shared.nudge();
         }
         let is_over = !self.has_playback();
@@ -144,13 +147,16 @@ impl Steps for Emitter {
 
 impl Emitter {
     /// The route to the player's ear, as a guard there would get it. Playback's own was searched from the other end.
-    pub fn route(&self) -> Arc<Route> {
-        if !godot::init::is_main_thread() {
-            return Route::nowhere();
-        }
-        let Some(mut viewport) = self.node.get_viewport().map(ViewportState::new) else { return Route::nowhere() };
+    pub fn route(&self) -> (Arc<Route>, Units) {
+        let viewport = if godot::init::is_main_thread() { self.node.get_viewport() } else { None };
+        let Some(viewport) = viewport else { return (Route::nowhere(), units_of(None, self.dimension)) };
+        let mut viewport = ViewportState::new(viewport, self.dimension);
         viewport.update(1.0);
-        let Some(Location { query, .. }) = self.location(&viewport) else { return Route::nowhere() };
+        (self.route_in(&viewport), viewport.units)
+    }
+
+    fn route_in(&self, viewport: &ViewportState) -> Arc<Route> {
+        let Some(Location { query, .. }) = self.location(viewport) else { return Route::nowhere() };
         let Some(map) = &viewport.map else { return Arc::new(Route::straight(query.source, query.ear)) };
         if let Some((asked, route)) = &*self.tracking.asked_route.borrow()
             && asked.answers(&query)
@@ -192,13 +198,15 @@ impl Emitter {
     /// None when there is no ear, or the sound has no usable position.
     fn location(&self, viewport: &ViewportState) -> Option<Location> {
         let ear = viewport.ear_position()?;
-        let transform =
-            space::find_anchor(self.modulation.anchor).as_ref().unwrap_or(&self.node).get_global_transform();
+        let transform = match space::find_anchor(self.modulation.anchor) {
+            Some(anchor) => anchor.get_global_transform(),
+            None => self.spatial.transform()?,
+        };
         if !arguments::is_position(transform.origin) {
             return None;
         }
-        let attenuation = self.settings.attenuation(self.guards_reach(viewport));
-        let source = to_core(transform.origin);
+        let attenuation = self.settings.attenuation(self.guards_reach(viewport), viewport.units);
+        let source = viewport.units.read(transform.origin);
         let query = RouteQuery { source, ear, reach: attenuation.reach, level_version: viewport.level_version };
         Some(Location { query, attenuation, basis: transform.basis })
     }

@@ -1,4 +1,4 @@
-//! What the emitters of one viewport have in common, looked up once in each tick: the player's ear, its room and the map.
+//! What the emitters of one viewport and dimension have in common, looked up once in each tick: the player's ear, its room and the map.
 
 use std::hash::BuildHasher;
 
@@ -13,13 +13,16 @@ use super::player_ear::PlayerEar;
 use super::room_cache::{KnownRoom, RoomCache};
 use crate::resources::sound_type;
 use crate::support::convert::to_core;
-use crate::support::space;
+use crate::support::space::Dimension;
+use crate::support::units::{PIXELS_PER_METER, Units};
 use crate::world::acoustics::Acoustics;
 use crate::world::map_handle::MapHandle;
 use crate::world::registry;
 
 pub struct ViewportState {
     pub map: Option<MapHandle>,
+    /// Of the game's positions. Those that playback works with are metres.
+    pub units: Units,
     /// Zero unless the ear tracks the Doppler effect.
     pub ear_velocity: Vec3,
     pub stamp: LevelStamp,
@@ -45,15 +48,16 @@ pub struct ViewportState {
 pub struct Changes {
     pub ear: bool,
     pub level: bool,
-    /// There is another map, a sound type or the acoustics were edited, or the ear has come or gone.
+    /// There is another map, a sound type, the units or the acoustics were edited, or the ear has come or gone.
     pub everything: bool,
 }
 
 impl ViewportState {
     /// It knows nothing until its first `update`.
-    pub fn new(viewport: Gd<Viewport>) -> Self {
+    pub fn new(viewport: Gd<Viewport>, dimension: Dimension) -> Self {
         Self {
             map: None,
+            units: units_of(None, dimension),
             ear_velocity: Vec3::ZERO,
             stamp: LevelStamp::default(),
             level_version: 0,
@@ -79,8 +83,9 @@ impl ViewportState {
         self.viewport.is_instance_valid() && self.viewport.is_inside_tree()
     }
 
+    /// In metres.
     pub fn ear_position(&self) -> Option<Vec3> {
-        self.ear.map(|ear| to_core(ear.transform.origin))
+        self.ear.map(|ear| self.units.read(ear.transform.origin))
     }
 
     /// None while rooms do not ring.
@@ -105,13 +110,14 @@ impl ViewportState {
     }
 
     pub fn update(&mut self, seconds: f32) {
-        let viewport = self.viewport.clone().upcast();
-        let looked_in = Some((registry::generation(), space::world_id_of(&viewport)));
+        let (viewport, dimension) = (self.viewport.clone().upcast(), self.units.dimension);
+        let looked_in = Some((registry::generation(), dimension.world_at(&viewport).map(|world| world.id())));
         let is_new_map = looked_in != self.looked_in;
         if is_new_map {
-            self.map = registry::map_of(&viewport);
+            self.map = registry::map_at(&viewport, dimension);
         }
-        let ear = PlayerEar::of(&self.viewport);
+        let units = units_of(self.map.as_ref(), dimension);
+        let ear = PlayerEar::of(&self.viewport, dimension);
         let ear_velocity = match ear {
             Some(ear) if ear.tracks_doppler => self.ear_tracker.track(to_core(ear.transform.origin), seconds),
             _ => Vec3::ZERO,
@@ -131,13 +137,24 @@ impl ViewportState {
             ear: (ear, ear_velocity) != (self.ear, self.ear_velocity),
             level: (stamp, is_loading) != (self.stamp, self.is_loading),
             everything: is_new_map
+                || units != self.units
                 || acoustics != self.acoustics
                 || type_edits != self.type_edits
                 || ear.is_some() != self.ear.is_some(),
         };
         (self.ear, self.ear_velocity) = (ear, ear_velocity);
         (self.stamp, self.level_version) = (stamp, FxBuildHasher.hash_one(stamp));
-        (self.is_loading, self.acoustics) = (is_loading, acoustics);
+        (self.is_loading, self.acoustics, self.units) = (is_loading, acoustics, units);
         (self.looked_in, self.type_edits) = (looked_in, type_edits);
+    }
+}
+
+/// The map's, or with none those of a new manager.
+pub fn units_of(map: Option<&MapHandle>, dimension: Dimension) -> Units {
+    match dimension {
+        Dimension::Solid => Units::METRES,
+        Dimension::Flat => {
+            map.and_then(|map| map.with(|map| map.host.units)).unwrap_or(Units::pixels(PIXELS_PER_METER))
+        }
     }
 }

@@ -2,16 +2,18 @@
 
 macro_rules! class_with_settings {
     (
+        { base: $base:ident, interface: $interface:ident, notification: $notification:ident, route: $route:ident }
+        { $($constants:tt)* }
         { $(#[$($class_doc:tt)*])* struct $class:ident { $($own_fields:tt)* } impl { $($own_methods:tt)* } }
         $( $(#[$($attribute:tt)*])* $setting:ident: $kind:ident, $getter:ident, $setter:ident; )*
     ) => {
         $(#[$($class_doc)*])*
         #[derive(GodotClass)]
-        #[class(init, tool, base = Node3D)]
+        #[class(init, tool, base = $base)]
         pub struct $class {
-            base: Base<Node3D>,
+            base: Base<$base>,
             // SAFETY: the emitter goes into a field of its own node.
-            #[init(val = unsafe { $crate::audio::emitter::Emitter::new(base.to_init_gd()) })]
+            #[init(val = unsafe { $crate::audio::emitter::Emitter::new(base.to_init_gd().into()) })]
             pub(crate) emitter: $crate::audio::emitter::Emitter,
             $($own_fields)*
             /// The sound for the player's ears. With none, guards hear the emitter until [method stop].
@@ -42,10 +44,10 @@ macro_rules! class_with_settings {
         }
 
         #[godot_api]
-        impl INode3D for $class {
-            fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
+        impl $interface for $class {
+            fn on_notification(&mut self, what: godot::classes::notify::$notification) {
                 self.own_notification(what);
-                self.emitter.on_notification(what);
+                self.emitter.on_notification(what.into());
             }
 
             fn on_get(&self, property: StringName) -> Option<Variant> {
@@ -72,27 +74,7 @@ macro_rules! class_with_settings {
 
         #[godot_api]
         impl $class {
-            /// The volume falls with the distance.
-            #[constant]
-            const ATTENUATION_INVERSE_DISTANCE: i64 = 0;
-            /// The volume falls with the square of the distance.
-            #[constant]
-            const ATTENUATION_INVERSE_SQUARE_DISTANCE: i64 = 1;
-            /// The volume falls with the logarithm of the distance.
-            #[constant]
-            const ATTENUATION_LOGARITHMIC: i64 = 2;
-            /// The volume falls only toward [member max_distance].
-            #[constant]
-            const ATTENUATION_DISABLED: i64 = 3;
-            /// No Doppler shift.
-            #[constant]
-            const DOPPLER_TRACKING_DISABLED: i64 = 0;
-            /// Doppler shift, for a node that moves in `_process`.
-            #[constant]
-            const DOPPLER_TRACKING_IDLE_STEP: i64 = 1;
-            /// Doppler shift, for a node that moves in `_physics_process`.
-            #[constant]
-            const DOPPLER_TRACKING_PHYSICS_STEP: i64 = 2;
+            $($constants)*
 
             /// A sound has played to its end. [method stop] does not emit it.
             #[signal]
@@ -137,8 +119,9 @@ macro_rules! class_with_settings {
 
             /// The route to the player's ear, never null. It is not reachable when there is no ear, or when the sound fades out before it.
             #[func]
-            fn get_route(&self) -> Gd<$crate::results::route::HammeriteAudioRoute> {
-                $crate::results::route::HammeriteAudioRoute::wrap(self.emitter.route(), $crate::support::units::Units::METRES)
+            fn get_route(&self) -> Gd<$crate::results::route::$route> {
+                let (route, units) = self.emitter.route();
+                $crate::results::route::$route::wrap(route, units)
             }
 
             #[func]

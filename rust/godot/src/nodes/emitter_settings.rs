@@ -1,13 +1,12 @@
-//! The members that both emitter classes have. A Rust class cannot inherit another, so a macro declares them.
+//! The members that emitter classes have in common. A Rust class cannot inherit another, so macros declare them.
 
-/// Declares an emitter class: the given fields and methods, then an `AudioStreamPlayer3D`'s members.
+/// Declares an emitter class with the settings of both dimensions, its own `area_mask`, and then its other settings.
 ///
-/// The class provides `fn own_notification(&mut self, Node3DNotification)` and `fn prepare(&mut self)`, which runs before
-/// it plays.
-macro_rules! emitter_class {
-    ($($class:tt)*) => {
+/// The class provides `fn own_notification(&mut self, what)` and `fn prepare(&mut self)`, which runs before it plays.
+macro_rules! class_with_common_settings {
+    ($kind:tt $constants:tt $class:tt { $($area_mask:tt)* } $($own_settings:tt)*) => {
         $crate::nodes::emitter_settings::class_with_settings! {
-            { $($class)* }
+            $kind $constants $class
 
             /// The [HammeriteAudioSoundType] that guards hear. Empty: the sound is for the player's ears only.
             #[export_group(name = "Hearing")]
@@ -39,12 +38,50 @@ macro_rules! emitter_class {
             /// The audio bus. Its effects apply after the muffling.
             #[export]
             bus: StringName, get_bus, set_bus;
-            /// The layers of the [Area3D]s that may divert the sound or add reverb. They are looked for where the sound seems to be.
-            #[export(flags_3d_physics)]
-            area_mask: i64, get_area_mask, set_area_mask;
+            $($area_mask)*
             /// Kept for a converted player. An emitter always plays as a stream, since samples cannot be muffled.
             #[export(enum = (Default, Stream, Sample))]
             playback_type: i64, get_playback_type, set_playback_type;
+
+            $($own_settings)*
+        }
+    };
+}
+
+/// Declares a 3D emitter class: the given fields and methods, then an `AudioStreamPlayer3D`'s members.
+macro_rules! emitter_class {
+    ($($class:tt)*) => {
+        $crate::nodes::emitter_settings::class_with_common_settings! {
+            { base: Node3D, interface: INode3D, notification: Node3DNotification, route: HammeriteAudioRoute }
+            {
+                /// The volume falls with the distance.
+                #[constant]
+                const ATTENUATION_INVERSE_DISTANCE: i64 = 0;
+                /// The volume falls with the square of the distance.
+                #[constant]
+                const ATTENUATION_INVERSE_SQUARE_DISTANCE: i64 = 1;
+                /// The volume falls with the logarithm of the distance.
+                #[constant]
+                const ATTENUATION_LOGARITHMIC: i64 = 2;
+                /// The volume falls only toward [member max_distance].
+                #[constant]
+                const ATTENUATION_DISABLED: i64 = 3;
+                /// No Doppler shift.
+                #[constant]
+                const DOPPLER_TRACKING_DISABLED: i64 = 0;
+                /// Doppler shift, for a node that moves in `_process`.
+                #[constant]
+                const DOPPLER_TRACKING_IDLE_STEP: i64 = 1;
+                /// Doppler shift, for a node that moves in `_physics_process`.
+                #[constant]
+                const DOPPLER_TRACKING_PHYSICS_STEP: i64 = 2;
+            }
+            { $($class)* }
+            {
+                /// The layers of the [Area3D]s that may divert the sound or add reverb. They are looked for where the sound seems to be.
+                #[export(flags_3d_physics)]
+                area_mask: i64, get_area_mask, set_area_mask;
+            }
 
             /// How the volume falls with the length of the route.
             #[export_group(name = "Attenuation")]
@@ -89,6 +126,6 @@ macro_rules! emitter_class {
     };
 }
 
-pub(crate) use emitter_class;
+pub(crate) use {class_with_common_settings, emitter_class};
 
 pub(crate) use super::emitter_class::class_with_settings;

@@ -4,6 +4,7 @@ use godot::classes::AudioStream;
 use godot::prelude::*;
 
 use super::emitter::HammeriteAudioEmitter3D;
+use super::emitter_2d::HammeriteAudioEmitter2D;
 use super::one_shot::{self, Shot};
 use crate::nodes::manager::HammeriteAudioManager;
 use crate::nodes::manager_2d::HammeriteAudioManager2D;
@@ -14,8 +15,7 @@ use crate::world::{registry, reporting};
 macro_rules! static_class {
     (
         $(#[$($class_doc:tt)*])*
-        struct $class:ident { point: $point:ident, manager: $manager:ident }
-        impl { $($own_methods:tt)* }
+        struct $class:ident { point: $point:ident, manager: $manager:ident, emitter: $emitter:ident }
     ) => {
         $(#[$($class_doc)*])*
         #[derive(GodotClass)]
@@ -56,7 +56,39 @@ macro_rules! static_class {
                 Gd::try_from_instance_id(registry::manager_with(&registry::map_at(&node, $point::DIMENSION)?)?).ok()
             }
 
-            $($own_methods)*
+            /// Plays `stream` once at `position` for the player, and reports it to the guards as `report_sound` does.
+            ///
+            /// It sounds as an emitter of that type with a `max_distance` of 0 would, and cleans up after itself. An empty type is
+            /// for the player's ears only, and a null stream for the guards' only. Can be called from any thread.
+            #[func]
+            fn play_at(
+                stream: Option<Gd<AudioStream>>,
+                type_: StringName,
+                position: $point,
+                #[opt(default = Nullable(None))] emitter: Nullable<Node>,
+                #[opt(default = 1.0)] loudness: f64,
+            ) {
+                let emitter = emitter.0.as_ref().map(Gd::instance_id_unchecked);
+                one_shot::play_at(Shot { stream, sound_type: type_, position, emitter, loudness });
+            }
+
+            /// As `play_at`, but returns the emitter, and hands `data` to those who hear the sound.
+            ///
+            /// What is set on the emitter before the next physics tick, such as `volume_db`, `pitch_scale`, `bus` or a new parent,
+            /// counts from the first sample. It frees itself after `finished` or `stop()`. Only for the main thread: elsewhere,
+            /// and in the editor, it returns null.
+            #[func]
+            fn play_one_shot(
+                stream: Option<Gd<AudioStream>>,
+                type_: StringName,
+                position: $point,
+                #[opt(default = NodeId(None))] emitter: NodeId,
+                #[opt(default = 1.0)] loudness: f64,
+                #[opt(default = Anything::default())] data: Anything,
+            ) -> Option<Gd<$emitter>> {
+                let shot = Shot { stream, sound_type: type_, position, emitter: emitter.0, loudness };
+                one_shot::play_one_shot(shot, data.0)?.try_cast().ok()
+            }
         }
     };
 }
@@ -66,41 +98,7 @@ static_class! {
     ///
     /// All of its methods are static: there is no autoload and no plugin to enable. The level needs one
     /// `HammeriteAudioManager`.
-    struct HammeriteAudio { point: Vector3, manager: HammeriteAudioManager }
-    impl {
-        /// Plays `stream` once at `position` for the player, and reports it to the guards as `report_sound` does.
-        ///
-        /// It sounds as a `HammeriteAudioEmitter3D` of that type would, and cleans up after itself. An empty type is for the
-        /// player's ears only, and a null stream for the guards' only. Can be called from any thread.
-        #[func]
-        fn play_at(
-            stream: Option<Gd<AudioStream>>,
-            type_: StringName,
-            position: Vector3,
-            #[opt(default = Nullable(None))] emitter: Nullable<Node>,
-            #[opt(default = 1.0)] loudness: f64,
-        ) {
-            let emitter = emitter.0.as_ref().map(Gd::instance_id_unchecked);
-            one_shot::play_at(Shot { stream, sound_type: type_, position, emitter, loudness });
-        }
-
-        /// As `play_at`, but returns the emitter, and hands `data` to those who hear the sound.
-        ///
-        /// What is set on the emitter before the next physics tick, such as `volume_db`, `pitch_scale`, `bus` or a new parent,
-        /// counts from the first sample. It frees itself after `finished` or `stop()`. Only for the main thread: elsewhere,
-        /// and in the editor, it returns null.
-        #[func]
-        fn play_one_shot(
-            stream: Option<Gd<AudioStream>>,
-            type_: StringName,
-            position: Vector3,
-            #[opt(default = NodeId(None))] emitter: NodeId,
-            #[opt(default = 1.0)] loudness: f64,
-            #[opt(default = Anything::default())] data: Anything,
-        ) -> Option<Gd<HammeriteAudioEmitter3D>> {
-            one_shot::play_one_shot(Shot { stream, sound_type: type_, position, emitter: emitter.0, loudness }, data.0)
-        }
-    }
+    struct HammeriteAudio { point: Vector3, manager: HammeriteAudioManager, emitter: HammeriteAudioEmitter3D }
 }
 
 static_class! {
@@ -108,6 +106,5 @@ static_class! {
     ///
     /// All of its methods are static: there is no autoload and no plugin to enable. The level needs one
     /// `HammeriteAudioManager2D`.
-    struct HammeriteAudio2D { point: Vector2, manager: HammeriteAudioManager2D }
-    impl {}
+    struct HammeriteAudio2D { point: Vector2, manager: HammeriteAudioManager2D, emitter: HammeriteAudioEmitter2D }
 }

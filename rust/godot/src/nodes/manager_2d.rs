@@ -10,9 +10,8 @@ use super::hearing::HammeriteAudioHearing2D;
 use super::manager_class::manager_class;
 use super::mixer::HammeriteAudioMixer2D;
 use crate::level::SolidCells;
-use crate::support::units::Units;
+use crate::support::units::{PIXELS_PER_METER, Units};
 
-const PIXELS_PER_METER: f32 = 32.0;
 /// The values that `pixels_per_meter` and the sides of a cell can have.
 const SIZES: std::ops::RangeInclusive<f32> = 0.1..=100_000.0;
 const MAX_SOLID_CELLS: usize = 1 << 22;

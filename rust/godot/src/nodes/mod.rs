@@ -3,6 +3,7 @@
 mod captions;
 mod door;
 pub mod emitter;
+pub mod emitter_2d;
 mod emitter_class;
 pub mod emitter_settings;
 mod hammerite_audio;

@@ -5,22 +5,29 @@ use godot::classes::{AudioStream, Engine};
 use godot::prelude::*;
 
 use super::emitter::HammeriteAudioEmitter3D;
+use super::emitter_2d::HammeriteAudioEmitter2D;
+use crate::audio::emitter::Emitter;
 use crate::audio::player_ear::PlayerEar;
 use crate::audio::settings::Settings;
+use crate::audio::viewport_state::units_of;
 use crate::audio::{one_shot, project};
+use crate::support::convert::{flatten, to_core};
+use crate::support::node_handle::Spatial;
+use crate::support::space::Dimension;
+use crate::support::units::Point;
 use crate::support::{arguments, space};
 use crate::world::{registry, reporting};
 
 /// What the game has asked for.
-pub struct Shot {
+pub struct Shot<P> {
     pub stream: Option<Gd<AudioStream>>,
     pub sound_type: StringName,
-    pub position: Vector3,
+    pub position: P,
     pub emitter: Option<InstanceId>,
     pub loudness: f64,
 }
 
-pub fn play_at(shot: Shot) {
+pub fn play_at<P: Point + Send + Sync + 'static>(shot: Shot<P>) {
     if !shot.report(Variant::nil()) || shot.stream.is_none() || Engine::singleton().is_editor_hint() {
         return;
     }
@@ -35,35 +42,37 @@ pub fn play_at(shot: Shot) {
     start.call_deferred(&[stream.to_variant(), sound_type.to_variant()]);
 }
 
-/// None on another thread and in the editor.
-pub fn play_one_shot(mut shot: Shot, data: Variant) -> Option<Gd<HammeriteAudioEmitter3D>> {
+/// The emitter of that dimension. None on another thread and in the editor.
+pub fn play_one_shot<P: Point>(mut shot: Shot<P>, data: Variant) -> Option<Gd<Node>> {
     if !arguments::is_on_main_thread("play_one_shot()") || Engine::singleton().is_editor_hint() {
         return None;
     }
     if !shot.report(data) {
         // The caller still gets a node to use, which finishes at once.
-        shot = Shot { stream: None, position: Vector3::ZERO, loudness: 1.0, ..shot };
+        shot = Shot { stream: None, position: P::default(), loudness: 1.0, ..shot };
     }
     // The game may yet turn it up, so its level is not known before the next tick.
-    let node = shot.new_node(f32::INFINITY);
-    let (id, emitter) = (node.instance_id(), shot.emitter);
+    let orphan = shot.new_node(f32::INFINITY);
+    let node = orphan.node();
+    let (id, emitter, dimension) = (node.instance_id(), shot.emitter, P::DIMENSION);
     // A viewport may be adding or removing the caller's scene right now, and would take no child.
-    if let Some(manager) = manager_for(emitter).filter(|manager| manager.is_node_ready()) {
-        adopt(manager, node.clone());
+    if let Some(manager) = manager_for(emitter, dimension).filter(|manager| manager.is_node_ready()) {
+        adopt(manager, orphan);
     }
     if !node.is_instance_valid() {
         return None;
     }
     if node.get_parent().is_none() {
-        Callable::from_sync_fn("hammerite_audio_play_one_shot", move |_| adopt_orphan(id, emitter)).call_deferred(&[]);
+        Callable::from_sync_fn("hammerite_audio_play_one_shot", move |_| adopt_orphan(id, emitter, dimension))
+            .call_deferred(&[]);
     }
     Some(node)
 }
 
-impl Shot {
+impl<P: Point> Shot<P> {
     /// Returns false, with a message, if its values are refused.
     fn report(&self, data: Variant) -> bool {
-        let is_valid = arguments::sound(self.position, self.loudness).is_some();
+        let is_valid = arguments::sound(self.position.lifted(), self.loudness).is_some();
         if is_valid && !self.sound_type.is_empty() {
             reporting::report(None, self.sound_type.clone(), self.position, self.emitter, self.loudness, data);
         }
@@ -71,45 +80,66 @@ impl Shot {
     }
 
     fn start_unless_too_quiet(self) {
-        let Some(parent) = parent_for(self.emitter) else { return };
-        let Some(ear) = parent.get_viewport().and_then(|viewport| PlayerEar::of(&viewport)) else { return };
-        let map = registry::map_of(&parent).filter(|_| !self.sound_type.is_empty());
+        let Some(parent) = parent_for(self.emitter, P::DIMENSION) else { return };
+        let Some(ear) = parent.get_viewport().and_then(|viewport| PlayerEar::of(&viewport, P::DIMENSION)) else {
+            return;
+        };
+        let map = registry::map_at(&parent, P::DIMENSION);
+        let units = units_of(map.as_ref(), P::DIMENSION);
+        let map = map.filter(|_| !self.sound_type.is_empty());
         let reach =
             map.and_then(|map| map.with(|map| map.sound_type(&self.sound_type).reach(self.loudness as f32, 1.0)));
-        let level = Settings::default().attenuation(reach).gain(ear.transform.origin.distance_to(self.position));
+        let distance = units.read(ear.transform.origin).distance(units.read(self.position));
+        let level = Settings::default().attenuation(reach, units).gain(distance);
         if one_shot::has_room_for(level) {
             adopt(parent, self.new_node(level));
         }
     }
 
-    fn new_node(&self, level: f32) -> Gd<HammeriteAudioEmitter3D> {
-        let mut node = HammeriteAudioEmitter3D::new_alloc();
-        node.set_position(self.position);
-        let mut fields = node.bind_mut();
-        fields.emitter.make_one_shot(level);
-        fields.set_stream(self.stream.clone());
-        fields.emitter.change(|settings| {
-            settings.sound_type = self.sound_type.clone();
-            settings.loudness = self.loudness as f32;
-            settings.bus = project::play_at_bus();
-        });
-        drop(fields);
-        node
+    fn new_node(&self, level: f32) -> Spatial {
+        let set_up = |emitter: &mut Emitter| {
+            emitter.make_one_shot(level);
+            emitter.change(|settings| {
+                settings.sound_type = self.sound_type.clone();
+                settings.loudness = self.loudness as f32;
+                settings.bus = project::play_at_bus();
+                // It fades out where guards stop hearing it.
+                settings.max_distance = 0.0;
+            });
+        };
+        let position = self.position.lifted();
+        match P::DIMENSION {
+            Dimension::Solid => {
+                let mut node = HammeriteAudioEmitter3D::new_alloc();
+                node.set_position(position);
+                set_up(&mut node.bind_mut().emitter);
+                node.bind_mut().set_stream(self.stream.clone());
+                Spatial::Solid(node.upcast())
+            }
+            Dimension::Flat => {
+                let mut node = HammeriteAudioEmitter2D::new_alloc();
+                node.set_position(flatten(to_core(position)));
+                set_up(&mut node.bind_mut().emitter);
+                node.bind_mut().set_stream(self.stream.clone());
+                Spatial::Flat(node.upcast())
+            }
+        }
     }
 }
 
 /// Unless the game has given it a parent meanwhile, or freed it.
-fn adopt_orphan(id: InstanceId, emitter: Option<InstanceId>) {
-    let node = Gd::<HammeriteAudioEmitter3D>::try_from_instance_id(id).ok();
-    let Some(mut node) = node.filter(|node| node.get_parent().is_none()) else { return };
-    match parent_for(emitter) {
-        Some(parent) => adopt(parent, node),
-        None => node.queue_free(),
+fn adopt_orphan(id: InstanceId, emitter: Option<InstanceId>, dimension: Dimension) {
+    let node = Gd::<Node>::try_from_instance_id(id).ok();
+    let Some(orphan) = node.filter(|node| node.get_parent().is_none()).and_then(Spatial::of) else { return };
+    match parent_for(emitter, dimension) {
+        Some(parent) => adopt(parent, orphan),
+        None => orphan.node().queue_free(),
     }
 }
 
-fn adopt(mut parent: Gd<Node>, mut node: Gd<HammeriteAudioEmitter3D>) {
-    node.set_as_top_level(true);
+fn adopt(mut parent: Gd<Node>, mut orphan: Spatial) {
+    one_shot::set_top_level(&mut orphan, true);
+    let mut node = orphan.node();
     // A turn-based game may make its sounds while the tree is paused.
     if !parent.can_process() {
         node.set_process_mode(ProcessMode::ALWAYS);
@@ -118,15 +148,15 @@ fn adopt(mut parent: Gd<Node>, mut node: Gd<HammeriteAudioEmitter3D>) {
 }
 
 /// The manager, so that the sound ends with its level and not with whoever made it. With none, the viewport.
-fn parent_for(emitter: Option<InstanceId>) -> Option<Gd<Node>> {
-    manager_for(emitter).or_else(|| match in_tree(emitter) {
+fn parent_for(emitter: Option<InstanceId>, dimension: Dimension) -> Option<Gd<Node>> {
+    manager_for(emitter, dimension).or_else(|| match in_tree(emitter) {
         Some(emitter) => emitter.get_viewport().map(Gd::upcast),
         None => space::root_viewport().filter(|root| root.is_inside_tree()),
     })
 }
 
-fn manager_for(emitter: Option<InstanceId>) -> Option<Gd<Node>> {
-    let map = registry::map_for_sound(in_tree(emitter).as_ref(), space::Dimension::Solid)?;
+fn manager_for(emitter: Option<InstanceId>, dimension: Dimension) -> Option<Gd<Node>> {
+    let map = registry::map_for_sound(in_tree(emitter).as_ref(), dimension)?;
     in_tree(registry::manager_with(&map))
 }
 

@@ -7,6 +7,9 @@ use godot::prelude::*;
 use super::convert::{flatten, lift, to_core, to_godot};
 use super::space::Dimension;
 
+/// Of a 2D manager that has not been given another, and of a 2D world that has none.
+pub const PIXELS_PER_METER: f32 = 32.0;
+
 /// `Vector3` or `Vector2`.
 pub trait Point: Copy + Default + ToGodot + FromGodot + PackedElement {
     const DIMENSION: Dimension;

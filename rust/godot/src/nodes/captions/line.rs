@@ -5,9 +5,7 @@ use godot::classes::node::AutoTranslateMode;
 use godot::classes::{Control, HBoxContainer, Label, PanelContainer, Polygon2D};
 use godot::prelude::*;
 
-use crate::results::heard::HammeriteAudioHeard;
-use crate::support::convert::to_godot;
-use crate::support::script_value::release_later;
+use super::topic::{Topic, View};
 
 /// An arrow that points up, in font sizes.
 const ARROW: [(f32, f32); 7] =
@@ -18,14 +16,14 @@ pub struct Line {
     pub panel: Gd<PanelContainer>,
     pub label: Gd<Label>,
     pub arrow: Gd<Polygon2D>,
-    pub sound: Gd<HammeriteAudioHeard>,
+    pub topic: Topic,
     /// Seconds since it was last heard.
     pub age: f64,
     arrow_box: Gd<Control>,
 }
 
 impl Line {
-    pub fn new(sound: Gd<HammeriteAudioHeard>) -> Self {
+    pub fn new(topic: Topic) -> Self {
         let (mut panel, mut row) = (PanelContainer::new_alloc(), HBoxContainer::new_alloc());
         let (mut arrow_box, arrow, mut label) = (Control::new_alloc(), Polygon2D::new_alloc(), Label::new_alloc());
         panel.set_theme_type_variation("HammeriteAudioCaptionPanel");
@@ -40,7 +38,7 @@ impl Line {
         for mut control in [panel.clone().upcast::<Control>(), row.upcast(), arrow_box.clone()] {
             control.set_mouse_filter(MouseFilter::IGNORE);
         }
-        Self { panel, label, arrow, sound, age: 0.0, arrow_box }
+        Self { panel, label, arrow, topic, age: 0.0, arrow_box }
     }
 
     /// False once a game has freed one of its nodes.
@@ -48,23 +46,13 @@ impl Line {
         self.label.is_instance_valid() && self.arrow.is_instance_valid()
     }
 
-    /// The same type of sound from the same maker.
-    pub fn is_about(&self, other: &Gd<HammeriteAudioHeard>) -> bool {
-        let (mine, other) = (self.sound.bind(), other.bind());
-        let (mine, other) = (&mine.perceived.perception.sound, &other.perceived.perception.sound);
-        mine.sound_type.name == other.sound_type.name && mine.origin.emitter() == other.origin.emitter()
-    }
-
-    /// `right` is the screen's right in the world. The arrow takes the label's size and colour.
-    pub fn aim(&mut self, right: Vector3) {
-        let heard = self.sound.bind();
-        let direction = to_godot(heard.perceived.perception.direction);
-        let right = Vector3::new(right.x, 0.0, right.z);
-        self.arrow.set_rotation(direction.dot(right).atan2(direction.dot(Vector3::UP.cross(right))));
+    /// The arrow takes the label's size and colour.
+    pub fn aim(&mut self, view: &View) {
+        self.arrow.set_rotation(self.topic.angle(view));
 
         let size = self.label.get_theme_font_size("font_size") as f32;
         let mut color = self.label.get_theme_color("font_color");
-        color.a *= FAINTEST_ARROW.lerp(1.0, heard.perceived.perception.clarity);
+        color.a *= FAINTEST_ARROW.lerp(1.0, self.topic.clarity);
         self.arrow_box.set_custom_minimum_size(Vector2::splat(1.4 * size));
         self.arrow.set_position(self.arrow_box.get_size() / 2.0);
         self.arrow.set_polygon(&ARROW.iter().map(|&(x, y)| Vector2::new(x, y) * size).collect());
@@ -74,8 +62,7 @@ impl Line {
 
 impl Drop for Line {
     fn drop(&mut self) {
-        // Neither is freed at once, which could run a script while the captions are borrowed.
-        release_later(&self.sound);
+        // Freeing it at once could run a script while the captions are borrowed.
         if self.panel.is_instance_valid() {
             self.panel.queue_free();
         }

@@ -1,6 +1,7 @@
 //! `HammeriteAudioCaptions`: what a receiver hears, in words and arrows.
 
 mod line;
+mod topic;
 mod wording;
 
 use godot::classes::box_container::AlignmentMode;
@@ -10,11 +11,11 @@ use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, IControl, VBoxContainer};
 use godot::prelude::*;
 
-use crate::nodes::receiver::HammeriteAudioReceiver3D;
-use crate::results::heard::HammeriteAudioHeard;
+use crate::nodes::receiver::{HammeriteAudioReceiver2D, HammeriteAudioReceiver3D};
+use crate::results::heard::{HammeriteAudioHeard, HammeriteAudioHeard2D};
 use crate::support::arguments::{self, Nullable};
-use crate::support::script_value::release_later;
 use line::Line;
+use topic::{Topic, View};
 
 const FADE_SECONDS: f64 = 0.4;
 
@@ -30,6 +31,10 @@ pub struct HammeriteAudioCaptions {
     #[export]
     #[var(get, set)]
     receiver: PhantomVar<Nullable<HammeriteAudioReceiver3D>>,
+    /// Whose hearing is shown in a 2D game, in place of `receiver`.
+    #[export]
+    #[var(get, set)]
+    receiver_2d: PhantomVar<Nullable<HammeriteAudioReceiver2D>>,
     /// Who hears, as in "Billy hears…". Empty gives "You hear…".
     #[export]
     listener_name: GString,
@@ -42,6 +47,7 @@ pub struct HammeriteAudioCaptions {
     #[var(set)]
     max_lines: i64,
     receiver_id: Option<InstanceId>,
+    receiver_2d_id: Option<InstanceId>,
     column: Gd<VBoxContainer>,
     lines: Vec<Line>,
     base: Base<Control>,
@@ -56,8 +62,19 @@ impl IControl for HammeriteAudioCaptions {
         column.set_anchors_preset(LayoutPreset::FULL_RECT);
         column.set_alignment(AlignmentMode::END);
         this.add_child_ex(&column).internal(InternalMode::BACK).done();
-        let (receiver, listener_name, lines) = Default::default();
-        Self { receiver, listener_name, line_seconds: 3.0, max_lines: 4, receiver_id: None, column, lines, base }
+        let (receiver, receiver_2d, listener_name, lines) = Default::default();
+        Self {
+            receiver,
+            receiver_2d,
+            listener_name,
+            line_seconds: 3.0,
+            max_lines: 4,
+            receiver_id: None,
+            receiver_2d_id: None,
+            column,
+            lines,
+            base,
+        }
     }
 
     fn on_notification(&mut self, what: ControlNotification) {
@@ -73,13 +90,17 @@ impl HammeriteAudioCaptions {
     #[signal]
     fn captioned(text: GString, sound: Gd<HammeriteAudioHeard>);
 
+    /// As `captioned`, for a sound that `receiver_2d` has heard.
+    #[signal]
+    fn captioned_2d(text: GString, sound: Gd<HammeriteAudioHeard2D>);
+
     /// The lines that show now, from the top.
     #[func]
     fn get_lines(&self) -> PackedStringArray {
-        self.lines.iter().map(|line| self.text_of(&line.sound)).collect()
+        self.lines.iter().map(|line| self.text_of(&line.topic)).collect()
     }
 
-    /// Where each line's arrow points, in radians clockwise from up, which is the way that the camera faces.
+    /// Where each line's arrow points, in radians clockwise from up. In 3D, up is the way that the camera faces.
     #[func]
     fn get_arrow_angles(&self) -> PackedFloat32Array {
         self.lines.iter().filter(|line| line.is_whole()).map(|line| line.arrow.get_rotation()).collect()
@@ -103,14 +124,17 @@ impl HammeriteAudioCaptions {
 
     #[func]
     fn set_receiver(&mut self, receiver: Nullable<HammeriteAudioReceiver3D>) {
-        let handler = self.base().callable("_on_heard");
-        if let Some(mut old) = self.get_receiver().0.filter(|old| old.is_connected("heard", &handler)) {
-            old.disconnect("heard", &handler);
-        }
-        self.receiver_id = receiver.0.as_ref().map(Gd::instance_id);
-        if let Some(mut new) = receiver.0 {
-            new.connect("heard", &handler);
-        }
+        self.receiver_id = self.reconnect(self.receiver_id, receiver.0.map(Gd::upcast), "_on_heard");
+    }
+
+    #[func]
+    fn get_receiver_2d(&self) -> Nullable<HammeriteAudioReceiver2D> {
+        Nullable(self.receiver_2d_id.and_then(|id| Gd::try_from_instance_id(id).ok()))
+    }
+
+    #[func]
+    fn set_receiver_2d(&mut self, receiver: Nullable<HammeriteAudioReceiver2D>) {
+        self.receiver_2d_id = self.reconnect(self.receiver_2d_id, receiver.0.map(Gd::upcast), "_on_heard_2d");
     }
 
     #[func]
@@ -128,37 +152,59 @@ impl HammeriteAudioCaptions {
     }
 
     #[func(gd_self, rename = _on_heard)]
-    fn on_heard(mut this: Gd<Self>, sound: Gd<HammeriteAudioHeard>) {
-        if !this.is_inside_tree() {
-            return;
-        }
-        this.set_process_internal(true);
-        let has_line = this.bind_mut().renew_line(&sound);
-        if !has_line {
-            Self::add_line(&mut this, &sound);
-        }
-        this.bind_mut().show_lines(0.0);
-        if !has_line || !sound.bind().perceived.perception.sound.is_repeat {
-            let text = this.bind().text_of(&sound);
-            this.emit_signal("captioned", &[text.to_variant(), sound.to_variant()]);
-        }
+    fn on_heard(this: Gd<Self>, sound: Gd<HammeriteAudioHeard>) {
+        let topic = Topic::of(&sound.bind().perceived);
+        Self::caption(this, topic, "captioned", sound.to_variant());
+    }
+
+    #[func(gd_self, rename = _on_heard_2d)]
+    fn on_heard_2d(this: Gd<Self>, sound: Gd<HammeriteAudioHeard2D>) {
+        let topic = Topic::of(&sound.bind().perceived);
+        Self::caption(this, topic, "captioned_2d", sound.to_variant());
     }
 }
 
 impl HammeriteAudioCaptions {
+    /// Moves `handler` from one receiver's `heard` to another's, and returns the new one's id.
+    fn reconnect(&self, old: Option<InstanceId>, new: Option<Gd<Node>>, handler: &str) -> Option<InstanceId> {
+        let handler = self.base().callable(handler);
+        let old = old.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
+        if let Some(mut old) = old.filter(|old| old.is_connected("heard", &handler)) {
+            old.disconnect("heard", &handler);
+        }
+        let mut new = new?;
+        new.connect("heard", &handler);
+        Some(new.instance_id())
+    }
+
+    fn caption(mut this: Gd<Self>, topic: Topic, signal: &str, sound: Variant) {
+        if !this.is_inside_tree() {
+            return;
+        }
+        this.set_process_internal(true);
+        let has_line = this.bind_mut().renew_line(&topic);
+        if !has_line {
+            Self::add_line(&mut this, &topic);
+        }
+        this.bind_mut().show_lines(0.0);
+        if !has_line || !topic.is_repeat {
+            let text = this.bind().text_of(&topic);
+            this.emit_signal(signal, &[text.to_variant(), sound]);
+        }
+    }
+
     /// Returns whether there is a line about the sound already.
-    fn renew_line(&mut self, sound: &Gd<HammeriteAudioHeard>) -> bool {
-        let Some(line) = self.lines.iter_mut().find(|line| line.is_about(sound)) else { return false };
-        release_later(&line.sound);
-        line.sound = sound.clone();
+    fn renew_line(&mut self, topic: &Topic) -> bool {
+        let Some(line) = self.lines.iter_mut().find(|line| line.topic.is_same_as(topic)) else { return false };
+        line.topic = topic.clone();
         line.age = 0.0;
         true
     }
 
     /// Not under a borrow, because a handler of `node_added` may use the captions.
-    fn add_line(this: &mut Gd<Self>, sound: &Gd<HammeriteAudioHeard>) {
+    fn add_line(this: &mut Gd<Self>, topic: &Topic) {
         let Some(mut column) = this.bind().column() else { return };
-        let line = Line::new(sound.clone());
+        let line = Line::new(topic.clone());
         column.add_child(&line.panel);
         this.bind_mut().lines.push(line);
     }
@@ -180,16 +226,16 @@ impl HammeriteAudioCaptions {
     fn show_lines(&mut self, seconds: f64) {
         self.remove_surplus_lines();
         let lifetime = if self.line_seconds > 0.0 { self.line_seconds } else { f64::INFINITY };
-        let right = self.screen_right();
+        let view = View { right: self.screen_right(), canvas: self.canvas_transform() };
         for mut line in std::mem::take(&mut self.lines).into_iter().filter(Line::is_whole) {
             line.age += seconds;
             if line.age >= lifetime {
                 continue;
             }
-            line.label.set_text(&self.text_of(&line.sound));
+            line.label.set_text(&self.text_of(&line.topic));
             let fade = (lifetime - line.age) / FADE_SECONDS.min(lifetime / 2.0);
             line.panel.set_modulate(Color::WHITE.with_alpha(fade.min(1.0) as f32));
-            line.aim(right);
+            line.aim(&view);
             self.lines.push(line);
         }
         if self.lines.is_empty() {
@@ -197,12 +243,14 @@ impl HammeriteAudioCaptions {
         }
     }
 
-    fn text_of(&self, sound: &Gd<HammeriteAudioHeard>) -> GString {
-        wording::sentence(
-            &self.base().clone().upcast(),
-            &self.listener_name,
-            &sound.bind().perceived.perception.sound.sound_type,
-        )
+    fn text_of(&self, topic: &Topic) -> GString {
+        wording::sentence(&self.base().clone().upcast(), &self.listener_name, &topic.sound_type)
+    }
+
+    /// By the camera, or the `CanvasLayer`, with which the 2D receiver is drawn.
+    fn canvas_transform(&self) -> Transform2D {
+        let receiver = self.get_receiver_2d().0.filter(|receiver| receiver.is_inside_tree());
+        receiver.map_or(Transform2D::IDENTITY, |receiver| receiver.get_canvas_transform())
     }
 
     /// By the camera behind these captions, else the one in the receiver's viewport, else the receiver itself.

@@ -1,0 +1,133 @@
+//! The `AudioStreamPlayer3D` or `AudioStreamPlayer2D` that pans and attenuates an emitter's voices.
+
+use godot::classes::audio_server::PlaybackType;
+use godot::classes::audio_stream_player_3d::AttenuationModel;
+use godot::classes::notify::NodeNotification;
+use godot::classes::{AudioStream, AudioStreamPlayer2D, AudioStreamPlayer3D};
+use godot::prelude::*;
+
+use super::settings::Settings;
+use crate::support::convert::{flatten, to_core, to_godot};
+use crate::support::space::Dimension;
+
+pub enum HiddenPlayer {
+    Solid(Gd<AudioStreamPlayer3D>),
+    Flat(Gd<AudioStreamPlayer2D>),
+}
+
+/// What steering sets on the hidden player, in the game's units. A 2D position is lifted into 3D.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pose {
+    pub position: Vector3,
+    /// Where the player's +Z points, if that matters.
+    pub back: Option<Vector3>,
+    pub unit_size: f32,
+    /// May be infinite.
+    pub reach: f32,
+    pub panning_strength: f32,
+}
+
+/// Godot's two players have methods of the same names, but no common class that declares them.
+macro_rules! either {
+    ($hidden:expr, $player:ident => $work:expr) => {
+        match $hidden {
+            HiddenPlayer::Solid($player) => $work,
+            HiddenPlayer::Flat($player) => $work,
+        }
+    };
+}
+
+impl HiddenPlayer {
+    pub fn new(dimension: Dimension) -> Self {
+        let mut hidden = match dimension {
+            Dimension::Solid => Self::Solid(AudioStreamPlayer3D::new_alloc()),
+            Dimension::Flat => Self::Flat(AudioStreamPlayer2D::new_alloc()),
+        };
+        either!(&mut hidden, player => {
+            player.set_as_top_level(true);
+            player.set_playback_type(PlaybackType::STREAM);
+            player.set_max_polyphony(i32::MAX);
+        });
+        hidden
+    }
+
+    /// False once the game has freed it. No other method may be called then.
+    pub fn exists(&self) -> bool {
+        either!(self, player => player.is_instance_valid())
+    }
+
+    pub fn node(&self) -> Gd<Node> {
+        either!(self, player => player.clone().upcast())
+    }
+
+    /// Does nothing if it has that stream already, since a new stream would stop its sounds.
+    pub fn keep_stream(&mut self, stream: Gd<AudioStream>) {
+        either!(self, player => if player.get_stream().as_ref() != Some(&stream) {
+            player.set_stream(&stream);
+        })
+    }
+
+    pub fn play(&mut self) {
+        either!(self, player => player.play())
+    }
+
+    pub fn stop(&mut self) {
+        either!(self, player => player.stop())
+    }
+
+    pub fn is_paused(&self) -> bool {
+        either!(self, player => player.get_stream_paused())
+    }
+
+    pub fn set_paused(&mut self, is_paused: bool) {
+        either!(self, player => player.set_stream_paused(is_paused))
+    }
+
+    pub fn stop_own_ticks(&mut self) {
+        either!(self, player => player.set_physics_process_internal(false))
+    }
+
+    pub fn tick(&mut self) {
+        either!(self, player => player.upcast_mut::<Node>().notify(NodeNotification::INTERNAL_PHYSICS_PROCESS))
+    }
+
+    pub fn place(&mut self, pose: Pose) {
+        match self {
+            Self::Solid(player) => {
+                let basis = pose.back.map_or(Basis::IDENTITY, |back| {
+                    let (x, y) = to_core(back).any_orthonormal_pair();
+                    Basis::from_cols(to_godot(x), to_godot(y), back)
+                });
+                player.set_transform(Transform3D::new(basis, pose.position));
+                player.set_unit_size(pose.unit_size);
+                player.set_max_distance(if pose.reach.is_finite() { pose.reach } else { 0.0 });
+            }
+            Self::Flat(player) => {
+                player.set_position(flatten(to_core(pose.position)));
+                player.set_max_distance(pose.reach.clamp(f32::MIN_POSITIVE, f32::MAX));
+            }
+        }
+        either!(self, player => player.set_panning_strength(pose.panning_strength));
+    }
+
+    /// Passes on what steering leaves as it is. The pitch is the muffler's job: before Godot 4.5.2, a shell ignores it.
+    pub fn apply(&mut self, settings: &Settings) {
+        either!(&mut *self, player => {
+            player.set_volume_db(settings.volume_db);
+            player.set_bus(&settings.bus);
+            player.set_area_mask(settings.area_mask as u32);
+        });
+        match self {
+            Self::Solid(player) => {
+                player.set_attenuation_model(AttenuationModel::from_ord(settings.attenuation_model as i32));
+                player.set_max_db(settings.max_db);
+                player.set_emission_angle_enabled(settings.emission_angle_enabled);
+                player.set_emission_angle(settings.emission_angle_degrees);
+                player.set_emission_angle_filter_attenuation_db(settings.emission_angle_filter_attenuation_db);
+                player.set_attenuation_filter_cutoff_hz(settings.attenuation_filter_cutoff_hz);
+                player.set_attenuation_filter_db(settings.attenuation_filter_db);
+            }
+            Self::Flat(player) => player.set_attenuation(settings.attenuation),
+        }
+    }
+}
