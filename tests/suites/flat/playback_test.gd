@@ -167,7 +167,8 @@ func test_a_sealed_room_is_silent_but_for_wall_bleed_until_a_wall_is_dug():
 
 
 func test_two_doorways_on_either_side_are_heard_alike():
-	build(["#############", "#...........#", "#...........#", "#.#########.#", "#...........#", "#...........#", "#############"])
+	var room := ["#...........#", "#...........#"]
+	build(["#############"] + room + ["#.#########.#"] + room + ["#############"])
 	listener.position.x += 2.0
 	playing(EMITTER, level.at(6, 1))
 	var both := await steady()
@@ -238,7 +239,8 @@ func test_one_shots_sound_as_an_emitter_does_and_free_themselves():
 	check_near(quieter.decibels(), expected.decibels() - 6.0, 0.15)
 	await ticks(3)
 	check_eq([ends.size(), is_instance_valid(shot), get_tree().get_node_count()], [1, false, nodes])
-	check_eq(sounds.map(func(sound): return [sound.position, sound.data]), [[cell(SOUND_CELL), null], [cell(SOUND_CELL), "coin"]])
+	check_eq(sounds.map(func(sound): return sound.data), [null, "coin"])
+	check(sounds.all(func(sound): return sound.position == cell(SOUND_CELL)))
 
 
 func test_a_one_shot_fades_out_where_guards_stop_hearing_it_and_can_follow_a_parent():

@@ -1,7 +1,7 @@
 //! The routes from many sounds to the player's ear, by one search that starts at the ear.
 
 use hammerite_core::playback::{RouteQuery, SECOND_WAY_MARGIN, expected_work, tightening_work};
-use hammerite_core::route::{Ear, Request, Route};
+use hammerite_core::route::{Conditions, Ear, Request, Route};
 
 use super::neighbourhood::{LevelStamp, Neighbourhood};
 use crate::world::map::Map;
@@ -32,7 +32,7 @@ pub fn search(map: &mut Map, stamp: LevelStamp, queries: &[RouteQuery]) -> Vec<F
     map.playback_routes += queries.len() as u64;
     let ears = queries.iter().map(|query| Ear { position: query.source, limit: query.reach }).collect();
     let work_before = level.router().work();
-    let routes = level.routes(&[Request { sound: first.ear, ears }]);
+    let routes = level.routes_under(&[Request { sound: first.ear, ears }], &mut Conditions::hurried());
     let work = level.router().work().saturating_sub(work_before) as f32;
 
     let weight = |query: &RouteQuery, route: Option<&Route>| {

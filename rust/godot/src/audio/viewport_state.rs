@@ -16,6 +16,7 @@ use crate::support::convert::to_core;
 use crate::support::space::Dimension;
 use crate::support::units::{PIXELS_PER_METER, Units};
 use crate::world::acoustics::Acoustics;
+use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
 use crate::world::registry;
 
@@ -30,7 +31,7 @@ pub struct ViewportState {
     pub level_version: u64,
     pub acoustics: Acoustics,
     pub budget: RouteBudget,
-    /// Routes would be wrong until the level's mesh has arrived.
+    /// Routes would be wrong until the level's mesh has arrived, and has been joined once.
     pub is_loading: bool,
     pub changes: Changes,
     viewport: Gd<Viewport>,
@@ -123,9 +124,9 @@ impl ViewportState {
             _ => Vec3::ZERO,
         };
         let (version, is_loading, acoustics) = match (ear, &self.map) {
-            (Some(_), Some(map)) => {
-                map.with(|map| (map.level_version(), !map.can_route(), map.acoustics)).unwrap_or_default()
-            }
+            (Some(_), Some(map)) => map
+                .with(|map| (map.level_version(), !map.can_route() || awaits_first_mesh(map), map.acoustics))
+                .unwrap_or_default(),
             // With no ear, as on a server, nobody needs the level.
             _ => Default::default(),
         };
@@ -147,6 +148,11 @@ impl ViewportState {
         (self.is_loading, self.acoustics, self.units) = (is_loading, acoustics, units);
         (self.looked_in, self.type_edits) = (looked_in, type_edits);
     }
+}
+
+/// Playback searches on the old copy of the mesh while a thread joins the new one. At first there is no old one.
+fn awaits_first_mesh(map: &Map) -> bool {
+    map.host.level.as_ref().is_some_and(|level| !level.router().is_mesh_joined() && level.router().mesh().is_empty())
 }
 
 /// The map's, or with none those of a new manager.

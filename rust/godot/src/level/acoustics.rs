@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use hammerite_core::geometry::points_outside;
 use hammerite_core::playback::{Cast, Room, RouteShape, SECOND_WAY_MARGIN, SecondWay, first_surface, probes};
-use hammerite_core::route::{Ear, Request, Route};
+use hammerite_core::route::{Conditions, Ear, Request, Route};
 use rustc_hash::FxHashMap;
 
 use super::{Level, wall_loss};
@@ -47,7 +47,8 @@ impl Level {
         let arrival = self.space.to_level(ear + arrival) - self.space.to_level(ear);
         let probe = |point| Ear { position: self.space.to_world(point), limit: best.distance + SECOND_WAY_MARGIN };
         let ears = probes(self.open_point(ear), arrival, obstacles).map(probe).to_vec();
-        let probed: Vec<Route> = self.routes(&[Request { sound: source, ears }]).into_iter().flatten().collect();
+        let probed = self.routes_under(&[Request { sound: source, ears }], &mut Conditions::hurried());
+        let probed: Vec<Route> = probed.into_iter().flatten().collect();
 
         let (obstacles, open_ear) = (self.router.air().obstacles(), self.open_point(ear));
         SecondWay::find(best, &probed, &|point| obstacles.is_clear(self.space.to_level(point), open_ear))
