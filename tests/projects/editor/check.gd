@@ -7,7 +7,7 @@ const LEVEL := "res://level.tscn"
 const PATIENCE_MSEC := 20_000
 
 var count := 0
-var level: Node3D:
+var level: Node:
 	get:
 		return EditorInterface.get_edited_scene_root()
 
@@ -30,14 +30,19 @@ func frames(number: int):
 		await get_tree().process_frame
 
 
+func build_level() -> Node:
+	return load("res://level.gd").build(self)
+
+
 func open_level():
 	var scene := PackedScene.new()
-	var root: Node3D = load("res://level.gd").build(self)
+	var root := build_level()
+	var screen := "2D" if root is Node2D else "3D"
 	scene.pack(root)
 	root.free()
 	ResourceSaver.save(scene, LEVEL)
 	EditorInterface.open_scene_from_path(LEVEL)
-	EditorInterface.set_main_screen_editor("3D")
+	EditorInterface.set_main_screen_editor(screen)
 	await frames(5)
 
 
@@ -94,6 +99,26 @@ func in_editor(pattern: String, type := "") -> Node:
 
 func status() -> String:
 	return in_editor("EarshotToolbar").get_node("Status").text
+
+
+func warns(node: String, text: String):
+	await eventually(func(): return text in warning(node), "%s warns of %s" % [node, text])
+
+
+func is_clear(node: String):
+	await eventually(func(): return warning(node) == "", node + " has no warning")
+
+
+func mistake(node: String, text: String, object: Object, property: String, value):
+	await is_clear(node)
+	edit(object, property, value)
+	await warns(node, text)
+	await undo()
+	await is_clear(node)
+
+
+func selected() -> Array:
+	return EditorInterface.get_selection().get_selected_nodes()
 
 
 func dock_item(node_name: String) -> TreeItem:

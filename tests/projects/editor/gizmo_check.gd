@@ -1,6 +1,6 @@
 @tool
 extends "check.gd"
-## The mouse drags a portal's handles, and each drag is one step to undo.
+## The mouse drags a portal's handles, and each drag is one step to undo. It also picks emitters and receivers.
 
 var view := EditorInterface.get_editor_viewport_3d()
 
@@ -24,6 +24,15 @@ func run():
 	await undo()
 	await drag(pose * Vector3(-0.6, 0, 0), pose * Vector3(-1.5, 0, 0), true)
 	check(portal.size == Vector2(1.2, 2.2) and portal.position == Vector3.ZERO, "the right button cancels a drag")
+
+	for path in ["Radio", "Guard/Ears"]:
+		at(path).global_position = Vector3(-1, 1, 1)
+		EditorInterface.get_selection().clear()
+		await frames(3)
+		for is_pressed in [true, false]:
+			await click(Vector3(-1, 1.03, 1), MOUSE_BUTTON_LEFT, is_pressed)
+		check(selected() == [at(path)], "a click on its icon selects %s: %s" % [path, selected()])
+		at(path).global_position = Vector3(5, 1, 5)
 
 
 func drag(from: Vector3, to: Vector3, cancels := false):

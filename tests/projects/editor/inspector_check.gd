@@ -6,7 +6,7 @@ const Level := preload("level.gd")
 const ADDON := "res://addons/hammerite_audio/"
 const INTERNAL := [
 	"DebugView", "EngineSoundExport", "EngineSoundLoader", "EngineSoundPlugin",
-	"Handover", "Muffler", "Plugin", "PortalGizmo",
+	"Handover", "IconGizmo", "Muffler", "Plugin", "PortalGizmo", "Tools", "WidthHandles",
 ]
 
 
@@ -15,7 +15,7 @@ func run():
 	manifest.load(ADDON + "hammerite_audio.gdextension")
 	var classes := Array(ClassDB.get_class_list()).filter(func(it): return it.begins_with("HammeriteAudio"))
 	classes = classes.filter(func(it): return it.trim_prefix("HammeriteAudio") not in INTERNAL)
-	check(classes.size() >= 16, "the classes are there")
+	check(classes.size() >= 26, "the classes are there")
 	await suggestions()
 	await saving()
 	for type in classes:

@@ -23,6 +23,8 @@ func run():
 	HammeriteAudio.report_sound(&"radio", HERE)
 	check(not at("Radio").playing and at("Radio").get_child_count(true) == 0, "nothing plays")
 	check(at("Manager").get_stats().reported == 0, "nothing is reported")
+	await with_a_door()
+	await under_a_roof()
 	await with_a_noise_area()
 	await with_a_changing_level()
 	at("Radio").free()
@@ -79,6 +81,48 @@ func of_a_receiver():
 	await has_share(Vector3(8, 0, 2), 0)
 	await undo()
 	await undo()
+
+
+func with_a_door():
+	Level.box(level, "Leaf", at("Portal").position, Vector3(0.05, 2.2, 1.2), AnimatableBody3D.new())
+	await select("Radio")
+	await shows("radio: 25.0 m, heard by 1")
+	edit(at("Portal"), "door", at("Leaf"))
+	await shows("radio: 25.0 m, heard by 0")
+	await has_share(BEHIND_WALL, 0)
+	edit(at("Leaf"), "rotation", Vector3.UP * PI / 2)
+	await shows("radio: 25.0 m, heard by 1")
+	check(at("Portal").openness == 1, "the door does not edit the portal")
+	await undo()
+	await undo()
+	at("Leaf").free()
+
+
+func under_a_roof():
+	await select("Radio")
+	await shows("radio: 25.0 m, heard by 1")
+	var paint: StandardMaterial3D = preview.get_node("Floor").material_override
+	check(paint.no_depth_test and painted_storeys() == [0], "its own storey shows through the roof, alone")
+	var choice: OptionButton = button("Storey")
+	var items := range(choice.item_count).map(choice.get_item_text)
+	check(items.size() == 4 and items[1].begins_with("At 3."), "the roof and the floor are offered: %s" % [items])
+	choice.select(1)
+	await eventually(func(): return painted_storeys() == [1], "the roof can be chosen")
+	choice.select(3)
+	await eventually(func(): return painted_storeys() == [0, 1] and not paint.no_depth_test, "so can all in sight")
+	choice.select(0)
+	edit(at("Radio"), "position", Vector3(7, 3.3, 2))
+	await eventually(func(): return painted_storeys() == [1], "the storey follows the emitter")
+	await undo()
+
+
+## 0 for the floor and 1 for the roof.
+func painted_storeys() -> Array:
+	var arrays: Array = preview.get_node("Floor").mesh.surface_get_arrays(0)
+	var found := {}
+	for number in arrays[Mesh.ARRAY_INDEX]:
+		found[int(arrays[Mesh.ARRAY_VERTEX][number].y > 3)] = true
+	return [0, 1].filter(func(storey): return storey in found)
 
 
 func with_a_noise_area():

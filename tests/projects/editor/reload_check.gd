@@ -27,6 +27,8 @@ func run():
 		await eventually(func(): return status() == "radio: 25.0 m, heard by 1", "the preview runs again")
 		await eventually(func(): return "no stream" in warning("Engine"), "warnings are given")
 		await eventually(func(): return at("Portal").get_gizmos().size() == 1, "the portal has one gizmo")
+		await eventually(func(): return at("Guard/Ears").get_gizmos().size() == 1, "the receiver has one icon")
+		check(get_tree().root.find_children("FlatEarshot*", "", true, false).size() == 2, "the old 2D preview is gone")
 		check(get_tree().root.find_children("Earshot?*", "", true, false).size() == 2, "the old preview is gone")
 	at("Portal").openness = 0
 	await eventually(func(): return status() == "radio: 25.0 m, heard by 0", "the door still counts")

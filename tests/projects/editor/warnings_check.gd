@@ -78,19 +78,3 @@ func in_another_tab():
 	EditorInterface.open_scene_from_path(LEVEL)
 	await warns("Radio", "Did you mean")
 	await is_clear("Portal")
-
-
-func mistake(node: String, text: String, object: Object, property: String, value):
-	await is_clear(node)
-	edit(object, property, value)
-	await warns(node, text)
-	await undo()
-	await is_clear(node)
-
-
-func warns(node: String, text: String):
-	await eventually(func(): return text in warning(node), "%s warns of %s" % [node, text])
-
-
-func is_clear(node: String):
-	await eventually(func(): return warning(node) == "", node + " has no warning")

@@ -1,77 +1,32 @@
-//! Lines and labels in a level, drawn over everything: for `debug_draw`, and for the editor's preview.
+//! Shows a drawing in a 3D level, over everything.
 
 use glam::Vec3;
 use godot::classes::base_material_3d::{BillboardMode, CullMode, Flags, ShadingMode, Transparency};
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
-use godot::classes::label_3d::DrawFlags;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::{ArrayMesh, Camera3D, Label3D, MeshInstance3D, StandardMaterial3D};
+use godot::classes::node::AutoTranslateMode;
+use godot::classes::{
+    ArrayMesh, Camera3D, Gradient, GradientTexture2D, Label3D, MeshInstance3D, Sprite3D, StandardMaterial3D, label_3d,
+    sprite_base_3d,
+};
 use godot::prelude::*;
-use hammerite_core::hearing::Verdict;
 
+use super::drawing::Drawing;
+use super::labels::{self, Screen};
 use crate::support::convert::to_godot;
 
-pub const HEARD: Color = Color::from_rgb(0.3, 1.0, 0.45);
 /// Half the width of a line, in metres.
 const RADIUS: f32 = 0.035;
-const FONT_SIZE: i32 = 32;
-/// Makes a line of text about a fortieth as high as the view.
-const PIXEL_SIZE: f32 = 0.0015;
-/// A label that finds no room within so many rows above its point is left out.
-const MAX_ROWS: u8 = 8;
-
-pub fn color_of(verdict: &Verdict) -> Color {
-    match verdict {
-        Verdict::Heard { .. } => HEARD,
-        Verdict::Covered { .. } | Verdict::Drowned { .. } | Verdict::TooWeak { .. } => Color::from_rgb(0.45, 0.7, 1.0),
-        Verdict::NoRoute | Verdict::RouteTooLong { .. } => Color::from_rgb(1.0, 0.42, 0.38),
-        _ => Color::from_rgb(0.8, 0.8, 0.8),
-    }
-}
-
-#[derive(Default)]
-pub struct Drawing {
-    vertices: Vec<Vector3>,
-    colors: Vec<Color>,
-    labels: Vec<(Vec3, String, Color)>,
-}
-
-impl Drawing {
-    /// Each leg is two crossed strips, so that it has a width from every side.
-    pub fn line(&mut self, points: &[Vec3], color: Color) {
-        for leg in points.windows(2) {
-            let Some(along) = (leg[1] - leg[0]).try_normalize() else { continue };
-            for side in <[Vec3; 2]>::from(along.any_orthonormal_pair()).map(|side| side * RADIUS) {
-                let corners = [leg[0] - side, leg[0] + side, leg[1] + side, leg[1] - side];
-                self.vertices.extend([0, 1, 2, 0, 2, 3].map(|corner| to_godot(corners[corner])));
-                self.colors.extend([color; 6]);
-            }
-        }
-    }
-
-    pub fn arrow(&mut self, from: Vec3, along: Vec3, color: Color) {
-        let (tip, aside) = (from + along, along.cross(Vec3::Y).normalize_or(Vec3::X) * 0.18);
-        let neck = tip - along.normalize_or_zero() * 0.35;
-        self.line(&[from, tip], color);
-        self.line(&[neck - aside, tip, neck + aside], color);
-    }
-
-    pub fn cross(&mut self, at: Vec3, color: Color) {
-        for axis in Vec3::AXES {
-            self.line(&[at - axis * 0.2, at + axis * 0.2], color);
-        }
-    }
-
-    /// The label moves up until it covers no earlier one.
-    pub fn label(&mut self, at: Vec3, text: String, color: Color) {
-        self.labels.push((at, text, color));
-    }
-}
 
 /// The nodes that show a drawing.
 pub struct Sketch {
     pub node: Gd<MeshInstance3D>,
-    labels: Vec<Gd<Label3D>>,
+    /// Each with its plate.
+    labels: Vec<(Gd<Label3D>, Gd<Sprite3D>)>,
+    plate_texture: Gd<GradientTexture2D>,
+    drawing: Drawing,
+    /// The one that the labels are arranged for.
+    view: Option<View>,
 }
 
 impl Sketch {
@@ -81,68 +36,96 @@ impl Sketch {
         material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
         material.set_flag(Flags::SRGB_VERTEX_COLOR, true);
         material.set_render_priority(10);
-        Self { node: canvas("Lines", &material), labels: Vec::new() }
+        let (mut gradient, mut plate_texture) = (Gradient::new_gd(), GradientTexture2D::new_gd());
+        gradient.set_colors(&[labels::PLATE; 2].into());
+        plate_texture.set_gradient(&gradient);
+        let node = canvas("Lines", &material);
+        Self { node, labels: Vec::new(), plate_texture, drawing: Drawing::default(), view: None }
     }
 
-    pub fn show(&mut self, Drawing { vertices, colors, labels }: Drawing, camera: Option<Gd<Camera3D>>) {
+    /// The labels get their places at the next `follow`.
+    pub fn show(&mut self, drawing: Drawing) {
         // A game may free any node.
         if !self.node.is_instance_valid() {
             return;
         }
-        set_triangles(&mut self.node, &vertices, &[(ArrayType::COLOR, PackedColorArray::from(colors).to_variant())]);
-        self.labels.retain(Gd::is_instance_valid);
-        self.labels.drain(labels.len().min(self.labels.len())..).for_each(Gd::free);
-        while self.labels.len() < labels.len() {
-            let label = new_label();
+        let (vertices, colors) = strips(&drawing);
+        set_triangles(&mut self.node, &vertices, &[(ArrayType::COLOR, colors.to_variant())]);
+        let count = drawing.labels.len();
+        self.labels.retain(|(label, _)| label.is_instance_valid());
+        self.labels.drain(count.min(self.labels.len())..).for_each(|(label, _)| label.free());
+        while self.labels.len() < count {
+            let (label, plate) = new_label(&self.plate_texture);
             self.node.add_child(&label);
-            self.labels.push(label);
+            self.labels.push((label, plate));
         }
-        let view = camera.map_or(View::default(), View::new);
-        let mut taken: Vec<Rect2> = Vec::new();
-        for (label, (at, text, color)) in self.labels.iter_mut().zip(&labels) {
-            let size = Vector2::new(text.chars().count() as f32 * 0.52, 1.15) * FONT_SIZE as f32;
-            let place = |rise: f32| Rect2::new(view.place(*at) + Vector2::new(0.0, rise) - size / 2.0, size).grow(-1.0);
-            let mut rises = (1..=MAX_ROWS).map(|row| f32::from(row) * size.y);
-            let rise = rises.find(|&rise| !taken.iter().any(|other| other.intersects(place(rise))));
-            if let Some(rise) = rise {
-                taken.push(place(rise));
-            }
-            label.set_visible(rise.is_some());
+        for ((label, _), (at, text, color)) in self.labels.iter_mut().zip(&drawing.labels) {
             label.set_position(to_godot(*at));
-            label.set_offset(Vector2::new(0.0, rise.unwrap_or(0.0)));
-            label.set_pixel_size(PIXEL_SIZE * view.zoom);
             label.set_text(text);
-            label.set_modulate(*color);
+            label.set_modulate(labels::ink(*color));
+        }
+        (self.drawing, self.view) = (drawing, None);
+    }
+
+    /// Keeps the labels apart as the camera moves.
+    pub fn follow(&mut self, camera: &Gd<Camera3D>, screen: Screen) {
+        let view = View::new(camera, screen);
+        if self.view.replace(view) == Some(view) {
+            return;
+        }
+        let places = screen.arrange(&self.drawing, |at| view.project(at));
+        for (((label, plate), place), (at, ..)) in self.labels.iter_mut().zip(places).zip(&self.drawing.labels) {
+            if !label.is_instance_valid() || !plate.is_instance_valid() {
+                continue;
+            }
+            label.set_visible(place.is_some());
+            let Some((place, point)) = place.zip(view.project(*at)) else { continue };
+            let offset = (place.center() - point) * Vector2::new(1.0, -1.0);
+            label.set_font_size(screen.font_size);
+            label.set_pixel_size(view.pixel_size);
+            label.set_offset(offset);
+            plate.set_region_rect(Rect2::new(Vector2::ZERO, place.size));
+            plate.set_pixel_size(view.pixel_size);
+            plate.set_offset(offset);
         }
     }
 }
 
-/// Where labels fall on the screen, in their own pixels, with y up.
+#[derive(Clone, Copy, PartialEq)]
 struct View {
-    to_screen: Projection,
-    /// Half the view's height, a metre from the camera. A label of fixed size is measured against it.
-    zoom: f32,
-    aspect: f32,
+    to_clip: Projection,
+    screen: Screen,
+    /// Makes a pixel of a label of fixed size as large as one of the screen, so that the text is sharp.
+    pixel_size: f32,
 }
 
 impl View {
-    fn new(camera: Gd<Camera3D>) -> Self {
+    fn new(camera: &Gd<Camera3D>, screen: Screen) -> Self {
         let lens = camera.get_camera_projection();
-        let zoom = if lens.is_orthogonal() { 1.0 } else { 1.0 / lens.cols[1].y };
-        let to_screen = lens * Projection::from(camera.get_camera_transform().affine_inverse());
-        Self { to_screen, zoom, aspect: lens.cols[1].y / lens.cols[0].x }
+        let half_height = if lens.is_orthogonal() { 1.0 } else { 1.0 / lens.cols[1].y };
+        let to_clip = lens * Projection::from(camera.get_camera_transform().affine_inverse());
+        Self { to_clip, screen, pixel_size: 2.0 * half_height / screen.size.y.max(1.0) }
     }
 
-    fn place(&self, at: Vec3) -> Vector2 {
-        let clip = self.to_screen * Vector4::new(at.x, at.y, at.z, 1.0);
-        Vector2::new(clip.x * self.aspect, clip.y) / (clip.w * PIXEL_SIZE)
+    /// None behind the camera.
+    fn project(&self, at: Vec3) -> Option<Vector2> {
+        let clip = self.to_clip * Vector4::new(at.x, at.y, at.z, 1.0);
+        (clip.w > 0.0).then(|| (Vector2::new(clip.x, -clip.y) / clip.w + Vector2::ONE) / 2.0 * self.screen.size)
     }
 }
 
-impl Default for View {
-    fn default() -> Self {
-        Self { to_screen: Projection::IDENTITY, zoom: 1.0, aspect: 1.0 }
+/// Each leg is two crossed strips, so that it has a width from every side.
+fn strips(drawing: &Drawing) -> (Vec<Vector3>, PackedColorArray) {
+    let (mut vertices, mut colors) = (Vec::new(), Vec::new());
+    for &([from, to], color) in &drawing.legs {
+        let Some(along) = (to - from).try_normalize() else { continue };
+        for side in <[Vec3; 2]>::from(along.any_orthonormal_pair()).map(|side| side * RADIUS) {
+            let corners = [from - side, from + side, to + side, to - side];
+            vertices.extend([0, 1, 2, 0, 2, 3].map(|corner| to_godot(corners[corner])));
+            colors.extend([color; 6]);
+        }
     }
+    (vertices, colors.into())
 }
 
 pub fn unlit() -> Gd<StandardMaterial3D> {
@@ -166,28 +149,46 @@ pub fn canvas(name: &str, material: &Gd<StandardMaterial3D>) -> Gd<MeshInstance3
 }
 
 pub fn set_triangles(canvas: &mut Gd<MeshInstance3D>, vertices: &[Vector3], further: &[(ArrayType, Variant)]) {
+    canvas.set_mesh(triangles(PackedVector3Array::from(vertices), further).as_ref());
+}
+
+/// Of 3D or 2D vertices. None if there are none.
+pub fn triangles<T: godot::meta::PackedElement>(
+    vertices: PackedArray<T>,
+    further: &[(ArrayType, Variant)],
+) -> Option<Gd<ArrayMesh>> {
     if vertices.is_empty() {
-        return canvas.set_mesh(Gd::null_arg());
+        return None;
     }
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-    arrays.set(ArrayType::VERTEX.ord() as usize, &PackedVector3Array::from(vertices).to_variant());
+    arrays.set(ArrayType::VERTEX.ord() as usize, &vertices.to_variant());
     for (kind, values) in further {
         arrays.set(kind.ord() as usize, values);
     }
     let mut mesh = ArrayMesh::new_gd();
     mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
-    canvas.set_mesh(&mesh);
+    Some(mesh)
 }
 
-fn new_label() -> Gd<Label3D> {
+fn new_label(plate_texture: &Gd<GradientTexture2D>) -> (Gd<Label3D>, Gd<Sprite3D>) {
+    let mut plate = Sprite3D::new_alloc();
+    plate.set_billboard_mode(BillboardMode::ENABLED);
+    plate.set_draw_flag(sprite_base_3d::DrawFlags::DISABLE_DEPTH_TEST, true);
+    plate.set_draw_flag(sprite_base_3d::DrawFlags::FIXED_SIZE, true);
+    plate.set_cast_shadows_setting(ShadowCastingSetting::OFF);
+    plate.set_texture(plate_texture);
+    plate.set_region_enabled(true);
+    plate.set_render_priority(11);
     let mut label = Label3D::new_alloc();
     label.set_billboard_mode(BillboardMode::ENABLED);
-    label.set_draw_flag(DrawFlags::DISABLE_DEPTH_TEST, true);
-    label.set_draw_flag(DrawFlags::FIXED_SIZE, true);
-    label.set_auto_translate_mode(godot::classes::node::AutoTranslateMode::DISABLED);
-    label.set_font_size(FONT_SIZE);
-    label.set_outline_render_priority(11);
+    label.set_draw_flag(label_3d::DrawFlags::DISABLE_DEPTH_TEST, true);
+    label.set_draw_flag(label_3d::DrawFlags::FIXED_SIZE, true);
+    label.set_auto_translate_mode(AutoTranslateMode::DISABLED);
+    label.set_font(labels::font().as_ref());
+    label.set_outline_size(0);
     label.set_render_priority(12);
-    label
+    label.hide();
+    label.add_child(&plate);
+    (label, plate)
 }

@@ -2,10 +2,15 @@
 
 use godot::classes::node::ProcessMode;
 use godot::classes::notify::NodeNotification;
+use godot::classes::{CanvasItem, CanvasLayer};
 use godot::prelude::*;
 use hammerite_core::hearing::{Outcome, Verdict};
 
-use super::sketch::{Drawing, HEARD, Sketch, color_of};
+use super::drawing::{Drawing, HEARD, color_of};
+use super::flat_sketch::FlatSketch;
+use super::labels::Screen;
+use super::sketch::Sketch;
+use crate::support::space::Dimension;
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
 
@@ -15,13 +20,20 @@ const MAX_SHOWN: usize = 128;
 const MAX_LABELS_AT_AN_EAR: usize = 3;
 const ARROW_LENGTH: f32 = 1.8;
 const PERCEIVED: Color = Color::from_rgb(1.0, 0.8, 0.1);
+/// Over the level, where no `CanvasModulate` darkens it, and over most games' own layers.
+const CANVAS_LAYER: i32 = 100;
+
+enum AnySketch {
+    Solid(Sketch),
+    Flat(FlatSketch),
+}
 
 #[derive(GodotClass)]
 #[class(no_init, internal, base = Node)]
 pub struct HammeriteAudioDebugView {
     map: MapHandle,
     /// None while it is being shown.
-    sketch: Option<Sketch>,
+    sketch: Option<AnySketch>,
     /// Newest first, each with the time at which it came.
     shown: Vec<(Outcome, f64)>,
     base: Base<Node>,
@@ -31,27 +43,63 @@ pub struct HammeriteAudioDebugView {
 impl INode for HammeriteAudioDebugView {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::INTERNAL_PROCESS
-            && self.map.clone().with(|map| self.take_news(map)) == Some(true)
+            && let Some((has_news, units)) = self.map.clone().with(|map| (self.take_news(map), map.host.units))
             && let Some(mut sketch) = self.sketch.take()
         {
-            let drawing = self.draw();
-            let camera = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
+            let (drawing, view) = (has_news.then(|| self.draw()), self.to_gd().upcast());
             // Showing adds and removes labels, and the tree's signals may then bring this node a notification.
             let unborrowed = self.base_mut();
-            sketch.show(drawing, camera);
+            sketch.show(drawing, &view, units.per_metre);
             drop(unborrowed);
             self.sketch = Some(sketch);
         }
     }
 }
 
+impl AnySketch {
+    /// With no new drawing, it only follows the camera.
+    fn show(&mut self, drawing: Option<Drawing>, view: &Gd<Node>, pixels_per_metre: f32) {
+        let Some(viewport) = view.get_viewport() else { return };
+        let screen = Screen::of_game(viewport.get_visible_rect().size);
+        match self {
+            Self::Solid(sketch) => {
+                if let Some(drawing) = drawing {
+                    sketch.show(drawing);
+                }
+                if viewport.is_instance_valid()
+                    && let Some(camera) = viewport.get_camera_3d()
+                {
+                    sketch.follow(&camera, screen);
+                }
+            }
+            Self::Flat(sketch) => {
+                if let Some(drawing) = drawing {
+                    sketch.show(drawing);
+                }
+                if let Some(manager) = view.get_parent().and_then(|parent| parent.try_cast::<CanvasItem>().ok()) {
+                    sketch
+                        .follow(manager.get_canvas_transform().scaled_local(Vector2::splat(pixels_per_metre)), screen);
+                }
+            }
+        }
+    }
+}
+
 impl HammeriteAudioDebugView {
     pub fn new(map: MapHandle) -> Gd<Self> {
-        let sketch = Sketch::new();
-        let lines = sketch.node.clone();
+        let (child, sketch): (Gd<Node>, _) = if map.with(|map| map.host.units.dimension) == Some(Dimension::Flat) {
+            let (mut layer, sketch) = (CanvasLayer::new_alloc(), FlatSketch::new());
+            layer.set_name("Layer");
+            layer.set_layer(CANVAS_LAYER);
+            layer.add_child(&sketch.node);
+            (layer.upcast(), AnySketch::Flat(sketch))
+        } else {
+            let sketch = Sketch::new();
+            (sketch.node.clone().upcast(), AnySketch::Solid(sketch))
+        };
         let mut view = Gd::from_init_fn(|base| Self { map, sketch: Some(sketch), shown: Vec::new(), base });
         view.set_name("DebugDraw");
-        view.add_child(&lines);
+        view.add_child(&child);
         // Turns can be taken while the tree is paused.
         view.set_process_mode(ProcessMode::ALWAYS);
         view.set_process_internal(true);

@@ -2,48 +2,53 @@
 
 use std::collections::BTreeSet;
 
-use godot::classes::{GridMap, NavigationRegion3D};
 use godot::prelude::*;
 
-use crate::engine::emitter::HammeriteAudioEngineEmitter3D;
-use crate::nodes::emitter::HammeriteAudioEmitter3D;
-use crate::nodes::manager::HammeriteAudioManager;
-use crate::nodes::noise_area::HammeriteAudioNoiseArea3D;
-use crate::nodes::portal::HammeriteAudioPortal3D;
-use crate::nodes::receiver::HammeriteAudioReceiver3D;
+use super::nodes::{is_emitter, is_receiver};
 use crate::resources::sound_type::SoundTypes;
+use crate::support::space::Dimension;
 
-/// It holds until the tree changes.
+/// It holds until the tree changes. Each list has the 3D nodes and the 2D ones.
 #[derive(Default)]
 pub struct Census {
     pub root: Option<Gd<Node>>,
-    pub managers: Vec<Gd<Node3D>>,
-    pub receivers: Vec<Gd<Node3D>>,
-    /// Of both classes.
-    pub emitters: Vec<Gd<Node3D>>,
-    pub portals: Vec<Gd<Node3D>>,
-    pub noise_areas: Vec<Gd<Node3D>>,
-    pub has_regions: bool,
+    pub managers: Vec<Gd<Node>>,
+    pub receivers: Vec<Gd<Node>>,
+    /// With the engine emitters.
+    pub emitters: Vec<Gd<Node>>,
+    pub portals: Vec<Gd<Node>>,
+    pub noise_areas: Vec<Gd<Node>>,
+    has_3d_regions: bool,
+    has_2d_regions: bool,
 }
 
 impl Census {
     pub fn take(root: Option<Gd<Node>>) -> Self {
         let mut census = Self { root: root.clone(), ..Self::default() };
         let Some(root) = root else { return census };
-        let below = root.find_children_ex("*").type_("Node3D").owned(false).done();
-        for node in below.iter_shared().chain([root]).filter_map(|node| node.try_cast::<Node3D>().ok()) {
-            godot::classes::match_class! { node.clone(),
-                _ @ HammeriteAudioManager => census.managers.push(node),
-                _ @ HammeriteAudioReceiver3D => census.receivers.push(node),
-                _ @ HammeriteAudioEmitter3D => census.emitters.push(node),
-                _ @ HammeriteAudioEngineEmitter3D => census.emitters.push(node),
-                _ @ HammeriteAudioPortal3D => census.portals.push(node),
-                _ @ HammeriteAudioNoiseArea3D => census.noise_areas.push(node),
-                _ @ NavigationRegion3D => census.has_regions = true,
-                _ @ GridMap => census.has_regions = true,
+        let below = root.find_children_ex("*").owned(false).done();
+        for node in below.iter_shared().chain([root]) {
+            match node.get_class().to_string().as_str() {
+                "HammeriteAudioManager" | "HammeriteAudioManager2D" => census.managers.push(node),
+                "HammeriteAudioPortal3D" | "HammeriteAudioPortal2D" => census.portals.push(node),
+                "HammeriteAudioNoiseArea3D" | "HammeriteAudioNoiseArea2D" => census.noise_areas.push(node),
+                "NavigationRegion3D" | "GridMap" => census.has_3d_regions = true,
+                "NavigationRegion2D" | "TileMapLayer" | "TileMap" => census.has_2d_regions = true,
+                class if !class.starts_with("HammeriteAudio") => {}
+                _ if is_receiver(&node) => census.receivers.push(node),
+                _ if is_emitter(&node) => census.emitters.push(node),
+                _ => {}
             }
         }
         census
+    }
+
+    /// Whether the scene has a navigation region, a GridMap or a tile map in the node's dimension, as a level has.
+    pub fn has_regions_for(&self, node: &Gd<Node>) -> bool {
+        match Dimension::of(node) {
+            Dimension::Solid => self.has_3d_regions,
+            Dimension::Flat => self.has_2d_regions,
+        }
     }
 
     /// Drops the nodes that have left since, which is quicker than a new census.
@@ -56,11 +61,11 @@ impl Census {
         self.root.take_if(|root| !root.is_instance_valid());
     }
 
-    pub fn own_nodes(&self) -> impl Iterator<Item = Gd<Node3D>> {
+    pub fn own_nodes(&self) -> impl Iterator<Item = Gd<Node>> {
         self.managers.iter().chain(&self.portals).chain(&self.noise_areas).cloned().chain(self.nodes_with_types())
     }
 
-    pub fn nodes_with_types(&self) -> impl Iterator<Item = Gd<Node3D>> {
+    pub fn nodes_with_types(&self) -> impl Iterator<Item = Gd<Node>> {
         self.receivers.iter().chain(&self.emitters).cloned()
     }
 
@@ -71,7 +76,7 @@ impl Census {
     }
 }
 
-pub fn sound_types_of(manager: &Gd<Node3D>) -> SoundTypes {
+pub fn sound_types_of(manager: &Gd<Node>) -> SoundTypes {
     manager.get("sound_types").try_to().unwrap_or_default()
 }
 
@@ -80,10 +85,11 @@ pub fn names_in(sound_types: &SoundTypes) -> Vec<String> {
 }
 
 /// What a receiver hears, or what an emitter makes.
-pub fn types_of(node: &Gd<Node3D>) -> Vec<String> {
-    let names: Vec<StringName> = match node.clone().try_cast::<HammeriteAudioReceiver3D>() {
-        Ok(_) => node.get("heard_types").try_to::<Array<StringName>>().unwrap_or_default().iter_shared().collect(),
-        Err(_) => node.get("sound_type").try_to().into_iter().collect(),
+pub fn types_of(node: &Gd<Node>) -> Vec<String> {
+    let names: Vec<StringName> = if is_receiver(node) {
+        node.get("heard_types").try_to::<Array<StringName>>().unwrap_or_default().iter_shared().collect()
+    } else {
+        node.get("sound_type").try_to().into_iter().collect()
     };
     names.iter().filter(|name| !name.is_empty()).map(StringName::to_string).collect()
 }

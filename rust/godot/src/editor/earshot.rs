@@ -7,6 +7,7 @@ use hammerite_core::mesh::floor::Floor;
 use hammerite_core::route::{Ear, Request};
 
 use super::subject::{Kind, Question};
+use crate::support::space::Dimension;
 use crate::world::map::Map;
 
 /// Of the grid, for the first pass, which keeps up with a drag, and for the second.
@@ -26,10 +27,10 @@ pub struct Earshot {
 }
 
 impl Earshot {
-    pub fn new(question: Question, is_fine: bool, map: &Map) -> Self {
+    pub fn new(question: Question, is_fine: bool, map: &mut Map) -> Self {
         let cells = if is_fine { FINE_CELLS } else { ROUGH_CELLS };
         let center = question.center - Vec3::Y * height(&question);
-        let floor = map.host.level.as_ref().map(|level| Floor::around(level.mesh(), center, question.reach(), cells));
+        let floor = map.host.level.as_mut().map(|level| Floor::around(level.floor(), center, question.reach(), cells));
         Self { question, is_fine, floor: floor.unwrap_or_default(), shares: Vec::new() }
     }
 
@@ -75,5 +76,9 @@ fn heard_strengths(question: &Question, points: &[Vec3], map: &mut Map) -> Vec<f
 }
 
 fn height(question: &Question) -> f32 {
-    if question.kind == Kind::Emitter { EAR_HEIGHT } else { SOUND_HEIGHT }
+    match (question.units.dimension, question.kind) {
+        (Dimension::Flat, _) => 0.0,
+        (Dimension::Solid, Kind::Emitter) => EAR_HEIGHT,
+        (Dimension::Solid, _) => SOUND_HEIGHT,
+    }
 }

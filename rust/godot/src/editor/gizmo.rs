@@ -7,6 +7,7 @@ use godot::classes::{
 use godot::global::Key;
 use godot::prelude::*;
 
+use super::nodes::ask_portal;
 use crate::debug::sketch;
 use crate::nodes::portal::{HammeriteAudioPortal3D, LARGEST_SIZE};
 
@@ -67,7 +68,8 @@ impl IEditorNode3DGizmoPlugin for HammeriteAudioPortalGizmo {
         // The more shut, the more solid.
         let (mut pane, mut glass) = (QuadMesh::new_gd(), sketch::unlit());
         pane.set_size(size);
-        glass.set_albedo(COLOR.with_alpha(0.45 - 0.37 * portal.get("openness").try_to::<f32>().unwrap_or(1.0)));
+        let openness = ask_portal(&portal.upcast(), |portal| portal.present_openness()).unwrap_or(1.0);
+        glass.set_albedo(COLOR.with_alpha(0.45 - 0.37 * openness as f32));
         gizmo.add_mesh_ex(&pane).material(&glass).done();
     }
 

@@ -8,11 +8,11 @@ use hammerite_core::hearing::{Acuity, SoundType, Verdict};
 use hammerite_core::route::{Ear, Request};
 
 use super::census::{Census, types_of};
-use crate::debug::sketch::{Drawing, HEARD, color_of};
-use crate::nodes::noise_area::HammeriteAudioNoiseArea3D;
-use crate::nodes::receiver::HammeriteAudioReceiver3D;
+use super::nodes::{is_visible, listener_of, pose_of};
+use crate::debug::drawing::{Drawing, HEARD, color_of};
 use crate::support::arguments;
-use crate::support::convert::{to_core, to_godot};
+use crate::support::convert::to_godot;
+use crate::support::units::Units;
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
 
@@ -21,9 +21,9 @@ const MAX_LABELS: usize = 12;
 
 /// The selected emitter, receiver or noise area; else the area whose shape is selected; else the one receiver, or the one
 /// emitter with a type, under the selected node.
-pub fn among(selected: &[Gd<Node3D>], census: &Census) -> Option<Gd<Node3D>> {
-    let only_under = |nodes: &[Gd<Node3D>]| {
-        let parent = selected.first().filter(|node| Some((*node).clone().upcast()) != census.root)?;
+pub fn among(selected: &[Gd<Node>], census: &Census) -> Option<Gd<Node>> {
+    let only_under = |nodes: &[Gd<Node>]| {
+        let parent = selected.first().filter(|node| Some(*node) != census.root.as_ref())?;
         let mut under = nodes.iter().filter(|node| parent.is_ancestor_of(*node) && !types_of(node).is_empty());
         match (under.next(), under.next()) {
             (Some(only), None) => Some(only.clone()),
@@ -32,7 +32,7 @@ pub fn among(selected: &[Gd<Node3D>], census: &Census) -> Option<Gd<Node3D>> {
     };
     let kinds = [&census.receivers, &census.emitters, &census.noise_areas];
     let itself = selected.iter().find(|node| kinds.iter().any(|nodes| nodes.contains(node)));
-    let area_above = || selected.first()?.get_parent_node_3d().filter(|parent| census.noise_areas.contains(parent));
+    let area_above = || selected.first()?.get_parent().filter(|parent| census.noise_areas.contains(parent));
     itself
         .cloned()
         .or_else(area_above)
@@ -53,7 +53,9 @@ pub enum Kind {
 pub struct Question {
     pub node: InstanceId,
     pub kind: Kind,
+    /// In metres.
     pub center: Vec3,
+    pub units: Units,
     pub sound_type: Arc<SoundType>,
     pub loudness: f32,
     /// The receiver's own. For an emitter, the defaults.
@@ -66,11 +68,10 @@ pub struct Question {
 
 impl Question {
     /// The error says why there is nothing to show.
-    pub fn new(node: &Gd<Node3D>, name: &str, handle: &MapHandle, census: &Census) -> Result<Self, &'static str> {
-        let receiver = node.clone().try_cast::<HammeriteAudioReceiver3D>().ok();
-        let listener = receiver.map(|receiver| receiver.bind().listener_on(handle)).transpose()?;
+    pub fn new(node: &Gd<Node>, name: &str, handle: &MapHandle, census: &Census) -> Result<Self, &'static str> {
+        let listener = listener_of(node, handle).transpose()?;
         let center =
-            Some(node.get_global_position()).filter(|&at| arguments::is_position(at)).ok_or("it is nowhere")?;
+            pose_of(node).map(|pose| pose.origin).filter(|&at| arguments::is_position(at)).ok_or("it is nowhere")?;
         let others = if listener.is_some() { &[][..] } else { &census.receivers };
         let ask = |map: &mut Map| {
             // Preparing also notices a list of types that was edited in place.
@@ -80,22 +81,25 @@ impl Question {
             Some(Self {
                 node: node.instance_id(),
                 kind: if listener.is_some() { Kind::Receiver } else { Kind::Emitter },
-                center: to_core(center),
+                center: map.host.units.read(center),
+                units: map.host.units,
                 sound_type: map.sound_type(&name.into()),
                 loudness: if listener.is_some() { 1.0 } else { node.get("loudness").try_to().unwrap_or(1.0) },
                 acuity: listener.and_then(|id| map.hearing.listeners.acuity(id, &name.into())).unwrap_or_default(),
                 ambient_noise: map.hearing.ambient_noise,
                 areas_version: map.areas.version,
                 level: (handle.clone(), map.level_version()),
-                receivers: others.iter().map(|other| (other.instance_id(), other.get_global_position())).collect(),
+                receivers: others
+                    .iter()
+                    .filter_map(|other| Some((other.instance_id(), pose_of(other)?.origin)))
+                    .collect(),
             })
         };
         handle.with(ask).flatten().ok_or("waiting for the mesh")
     }
 
     /// The error says why there is nothing to show.
-    pub fn about_area(area: &Gd<HammeriteAudioNoiseArea3D>, handle: &MapHandle) -> Result<Self, &'static str> {
-        let number = area.bind().number().ok_or("this scene has no manager")?;
+    pub fn about_area(area: &Gd<Node>, number: u64, handle: &MapHandle) -> Result<Self, &'static str> {
         let ask = |map: &mut Map| {
             if !map.can_route() || !map.prepare_answer() {
                 return Err("waiting for the mesh");
@@ -109,6 +113,7 @@ impl Question {
                 node: area.instance_id(),
                 kind: Kind::NoiseArea(number),
                 center,
+                units: map.host.units,
                 sound_type: Arc::new(SoundType { strength: copy.strength(), range, ..SoundType::named("") }),
                 loudness: 1.0,
                 acuity: Acuity::default(),
@@ -126,20 +131,19 @@ impl Question {
     }
 
     /// An emitter's route to each receiver that would hear it, the verdicts of the nearest, and how many would hear.
-    pub fn hearers(&self, emitter: &Gd<Node3D>) -> (Drawing, usize) {
+    pub fn hearers(&self, emitter: &Gd<Node>) -> (Drawing, usize) {
         let handle = &self.level.0;
         let listening = self.receivers.iter().filter_map(|&(id, at)| {
-            let receiver =
-                Gd::<HammeriteAudioReceiver3D>::try_from_instance_id(id).ok().filter(|it| it.is_visible_in_tree())?;
-            Some((receiver.bind().listener_on(handle).ok()?, to_core(at)))
+            let receiver = Gd::<Node>::try_from_instance_id(id).ok().filter(is_visible)?;
+            Some((listener_of(&receiver, handle)?.ok()?, self.units.read(at)))
         });
         let mut nearest: Vec<_> = listening.collect();
         nearest.sort_by(|a, b| a.1.distance(self.center).total_cmp(&b.1.distance(self.center)));
         let draw = |map: &mut Map| {
             let name = StringName::from(&self.sound_type.name);
-            let sound = map.new_sound(name, self.center, Some(emitter.clone().upcast()), self.loudness);
+            let sound = map.new_sound(name, self.center, Some(emitter.clone()), self.loudness);
             let hearers = map.hearing.who_would_hear(&mut map.host, &sound);
-            let ears = hearers.iter().filter_map(|hearer| hearer.position()).map(to_core);
+            let ears = hearers.iter().filter_map(|hearer| hearer.position()).map(|at| self.units.read(at));
             let ears = ears.map(|position| Ear { position, limit: f32::INFINITY }).collect();
             let routes =
                 map.host.level.as_mut().map(|level| level.routes_in_one_search(Request { sound: self.center, ears }));

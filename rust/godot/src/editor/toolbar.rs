@@ -1,8 +1,20 @@
-//! The preview's controls, above the 3D view.
+//! The preview's controls, above the 3D view or the 2D one.
 
 use godot::classes::node::AutoTranslateMode;
 use godot::classes::{Button, EditorInterface, HBoxContainer, Label, OptionButton};
 use godot::prelude::*;
+
+use crate::support::space::Dimension;
+
+/// Which floors the preview shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storey {
+    /// The one that the subject is on.
+    Own,
+    /// The one at this height, in metres.
+    At(f32),
+    All,
+}
 
 pub struct Toolbar {
     pub node: Gd<HBoxContainer>,
@@ -10,11 +22,15 @@ pub struct Toolbar {
     pin: Gd<Button>,
     choice: Gd<OptionButton>,
     types: Vec<String>,
+    storey_choice: Gd<OptionButton>,
+    /// What the items of `storey_choice` stand for.
+    storeys: Vec<Storey>,
+    offers_storeys: bool,
     status: Gd<Label>,
 }
 
 impl Toolbar {
-    pub fn new() -> Self {
+    pub fn new(dimension: Dimension) -> Self {
         let mut switch =
             toggle("Earshot", "Colour the floor by how strongly the sound is heard: yellow is strong, blue is faint.");
         switch.set_pressed(true);
@@ -23,22 +39,31 @@ impl Toolbar {
             pin.set_button_icon(theme.get_icon("Pin", "EditorIcons").as_ref());
             pin.set_text("");
         }
-        let mut choice = OptionButton::new_alloc();
-        choice.set_name("Type");
-        choice.set_flat(true);
-        choice.set_fit_to_longest_item(false);
-        choice.set_tooltip_text("The type of sound that the receiver listens for.");
+        let choice = list("Type", "The type of sound that the receiver listens for.");
+        let storey_choice = list("Storey", "The storey that is shown through whatever is above it.");
         let mut status = Label::new_alloc();
         status.set_name("Status");
         let mut node = HBoxContainer::new_alloc();
-        node.set_name("EarshotToolbar");
+        let offers_storeys = dimension == Dimension::Solid;
+        node.set_name(if offers_storeys { "EarshotToolbar" } else { "FlatEarshotToolbar" });
         node.set_auto_translate_mode(AutoTranslateMode::DISABLED);
         node.add_child(&switch);
         node.add_child(&pin);
         node.add_child(&choice);
+        node.add_child(&storey_choice);
         node.add_child(&status);
         node.hide();
-        Self { node, switch, pin, choice, types: Vec::new(), status }
+        Self {
+            node,
+            switch,
+            pin,
+            choice,
+            types: Vec::new(),
+            storey_choice,
+            storeys: Vec::new(),
+            offers_storeys,
+            status,
+        }
     }
 
     pub fn is_on(&self) -> bool {
@@ -70,6 +95,43 @@ impl Toolbar {
         self.chosen()
     }
 
+    pub fn storey(&self) -> Storey {
+        let chosen = usize::try_from(self.storey_choice.get_selected()).ok();
+        chosen.and_then(|at| self.storeys.get(at).copied()).unwrap_or(Storey::Own)
+    }
+
+    /// A height that was chosen for one node means nothing for the next.
+    pub fn forget_storey(&mut self) {
+        if matches!(self.storey(), Storey::At(_)) {
+            self.storey_choice.select(0);
+        }
+    }
+
+    /// The choice outlasts a change of the list, if a storey is still near its height.
+    pub fn offer_storeys(&mut self, heights: &[f32]) {
+        let from_the_top = heights.iter().rev().map(|&height| Storey::At(height));
+        let storeys: Vec<_> = [Storey::Own].into_iter().chain(from_the_top).chain([Storey::All]).collect();
+        if !self.offers_storeys || storeys == self.storeys {
+            return;
+        }
+        let chosen = self.storey();
+        self.storey_choice.clear();
+        for storey in &storeys {
+            self.storey_choice.add_item(&match storey {
+                Storey::Own => "Its storey".into(),
+                Storey::At(height) => format!("At {height:.1} m"),
+                Storey::All => "All in sight".into(),
+            });
+        }
+        let is_chosen = |storey: &Storey| match (*storey, chosen) {
+            (Storey::At(height), Storey::At(before)) => (height - before).abs() < 0.9,
+            _ => *storey == chosen,
+        };
+        self.storey_choice.select(storeys.iter().position(is_chosen).unwrap_or(0) as i32);
+        self.storey_choice.show();
+        self.storeys = storeys;
+    }
+
     pub fn say(&mut self, status: &str) {
         self.status.set_text(status);
         // It only grows: if the bar wrapped and unwrapped during a drag, the view would jump under the mouse.
@@ -80,6 +142,16 @@ impl Toolbar {
     fn chosen(&self) -> Option<String> {
         self.types.get(usize::try_from(self.choice.get_selected()).ok()?).cloned()
     }
+}
+
+fn list(name: &str, tooltip: &str) -> Gd<OptionButton> {
+    let mut list = OptionButton::new_alloc();
+    list.set_name(name);
+    list.set_flat(true);
+    list.set_fit_to_longest_item(false);
+    list.set_tooltip_text(tooltip);
+    list.hide();
+    list
 }
 
 fn toggle(name: &str, tooltip: &str) -> Gd<Button> {

@@ -16,5 +16,5 @@ mod one_shot;
 pub mod portal;
 pub mod portal_2d;
 mod portal_class;
-mod portal_state;
+pub mod portal_state;
 pub mod receiver;

@@ -1,0 +1,163 @@
+@tool
+extends "check.gd"
+## A 2D level has warnings, the preview, nodes that can be clicked, and handles on a portal.
+
+const Level := preload("level.gd")
+const Flat := preload("flat_level.gd")
+
+var view := EditorInterface.get_editor_viewport_2d()
+
+@onready var preview: Control = in_editor("FlatEarshotPreview")
+
+
+func build_level() -> Node:
+	return Flat.build(self)
+
+
+func run():
+	await save()
+	var saved := FileAccess.get_file_as_string(LEVEL)
+	await of_a_receiver()
+	await save()
+	check(FileAccess.get_file_as_string(LEVEL) == saved, "the scene is saved as it was")
+	await of_a_noise_area()
+	await handles()
+	await warnings()
+
+
+func of_a_receiver():
+	await select("Guard")
+	await shows("radio: 25.0 m")
+	await has_share(Flat.middle(17, 2), 1 - 4.0 / 25)
+	var round_the_jamb := Vector2(2.5, 5.5).length() * 2 + 1
+	await has_share(Flat.middle(7, 2), 1 - round_the_jamb / 25)
+	check(share(Flat.middle(10, 4)) < 0, "a wall is not coloured")
+	await select("Portal")
+	edit(at("Portal"), "openness", 0.0)
+	await has_share(Flat.middle(7, 2), 0)
+	await undo()
+	await select("Manager")
+	edit(at("Manager"), "pixels_per_meter", 16.0)
+	await has_share(Flat.middle(17, 2), 1 - 8.0 / 25)
+	await undo()
+	var tiles: PackedByteArray = at("Walls").tile_map_data
+	at("Walls").erase_cell(Vector2i(10, 2))
+	edit(at("Walls"), "tile_map_data", at("Walls").tile_map_data)
+	await has_share(Flat.middle(7, 2), 1 - 6.0 / 25)
+	edit(at("Walls"), "tile_map_data", tiles)
+	await has_share(Flat.middle(7, 2), 1 - round_the_jamb / 25)
+	EditorInterface.get_selection().clear()
+	await eventually(func(): return not preview.visible, "it goes with the selection")
+
+
+func of_a_noise_area():
+	Flat.box(level, "Forge", Flat.middle(3, 5), Vector2(64, 64), HammeriteAudioNoiseArea2D.new())
+	at("Forge").fade_distance = 4
+	await eventually(func(): return dock_item("Forge") != null, "the area is in the dock")
+	await select("Forge")
+	await shows("noise of 100")
+	await has_share(Flat.middle(3, 5), 1)
+	await has_share(Flat.middle(6, 5), 0.5)
+	at("Forge").free()
+
+
+func handles():
+	var portal: HammeriteAudioPortal2D = at("Portal")
+	var home := portal.position
+	portal.position = Flat.middle(3, 3)
+	var pose := portal.transform
+	await select("Portal")
+	await drag(pose * Vector2(16, 0), pose * Vector2(64, 9))
+	check(absf(portal.width - 80) <= 2, "it is wider: %s" % portal.width)
+	check(portal.position.distance_to(pose * Vector2(24, 0)) <= 1, "its other end has stayed")
+	await undo()
+	check(portal.width == 32 and portal.transform == pose, "one undo puts it back")
+	await redo()
+	check(portal.width > 70, "it can be redone")
+	await undo()
+	await drag(pose * Vector2(-16, 0), pose * Vector2(60, 0))
+	check(portal.width == 1, "it cannot be turned inside out: %s" % portal.width)
+	await undo()
+	await drag(pose * Vector2(-16, 0), pose * Vector2(-60, 0), true)
+	check(portal.width == 32 and portal.transform == pose, "the right button cancels a drag")
+	portal.position = home
+
+	at("Guard/Ears").global_position = Flat.middle(5, 2)
+	for is_pressed in [true, false]:
+		await click(Flat.middle(5, 2) + Vector2(3, 3), MOUSE_BUTTON_LEFT, is_pressed)
+	check(selected() == [at("Guard/Ears")], "a click on its icon selects a receiver: %s" % [selected()])
+
+
+func warnings():
+	await mistake("Ears", "no heard_types", at("Guard/Ears"), "heard_types", [])
+	await mistake("Ears", 'Did you mean "footstep"?', at("Guard/Ears"), "heard_types", [&"footsteps"])
+	await mistake("Manager", "nothing stops a sound", at("Manager"), "occlusion_mask", 2)
+	await mistake("Portal", "touches no navigation mesh", at("Portal"), "position", Vector2(3000, 0))
+	var second := Level.add(level, HammeriteAudioManager2D.new(), "Second")
+	await warns("Manager", "more than one HammeriteAudioManager2D")
+	second.free()
+
+	Level.add(at("Guard"), HammeriteAudioReceiver3D.new(), "DeepEars", {heard_types = [&"radio"]})
+	Level.add(at("Guard"), HammeriteAudioEmitter3D.new(), "DeepVoice")
+	await warns("DeepEars", "under the 2D node Guard")
+	await warns("DeepVoice", "Use a HammeriteAudioEmitter2D")
+
+	at("Manager").free()
+	for node in ["Ears", "Portal"]:
+		await warns(node, "no HammeriteAudioManager2D, so no sound")
+	Level.add(level, HammeriteAudioManager.new(), "DeepManager")
+	for node in ["Ears", "Portal"]:
+		await warns(node, "serves only 3D nodes")
+	Level.add(level, HammeriteAudioManager2D.new(), "Manager")
+	for node in ["Ears", "Portal", "Manager"]:
+		await is_clear(node)
+	await warns("DeepEars", "under the 2D node Guard")
+
+
+func shows(text: String):
+	var label: Label = in_editor("FlatEarshotToolbar").get_node("Status")
+	await eventually(func(): return label.text == text and preview.is_visible_in_tree(), "the status is " + text)
+
+
+func has_share(point: Vector2, expected: float):
+	await eventually(func(): return absf(share(point) - expected) < 0.03, "%.2f is heard at %s" % [expected, point])
+
+
+## The share of the strength that the view is coloured with over that point of the level, or -1 where it is not.
+func share(point: Vector2) -> float:
+	var colours: MeshInstance2D = preview.get_node("Floor")
+	if not colours.mesh:
+		return -1
+	var arrays := colours.mesh.surface_get_arrays(0)
+	var vertices: PackedVector2Array = view.global_canvas_transform.affine_inverse() * colours.transform * arrays[0]
+	var nearest := [12.0, -1.0]
+	for number in vertices.size():
+		if vertices[number].distance_to(point) < nearest[0]:
+			nearest = [vertices[number].distance_to(point), arrays[Mesh.ARRAY_TEX_UV][number].x]
+	return nearest[1]
+
+
+func drag(from: Vector2, to: Vector2, cancels := false):
+	await click(from, MOUSE_BUTTON_LEFT, true)
+	var motion := InputEventMouseMotion.new()
+	motion.button_mask = MOUSE_BUTTON_MASK_LEFT
+	await send(motion, to)
+	check(at("Portal").width != 32, "the portal follows the mouse")
+	if cancels:
+		await click(to, MOUSE_BUTTON_RIGHT, true)
+		await click(to, MOUSE_BUTTON_RIGHT, false)
+	await click(to, MOUSE_BUTTON_LEFT, false)
+
+
+func click(point: Vector2, button: MouseButton, is_pressed: bool):
+	var event := InputEventMouseButton.new()
+	event.button_index = button
+	event.pressed = is_pressed
+	await send(event, point)
+
+
+func send(event: InputEventMouse, point: Vector2):
+	event.position = view.get_parent().global_position + view.global_canvas_transform * point
+	event.global_position = event.position
+	Input.parse_input_event(event)
+	await frames(3)
