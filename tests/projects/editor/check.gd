@@ -117,6 +117,33 @@ func mistake(node: String, text: String, object: Object, property: String, value
 	await is_clear(node)
 
 
+## Chooses it in Project > Tools > Hammerite Audio, with these nodes selected.
+func use_tool(item: String, paths := []):
+	EditorInterface.get_selection().clear()
+	for path in paths:
+		EditorInterface.get_selection().add_node(at(path))
+	await frames(5)
+	var menu: PopupMenu = in_editor("HammeriteAudioMenu")
+	menu.index_pressed.emit(range(menu.item_count).map(menu.get_item_text).find(item))
+	await frames(5)
+
+
+func was_told(text: String):
+	var is_it := func(label): return text in label.text
+	var labels := func(): return get_tree().root.find_children("*", "Label", true, false)
+	await eventually(func(): return labels.call().any(is_it), "the user is told: " + text)
+
+
+## Holds the rows of Check Level against how each should begin.
+func finds(beginnings: Array):
+	await use_tool("Check Level")
+	var list: ItemList = in_editor("LevelCheck")
+	var rows := range(list.item_count).map(list.get_item_text)
+	var is_listed := func(at_row): return rows[at_row].begins_with(beginnings[at_row])
+	var holds := rows.size() == beginnings.size() and range(rows.size()).all(is_listed)
+	check(holds and list.is_visible_in_tree(), "the check finds %s: %s" % [beginnings, rows])
+
+
 func selected() -> Array:
 	return EditorInterface.get_selection().get_selected_nodes()
 

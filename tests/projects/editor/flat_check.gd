@@ -22,6 +22,7 @@ func run():
 	check(FileAccess.get_file_as_string(LEVEL) == saved, "the scene is saved as it was")
 	await of_a_noise_area()
 	await handles()
+	await tools()
 	await warnings()
 
 
@@ -86,6 +87,24 @@ func handles():
 	for is_pressed in [true, false]:
 		await click(Flat.middle(5, 2) + Vector2(3, 3), MOUSE_BUTTON_LEFT, is_pressed)
 	check(selected() == [at("Guard/Ears")], "a click on its icon selects a receiver: %s" % [selected()])
+
+
+func tools():
+	await finds(["Nothing was found"])
+	Flat.box(level, "Fence", Flat.middle(16, 5), Vector2(8, 96))
+	Flat.box(level, "CellarDoor", Flat.middle(5, 6), Vector2(6, 40))
+	Level.add(level, HammeriteAudioReceiver2D.new(), "Outsider", {position = Flat.middle(23, 2)})
+	var others := ["Outsider: This receiver is sealed off", "Fence: This large collider"]
+	await finds(["CellarDoor: This door has no portal"] + others)
+	await use_tool("Fit Portal to Door", ["CellarDoor"])
+	var portal: HammeriteAudioPortal2D = at("CellarDoorPortal")
+	check(portal.width == 40 and portal.position == Flat.middle(5, 6), "a portal is fitted to the door")
+	check(absf(portal.transform.x.y) > 0.999 and portal.door == at("CellarDoor"), "it lies along the door")
+	await finds(["CellarDoorPortal: Sound gets round"] + others)
+	await undo()
+	check(not level.has_node("CellarDoorPortal"), "one undo takes it away")
+	for path in ["Fence", "CellarDoor", "Outsider"]:
+		at(path).free()
 
 
 func warnings():

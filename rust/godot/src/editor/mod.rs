@@ -1,7 +1,10 @@
 //! What users see while they edit a level: warnings, suggested names, the earshot preview handles, icons and tools.
 
 mod census;
+mod convert;
 mod earshot;
+mod extent;
+mod fit;
 mod gizmo;
 pub mod help;
 mod icons;
@@ -9,9 +12,11 @@ mod nodes;
 mod overlay;
 mod plugin;
 mod preview;
+mod review;
 mod storeys;
 mod subject;
 mod toolbar;
+mod tools;
 mod warnings;
 mod watch;
 mod width_handles;

@@ -60,3 +60,14 @@ pub fn ask_portal<R>(node: &Gd<Node>, ask: impl FnOnce(&PortalState) -> R) -> Op
         _ => None,
     }
 }
+
+/// The node and all that is under it.
+pub fn family_of(node: &Gd<Node>) -> Vec<Gd<Node>> {
+    let below = node.find_children_ex("*").owned(false).done();
+    [node.clone()].into_iter().chain(below.iter_shared()).collect()
+}
+
+/// Whether a change to the node is saved with the scene. One inside an instanced scene is not, as a rule.
+pub fn is_editable(node: &Gd<Node>, root: &Gd<Node>) -> bool {
+    node == root || node.get_owner().is_some_and(|owner| owner == *root || root.is_editable_instance(&owner))
+}

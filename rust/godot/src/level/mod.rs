@@ -8,6 +8,7 @@ mod navigation;
 mod navigation_api;
 mod portals;
 mod private_map;
+mod review;
 pub mod roster;
 mod routing;
 mod scout;

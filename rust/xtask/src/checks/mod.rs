@@ -42,6 +42,7 @@ const SCREEN_CHECKS: &[(&str, Check)] = &[
     ("editor/the_preview_follows_edits_under_jolt", |setup| editor::run(setup, "preview", editor::JOLT)),
     ("editor/handles_resize_a_portal", |setup| editor::run(setup, "gizmo", editor::GODOT_PHYSICS)),
     ("editor/a_2d_level_has_warnings_a_preview_and_handles", |setup| editor::run(setup, "flat", editor::GODOT_PHYSICS)),
+    ("editor/the_tools_fit_convert_and_check", |setup| editor::run(setup, "tools", editor::GODOT_PHYSICS)),
     ("editor/a_reload_keeps_values_and_routes", |setup| editor::run(setup, "reload", editor::GODOT_PHYSICS)),
 ];
 

@@ -1,0 +1,81 @@
+//! What the editor's "Check Level" asks of a level. There, the level's space is the world's.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use hammerite_core::geometry::Bounds;
+use hammerite_core::route::{Door, Ear, Frame, Request};
+
+use super::Level;
+
+/// How far in front of a portal and behind it the ends of a test route are, in metres.
+const STAND_OFF: f32 = 0.5;
+/// A way past a shut portal that is up to this much longer than the portal is wide goes through a gap beside it. A
+/// longer one is another door.
+const GAP_DETOUR: f32 = 4.0;
+/// Two points count as cut off if no route is shorter than this plus a few times the straight line.
+const LONGEST_DETOUR: f32 = 200.0;
+
+impl Level {
+    /// A point in front of the portal and one behind it.
+    pub fn sides_of(&self, portal: &Frame) -> [Vec3; 2] {
+        let portal = self.space.follow_frame(portal, None);
+        [STAND_OFF, -STAND_OFF].map(|off| portal.center + portal.normal() * off)
+    }
+
+    /// For each portal, the length of a short way round it while all portals are shut, if there is one.
+    pub fn ways_round(&mut self, portals: &[Frame]) -> Vec<Option<f32>> {
+        let wall_loss = self.router.rules.wall_loss.take();
+        let ways = self.with_doors(1.0, |level| {
+            let way_round = |portal: &Frame| {
+                let [sound, position] = level.sides_of(portal);
+                let limit = 2.0 * level.space.follow_frame(portal, None).half_size.x + GAP_DETOUR;
+                let route = level.routes_in_one_search(Request { sound, ears: vec![Ear { position, limit }] }).pop()??;
+                Some(route.length)
+            };
+            portals.iter().map(way_round).collect()
+        });
+        self.router.rules.wall_loss = wall_loss;
+        ways
+    }
+
+    /// Sorts the points, by their numbers, into groups between which no sound passes while all portals are open.
+    pub fn groups_of(&mut self, points: &[Vec3]) -> Vec<Vec<usize>> {
+        self.with_doors(0.0, |level| {
+            let (mut groups, mut left) = (Vec::new(), Vec::from_iter(0..points.len()));
+            while let Some(first) = left.pop() {
+                let sound = points[first];
+                let ear = |&at: &usize| Ear { position: points[at], limit: LONGEST_DETOUR + 4.0 * sound.distance(points[at]) };
+                let mut routes = level.routes_in_one_search(Request { sound, ears: left.iter().map(ear).collect() }).into_iter();
+                let (mut group, others): (Vec<_>, _) = left.into_iter().partition(|_| routes.next().flatten().is_some());
+                group.push(first);
+                groups.push(group);
+                left = others;
+            }
+            groups
+        })
+    }
+
+    /// The bounds of the colliders that block sound, by the number of the object that has them.
+    pub fn blockers(&self) -> BTreeMap<u64, Vec<Bounds>> {
+        let mut blockers = BTreeMap::<_, Vec<_>>::new();
+        for collider in self.router.air().obstacles().colliders.iter().filter(|collider| !collider.is_door) {
+            blockers.entry(collider.owner).or_default().push(collider.bounds);
+        }
+        blockers
+    }
+
+    /// Puts the doors back afterwards. One that is shut here lets nothing through.
+    fn with_doors<R>(&mut self, shutness: f32, work: impl FnOnce(&mut Self) -> R) -> R {
+        let numbers = self.router.air().obstacles().frames().map(|(number, _)| number);
+        let doors: Vec<_> = numbers.map(|number| (number, self.router.doors()[number as usize].clone())).collect();
+        for (number, door) in &doors {
+            self.router.set_door(*number, Door { shutness, closed_loss: f32::INFINITY, ..door.clone() });
+        }
+        let result = work(self);
+        for (number, door) in doors {
+            self.router.set_door(number, door);
+        }
+        result
+    }
+}

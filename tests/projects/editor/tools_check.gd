@@ -1,0 +1,116 @@
+@tool
+extends "check.gd"
+## The tools in the menu fit portals, convert players and check the level.
+
+const Level := preload("level.gd")
+
+
+func run():
+	for body in at("Region").get_children():
+		var mesh := BoxMesh.new()
+		mesh.size = body.get_node("Shape").shape.size
+		Level.add(body, MeshInstance3D.new(), "Mesh", {mesh = mesh})
+	await checking()
+	await fitting()
+	await converting()
+
+
+func checking():
+	await finds(["Nothing was found"])
+	Level.box(level, "Fence", Vector3(16, 1.5, 5), Vector3(0.2, 3, 4))
+	Level.box(level, "Kerb", Vector3(15, 0.1, 5), Vector3(0.2, 0.2, 4))
+	Level.box(level, "DoorFrame", Vector3(4, 1, 9), Vector3(0.1, 1.9, 0.1))
+	Level.box(level, "PantryDoor2", Vector3(4, 1, 5), Vector3(0.9, 1.9, 0.05))
+	Level.add(level, HammeriteAudioPortal3D.new(), "Loose", {position = Vector3(7, 1.1, 5)})
+	var cell := Level.add(level, CSGBox3D.new(), "Cell", {position = Vector3(18, 1.5, 8), size = Vector3.ONE * 2.5})
+	Level.add(cell, CSGBox3D.new(), "Hollow", {size = Vector3.ONE * 2, operation = CSGShape3D.OPERATION_SUBTRACTION})
+	cell.use_collision = true
+	Level.add(cell, HammeriteAudioReceiver3D.new(), "Prisoner", {heard_types = [&"radio"]})
+	edit(at("Portal"), "openness", 0.0)
+	var route := func(): return at("Manager").mixer.get_route(at("Radio").position, Vector3(13, 1.6, 2)).distance
+	await frames(10)
+	var distance: float = route.call()
+	await finds([
+		"PantryDoor2: This door has no portal", "Loose: Sound gets round",
+		"Cell/Prisoner: This receiver is sealed off", "Fence: This large collider cannot be seen",
+	])
+	check(distance > 25 and is_equal_approx(route.call(), distance), "the check leaves the doors as they were")
+
+	in_editor("LevelCheck").item_selected.emit(3)
+	var view := EditorInterface.get_editor_viewport_3d()
+	var off_center := func(): return view.get_camera_3d().unproject_position(at("Fence").position) - view.size / 2.0
+	await eventually(func(): return off_center.call().length() < 5, "a click brings the view there")
+	check(selected() == [at("Fence")], "and selects the node")
+
+	await use_tool("Fit Portal to Door", ["PantryDoor2"])
+	at("Loose").free()
+	edit(at("Fence"), "collision_layer", 2)
+	edit(at("Cell/Hollow"), "size", Vector3(3, 2, 2))
+	await finds(["PantryDoor2Portal: Sound gets round"])
+	for path in ["PantryDoor2Portal", "PantryDoor2", "Cell"]:
+		at(path).free()
+
+
+func fitting():
+	var hinge := Level.add(level, Node3D.new(), "Hinge", {position = Vector3(10, 0, 7.4), rotation = Vector3.UP * 0.1})
+	Level.box(hinge, "Leaf", Vector3(0, 1, 0.55), Vector3(0.05, 2, 1.1), AnimatableBody3D.new())
+	Level.box(hinge, "Reach", Vector3(0, 1, 0.55), Vector3(3, 3, 3), Area3D.new())
+	var before := values()
+	await use_tool("Fit Portal to Door", ["Hinge"])
+	fits(at("Portal"), hinge)
+	await undo()
+	check(values() == before, "one undo puts the portal back")
+
+	at("Portal").free()
+	await use_tool("Fit Portal to Door", ["Hinge"])
+	fits(at("HingePortal"), hinge)
+	await undo()
+	check(not level.has_node("HingePortal"), "one undo takes a new portal away")
+	await redo()
+	fits(at("HingePortal"), hinge)
+	await use_tool("Fit Portal to Door", ["Guard"])
+	await was_told("No portal was fitted to Guard: it has no collision shape")
+
+
+func fits(portal: HammeriteAudioPortal3D, hinge: Node3D):
+	check(portal.size.is_equal_approx(Vector2(1.1, 2)), "it has the leaf's size: %s" % portal.size)
+	check(portal.global_position.is_equal_approx(hinge.get_node("Leaf").global_position), "it is where the leaf is")
+	check(absf(portal.global_basis.z.dot(hinge.basis.x)) > 0.9999, "it faces as the leaf does")
+	check(portal.door == hinge and portal.owner == level, "it follows the door, and is saved")
+
+
+func converting():
+	var settings := {position = Vector3(1, 2, 3), volume_db = -7.0, unit_size = 4.0, autoplay = true}
+	settings.stream = AudioStreamGenerator.new()
+	var bell := Level.add(level, AudioStreamPlayer3D.new(), "Bell", settings)
+	var echo := Level.add(bell, AudioStreamPlayer3D.new(), "Echo")
+	var timer := Level.add(bell, Timer.new(), "Timer")
+	bell.add_to_group(&"bells", true)
+	bell.unique_name_in_owner = true
+	bell.connect(&"finished", Callable(timer, &"start"), CONNECT_PERSIST)
+	timer.connect(&"timeout", Callable(bell, &"play"), CONNECT_PERSIST)
+	var held := Level.add(level, AudioStreamPlayer3D.new(), "Held")
+	var script := GDScript.new()
+	script.source_code = "extends Node\n@export var any: Node3D\n@export var player: AudioStreamPlayer3D\n"
+	script.reload()
+	var holder := Level.add(level, Node.new(), "Holder", {script = script, any = echo, player = held})
+	var index := bell.get_index()
+
+	await use_tool("Convert Audio Players", ["Bell", "Bell/Echo", "Held", "Guard"])
+	await was_told("Held was not converted: Holder.player")
+	await undo()
+	check(at("%Bell") == bell and at("Bell/Echo") == echo and holder.any == echo, "one undo brings both back")
+	check(timer.timeout.is_connected(Callable(bell, &"play")) and timer.owner == level, "with their connections")
+	await redo()
+	await save()
+	EditorInterface.reload_scene_from_path(LEVEL)
+	await frames(5)
+	var emitter := at("%Bell")
+	check(emitter is HammeriteAudioEmitter3D and at("Bell/Echo") is HammeriteAudioEmitter3D, "both are emitters")
+	check(at("Held") is AudioStreamPlayer3D and at("Holder").any == at("Bell/Echo"), "no variable is broken")
+	for property in ["position", "volume_db", "unit_size", "autoplay"]:
+		check(emitter.get(property) == settings[property], property + " is kept")
+	check(emitter.stream is AudioStreamGenerator, "so is the stream")
+	check(emitter.is_in_group(&"bells") and emitter.get_index() == index, "so are the group and the place")
+	check(emitter.is_connected(&"finished", Callable(at("Bell/Timer"), &"start")), "its signal is connected")
+	check(at("Bell/Timer").timeout.is_connected(Callable(emitter, &"play")), "so is the one that leads to it")
