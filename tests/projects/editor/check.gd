@@ -19,10 +19,14 @@ func check(holds: bool, what: String):
 
 
 func eventually(holds: Callable, what: String):
+	await until(holds)
+	check(holds.call(), what)
+
+
+func until(holds: Callable):
 	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
 	while not holds.call() and Time.get_ticks_msec() < deadline:
 		await frames(1)
-	check(holds.call(), what)
 
 
 func frames(number: int):
@@ -106,7 +110,8 @@ func warns(node: String, text: String):
 
 
 func is_clear(node: String):
-	await eventually(func(): return warning(node) == "", node + " has no warning")
+	await until(func(): return warning(node) == "")
+	check(warning(node) == "", "%s has no warning: %s" % [node, warning(node)])
 
 
 func mistake(node: String, text: String, object: Object, property: String, value):

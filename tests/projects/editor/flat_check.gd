@@ -5,6 +5,7 @@ extends "check.gd"
 const Level := preload("level.gd")
 const Flat := preload("flat_level.gd")
 
+var round_the_jamb := Vector2(2.5, 5.5).length() * 2 + 1
 var view := EditorInterface.get_editor_viewport_2d()
 
 @onready var preview: Control = in_editor("FlatEarshotPreview")
@@ -20,6 +21,7 @@ func run():
 	await of_a_receiver()
 	await save()
 	check(FileAccess.get_file_as_string(LEVEL) == saved, "the scene is saved as it was")
+	await with_a_changing_map()
 	await of_a_noise_area()
 	await handles()
 	await tools()
@@ -30,7 +32,6 @@ func of_a_receiver():
 	await select("Guard")
 	await shows("radio: 25.0 m")
 	await has_share(Flat.middle(17, 2), 1 - 4.0 / 25)
-	var round_the_jamb := Vector2(2.5, 5.5).length() * 2 + 1
 	await has_share(Flat.middle(7, 2), 1 - round_the_jamb / 25)
 	check(share(Flat.middle(10, 4)) < 0, "a wall is not coloured")
 	await select("Portal")
@@ -41,6 +42,10 @@ func of_a_receiver():
 	edit(at("Manager"), "pixels_per_meter", 16.0)
 	await has_share(Flat.middle(17, 2), 1 - 8.0 / 25)
 	await undo()
+
+
+func with_a_changing_map():
+	await select("Guard")
 	var tiles: PackedByteArray = at("Walls").tile_map_data
 	at("Walls").erase_cell(Vector2i(10, 2))
 	edit(at("Walls"), "tile_map_data", at("Walls").tile_map_data)
@@ -106,6 +111,15 @@ func tools():
 	for path in ["Fence", "CellarDoor", "Outsider"]:
 		at(path).free()
 
+	var settings := {position = Vector2(40, 50), volume_db = -7.0, max_distance = 500.0, attenuation = 2.0}
+	var bell := Level.add(level, AudioStreamPlayer2D.new(), "Bell", settings)
+	await use_tool("Convert Audio Players", ["Bell"])
+	check(at("Bell") is HammeriteAudioEmitter2D and at("Bell").owner == level, "a 2D player becomes an emitter")
+	for property in settings:
+		check(at("Bell").get(property) == settings[property], property + " is kept")
+	await undo()
+	check(at("Bell") == bell, "one undo brings it back")
+
 
 func warnings():
 	await mistake("Ears", "no heard_types", at("Guard/Ears"), "heard_types", [])
@@ -139,7 +153,9 @@ func shows(text: String):
 
 
 func has_share(point: Vector2, expected: float):
-	await eventually(func(): return absf(share(point) - expected) < 0.03, "%.2f is heard at %s" % [expected, point])
+	var is_near := func(): return absf(share(point) - expected) < 0.03
+	await until(is_near)
+	check(is_near.call(), "%.2f is heard at %s: %.2f" % [expected, point, share(point)])
 
 
 ## The share of the strength that the view is coloured with over that point of the level, or -1 where it is not.

@@ -7,8 +7,8 @@ const MANIFEST := "res://addons/hammerite_audio/hammerite_audio.gdextension"
 
 
 func run():
-	at("Portal").openness = 0.75
 	at("Portal").door = Level.add(level, Node3D.new(), "Hinge")
+	at("Hinge").rotation_degrees.y = 67.5
 	at("Guard/Ears").body = at("Guard")
 	at("Manager").debug_draw = true
 	at("Manager").sound_types[0].falloff = Curve.new()
@@ -30,7 +30,7 @@ func run():
 		await eventually(func(): return at("Guard/Ears").get_gizmos().size() == 1, "the receiver has one icon")
 		check(get_tree().root.find_children("FlatEarshot*", "", true, false).size() == 2, "the old 2D preview is gone")
 		check(get_tree().root.find_children("Earshot?*", "", true, false).size() == 2, "the old preview is gone")
-	at("Portal").openness = 0
+	edit(at("Hinge"), "rotation", Vector3.ZERO)
 	await eventually(func(): return status() == "radio: 25.0 m, heard by 0", "the door still counts")
 	at("Manager").sound_types[1].range = 40
 	await eventually(func(): return status() == "radio: 40.0 m, heard by 1", "types can still be edited")

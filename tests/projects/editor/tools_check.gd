@@ -22,17 +22,19 @@ func checking():
 	Level.box(level, "DoorFrame", Vector3(4, 1, 9), Vector3(0.1, 1.9, 0.1))
 	Level.box(level, "PantryDoor2", Vector3(4, 1, 5), Vector3(0.9, 1.9, 0.05))
 	Level.add(level, HammeriteAudioPortal3D.new(), "Loose", {position = Vector3(7, 1.1, 5)})
-	var cell := Level.add(level, CSGBox3D.new(), "Cell", {position = Vector3(18, 1.5, 8), size = Vector3.ONE * 2.5})
+	var cell := Level.add(at("Region"), CSGBox3D.new(), "Cell", {position = Vector3(18, 1.5, 8), size = Vector3.ONE * 2.5})
 	Level.add(cell, CSGBox3D.new(), "Hollow", {size = Vector3.ONE * 2, operation = CSGShape3D.OPERATION_SUBTRACTION})
 	cell.use_collision = true
 	Level.add(cell, HammeriteAudioReceiver3D.new(), "Prisoner", {heard_types = [&"radio"]})
 	edit(at("Portal"), "openness", 0.0)
 	var route := func(): return at("Manager").mixer.get_route(at("Radio").position, Vector3(13, 1.6, 2)).distance
 	await frames(10)
+	at("Region").bake_navigation_mesh(false)
+	await frames(10)
 	var distance: float = route.call()
 	await finds([
 		"PantryDoor2: This door has no portal", "Loose: Sound gets round",
-		"Cell/Prisoner: This receiver is sealed off", "Fence: This large collider cannot be seen",
+		"Region/Cell/Prisoner: This receiver is sealed off", "Fence: This large collider cannot be seen",
 	])
 	check(distance > 25 and is_equal_approx(route.call(), distance), "the check leaves the doors as they were")
 
@@ -45,9 +47,10 @@ func checking():
 	await use_tool("Fit Portal to Door", ["PantryDoor2"])
 	at("Loose").free()
 	edit(at("Fence"), "collision_layer", 2)
-	edit(at("Cell/Hollow"), "size", Vector3(3, 2, 2))
+	edit(at("Manager"), "occlusion_mask", 1)
+	edit(at("Region/Cell/Hollow"), "size", Vector3(3, 2, 2))
 	await finds(["PantryDoor2Portal: Sound gets round"])
-	for path in ["PantryDoor2Portal", "PantryDoor2", "Cell"]:
+	for path in ["PantryDoor2Portal", "PantryDoor2", "Region/Cell"]:
 		at(path).free()
 
 
@@ -90,18 +93,18 @@ func converting():
 	bell.connect(&"finished", Callable(timer, &"start"), CONNECT_PERSIST)
 	timer.connect(&"timeout", Callable(bell, &"play"), CONNECT_PERSIST)
 	var held := Level.add(level, AudioStreamPlayer3D.new(), "Held")
-	var script := GDScript.new()
-	script.source_code = "extends Node\n@export var any: Node3D\n@export var player: AudioStreamPlayer3D\n"
-	script.reload()
-	var holder := Level.add(level, Node.new(), "Holder", {script = script, any = echo, player = held})
+	var holder := Level.add(level, Node.new(), "Holder", {script = preload("holder.gd"), any = echo, player = held})
 	var index := bell.get_index()
 
 	await use_tool("Convert Audio Players", ["Bell", "Bell/Echo", "Held", "Guard"])
 	await was_told("Held was not converted: Holder.player")
+	check(at("Bell") in selected() and at("Bell/Echo") in selected(), "the emitters are selected")
 	await undo()
 	check(at("%Bell") == bell and at("Bell/Echo") == echo and holder.any == echo, "one undo brings both back")
 	check(timer.timeout.is_connected(Callable(bell, &"play")) and timer.owner == level, "with their connections")
 	await redo()
+	# Godot 4.6 can crash when it reloads a scene in which several nodes are selected.
+	await select("Guard")
 	await save()
 	EditorInterface.reload_scene_from_path(LEVEL)
 	await frames(5)

@@ -8,6 +8,8 @@ var camera := Camera2D.new()
 
 
 func before_each():
+	# Without a display the window is 64 pixels wide.
+	get_window().size = Vector2i(1152, 648)
 	level = TileLevel.new(self).paint(PLAN)
 	level.manager.debug_draw = true
 	camera.position = level.at(5, 2)

@@ -1,7 +1,7 @@
 //! "Convert Audio Players": puts an emitter in the place of each selected player, with its values and connections.
 
 use godot::classes::object::ConnectFlags;
-use godot::classes::{ClassDb, EditorUndoRedoManager};
+use godot::classes::{ClassDb, EditorInterface, EditorUndoRedoManager};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
@@ -40,11 +40,11 @@ pub fn convert_players(selected: &[Gd<Node>], root: &Gd<Node>, history: &mut Gd<
         return notes;
     }
     history.create_action_ex("Convert Audio Players").custom_context(root).done();
-    for (player, emitter) in pairs {
+    for &(player, ref emitter) in &pairs {
         // It also moves the children, the groups and the connections that lead to the node.
-        history.add_do_method(player, "replace_by", vslice![emitter, true]);
-        history.add_undo_method(&emitter, "replace_by", vslice![*player, true]);
-        history.add_do_reference(&emitter);
+        history.add_do_method(player, "replace_by", vslice![*emitter, true]);
+        history.add_undo_method(emitter, "replace_by", vslice![*player, true]);
+        history.add_do_reference(emitter);
         history.add_undo_reference(player);
         for Reference { holder, property, .. } in references.iter().filter(|it| it.target == *player) {
             history.add_do_property(holder, property, &emitter.to_variant());
@@ -52,6 +52,9 @@ pub fn convert_players(selected: &[Gd<Node>], root: &Gd<Node>, history: &mut Gd<
         }
     }
     history.commit_action();
+    if let Some(mut selection) = EditorInterface::singleton().get_selection() {
+        pairs.iter().for_each(|(_, emitter)| selection.add_node(emitter));
+    }
     notes
 }
 
@@ -60,7 +63,10 @@ fn obstacle(player: &Gd<Node>, class: &str, root: &Gd<Node>, references: &[Refer
     if player == root {
         return Some("it is the scene's root. Use Change Type on it.".into());
     }
-    if player.get_owner().as_ref() != Some(root) || !player.get_scene_file_path().is_empty() || is_inherited(player, root) {
+    if player.get_owner().as_ref() != Some(root)
+        || !player.get_scene_file_path().is_empty()
+        || is_inherited(player, root)
+    {
         return Some("it comes from another scene. Open that scene, and convert it there.".into());
     }
     if player.get_script().is_some() {
@@ -117,7 +123,9 @@ fn references_in(root: &Gd<Node>) -> Vec<Reference> {
 
 fn stored_properties(node: &Gd<Node>) -> Vec<(StringName, VarDictionary)> {
     let is_stored = |info: &VarDictionary| {
-        info.get_or_nil("usage").try_to::<PropertyUsageFlags>().is_ok_and(|usage| usage.is_set(PropertyUsageFlags::STORAGE))
+        info.get_or_nil("usage")
+            .try_to::<PropertyUsageFlags>()
+            .is_ok_and(|usage| usage.is_set(PropertyUsageFlags::STORAGE))
     };
     let named = |info: VarDictionary| (StringName::from(&info.get_or_nil("name").to_string()), info);
     node.get_property_list().iter_shared().filter(is_stored).map(named).collect()

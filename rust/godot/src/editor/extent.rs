@@ -30,13 +30,20 @@ pub fn leaf_of(door: &Gd<Node>) -> Option<Frame> {
         if axes[a].y.abs() > axes[b].y.abs() { [b, a] } else { [a, b] }
     };
     let center = pose.transform_point3(bounds.center().into());
-    let frame = Frame { center, axes: [axes[across].into(), axes[up].into()], half_size: Vec2::new(half[across], half[up]) };
+    let frame =
+        Frame { center, axes: [axes[across].into(), axes[up].into()], half_size: Vec2::new(half[across], half[up]) };
     (center.is_finite() && frame.half_size.x > 0.0).then_some(frame)
 }
 
 /// What the node itself draws, in its world.
 pub fn seen_in_world(node: &Gd<Node>) -> Option<Bounds> {
     placed(seen_bounds(node)?, node, Affine3A::IDENTITY)
+}
+
+/// Of a body's or an area's own collision shapes, in its world.
+pub fn shapes_in_world(node: &Gd<Node>) -> Option<Bounds> {
+    let in_world = |shape: Gd<Node>| placed(shape_bounds(&shape)?, &shape, Affine3A::IDENTITY);
+    node.get_children().iter_shared().filter_map(in_world).reduce(Bounds::union)
 }
 
 fn placed(bounds: Bounds, node: &Gd<Node>, from_world: Affine3A) -> Option<Bounds> {
@@ -46,6 +53,10 @@ fn placed(bounds: Bounds, node: &Gd<Node>, from_world: Affine3A) -> Option<Bound
 /// The shapes of an area, such as the one in which a door can be used, are not solid.
 fn solid_bounds(node: &Gd<Node>) -> Option<Bounds> {
     node.get_parent().filter(|body| body.is_class("PhysicsBody3D") || body.is_class("PhysicsBody2D"))?;
+    shape_bounds(node)
+}
+
+fn shape_bounds(node: &Gd<Node>) -> Option<Bounds> {
     godot::classes::match_class! { node.clone(),
         shape @ CollisionShape3D => Some(of_box(shape.get_shape()?.get_debug_mesh()?.get_aabb())),
         shape @ CollisionShape2D => Some(of_rect(shape.get_shape()?.get_rect())),

@@ -8,10 +8,12 @@ use hammerite_core::hearing::{Acuity, SoundType, Verdict};
 use hammerite_core::route::{Ear, Request};
 
 use super::census::{Census, types_of};
+use super::extent::shapes_in_world;
 use super::nodes::{is_visible, listener_of, pose_of};
 use crate::debug::drawing::{Drawing, HEARD, color_of};
 use crate::support::arguments;
 use crate::support::convert::to_godot;
+use crate::support::space::Dimension;
 use crate::support::units::Units;
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
@@ -100,12 +102,19 @@ impl Question {
 
     /// The error says why there is nothing to show.
     pub fn about_area(area: &Gd<Node>, number: u64, handle: &MapHandle) -> Result<Self, &'static str> {
+        let outline = if Dimension::of(area) == Dimension::Flat { shapes_in_world(area) } else { None };
+        let fade_distance: f32 = area.get("fade_distance").try_to().unwrap_or_default();
         let ask = |map: &mut Map| {
             if !map.can_route() || !map.prepare_answer() {
                 return Err("waiting for the mesh");
             }
             let copy = map.hearing.areas.get(&number).ok_or("it has no shape")?;
-            let (center, range) = copy.bounding_ball().ok_or("it has no shape")?;
+            let (center, mut range) = copy.bounding_ball().ok_or("it has no shape")?;
+            // The copy of a 2D shape is very tall, so its ball would spread the colours thinly over the whole map.
+            if let Some(outline) = outline {
+                let radius = outline.moved(&map.host.units.scale()).half_size().length();
+                range = range.min(radius + fade_distance);
+            }
             if !arguments::is_position(to_godot(center)) {
                 return Err("it is nowhere");
             }

@@ -23,6 +23,11 @@ impl Level {
         [STAND_OFF, -STAND_OFF].map(|off| portal.center + portal.normal() * off)
     }
 
+    pub fn is_beside_collider(&self, portal: &Frame) -> bool {
+        let portal = self.space.follow_frame(portal, None);
+        self.router.air().obstacles().colliders.are_near(portal.center, portal.half_size.x + 1.0)
+    }
+
     /// For each portal, the length of a short way round it while all portals are shut, if there is one.
     pub fn ways_round(&mut self, portals: &[Frame]) -> Vec<Option<f32>> {
         let wall_loss = self.router.rules.wall_loss.take();
@@ -30,7 +35,8 @@ impl Level {
             let way_round = |portal: &Frame| {
                 let [sound, position] = level.sides_of(portal);
                 let limit = 2.0 * level.space.follow_frame(portal, None).half_size.x + GAP_DETOUR;
-                let route = level.routes_in_one_search(Request { sound, ears: vec![Ear { position, limit }] }).pop()??;
+                let route =
+                    level.routes_in_one_search(Request { sound, ears: vec![Ear { position, limit }] }).pop()??;
                 Some(route.length)
             };
             portals.iter().map(way_round).collect()
@@ -45,9 +51,14 @@ impl Level {
             let (mut groups, mut left) = (Vec::new(), Vec::from_iter(0..points.len()));
             while let Some(first) = left.pop() {
                 let sound = points[first];
-                let ear = |&at: &usize| Ear { position: points[at], limit: LONGEST_DETOUR + 4.0 * sound.distance(points[at]) };
-                let mut routes = level.routes_in_one_search(Request { sound, ears: left.iter().map(ear).collect() }).into_iter();
-                let (mut group, others): (Vec<_>, _) = left.into_iter().partition(|_| routes.next().flatten().is_some());
+                let ear = |&at: &usize| Ear {
+                    position: points[at],
+                    limit: LONGEST_DETOUR + 4.0 * sound.distance(points[at]),
+                };
+                let mut routes =
+                    level.routes_in_one_search(Request { sound, ears: left.iter().map(ear).collect() }).into_iter();
+                let (mut group, others): (Vec<_>, _) =
+                    left.into_iter().partition(|_| routes.next().flatten().is_some());
                 group.push(first);
                 groups.push(group);
                 left = others;
