@@ -28,8 +28,52 @@ func check_holds(actual, expected, path: String):
 		check_eq(actual, expected, path)
 
 
+func versions() -> Array:
+	return Array(DirAccess.get_directories_at("res://fixtures")).filter(func(name): return name[0].is_valid_int())
+
+
+## Adds "Class.property" to [param found] for each property under [param value] that is not at its default.
+func gather_changed(value, found: Dictionary):
+	for part in value if value is Array else value.get_children() if value is Node else []:
+		gather_changed(part, found)
+	if value is Object and value.get_class() in Api.classes():
+		for property in Api.properties(value.get_class()):
+			var held = value.get(property.name)
+			if property.usage & PROPERTY_USAGE_STORAGE:
+				var default = ClassDB.class_get_property_default_value(value.get_class(), property.name)
+				if values_of(held) is Dictionary or str(values_of(held)) != str(values_of(default)):
+					found["%s.%s" % [value.get_class(), property.name]] = true
+				gather_changed(null if held is Node else held, found)
+
+
+func test_every_stored_property_is_in_some_fixture():
+	var found := {}
+	for version in versions():
+		var folder := "res://fixtures".path_join(version)
+		for file in JSON.parse_string(FileAccess.get_file_as_string(folder.path_join("values.json"))):
+			var opened = load(folder.path_join(file))
+			opened = opened.instantiate() if opened is PackedScene else opened
+			gather_changed(opened, found)
+			if opened is Node:
+				opened.free()
+	for type in Api.classes():
+		for property in Api.properties(type).filter(func(it): return it.usage & PROPERTY_USAGE_STORAGE):
+			check("%s.%s" % [type, property.name] in found, "%s.%s: see fixtures/save.gd" % [type, property.name])
+
+
+func test_a_door_that_was_saved_half_open_loads_half_open():
+	var nodes: Node = load("res://fixtures/0.2/nodes.tscn").instantiate()
+	for node in nodes.get_children():
+		if not node.name.begins_with("Portal") and not node.name.begins_with("Door"):
+			node.free()
+	add_child(nodes)
+	await ticks(2)
+	check_near(nodes.get_node("Portal3D").openness, 0.5)
+	check_near(nodes.get_node("Portal2D").openness, 0.5)
+
+
 func test_what_each_version_saved_opens_whole():
-	for version in Array(DirAccess.get_directories_at("res://fixtures")).filter(func(name): return name[0].is_valid_int()):
+	for version in versions():
 		var folder := "res://fixtures".path_join(version)
 		var expected: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(folder.path_join("values.json")))
 		for file in expected:
