@@ -15,8 +15,22 @@ jobs:
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm
     timeout-minutes: 90
+    env:
+      GODOT: /opt/godot/Godot_v4.6.3-stable_linux.x86_64
     steps:
       - uses: actions/checkout@v6
+      # A fixed release, since the version that Debian has changes without notice.
+      - name: Unpack Godot and its export template
+        env:
+          URL: https://github.com/godotengine/godot/releases/download/4.6.3-stable/Godot_v4.6.3-stable
+        run: |
+          apt-get update
+          apt-get install --yes unzip libxcursor1 libxi6 libxinerama1 libxkbcommon0 libxrandr2
+          curl --fail --location --silent --show-error --output /tmp/godot.zip "${URL}_linux.x86_64.zip"
+          curl --fail --location --silent --show-error --output /tmp/templates.zip "${URL}_export_templates.tpz"
+          unzip -q /tmp/godot.zip -d /opt/godot
+          unzip -p /tmp/templates.zip templates/linux_release.x86_64 >/opt/godot/godot-template-release
+          chmod +x /opt/godot/*
       - run: git config --global --add safe.directory '*'
       - run: rustup component add clippy rustfmt
       - run: bash .ci/run

@@ -10,7 +10,8 @@ use anyhow::{Context, Result};
 
 use crate::{files, process};
 
-const SUITE: &str = "forky";
+/// In order of preference. Debian takes a package out of its testing suite while that has a serious bug.
+const SUITES: [&str; 2] = ["forky", "sid"];
 const PROGRAMS: [&str; 3] = ["godot", "godot-template-release", "godot-template-debug"];
 
 pub fn is_host() -> bool {
@@ -26,7 +27,10 @@ pub fn godot() -> Result<PathBuf> {
     let (root, apt, done) = (home.join("root"), home.join("apt"), home.join("unpacked"));
     if !done.exists() {
         eprintln!("No Godot 4 found: unpacking Debian's into {}", home.display());
-        for package in download(&apt)? {
+        let [preferred, fallback] = SUITES;
+        let packages = download(&apt, preferred)
+            .or_else(|first| download(&apt, fallback).with_context(|| format!("{preferred} failed too: {first:#}")))?;
+        for package in packages {
             process::output(Command::new("dpkg-deb").arg("--extract").arg(package).arg(&root))?;
         }
         bind_to_own_libraries(&root)?;
@@ -37,8 +41,12 @@ pub fn godot() -> Result<PathBuf> {
 }
 
 /// Runs apt on a state of its own, in which nothing is installed, so that it fetches every dependency.
-fn download(state: &Path) -> Result<Vec<PathBuf>> {
-    let source = format!("deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] {} {SUITE} main\n", mirror()?);
+fn download(state: &Path, suite: &str) -> Result<Vec<PathBuf>> {
+    // Packages left by an earlier attempt may be of another version.
+    if state.exists() {
+        fs::remove_dir_all(state)?;
+    }
+    let source = format!("deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] {} {suite} main\n", mirror()?);
     files::write(&state.join("sources.list"), source)?;
     files::write(&state.join("status"), "")?;
     for folder in ["lists/partial", "archives/partial", "sources.list.d"] {

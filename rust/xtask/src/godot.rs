@@ -13,7 +13,11 @@ use crate::{addon, debian, files, log, process};
 /// Long enough for a loaded machine: only a hang should meet it.
 pub const TIME_LIMIT: Duration = Duration::from_secs(180);
 
-pub struct Godot(PathBuf);
+pub struct Godot {
+    path: PathBuf,
+    /// Major and minor.
+    pub version: [u32; 2],
+}
 
 impl Godot {
     /// `$GODOT`, then the PATH, then Debian's build, unpacked into a cache.
@@ -37,17 +41,18 @@ impl Godot {
     fn checked(path: PathBuf) -> Result<Self> {
         let printed = process::output(Command::new(&path).arg("--version"))?;
         let version = printed.lines().last().unwrap_or_default();
-        let numbers: Vec<u32> = version.split('.').map_while(|part| part.parse().ok()).collect();
-        ensure!(numbers >= vec![4, 4], "{} is version {version}, but 4.4 or later is needed", path.display());
-        Ok(Self(path))
+        let mut parts = version.split('.').map_while(|part| part.parse().ok());
+        let numbers = [parts.next(), parts.next()].map(Option::unwrap_or_default);
+        ensure!(numbers >= [4, 4], "{} is version {version}, but 4.4 or later is needed", path.display());
+        Ok(Self { path, version: numbers })
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     pub fn windowed(&self, project: &Path) -> Command {
-        let mut command = Command::new(&self.0);
+        let mut command = Command::new(&self.path);
         command.arg("--path").arg(project);
         command
     }

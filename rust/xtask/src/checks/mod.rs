@@ -32,7 +32,10 @@ const CHECKS: &[(&str, Check)] = &[
     ("shipping/the_zip_runs_the_readme_in_an_empty_project", shipping::the_zip_runs_the_readme_in_an_empty_project),
 ];
 
-/// These run on Linux: each needs a virtual screen.
+/// The editor's widgets are no API, and the checks that read and click them know those of this version.
+const EDITOR_VERSION: [u32; 2] = [4, 6];
+
+/// These run on Linux, each on a virtual screen, and with `EDITOR_VERSION` of Godot unless the filter asks for them.
 const SCREEN_CHECKS: &[(&str, Check)] = &[
     ("editor/a_fresh_project_has_icons_help_and_fields", |setup| {
         editor::run(setup, "inspector", editor::GODOT_PHYSICS)
@@ -55,7 +58,14 @@ const SLOW_CHECKS: &[(&str, Check)] = &[
 
 pub fn run_all(setup: &Setup, tally: &mut Tally) {
     let slow = if setup.options.slow { SLOW_CHECKS } else { &[] };
-    let on_screen = if cfg!(target_os = "linux") { SCREEN_CHECKS } else { &[] };
+    let knows_editor = setup.godot.version == EDITOR_VERSION || setup.options.filter.starts_with("editor/");
+    let on_screen = if cfg!(target_os = "linux") && knows_editor { SCREEN_CHECKS } else { &[] };
+    if !knows_editor && SCREEN_CHECKS.iter().any(|(name, _)| name.contains(&setup.options.filter)) {
+        let [major, minor] = EDITOR_VERSION;
+        println!(
+            "Not run: the editor/ checks are written for Godot {major}.{minor}. `cargo xtask test editor/` tries them."
+        );
+    }
     for (name, check) in
         CHECKS.iter().chain(on_screen).chain(slow).filter(|(name, _)| name.contains(&setup.options.filter))
     {

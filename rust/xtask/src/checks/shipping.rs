@@ -29,7 +29,10 @@ pub fn the_zip_runs_the_readme_in_an_empty_project(setup: &Setup) -> Result<()> 
         ensure!(path.is_file(), "{file} is not in the zip");
     }
     let notice = files::read(&folder.join("THIRD-PARTY-LICENSES.txt"))?;
-    ensure!(["godot-core", "MPL-2.0", "glam", "Permission is hereby granted"].iter().all(|text| notice.contains(text)));
+    ensure!(["godot-core", "MPL-2.0", "Permission is hereby granted"].iter().all(|text| notice.contains(text)));
+    for name in direct_dependencies()? {
+        ensure!(notice.lines().any(|line| line.starts_with(&format!("{name} "))), "the licence list lacks {name}");
+    }
 
     files::write(&project.join("project.godot"), "config_version=5\n")?;
     files::mirror(&files::root().join("tests/harness"), &project.join("harness"), &[])?;
@@ -38,6 +41,20 @@ pub fn the_zip_runs_the_readme_in_an_empty_project(setup: &Setup) -> Result<()> 
     let outcome = example.run(setup, &project)?;
     ensure!(outcome.problems.is_empty(), "{}: {}", outcome.name, outcome.problems.join("\n"));
     Ok(())
+}
+
+/// Read from the manifests, since the licence list comes from what cargo says.
+fn direct_dependencies() -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for manifest in ["rust/core/Cargo.toml", "rust/godot/Cargo.toml"] {
+        let text = files::read(&files::root().join(manifest))?;
+        let lines = text.lines().skip_while(|line| *line != "[dependencies]").skip(1);
+        let lines = lines.take_while(|line| !line.starts_with('[')).filter(|line| !line.starts_with('#'));
+        let foreign = lines.filter(|line| !line.contains("path = "));
+        names.extend(foreign.filter_map(|line| Some(line.split_once([' ', '.'])?.0.to_owned())));
+    }
+    ensure!(names.iter().any(|name| name == "glam"), "the manifests were not read");
+    Ok(names)
 }
 
 /// Exports the demo with the release library and template, and runs tests/exported as its main scene.
