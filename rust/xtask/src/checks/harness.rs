@@ -37,6 +37,11 @@ pub fn a_faulty_example_fails(setup: &Setup) -> Result<()> {
         ("func later(at: Vector3) -> void:\n\t$Ears.too_late(at)", "too_late"),
         ("$Ears.add_heard_type(&\"step\")\n$Ears.heard.connect(func(sound): print(sound.no_field))", "no_field"),
         ("func unreachable(plane: Plane) -> void:\n\tprint(plane)", "nothing runs unreachable"),
+        ("func holds() -> bool:\n\treturn false", "does not do what the page says"),
+        (
+            "extends Node2D\n$Ears.add_heard_type(&\"step\")\n$Ears.heard.connect(func(sound): print(sound.position.z))",
+            "'z'",
+        ),
     ];
     for (code, problem) in faults {
         let example = Example { name: "fault".to_owned(), code: code.to_owned(), given: String::new() };
