@@ -34,6 +34,10 @@ const CHECKS: &[(&str, Check)] = &[
 
 /// These run on Linux: each needs a virtual screen.
 const SCREEN_CHECKS: &[(&str, Check)] = &[
+    ("manual/getting_started_leads_to_a_guard_who_hears", |setup| {
+        editor::run(setup, "tutorial_3d", editor::GODOT_PHYSICS)
+    }),
+    ("manual/the_2d_page_leads_to_a_guard_who_hears", |setup| editor::run(setup, "tutorial_2d", editor::GODOT_PHYSICS)),
     ("editor/a_fresh_project_has_icons_help_and_fields", |setup| {
         editor::run(setup, "inspector", editor::GODOT_PHYSICS)
     }),

@@ -1,0 +1,6 @@
+@tool
+extends "tutorial.gd"
+
+
+func _init():
+	page = "getting-started.md"
