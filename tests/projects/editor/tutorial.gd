@@ -54,7 +54,11 @@ func _set_field(object: Object, label: String, text: String):
 	var names := Array(label.split(" > ")).map(func(part): return part.to_snake_case())
 	var field: String = names.pop_back()
 	for outer in names:
-		object = object.get(outer)
+		# The inspector shows a resource's fields and a group's alike.
+		if outer in object:
+			object = object.get(outer)
+		else:
+			field = outer + "_" + field
 	var is_shown := func(property): return property.name == field and property.usage & PROPERTY_USAGE_EDITOR
 	check(object.get_property_list().any(is_shown), "the inspector of %s has %s" % [object.get_class(), label])
 	var old = object.get(field)
