@@ -104,7 +104,8 @@ func _locked_room() -> void:
 			portal.closed_loss = INF
 	var camera := _stage.camera(middle)
 	var emitters := range(10).map(func(_number: int) -> Node: return _stage.emitter(_stage.in_room(20) + Vector3.UP))
-	await _row("the player in a locked room, ten emitters outside", 60, func(_tick: int) -> void: camera.position.x += 0.02)
+	var pace := func(_tick: int) -> void: camera.position.x += 0.02
+	await _row("the player in a locked room, ten emitters outside", 60, pace)
 	for node: Node in emitters + [camera]:
 		node.free()
 
@@ -122,7 +123,8 @@ func _streaming() -> void:
 				var region := regions[1 if is_near else -1] as NavigationRegion3D
 				region.navigation_mesh = region.navigation_mesh.duplicate()
 			_step(tick, Vector3(21, 0, 21))
-		await _row("a step in each tick while %s of 100 chunks streams" % ("its own" if is_near else "a far one"), 120, stream)
+		var title := "a step in each tick while %s of 100 chunks streams" % ("its own" if is_near else "a far one")
+		await _row(title, 120, stream)
 
 
 func _many_receivers() -> void:

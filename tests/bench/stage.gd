@@ -69,7 +69,8 @@ func building(across: int) -> TestLevel:
 	for room: int in across:
 		for offset: float in [0.5, 3.7, 4.3, 7.5]:
 			lines.append(room * ROOM + offset)
-	on_ground(grid_mesh(lines, func(x: int, z: int) -> bool: return (x % 4 < 3 or z % 4 == 1) and (z % 4 < 3 or x % 4 == 1)))
+	var has_floor := func(x: int, z: int) -> bool: return (x % 4 < 3 or z % 4 == 1) and (z % 4 < 3 or x % 4 == 1)
+	on_ground(grid_mesh(lines, has_floor))
 	level.room(Rect2(0, 0, across * ROOM, across * ROOM))
 	var doors := range(across).map(func(room: int) -> float: return (room + 0.5) * ROOM)
 	for line: int in range(1, across):

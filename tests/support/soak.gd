@@ -146,6 +146,10 @@ func _report():
 	var arguments := [_pick(TYPES), _point(), _node(), _rng.randf() * 2]
 	if _rng.randf() < 0.02:
 		HammeriteAudio.play_at.callv([_blip] + arguments)
+	elif _rng.randf() < 0.02:
+		var shot: HammeriteAudioEmitter3D = HammeriteAudio.play_one_shot.callv([_blip] + arguments + [_left])
+		var uses := [shot.get_route, shot.stop, shot.set_pitch_scale.bind(2.0), shot.set_stream.bind(null)]
+		_pick(uses + [shot.reparent.bind(self)]).call()
 	else:
 		var data = Destructor.new(_on_destructor) if _rng.randf() < 0.1 else _left
 		_pick([HammeriteAudio.report_sound, _level.manager.hearing.report_sound]).callv(arguments + [[data]])
@@ -168,6 +172,9 @@ func _ask():
 	for sound in hearing.preview(_pick(TYPES), _point(), _node()):
 		_note([HammeriteAudioHeard.from_dictionary(sound.to_dictionary()).direction, sound.strength])
 	_note([hearing.get_noise_at(_point())])
+	if _rng.randf() < 0.03:
+		_note([hearing.get_quietest_path(_pick(TYPES), _point(), _point(), _node())])
+		_note([_level.manager.mixer.get_room(_point()).volume])
 	if ear:
 		# The path of what is in the way holds names that Godot has made up.
 		var answer := hearing.explain(_pick(TYPES), _point(), ear).get_slice("; /", 0)
@@ -222,6 +229,9 @@ func _tune():
 		# Under these two, the slices do not depend on the clock.
 		tick_budget_ms = _pick([0.0, 0.0, 0.0, 0.000001]),
 		debug_draw = _rng.randf() < 0.1,
+		room_reverb = _pick([0.0, 1.0]),
+		absorption = _rng.randf_range(0.05, 1),
+		wall_bleed = _pick([0.0, 0.5]),
 	}
 	# A change to either builds all of the air again.
 	if _rng.randf() < 0.05:

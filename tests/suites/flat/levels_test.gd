@@ -35,7 +35,8 @@ func test_colliders_alone_a_mesh_alone_and_both_give_the_same_route():
 
 func test_sound_does_not_pass_between_walls_that_touch_at_a_corner():
 	for kinds in [[true, false], [false, true]]:
-		var level := TileLevel.new(self, kinds[0], kinds[1]).paint(["######", "#..###", "#..###", "###..#", "###..#", "######"])
+		var rows := ["######", "#..###", "#..###", "###..#", "###..#", "######"]
+		var level := TileLevel.new(self, kinds[0], kinds[1]).paint(rows)
 		for ends in [[2, 2, 3, 3], [1, 1, 4, 4], [1, 2, 4, 3]]:
 			check_eq(level.distance(level.at(ends[0], ends[1]), level.at(ends[2], ends[3])), INF, str(kinds, ends))
 		level.free()

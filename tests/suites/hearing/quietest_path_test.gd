@@ -114,7 +114,8 @@ func test_it_keeps_to_one_way_links_and_to_layers():
 
 
 func test_in_2d_it_needs_no_mesh_and_gives_pixels():
-	var flat := TileLevel.new(self).paint(["#############", "#...........#", "#.#########.#", "#...........#", "#############"])
+	var rows := ["#############", "#...........#", "#.#########.#", "#...........#", "#############"]
+	var flat := TileLevel.new(self).paint(rows)
 	flat.define(&"step", {range = 3.0})
 	var sneak := flat.manager.hearing.get_quietest_path.bind(&"step", flat.at(1, 1), flat.at(11, 1))
 	check_near(length_of(sneak.call()), 320.0, 5.0)
