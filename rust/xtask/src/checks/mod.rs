@@ -37,6 +37,10 @@ const EDITOR_VERSION: [u32; 2] = [4, 6];
 
 /// These run on Linux, each on a virtual screen, and with `EDITOR_VERSION` of Godot unless the filter asks for them.
 const SCREEN_CHECKS: &[(&str, Check)] = &[
+    ("manual/getting_started_leads_to_a_guard_who_hears", |setup| {
+        editor::run(setup, "tutorial_3d", editor::GODOT_PHYSICS)
+    }),
+    ("manual/the_2d_page_leads_to_a_guard_who_hears", |setup| editor::run(setup, "tutorial_2d", editor::GODOT_PHYSICS)),
     ("editor/a_fresh_project_has_icons_help_and_fields", |setup| {
         editor::run(setup, "inspector", editor::GODOT_PHYSICS)
     }),
