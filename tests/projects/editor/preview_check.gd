@@ -25,6 +25,7 @@ func run():
 	check(at("Manager").get_stats().reported == 0, "nothing is reported")
 	await with_a_door()
 	await under_a_roof()
+	await with_furniture_and_no_mesh()
 	await with_a_noise_area()
 	await with_a_changing_level()
 	at("Radio").free()
@@ -125,6 +126,25 @@ func painted_storeys() -> Array:
 	return [0, 1].filter(func(storey): return storey in found)
 
 
+func with_furniture_and_no_mesh():
+	Level.box(level, "Wardrobe", Vector3(3, 1.1, 7), Vector3(2, 2.2, 2))
+	edit(at("Region"), "navigation_mesh", null)
+	await eventually(func(): return share(Vector3(3, 0, 7)) < 0, "a wardrobe is not coloured")
+	await shows("radio: 25.0 m, heard by 1")
+	await has_share(HERE, 1 - 4.0 / 25)
+	await has_share(Vector3(9.8, 0, 0.1), 1 - Vector2(2.8, 1.9).length() / 25)
+	var arrays: Array = preview.get_node("Floor").mesh.surface_get_arrays(0)
+	var crossings := 0
+	for first in range(0, arrays[Mesh.ARRAY_INDEX].size(), 3):
+		var corners := [0, 1, 2].map(func(step): return arrays[Mesh.ARRAY_VERTEX][arrays[Mesh.ARRAY_INDEX][first + step]])
+		if corners.any(func(corner): return corner.x < 10) and corners.any(func(corner): return corner.x > 10):
+			crossings += 1
+			check(absf(corners[0].z - 8) < 0.6, "the colours do not pass the wall at %s" % corners[0])
+	check(crossings > 0, "they pass the doorway")
+	await undo()
+	at("Wardrobe").free()
+
+
 func with_a_noise_area():
 	Level.box(level, "Boiler", Vector3(2, 1.5, 5), Vector3(4, 3, 10), HammeriteAudioNoiseArea3D.new())
 	at("Boiler").strength = 300
@@ -172,7 +192,9 @@ func with_a_changing_level():
 	at("Shutter").free()
 
 	edit(at("Region/Floor/Shape").shape, "size", Vector3(30, 0.2, 10))
-	check(share(Vector3(23, 0, 2)) < 0, "the new floor has no mesh yet")
+	await has_share(Vector3(23, 0, 2), 1 - 16.0 / 25)
+	edit(at("Manager"), "through_air", false)
+	await eventually(func(): return share(Vector3(23, 0, 2)) < 0, "without the air, the new floor needs a mesh")
 	at("Region").bake_navigation_mesh(false)
 	await has_share(Vector3(23, 0, 2), 1 - 16.0 / 25)
 	edit(at("Region"), "position", Vector3(-8, 0, 0))

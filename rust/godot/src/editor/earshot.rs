@@ -6,6 +6,7 @@ use glam::Vec3;
 use hammerite_core::mesh::floor::Floor;
 use hammerite_core::route::{Ear, Request};
 
+use super::ground::Ground;
 use super::subject::{Kind, Question};
 use crate::support::space::Dimension;
 use crate::world::map::Map;
@@ -14,7 +15,7 @@ use crate::world::map::Map;
 const ROUGH_CELLS: usize = 400;
 const FINE_CELLS: usize = 8000;
 const POINTS_IN_A_SEARCH: usize = 256;
-/// Above the mesh, which floats about 0.3 m over the floor: a standing listener, and a sound near the ground.
+/// Above the floor's points, which float about 0.3 m over the floor: a standing listener, and a sound near the ground.
 const EAR_HEIGHT: f32 = 1.3;
 const SOUND_HEIGHT: f32 = 0.25;
 
@@ -22,6 +23,8 @@ pub struct Earshot {
     pub question: Question,
     pub is_fine: bool,
     pub floor: Floor,
+    /// While the floor is still being found among the colliders.
+    ground: Option<Ground>,
     /// For the floor's points so far: the share of the sound's strength that is heard.
     pub shares: Vec<f32>,
 }
@@ -30,15 +33,29 @@ impl Earshot {
     pub fn new(question: Question, is_fine: bool, map: &mut Map) -> Self {
         let cells = if is_fine { FINE_CELLS } else { ROUGH_CELLS };
         let center = question.center - Vec3::Y * height(&question);
-        let floor = map.host.level.as_mut().map(|level| Floor::around(level.floor(), center, question.reach(), cells));
-        Self { question, is_fine, floor: floor.unwrap_or_default(), shares: Vec::new() }
+        let (mut floor, mut ground) = (Floor::default(), None);
+        if let Some(level) = &mut map.host.level {
+            if question.units.dimension == Dimension::Solid && level.has_air_over_ground_at(question.center) {
+                // Each cell has a point on each storey.
+                ground = Some(Ground::around(level.copied_colliders(), center, question.reach(), cells / 2));
+            } else {
+                floor = Floor::around(level.floor(), center, question.reach(), cells);
+            }
+        }
+        Self { question, is_fine, floor, ground, shares: Vec::new() }
     }
 
     pub fn is_done(&self) -> bool {
-        self.shares.len() == self.floor.points.len()
+        self.ground.is_none() && self.shares.len() == self.floor.points.len()
     }
 
     pub fn measure(&mut self, map: &mut Map, until: Instant) {
+        self.ground.take_if(|ground| {
+            map.host.level.as_ref().is_none_or(|level| ground.extend(&mut self.floor, level.copied_colliders(), until))
+        });
+        if self.ground.is_some() {
+            return;
+        }
         let question = &self.question;
         for points in self.floor.points[self.shares.len()..].chunks(POINTS_IN_A_SEARCH) {
             let points: Vec<Vec3> = points.iter().map(|&point| point + Vec3::Y * height(question)).collect();

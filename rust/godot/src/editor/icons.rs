@@ -1,5 +1,6 @@
 //! The icons of emitters and receivers in the 3D view and in the 2D one. A click on one selects its node.
 
+use godot::classes::base_material_3d::Transparency;
 use godot::classes::{
     Control, EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin, Image, ImageTexture,
 };
@@ -43,7 +44,11 @@ impl IEditorNode3DGizmoPlugin for HammeriteAudioIconGizmo {
             }
         }
         let name = if is_receiver(&node.upcast()) { "receiver" } else { "emitter" };
-        let material = self.base().get_material_ex(name).gizmo(&gizmo).done();
+        let mut material = self.base().get_material_ex(name).gizmo(&gizmo).done();
+        if let Some(material) = &mut material {
+            // Godot makes an icon that lies on top opaque, and the disc would be a square.
+            material.set_transparency(Transparency::ALPHA);
+        }
         gizmo.clear();
         gizmo.add_unscaled_billboard_ex(material.as_ref()).default_scale(SIZE_IN_3D).done();
     }

@@ -1,4 +1,4 @@
-//! What users see while they edit a level: warnings, suggested names, the earshot preview handles, icons and tools.
+//! What users see while they edit a level: warnings, suggested names, the earshot preview, handles, icons and tools.
 
 mod census;
 mod convert;
@@ -6,6 +6,7 @@ mod earshot;
 mod extent;
 mod fit;
 mod gizmo;
+mod ground;
 pub mod help;
 mod icons;
 mod nodes;

@@ -1,9 +1,9 @@
-//! What the editor's "Check Level" asks of a level. There, the level's space is the world's.
+//! What the editor's preview, warnings and "Check Level" ask of a level. There, the level's space is the world's.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use hammerite_core::geometry::Bounds;
+use hammerite_core::geometry::{Bounds, Colliders};
 use hammerite_core::route::{Door, Ear, Frame, Request};
 
 use super::Level;
@@ -17,6 +17,15 @@ const GAP_DETOUR: f32 = 4.0;
 const LONGEST_DETOUR: f32 = 200.0;
 
 impl Level {
+    pub fn copied_colliders(&self) -> &Colliders {
+        &self.router.air().obstacles().colliders
+    }
+
+    /// Otherwise only the navigation mesh says where sound goes from there.
+    pub fn has_air_over_ground_at(&mut self, point: Vec3) -> bool {
+        self.router.rules.through_air && self.router.has_collider_under(point)
+    }
+
     /// A point in front of the portal and one behind it.
     pub fn sides_of(&self, portal: &Frame) -> [Vec3; 2] {
         let portal = self.space.follow_frame(portal, None);
@@ -25,7 +34,7 @@ impl Level {
 
     pub fn is_beside_collider(&self, portal: &Frame) -> bool {
         let portal = self.space.follow_frame(portal, None);
-        self.router.air().obstacles().colliders.are_near(portal.center, portal.half_size.x + 1.0)
+        self.copied_colliders().are_near(portal.center, portal.half_size.x + 1.0)
     }
 
     /// For each portal, the length of a short way round it while all portals are shut, if there is one.
@@ -70,7 +79,7 @@ impl Level {
     /// The bounds of the colliders that block sound, by the number of the object that has them.
     pub fn blockers(&self) -> BTreeMap<u64, Vec<Bounds>> {
         let mut blockers = BTreeMap::<_, Vec<_>>::new();
-        for collider in self.router.air().obstacles().colliders.iter().filter(|collider| !collider.is_door) {
+        for collider in self.copied_colliders().iter() {
             blockers.entry(collider.owner).or_default().push(collider.bounds);
         }
         blockers
