@@ -41,5 +41,6 @@ func _apply() -> void:
 
 func _on_stepped(feet: HammeriteAudioEmitter3D) -> void:
 	feet.pitch_scale = randf_range(0.9, 1.1)
+	_twins[feet].pitch_scale = feet.pitch_scale
 	feet.play()
 	_twins[feet].play()

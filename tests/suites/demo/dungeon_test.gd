@@ -37,3 +37,18 @@ func test_the_killer_comes_to_one_who_paces_about_and_captions_warn_of_him():
 			dungeon.take_turn(Vector2i.RIGHT if turn % 2 == 0 else Vector2i.LEFT)
 	check_eq(dungeon.outcome, "He has found you.")
 	check_eq(dungeon.get_node("Hud/Captions").get_lines(), PackedStringArray(["You hear a dragging step!"]))
+
+
+func test_sound_takes_a_hole_in_the_turn_in_which_it_is_dug():
+	var dungeon := open(1)
+	var caves = dungeon.caves
+	var room: Rect2i = caves.rooms[0]
+	var walls := range(room.position.y, room.end.y).map(func(y): return Vector2i(room.end.x, y))
+	var wall: Vector2i = walls.filter(func(cell): return caves.tile_at(cell + Vector2i.RIGHT) == caves.WALL)[0]
+	var ends := [wall + Vector2i.LEFT, wall + Vector2i.RIGHT].map(caves.map_to_local)
+	var mixer := HammeriteAudio2D.get_manager(dungeon).mixer
+	caves.put(wall + Vector2i.RIGHT, caves.FLOOR)
+	check_between(mixer.get_route(ends[0], ends[1]).distance, 3, INF)
+	dungeon.cell = wall + Vector2i.LEFT
+	dungeon.take_turn(Vector2i.RIGHT)
+	check_near(mixer.get_route(ends[0], ends[1]).distance, 2.0, 0.01)

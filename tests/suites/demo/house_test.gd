@@ -23,6 +23,14 @@ func walk_east_from(start: Vector3, seconds: float):
 	await ticks(roundi(seconds * 60))
 
 
+func press(action: StringName):
+	var event := InputEventAction.new()
+	event.action = action
+	event.pressed = true
+	Input.parse_input_event(event)
+	await ticks(2)
+
+
 func test_the_radio_comes_from_the_kitchen_door_and_clears_when_that_opens():
 	var radio: HammeriteAudioEmitter3D = house.get_node("Radio")
 	var shut := radio.get_route()
@@ -30,6 +38,33 @@ func test_the_radio_comes_from_the_kitchen_door_and_clears_when_that_opens():
 	house.get_node("KitchenDoor").use(visitor)
 	await ticks(30)
 	check_near(shut.distance - radio.get_route().distance, 10.0, 0.1)
+
+
+func test_the_use_key_opens_the_door_that_one_faces():
+	visitor.position = Vector3(12.5, 0, 4.6)
+	visitor.rotation = Vector3.ZERO
+	await ticks(2)
+	await press(&"use")
+	await ticks(30)
+	check_eq(house.get_node("KitchenDoor/Portal").openness, 1.0)
+
+
+func test_the_mesh_is_a_default_bake_which_no_door_lets_through():
+	var mesh: NavigationMesh = house.get_node("Rooms").navigation_mesh
+	check_between(mesh.get_polygon_count(), 30, INF)
+	check_eq(mesh.agent_radius, NavigationMesh.new().agent_radius)
+	var manager := HammeriteAudio.get_manager(house)
+	check(manager.mixer.get_route(Vector3(2.5, 1.5, 2), Vector3(7, 1.5, 2)).reachable)
+	manager.through_air = false
+	check(not manager.mixer.get_route(Vector3(2.5, 1.5, 2), Vector3(7, 1.5, 2)).reachable)
+
+
+func test_the_lodger_steps_overhead_and_the_sound_comes_down_the_stairs():
+	var feet: HammeriteAudioEmitter3D = house.get_node("Lodger/Feet")
+	await house.get_node("Lodger").stepped
+	check(feet.playing)
+	check_between(feet.global_position.y - visitor.position.y, 2.5, 3)
+	check_near(feet.get_route().apparent_position, Vector3(0.65, 1.5, 5.2), 0.7)
 
 
 func test_the_clock_is_heard_through_the_vent_which_one_has_to_crawl_through():
@@ -52,10 +87,6 @@ func test_both_stairs_can_be_walked_and_the_cellar_rings():
 
 
 func test_the_key_switches_every_emitter_to_its_plain_twin():
-	var press := InputEventAction.new()
-	press.action = &"wait"
-	press.pressed = true
-	Input.parse_input_event(press)
-	await ticks(2)
+	await press(&"wait")
 	var twin: AudioStreamPlayer3D = house.get_node("Radio").get_child(0)
 	check_eq([house.get_node("Radio").volume_db, twin.volume_db, twin.playing], [-80.0, 0.0, true])
