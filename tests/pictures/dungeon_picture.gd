@@ -5,6 +5,7 @@ extends "picture.gd"
 func pose():
 	var dungeon = open("res://dungeon/dungeon.tscn", {dungeon_seed = 3})
 	for cell in dungeon.caves.walk(dungeon.cell, dungeon.caves.rooms[-1].get_center()):
-		if dungeon.cell.distance_to(dungeon.stalker.cell) > 7:
-			dungeon.take_turn(cell - dungeon.cell)
+		dungeon.take_turn(cell - dungeon.cell)
+		if cell.x > 16 and dungeon.get_node("Hunch").visible:
+			break
 	await seconds(0.5)

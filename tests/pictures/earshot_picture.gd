@@ -1,24 +1,25 @@
 @tool
 extends "editor_plugin.gd"
-## The editor on the heist, with the earshot of a bottle on the ground floor, under the upper storey and a roof.
+## The editor on the house, with the earshot of a bottle on the ground floor, under the upper storey and the roof.
 
 
 func pose() -> Node:
-	var heist: Node3D = await open("res://heist/heist.tscn", "3D")
-	var upstairs := AABB(Vector3.UP * 3, Vector3.ZERO)
-	for mesh in heist.get_node("House/Upstairs").find_children("*", "MeshInstance3D"):
-		upstairs = upstairs.merge(mesh.global_transform * mesh.get_aabb())
-	var roof := MeshInstance3D.new()
-	roof.mesh = PrismMesh.new()
-	roof.mesh.size = Vector3(upstairs.size.x + 1, 2, upstairs.size.z + 1)
-	roof.position = upstairs.get_center() + Vector3.UP * (upstairs.size.y / 2 + 1)
-	heist.add_child(roof)
+	var house: Node3D = await open("res://house/house.tscn", "3D")
+	for place in [Vector3(2.5, 1.6, 1.5), Vector3(11, 1.6, 2.6), Vector3(9.5, 1.6, 6.2)]:
+		var ears := HammeriteAudioReceiver3D.new()
+		ears.heard_types = [&"bottle"]
+		add(house, ears, "Ears", place)
 	var bottle := HammeriteAudioEmitter3D.new()
-	bottle.name = "Bottle"
 	bottle.sound_type = &"bottle"
-	bottle.position = Vector3(-2, 0.5, 2.5)
-	heist.add_child(bottle)
-	heist.move_child(bottle, 1)
-	bottle.owner = heist
-	EditorInterface.get_editor_viewport_3d().get_camera_3d().look_at_from_position(Vector3(1, 19, 9), Vector3(1, 0, 0))
+	bottle.loudness = 0.8
+	add(house, bottle, "Bottle", Vector3(6, 0.5, 2.4))
+	house.move_child(bottle, 1)
+	EditorInterface.get_editor_viewport_3d().get_camera_3d().look_at_from_position(Vector3(9, 12.5, 11), Vector3(7, 0.5, 4.2))
 	return bottle
+
+
+func add(house: Node, node: Node3D, node_name: String, place: Vector3):
+	node.name = node_name
+	node.position = place
+	house.add_child(node, true)
+	node.owner = house

@@ -21,6 +21,8 @@ pub fn run(filter: &str) -> Result<()> {
         let picture = files::root().join(addon::FOLDER).join(format!("docs/images/{name}.webp"));
         let mut command = if files::read(&scripts.join(script))?.starts_with("@tool") {
             enable_as_plugin(script, &project)?;
+            // Otherwise the scenes of earlier pictures are open too.
+            let _ = std::fs::remove_file(project.join(".godot/editor/editor_layout.cfg"));
             godot.editor_on_virtual_screen(&project)?
         } else {
             let mut command = godot.on_virtual_screen(&project)?;
