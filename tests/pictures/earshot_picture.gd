@@ -14,7 +14,8 @@ func pose() -> Node:
 	bottle.loudness = 0.8
 	add(house, bottle, "Bottle", Vector3(6, 0.5, 2.4))
 	house.move_child(bottle, 1)
-	EditorInterface.get_editor_viewport_3d().get_camera_3d().look_at_from_position(Vector3(9, 12.5, 11), Vector3(7, 0.5, 4.2))
+	var camera := EditorInterface.get_editor_viewport_3d().get_camera_3d()
+	camera.look_at_from_position(Vector3(9, 12.5, 11), Vector3(7, 0.5, 4.2))
 	return bottle
 
 
