@@ -1,5 +1,5 @@
 extends Node
-## A 2D dungeon of 256 by 256 tiles: one sound among 100 listeners, beside a script on AStarGrid2D, and a changed tile.
+## 2D levels of 256 by 256 tiles: one sound among 100 listeners, beside a script on AStarGrid2D, and a changed tile.
 
 signal lap_ended
 
@@ -9,6 +9,8 @@ const ROOM := 8
 const LISTENERS := 100
 const SOUNDS := 200
 const REACH := 25.0
+## The share of a dungeon's walls that have a door although there is another way.
+const LOOPS := 0.1
 ## The listeners and the sounds are within a square of so many tiles: all of the map, and a crowded part of it.
 const SPREADS: PackedInt32Array = [SIDE, 64]
 
@@ -29,16 +31,39 @@ func _physics_process(_delta: float) -> void:
 
 
 func run() -> void:
-	for has_mesh: bool in [false, true]:
-		seed(1)
-		await _build(has_mesh)
-		for spread: int in SPREADS:
-			await _compare(spread, has_mesh)
-		await _change_tiles()
-		_level.free()
+	for loops: float in [1.0, LOOPS]:
+		for has_mesh: bool in [false, true]:
+			seed(1)
+			await _build(has_mesh, _doors(loops))
+			var title := "a door in every wall" if loops == 1.0 else "a dungeon"
+			title += ", colliders and a mesh" if has_mesh else ", colliders"
+			for spread: int in SPREADS:
+				await _compare(title, spread, has_mesh)
+			await _change_tiles()
+			_level.free()
 
 
-func _build(has_mesh: bool) -> void:
+## The cells of the doors. Kruskal's method joins each room to all others, and a share of the other walls get one too.
+func _doors(loops: float) -> Dictionary[Vector2i, bool]:
+	var across := floori(SIDE / float(ROOM))
+	var groups := range(across * across)
+	var walls := range(2 * groups.size())
+	walls.shuffle()
+	var doors: Dictionary[Vector2i, bool] = {}
+	for wall: int in walls:
+		var number := wall % groups.size()
+		var room := Vector2i(number % across, floori(number / float(across)))
+		var is_west := wall < groups.size()
+		if (room.x if is_west else room.y) == 0:
+			continue
+		var joined: Array[int] = [groups[number], groups[number - (1 if is_west else across)]]
+		if joined[0] != joined[1] or randf() < loops:
+			doors[room * ROOM + (Vector2i(0, 3) if is_west else Vector2i(5, 0))] = true
+			groups = groups.map(func(group: int) -> int: return joined[0] if group == joined[1] else group)
+	return doors
+
+
+func _build(has_mesh: bool, doors: Dictionary[Vector2i, bool]) -> void:
 	_level = TileLevel.new(self, true, has_mesh)
 	_level.define(&"step", {range = REACH, duration = 0.0})
 	_grid.region = Rect2i(0, 0, SIDE, SIDE)
@@ -46,7 +71,8 @@ func _build(has_mesh: bool) -> void:
 	_grid.update()
 	for y: int in SIDE:
 		for x: int in SIDE:
-			var is_wall := (x % ROOM == 0 and y % ROOM != 3) or (y % ROOM == 0 and x % ROOM != 5) or randf() < 0.02
+			var is_pillar := x % ROOM in range(2, ROOM - 1) and y % ROOM in range(2, ROOM - 1) and randf() < 0.04
+			var is_wall := is_pillar or (x % ROOM == 0 or y % ROOM == 0) and not doors.has(Vector2i(x, y))
 			_level.put(Vector2i(x, y), is_wall)
 			_grid.set_point_solid(Vector2i(x, y), is_wall)
 	_ears.clear()
@@ -61,13 +87,13 @@ func _build(has_mesh: bool) -> void:
 		await get_tree().physics_frame
 
 
-func _compare(spread: int, has_mesh: bool) -> void:
+func _compare(level_title: String, spread: int, has_mesh: bool) -> void:
 	for ear: HammeriteAudioReceiver2D in _ears:
 		ear.position = _on_floor(spread)
 	var sounds := range(SOUNDS).map(func(_number: int) -> Vector2: return _on_floor(spread))
 	var baseline := await _time(sounds, _report_in_script)
-	var figures := ["colliders and a mesh" if has_mesh else "colliders", spread, baseline.heard.size() / float(SOUNDS)]
-	print("\n256 by 256 tiles with %s, 100 listeners in a square of %d: %.1f hear a sound" % figures)
+	var figures := [level_title, spread, baseline.heard.size() / float(SOUNDS)]
+	print("\n256 by 256 tiles, %s, 100 listeners in a square of %d: %.1f hear a sound" % figures)
 	print("%-34s %10s %10s %9s %10s" % ["", "median µs", "worst µs", "as fast", "same ears"])
 	_print_row("GDScript on AStarGrid2D", baseline, baseline)
 	for finder: int in 2 if has_mesh else 1:

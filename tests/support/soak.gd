@@ -176,8 +176,8 @@ func _ask():
 		_note([hearing.get_quietest_path(_pick(TYPES), _point(), _point(), _node())])
 		_note([_level.manager.mixer.get_room(_point()).volume])
 	if ear:
-		# The path of what is in the way holds names that Godot has made up.
-		var answer := hearing.explain(_pick(TYPES), _point(), ear).get_slice("; /", 0)
+		# The path of what is in the way holds names that Godot has made up, and so does the name of an area.
+		var answer := hearing.explain(_pick(TYPES), _point(), ear).get_slice("; /", 0).get_slice("@", 0)
 		_note([answer, ear.get_noise_level(), ear.get_remembered().size()])
 
 

@@ -7,3 +7,4 @@ pub mod hearing;
 pub mod mesh;
 pub mod playback;
 pub mod route;
+pub mod threads;

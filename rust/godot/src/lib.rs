@@ -37,7 +37,7 @@ unsafe impl ExtensionLibrary for HammeriteAudioExtension {
             audio::shut_down();
             world::registry::clear();
             level::roster::close();
-            hammerite_core::route::stop_threads();
+            hammerite_core::threads::stop();
             support::script_value::close();
         }
     }

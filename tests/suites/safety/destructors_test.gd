@@ -127,7 +127,7 @@ func test_a_destructor_may_read_the_receiver_that_drops_its_sound():
 	check_eq(seen, [false], "also while the tree is paused")
 
 
-func test_a_destructor_may_read_the_captions_that_drop_its_sound():
+func test_a_caption_keeps_no_data_alive_and_its_destructor_may_read_the_line():
 	var captions := HammeriteAudioCaptions.new()
 	captions.receiver = HammeriteAudioReceiver3D.new()
 	captions.receiver.heard_types = [&"cough"]
@@ -140,8 +140,9 @@ func test_a_destructor_may_read_the_captions_that_drop_its_sound():
 	for _sound in 2:
 		HammeriteAudio.report_sound(&"cough", HERE, null, 1.0, Destructor.new(count_lines))
 		await ticks(5)
+	check_eq(seen, [1, 1])
 	await ticks(40)
-	check_eq(seen, [1, 0], "when its line is renewed, and when it goes")
+	check_eq(captions.get_lines().size(), 0)
 
 
 func test_the_destructor_of_a_replaced_resource_may_use_its_owner():

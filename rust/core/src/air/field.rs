@@ -13,6 +13,8 @@ use crate::geometry::Door;
 /// A way through the cells is this much longer than its tight route, on average.
 const ZIGZAG: f32 = 1.12;
 const MAX_STEPS: usize = 30_000;
+/// In voxels.
+const LIFT: f32 = 1.5;
 
 /// A block, and the number of a cell in it.
 type CellKey = (IVec3, usize);
@@ -27,7 +29,10 @@ pub fn rough_distances(
 ) -> Vec<Vec<f32>> {
     let cells_of = |entry: &Entry| entry.footholds.iter().map(|it| (it.block, it.cell)).collect::<SmallVec<[_; 1]>>();
     let is_wanted = |point: Vec3| starts.iter().any(|&(start, limit)| start.distance(point) < limit);
-    let cells: Vec<_> = points.iter().map(|&it| is_wanted(it).then(|| cells_of(&Entry::new(it, graph)))).collect();
+    // A point that lies right on its floor sees no air, and would try every voxel round it.
+    let lift = Vec3::Y * graph.grid.voxel() * LIFT;
+    let cells: Vec<_> =
+        points.iter().map(|&it| is_wanted(it).then(|| cells_of(&Entry::new(it + lift, graph)))).collect();
     let units_per_metre = UNITS_PER_VOXEL / graph.grid.voxel() * ZIGZAG;
     let from_start = |&(start, limit): &(Vec3, f32)| {
         graph.limit_memory();

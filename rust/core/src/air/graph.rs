@@ -129,7 +129,7 @@ impl Graph {
     }
 
     pub fn bytes(&self) -> usize {
-        self.grid.bytes() + self.nodes.capacity() * size_of::<NodeData>() + self.blocks.capacity() * 48
+        self.grid.own_bytes() + self.nodes.capacity() * size_of::<NodeData>() + self.blocks.capacity() * 48
     }
 
     fn find_crossing(&mut self, node: Node) -> Option<Crossing> {
@@ -155,7 +155,7 @@ impl Graph {
         Some(Crossing { twin, cost, passage, portals: first_portal..self.portals.len() as u32 })
     }
 
-    fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.blocks.clear();
         self.numbers.clear();
         self.nodes.clear();

@@ -25,10 +25,12 @@ pub struct Grid {
     /// By x and z.
     stacks: FxHashMap<IVec2, Stack>,
     pools: Arc<(Pool<Cells>, Pool<Block>)>,
+    /// A stack that is missing here starts as a copy of the one there.
+    pub source: Option<Arc<Grid>>,
 }
 
 /// The blocks over one square of the plan.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stack {
     tops: Option<Arc<Tops>>,
     /// The outer option is whether they have been looked for.
@@ -37,6 +39,7 @@ struct Stack {
     slots: Vec<Slot>,
 }
 
+#[derive(Clone)]
 struct Slot {
     y: i32,
     cells: Arc<Cells>,
@@ -51,12 +54,12 @@ impl Stack {
 
 impl Grid {
     pub fn new(voxel: f32, climb: f32) -> Self {
-        Self { voxel, climb: climb / voxel, stacks: FxHashMap::default(), pools: Arc::default() }
+        Self { voxel, climb: climb / voxel, stacks: FxHashMap::default(), pools: Arc::default(), source: None }
     }
 
     /// An empty grid for a worker thread, whose blocks `merge` takes over.
     pub fn blank(&self) -> Self {
-        Self { stacks: FxHashMap::default(), pools: self.pools.clone(), ..*self }
+        Self { stacks: FxHashMap::default(), pools: self.pools.clone(), source: None, ..*self }
     }
 
     pub fn voxel(&self) -> f32 {
@@ -100,14 +103,14 @@ impl Grid {
     /// The number of the voxel's cell in its block. None if the voxel is solid.
     pub fn cell_at(&mut self, voxel: IVec3, obstacles: &Obstacles) -> Option<usize> {
         let (block, local) = split(voxel);
-        match self.stacks.get_mut(&block.xz()).and_then(|stack| stack.slot(block.y).ok()) {
+        match self.stack(block.xz()).slot(block.y).ok() {
             Some(slot) => slot.cells.find(local),
             None => self.cells(block, obstacles).find(local),
         }
     }
 
     pub fn cells(&mut self, block: IVec3, obstacles: &Obstacles) -> Arc<Cells> {
-        let at = match self.stacks.entry(block.xz()).or_default().slot(block.y) {
+        let at = match self.stack(block.xz()).slot(block.y) {
             Ok(slot) => return slot.cells.clone(),
             Err(at) => at,
         };
@@ -115,16 +118,12 @@ impl Grid {
         let skyline = skyline.as_ref().map(|(tops, brinks)| (&**tops, &**brinks));
         let free = free_voxels(&BlockSpace::new(block, self.voxel), obstacles);
         let cells = self.pools.0.share(Cells::new(free, block.y * SIDE, skyline, self.climb));
-        self.stacks
-            .entry(block.xz())
-            .or_default()
-            .slots
-            .insert(at, Slot { y: block.y, cells: cells.clone(), block: None });
+        self.stack(block.xz()).slots.insert(at, Slot { y: block.y, cells: cells.clone(), block: None });
         cells
     }
 
     pub fn block(&mut self, key: IVec3, obstacles: &Obstacles) -> Arc<Block> {
-        if let Some(block) = self.slot(key).and_then(|slot| slot.block.clone()) {
+        if let Some(block) = self.stack(key.xz()).slot(key.y).ok().and_then(|slot| slot.block.clone()) {
             return block;
         }
         let (cells, brinks) = (self.cells(key, obstacles), self.brinks(key.xz(), obstacles));
@@ -214,16 +213,24 @@ impl Grid {
         }
     }
 
-    pub fn bytes(&self) -> usize {
+    /// Without the cells and the blocks.
+    pub fn own_bytes(&self) -> usize {
         let of_stack = |stack: &Stack| {
             usize::from(stack.tops.is_some()) * size_of::<Tops>()
                 + usize::from(matches!(stack.brinks, Some(Some(_)))) * size_of::<Brinks>()
                 + stack.slots.capacity() * size_of::<Slot>()
         };
-        self.stacks.capacity() * size_of::<(IVec2, Stack)>()
-            + self.stacks.values().map(of_stack).sum::<usize>()
-            + self.pools.0.sum(|cells| size_of_val(&*cells.0))
-            + self.pools.1.sum(Block::bytes)
+        self.stacks.capacity() * size_of::<(IVec2, Stack)>() + self.stacks.values().map(of_stack).sum::<usize>()
+    }
+
+    /// Of the cells and the blocks, which it shares with its blanks.
+    pub fn shared_bytes(&self) -> usize {
+        self.pools.0.sum(|cells| size_of_val(&*cells.0)) + self.pools.1.sum(Block::bytes)
+    }
+
+    fn stack(&mut self, key: IVec2) -> &mut Stack {
+        let copy = || self.source.as_ref().and_then(|source| source.stacks.get(&key)).cloned().unwrap_or_default();
+        self.stacks.entry(key).or_insert_with(copy)
     }
 
     fn slot(&mut self, block: IVec3) -> Option<&mut Slot> {
@@ -231,21 +238,21 @@ impl Grid {
     }
 
     fn tops(&mut self, key: IVec2, obstacles: &Obstacles) -> Arc<Tops> {
-        let tops = &mut self.stacks.entry(key).or_default().tops;
-        tops.get_or_insert_with(|| Arc::new(Tops::new(key, self.voxel, obstacles))).clone()
+        let voxel = self.voxel;
+        self.stack(key).tops.get_or_insert_with(|| Arc::new(Tops::new(key, voxel, obstacles))).clone()
     }
 
     fn brinks(&mut self, key: IVec2, obstacles: &Obstacles) -> Option<Arc<Brinks>> {
         if !self.has_brinks() {
             return None;
         }
-        if let Some(known) = self.stacks.get(&key).and_then(|stack| stack.brinks.clone()) {
+        if let Some(known) = self.stack(key).brinks.clone() {
             return known;
         }
         let tops = [-1, 0, 1].map(|z| [-1, 0, 1].map(|x| self.tops(key + IVec2::new(x, z), obstacles)));
         let brinks =
             Brinks::new(tops.each_ref().map(|row| row.each_ref().map(|tops| &**tops)), self.climb).map(Arc::new);
-        self.stacks.entry(key).or_default().brinks = Some(brinks.clone());
+        self.stack(key).brinks = Some(brinks.clone());
         brinks
     }
 

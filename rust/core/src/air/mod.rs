@@ -6,6 +6,7 @@
 mod block;
 mod builder;
 mod cells;
+mod crew;
 mod entry;
 mod field;
 mod flank;
@@ -31,10 +32,11 @@ use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 
 use crate::geometry::{Bounds, Collider, ColliderId, Door, Frame, Obstacles, reach_of};
 use builder::Builder;
+use crew::{Crew, Searcher};
 use graph::Graph;
 use grid::Grid;
 use legs::Legs;
-use ways::WayFinder;
+pub use ways::AirEar;
 
 /// So many voxels span the smallest opening. A chain of free voxels then passes it at any angle, which takes 2√3, and
 /// no voxel fits into a crack of a quarter of it.
@@ -43,6 +45,9 @@ const VOXELS_PER_OPENING: f32 = 3.5;
 const MAX_STACKS: usize = 21_000;
 /// What is within this many stacks of an ear is kept then.
 const KEPT_STACKS: u32 = 20;
+/// Fewer searches, or fewer ways to pull tight, are done before another thread has woken.
+const SOUNDS_FOR_A_THREAD: usize = 1;
+const WAYS_FOR_A_THREAD: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AirSettings {
@@ -60,8 +65,9 @@ impl Default for AirSettings {
 
 pub struct Air {
     settings: AirSettings,
-    graph: Graph,
-    finder: WayFinder,
+    /// Its graph has the level's obstacles and grid.
+    own: Searcher,
+    crew: Crew,
     builder: Builder,
     /// What the grid has yet to forget.
     changes: Vec<Change>,
@@ -88,11 +94,11 @@ impl Default for Air {
 impl Air {
     fn new(settings: AirSettings, obstacles: Arc<Obstacles>) -> Self {
         let grid = Grid::new(settings.smallest_opening / VOXELS_PER_OPENING, settings.open_sky_climb);
-        let (finder, builder, changes) = Default::default();
+        let (crew, builder, changes) = Default::default();
         Self {
             settings,
-            graph: Graph::new(grid, obstacles),
-            finder,
+            own: Searcher::new(Graph::new(grid, obstacles)),
+            crew,
             builder,
             changes,
             disturbed: Vec::new(),
@@ -111,23 +117,23 @@ impl Air {
     pub fn configure(&mut self, settings: AirSettings) {
         if settings != self.settings {
             self.apply_changes();
-            *self = Self { disturbed: self.take_disturbed(), ..Self::new(settings, self.graph.obstacles.clone()) };
+            *self = Self { disturbed: self.take_disturbed(), ..Self::new(settings, self.own.graph.obstacles.clone()) };
         }
     }
 
     /// As of the last `apply_changes`, as far as the fit of the portals goes.
     pub fn obstacles(&self) -> &Arc<Obstacles> {
-        &self.graph.obstacles
+        &self.own.graph.obstacles
     }
 
     /// `is_new` is false for a collider that was only removed to be moved.
     pub fn add_collider(&mut self, collider: Collider, is_new: bool) -> ColliderId {
         self.note_change(&collider, is_new);
-        Arc::make_mut(&mut self.graph.obstacles).colliders.add(collider)
+        Arc::make_mut(&mut self.own.graph.obstacles).colliders.add(collider)
     }
 
     pub fn remove_collider(&mut self, id: ColliderId) {
-        if let Some(collider) = Arc::make_mut(&mut self.graph.obstacles).colliders.remove(id) {
+        if let Some(collider) = Arc::make_mut(&mut self.own.graph.obstacles).colliders.remove(id) {
             self.note_change(&collider, false);
         }
     }
@@ -136,12 +142,12 @@ impl Air {
     pub fn add_portal(&mut self, frame: Frame, is_new: bool) -> u32 {
         self.has_additions |= is_new;
         self.changes.push(Change { bounds: reach_of(&frame), collider: None, is_new });
-        Arc::make_mut(&mut self.graph.obstacles).add_portal(frame)
+        Arc::make_mut(&mut self.own.graph.obstacles).add_portal(frame)
     }
 
     pub fn remove_portal(&mut self, portal: u32) {
         self.changes.push(Change { bounds: reach_of(self.obstacles().frame(portal)), collider: None, is_new: false });
-        Arc::make_mut(&mut self.graph.obstacles).remove_portal(portal);
+        Arc::make_mut(&mut self.own.graph.obstacles).remove_portal(portal);
     }
 
     /// Where the changes lie that have been applied since the last call.
@@ -156,9 +162,10 @@ impl Air {
         }
         let mut changes = std::mem::take(&mut self.changes);
         let spoilt: Vec<Bounds> = changes.iter().map(|change| change.bounds).collect();
-        let refitted = Arc::make_mut(&mut self.graph.obstacles).refit(&spoilt);
+        let refitted = Arc::make_mut(&mut self.own.graph.obstacles).refit(&spoilt);
         changes.extend(refitted.into_iter().map(|bounds| Change { bounds, collider: None, is_new: false }));
-        let Graph { grid, obstacles, .. } = &mut self.graph;
+        let Graph { grid, obstacles, .. } = &mut self.own.graph;
+        self.crew.hand_in(grid);
         for Change { bounds, collider, is_new } in changes {
             self.disturbed.push(bounds);
             self.builder.note_change(grid.blocks_in(bounds), is_new);
@@ -173,7 +180,7 @@ impl Air {
     pub fn build_ahead(&mut self, ears: Option<&[Vec3]>) {
         self.prepare();
         self.has_additions = false;
-        let Graph { grid, obstacles, extent, .. } = &mut self.graph;
+        let Graph { grid, obstacles, extent, .. } = &mut self.own.graph;
         let is_needed = ears.is_some() && !obstacles.colliders.is_empty();
         let ears: Vec<IVec3> = ears.unwrap_or_default().iter().map(|&ear| grid.block_at(ear)).collect();
         if is_needed {
@@ -183,6 +190,7 @@ impl Air {
         if grid.stack_count() > MAX_STACKS && self.builder.is_idle() {
             let is_kept =
                 |stack: IVec2| ears.iter().take(32).any(|ear| ear.xz().chebyshev_distance(stack) <= KEPT_STACKS);
+            self.crew.hand_in(grid);
             grid.retain(is_kept);
             self.builder.retain(is_kept);
             self.is_graph_stale = true;
@@ -199,46 +207,44 @@ impl Air {
         self.has_additions
     }
 
-    /// For each ear, given with the most that its route may cost: the points of its way from `sound`, ends included.
+    /// For each ear of each sound: the points of its way from the sound, ends included.
     ///
     /// The ends are in the open. A way may cost a little more than its limit.
-    pub fn ways(&mut self, doors: &[Door], sound: Vec3, ears: &[(Vec3, f32)]) -> Vec<Option<Vec<Vec3>>> {
+    pub fn ways(&mut self, doors: &[Door], sounds: &[(Vec3, Vec<AirEar>)]) -> Vec<Option<Vec<Vec3>>> {
         self.prepare();
-        let ways = self.finder.ways(&mut self.graph, doors, sound, ears);
-        ways.into_iter().zip(ears).map(|(way, &(_, limit))| self.tighten(doors, way?, limit)).collect()
+        let found =
+            self.crew.map(&mut self.own, sounds, SOUNDS_FOR_A_THREAD, |Searcher { graph, finder }, (sound, ears)| {
+                finder.ways(graph, doors, *sound, ears)
+            });
+        let found: Vec<_> = found.into_iter().flatten().zip(sounds.iter().flat_map(|(_, ears)| ears)).collect();
+        let loose: Vec<_> = found.iter().filter_map(|(way, ear)| Some((way.as_ref()?, ear.limit))).collect();
+        let tight = self.crew.map(&mut self.own, &loose, WAYS_FOR_A_THREAD, |searcher, &(way, limit)| {
+            tight_way(&mut searcher.graph, doors, way.clone(), limit)
+        });
+        let mut tight = tight.into_iter();
+        found.iter().map(|(way, _)| way.as_ref().and_then(|_| tight.next()?)).collect()
     }
 
     /// See [`field::rough_distances`].
     pub fn rough_distances(&mut self, doors: &[Door], starts: &[(Vec3, f32)], points: &[Vec3]) -> Vec<Vec<f32>> {
         self.prepare();
-        field::rough_distances(&mut self.graph, &mut self.finder.memories[0], doors, starts, points)
-    }
-
-    fn tighten(&mut self, doors: &[Door], mut way: Vec<Vec3>, limit: f32) -> Option<Vec<Vec3>> {
-        // It always starts from the same end, so that a route is the same both ways.
-        let is_backward = way[0].to_array() > way[way.len() - 1].to_array();
-        if is_backward {
-            way.reverse();
-        }
-        let mut legs = Legs::like(&way, &mut self.graph.grid, &self.graph.obstacles, doors);
-        // A short detour may have a shorter one on its other side, so it is kept even past the limit.
-        let short_detour = way[0].distance(way[way.len() - 1]) + flank::MAX_OFFSET * legs.voxel();
-        way = tighten::tighten(&way, short_detour.max(limit - legs.loss()), &mut legs)?;
-        way = flank::best_side(way, &mut legs);
-        if is_backward {
-            way.reverse();
-        }
-        Some(way)
+        field::rough_distances(&mut self.own.graph, &mut self.own.finder.memories[0], doors, starts, points)
     }
 
     /// How many openings all searches have passed so far.
     pub fn search_steps(&self) -> u64 {
-        self.finder.steps
+        self.searchers().map(|searcher| searcher.finder.steps).sum()
     }
 
     /// Of the copy of the colliders, the blocks, and what the searches keep.
     pub fn bytes(&self) -> usize {
-        self.obstacles().colliders.bytes() + self.graph.bytes() + self.finder.bytes()
+        self.obstacles().colliders.bytes()
+            + self.own.graph.grid.shared_bytes()
+            + self.searchers().map(Searcher::bytes).sum::<usize>()
+    }
+
+    fn searchers(&self) -> impl Iterator<Item = &Searcher> {
+        [&self.own].into_iter().chain(self.crew.searchers())
     }
 
     fn note_change(&mut self, collider: &Collider, is_new: bool) {
@@ -254,7 +260,24 @@ impl Air {
             let obstacles = self.obstacles();
             let portals = obstacles.frames().map(|(_, frame)| Bounds::of(frame.corners()));
             let all = obstacles.colliders.iter().map(|collider| collider.bounds).chain(portals);
-            self.graph.renew(all.fold(Bounds::EMPTY, Bounds::union));
+            self.own.graph.renew(all.fold(Bounds::EMPTY, Bounds::union));
         }
     }
+}
+
+fn tight_way(graph: &mut Graph, doors: &[Door], mut way: Vec<Vec3>, limit: f32) -> Option<Vec<Vec3>> {
+    // It always starts from the same end, so that a route is the same both ways.
+    let is_backward = way[0].to_array() > way[way.len() - 1].to_array();
+    if is_backward {
+        way.reverse();
+    }
+    let mut legs = Legs::like(&way, &mut graph.grid, &graph.obstacles, doors);
+    // A short detour may have a shorter one on its other side, so it is kept even past the limit.
+    let short_detour = way[0].distance(way[way.len() - 1]) + flank::MAX_OFFSET * legs.voxel();
+    way = tighten::tighten(&way, short_detour.max(limit - legs.loss()), &mut legs)?;
+    way = flank::best_side(way, &mut legs);
+    if is_backward {
+        way.reverse();
+    }
+    Some(way)
 }

@@ -23,6 +23,9 @@ const MAX_STEPS: usize = 30_000;
 /// The steps from each end of a search that settles for any way, and how strongly it heads for the other end.
 const MAX_GREEDY_STEPS: usize = 10_000;
 const GREED: f32 = 1.6;
+/// The same where a route is known that is no worse than greed allows. They find a way past a tree or over a pond,
+/// without building the air of a whole town.
+const STEPS_FOR_A_SHORT_CUT: usize = 64;
 /// A greedy search looks out for the other one after so many steps.
 const STEPS_BETWEEN_LOOKS: usize = 4;
 
@@ -33,19 +36,36 @@ pub struct WayFinder {
     pub steps: u64,
 }
 
+/// The far end of a way.
+#[derive(Clone, Copy)]
+pub struct AirEar {
+    pub point: Vec3,
+    /// The most that its route may cost.
+    pub limit: f32,
+    /// A route of about that cost is known, so the ear hears even if the air finds nothing.
+    pub has_route: bool,
+}
+
+/// How hard two searches try.
+#[derive(Clone, Copy)]
+struct Effort {
+    greed: f32,
+    max_steps: usize,
+}
+
 /// The search ran out of steps.
 struct Unanswered;
 
 type Way = Vec<Vec3>;
 
 impl WayFinder {
-    /// For each ear, given with the most that its route may cost: a line of clear legs from `sound` to it.
-    pub fn ways(&mut self, graph: &mut Graph, doors: &[Door], sound: Vec3, ears: &[(Vec3, f32)]) -> Vec<Option<Way>> {
+    /// For each ear: a line of clear legs from `sound` to it.
+    pub fn ways(&mut self, graph: &mut Graph, doors: &[Door], sound: Vec3, ears: &[AirEar]) -> Vec<Option<Way>> {
         graph.limit_memory();
         let mut start = Entry::new(sound, graph);
         let voxel = graph.grid.voxel();
         let max_cost = |limit: f32| cost_of(((limit / voxel * SLACK.0 + SLACK.1) * UNITS_PER_VOXEL) as u32);
-        let mut ends: Vec<_> = ears.iter().map(|&(ear, limit)| (Entry::new(ear, graph), max_cost(limit))).collect();
+        let mut ends: Vec<_> = ears.iter().map(|ear| (Entry::new(ear.point, graph), max_cost(ear.limit))).collect();
         let mut answers: Vec<_> = ends.iter().map(|_| Err(Unanswered)).collect();
 
         let is_near: Vec<bool> = ends.iter().map(|(end, _)| distance(end.voxel, start.voxel) <= NEAR).collect();
@@ -64,14 +84,18 @@ impl WayFinder {
         }
 
         let mut ways = Vec::with_capacity(ears.len());
-        for (((end, max_cost), mut answer), is_near) in ends.into_iter().zip(answers).zip(is_near) {
-            let pair = [sound, end.point];
+        for ((ear, mut answer), is_near) in ears.iter().zip(answers).zip(is_near) {
+            let (pair, max_cost) = ([sound, ear.point], max_cost(ear.limit));
             if answer.is_err() && is_near {
-                answer = self.search_from_both_ends(graph, doors, pair, max_cost, false);
+                let effort = Effort { greed: 1.0, max_steps: MAX_STEPS };
+                answer = self.search_from_both_ends(graph, doors, pair, max_cost, effort);
             }
-            ways.push(
-                answer.or_else(|_| self.search_from_both_ends(graph, doors, pair, max_cost, true)).unwrap_or(None),
-            );
+            if answer.is_err() {
+                let is_served = ear.has_route && ear.limit < GREED * sound.distance(ear.point);
+                let max_steps = if is_served { STEPS_FOR_A_SHORT_CUT } else { MAX_GREEDY_STEPS };
+                answer = self.search_from_both_ends(graph, doors, pair, max_cost, Effort { greed: GREED, max_steps });
+            }
+            ways.push(answer.unwrap_or(None));
         }
         ways
     }
@@ -87,15 +111,15 @@ impl WayFinder {
         doors: &[Door],
         ends: [Vec3; 2],
         max_cost: Cost,
-        is_greedy: bool,
+        effort: Effort,
     ) -> Result<Option<Way>, Unanswered> {
         // The same end goes first, whichever is the sound.
         if ends[0].to_array() > ends[1].to_array() {
-            let way = self.search_from_both_ends(graph, doors, [ends[1], ends[0]], max_cost, is_greedy)?;
+            let way = self.search_from_both_ends(graph, doors, [ends[1], ends[0]], max_cost, effort)?;
             return Ok(way.map(reversed));
         }
         graph.limit_memory();
-        let (greed, max_steps) = if is_greedy { (GREED, MAX_GREEDY_STEPS) } else { (1.0, MAX_STEPS) };
+        let Effort { greed, max_steps } = effort;
         let [mut first, mut second] = [ends, [ends[1], ends[0]]].map(|ends| ends.map(|end| Entry::new(end, graph)));
         let [first_memory, second_memory] = &mut self.memories;
         let mut searches = [(first_memory, &mut first), (second_memory, &mut second)].map(|(memory, [start, goal])| {
@@ -107,7 +131,7 @@ impl WayFinder {
             let Some(second) = searches[1].step(graph) else {
                 return Ok(searches[1].way_to_goal(0, graph).map(reversed));
             };
-            if is_greedy
+            if greed > 1.0
                 && round % STEPS_BETWEEN_LOOKS == 0
                 && let Some(heads) = in_sight_of_each_other(ends, [first, second], graph, doors)
             {

@@ -111,7 +111,8 @@ impl Region {
 
     /// With only the polygons that touch `bounds`.
     pub fn part_in(&self, bounds: Bounds) -> Self {
-        let (local, mut part) = (bounds.moved(&self.transform.inverse()), Polygons::default());
+        let local = bounds.moved(&self.transform.inverse());
+        let mut part = Polygons { are_exact: self.polygons.are_exact, ..Polygons::default() };
         for outline in self.polygons.outlines().filter(|outline| Bounds::of(outline.iter().copied()).touches(local)) {
             part.push(outline);
         }

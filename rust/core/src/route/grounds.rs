@@ -16,7 +16,7 @@ use crate::mesh::{Link, Region};
 /// Up to this many polygons are joined at once, in about a millisecond.
 const MAX_POLYGONS_AT_ONCE: usize = 1000;
 /// A patch reaches this much further than it has to, so that it serves the next steps too.
-const PATCH_MARGIN: f32 = 6.0;
+const PATCH_MARGIN: f32 = 3.0;
 /// A sound that reaches further than this from its ends gets no patch.
 const MAX_PATCH_SIDE: f32 = 400.0;
 

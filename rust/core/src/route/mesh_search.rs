@@ -8,10 +8,11 @@ use super::pair::Pair;
 use super::server::NavigationServer;
 use super::server_search::Inquiry;
 use super::tiles::Tiles;
+use super::unread;
 use super::walk::Walk;
 use super::wavefront::{Goal, Wavefront};
-use super::{threads, unread};
 use crate::geometry::{Door, Obstacles};
+use crate::threads;
 
 /// Fewer searches than this are over before another thread has woken.
 const SEARCHES_FOR_A_THREAD: usize = 4;
@@ -75,11 +76,13 @@ impl MeshSearch {
             let all = sounds.iter().flatten().zip(searches.iter_mut().flatten());
             view.ask_server(all.filter(|(_, search)| !search.is_final), &mut self.wavefronts[0], server, work);
         }
-        let share = sounds.len().div_ceil(thread_count).max(1);
-        let jobs = self.wavefronts.iter_mut().zip(sounds.chunks(share).zip(searches.chunks_mut(share)));
-        threads::run_all(jobs, |(wavefront, (sounds, searches))| {
-            sounds.iter().zip(searches).for_each(|(pairs, searches)| view.search(wavefront, pairs, searches));
-        });
+        let jobs: Vec<_> = sounds.iter().zip(&searches).collect();
+        let search =
+            |wavefront: &mut _, (pairs, searches): &(&Vec<_>, &Vec<_>)| view.search(wavefront, pairs, searches);
+        let found = threads::map(&mut self.wavefronts[..thread_count], &jobs, search);
+        for (searches, found) in searches.iter_mut().zip(found) {
+            found.into_iter().for_each(|(at, walk)| searches[at].offer(walk, false));
+        }
         for (pair, search) in sounds.iter().flatten().zip(searches.iter_mut().flatten()) {
             // The game's own map has every region, so its path is asked for even where the copy has one.
             if !pair.is_settled() && server.has_unread_region_near(pair.ends[0].point, pair.bound()) {
@@ -106,7 +109,7 @@ impl<'a> View<'a> {
         Self { layout: &ground.layout, tiles: &ground.tiles, obstacles, doors }
     }
 
-    fn anchors(&self, end: &'a Endpoint) -> &'a Anchors {
+    fn anchors<'e>(&self, end: &'e Endpoint) -> &'e Anchors {
         end.anchors(&self.layout.mesh, self.obstacles)
     }
 
@@ -119,7 +122,7 @@ impl<'a> View<'a> {
     }
 
     /// A search goes by way of the anchors, which the route then leaves out.
-    fn goal(&self, pair: &Pair, end: &'a Endpoint) -> Goal<'a> {
+    fn goal<'e>(&self, pair: &Pair, end: &'e Endpoint) -> Goal<'e> {
         let aside =
             |anchors: &Anchors| anchors.places.iter().map(|&place| anchors.distance_to(place)).fold(0.0, f64::max);
         let both_aside: f64 = pair.ends.iter().map(|end| aside(self.anchors(end))).sum();
@@ -154,18 +157,16 @@ impl<'a> View<'a> {
         }
     }
 
-    /// One search for all ears of a sound that are still open.
-    fn search(self, wavefront: &mut Wavefront, pairs: &'a [Pair], searches: &mut [Progress]) {
+    /// One search for all ears of a sound that are still open. Returns the number of each, with its walk.
+    fn search(self, wavefront: &mut Wavefront, pairs: &[Pair], searches: &[Progress]) -> Vec<(usize, Option<Walk>)> {
         let open: Vec<usize> = (0..pairs.len()).filter(|&at| !searches[at].is_final).collect();
-        let Some(&first) = open.first() else { return };
+        let Some(&first) = open.first() else { return Vec::new() };
         let goal = |&at: &usize| {
             let goal = self.goal(&pairs[at], &pairs[at].ends[1]);
             Goal { limit: searches[at].walk.as_ref().map_or(goal.limit, |walk| goal.limit.min(walk.cost)), ..goal }
         };
         let goals: Vec<_> = open.iter().map(goal).collect();
         let found = wavefront.search(self.layout, self.doors, self.anchors(&pairs[first].ends[0]), &goals);
-        for (at, walk) in open.into_iter().zip(found) {
-            searches[at].offer(walk, false);
-        }
+        open.into_iter().zip(found).collect()
     }
 }

@@ -19,7 +19,6 @@ mod router;
 mod rules;
 mod server;
 mod server_search;
-mod threads;
 mod tiles;
 mod unread;
 mod versions;
@@ -40,11 +39,12 @@ pub use mesh_search::PathFinder;
 pub use router::Router;
 pub use rules::{Rules, WallLoss};
 pub use server::{NavigationServer, PathQuery};
-pub use threads::stop_threads;
 pub use tiles::{Tile, Tiles};
 
 /// A walk may start this far from its end, and stray as far beyond its limit.
 const ANCHOR_MARGIN: f32 = 8.0;
+/// The same in 2D, where no end is above or below the mesh.
+const FLAT_ANCHOR_MARGIN: f32 = 2.0;
 /// A route that may be of any length is still likely to stay this near to its ends.
 const LIKELY_DETOUR: f32 = 32.0;
 
@@ -87,8 +87,12 @@ impl Request {
 
     fn bounds(&self, max_detour: f32) -> Bounds {
         let of_ear = |ear: &Ear| {
-            let radius = (ear.limit / 2.0).min(self.sound.distance(ear.position) / 2.0 + max_detour);
-            Bounds::around(self.sound.midpoint(ear.position), radius + ANCHOR_MARGIN)
+            // The route stays within an ellipsoid that has its two ends for foci.
+            let line = ear.position - self.sound;
+            let length = ear.limit.min(line.length() + 2.0 * max_detour);
+            let half_size = (line * line + (length * length - line.length_squared()).max(0.0)).map(f32::sqrt) / 2.0;
+            let middle = self.sound.midpoint(ear.position);
+            Bounds::of([middle - half_size, middle + half_size])
         };
         self.ears.iter().map(of_ear).fold(Bounds::EMPTY, Bounds::union)
     }

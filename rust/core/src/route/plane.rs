@@ -10,7 +10,7 @@ use super::mesh_search::{MeshSearch, View};
 use super::pair::Pair;
 use super::server::NavigationServer;
 use super::versions::Versions;
-use super::{Request, Route};
+use super::{FLAT_ANCHOR_MARGIN, Request, Route};
 use crate::geometry::{Bounds, Door, Obstacles};
 use crate::mesh::free_space::FreeSpace;
 use crate::mesh::plan::raised;
@@ -93,17 +93,17 @@ impl Plane {
 
     /// Chooses a copy that is up to date within the reach of the requests.
     fn prepare(&mut self, requests: &[Request], obstacles: &Arc<Obstacles>) {
-        for request in requests {
-            self.has_new_polygons |= self.free_space.cut(request.reach(), usize::MAX, &obstacles.colliders);
+        let reaches = || requests.iter().map(|request| request.reach().grown(FLAT_ANCHOR_MARGIN));
+        for reach in reaches() {
+            self.has_new_polygons |= self.free_space.cut(reach, usize::MAX, &obstacles.colliders);
         }
         self.join(false, obstacles);
         self.grounds.choose_whole();
-        if requests.iter().any(|request| self.grounds.is_stale_in(request.reach())) {
-            let reach = requests.iter().map(Request::reach).fold(Bounds::EMPTY, Bounds::union);
-            self.grounds.choose(reach, obstacles, &mut Versions::default());
+        if reaches().any(|reach| self.grounds.is_stale_in(reach)) {
+            self.grounds.choose(reaches().fold(Bounds::EMPTY, Bounds::union), obstacles, &mut Versions::default());
         }
-        for request in requests {
-            self.grounds.chosen_mut().layout.fit_portals_in(request.reach(), obstacles);
+        for reach in reaches() {
+            self.grounds.chosen_mut().layout.fit_portals_in(reach, obstacles);
         }
     }
 

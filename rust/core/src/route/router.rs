@@ -17,7 +17,7 @@ use super::rules::Rules;
 use super::server::NavigationServer;
 use super::versions::Versions;
 use super::ways::Ways;
-use super::{ANCHOR_MARGIN, Request, Route, estimate};
+use super::{ANCHOR_MARGIN, FLAT_ANCHOR_MARGIN, Request, Route, estimate};
 use crate::air::{Air, AirSettings};
 use crate::geometry::{Bounds, Door, Frame, Obstacles, reach_of, walls_between};
 use crate::mesh::{Link, Mesh, Region};
@@ -157,6 +157,11 @@ impl Router {
         &plane.grounds.whole().layout.mesh
     }
 
+    /// What is further than this outside a request's reach has no bearing on its routes.
+    pub fn anchor_margin(&self) -> f32 {
+        if self.plane.is_some() { FLAT_ANCHOR_MARGIN } else { ANCHOR_MARGIN }
+    }
+
     pub fn is_mesh_joined(&self) -> bool {
         self.grounds.is_joined()
     }
@@ -224,7 +229,7 @@ impl Router {
     /// See [`estimate::walkable_near`].
     pub fn walkable_near(&mut self, server: &mut dyn NavigationServer, sound: Vec3, offset: Vec2) -> Vec3 {
         self.apply_changes();
-        let bounds = Bounds::around(sound, offset.length() + ANCHOR_MARGIN);
+        let bounds = Bounds::around(sound, offset.length() + self.anchor_margin());
         self.grounds.choose(bounds, self.air.obstacles(), &mut self.versions);
         let sides = self.sides_of(sound);
         estimate::walkable_near(&sides[0], offset, &self.grounds.chosen().layout.mesh, self.air.obstacles(), server)
@@ -250,14 +255,17 @@ impl Router {
     ) -> Vec<Option<Route>> {
         self.apply_changes();
         let walls_are_colliders = self.are_walls_colliders();
-        let is_stale = |request: &Request| !conditions.is_hurried && self.grounds.is_stale_in(request.neighbourhood());
+        let margin = self.anchor_margin();
+        let is_stale = |request: &Request| {
+            !conditions.is_hurried && self.grounds.is_stale_in(request.neighbourhood().grown(margin))
+        };
         let are_stale: Vec<bool> = requests.iter().map(is_stale).collect();
         let (mut routes, mut rest) = (Vec::new(), requests);
         for run in are_stale.chunk_by(|a, b| !a && !b) {
             let (batch, later) = rest.split_at(run.len());
             rest = later;
             if run[0] {
-                self.grounds.choose(batch[0].reach(), self.air.obstacles(), &mut self.versions);
+                self.grounds.choose(batch[0].reach().grown(margin), self.air.obstacles(), &mut self.versions);
             } else {
                 self.grounds.choose_whole();
             }
@@ -292,9 +300,9 @@ impl Router {
     ) -> Vec<Option<Route>> {
         let doors = self.doors_under(conditions);
         let (obstacles, has_regions) = (self.air.obstacles().clone(), self.grounds.has_regions());
-        let ground = self.grounds.chosen_mut();
+        let (margin, ground) = (self.anchor_margin(), self.grounds.chosen_mut());
         for request in requests {
-            ground.layout.fit_portals_in(request.reach(), &obstacles);
+            ground.layout.fit_portals_in(request.reach().grown(margin), &obstacles);
         }
         ground.tiles.follow_jumps(&ground.layout);
         let mut sounds = pairs_of(requests, &mut ground.endpoints, &obstacles);
@@ -314,7 +322,7 @@ impl Router {
         }
         match &mut self.plane {
             Some(plane) => ways.try_plane(plane, requests, &mut sounds, cutting),
-            None => sounds.iter_mut().zip(cutting).for_each(|(pairs, cutting)| ways.try_air(pairs, cutting)),
+            None => ways.try_air(&mut sounds, cutting),
         }
         let mut routes = vec![None::<Route>; requests.iter().map(|request| request.ears.len()).sum()];
         for mut pair in sounds.into_iter().flatten() {

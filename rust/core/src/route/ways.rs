@@ -13,7 +13,7 @@ use super::rules::{Rules, WallLoss};
 use super::server::NavigationServer;
 use super::walk::Walk;
 use super::{Request, Route};
-use crate::air::Air;
+use crate::air::{Air, AirEar};
 use crate::geometry::{Door, Obstacles, walls_between};
 use crate::mesh::Mesh;
 
@@ -71,27 +71,33 @@ impl Ways<'_> {
         None
     }
 
-    /// For the pairs of one sound, each with what `try_walk` has returned.
-    pub fn try_air(&mut self, pairs: &mut [Pair], mut cutting: Vec<Option<Route>>) {
-        let is_hidden = |&at: &usize| !pairs[at].is_settled() && self.trusts_air(&pairs[at]);
-        let hidden: Vec<usize> = (0..pairs.len()).filter(is_hidden).collect();
-        let bound = |at: usize| {
-            cutting[at].as_ref().map_or(pairs[at].bound(), |route| route.distance * FAIR_DETOUR.0 + FAIR_DETOUR.1)
-        };
-        let ears: Vec<(Vec3, f32)> = hidden.iter().map(|&at| (pairs[at].ends[1].open, bound(at))).collect();
-        if let Some(&first) = hidden.first() {
-            let ways = self.air.ways(self.doors, pairs[first].ends[0].open, &ears);
-            for ((at, way), (_, bound)) in hidden.into_iter().zip(ways).zip(ears) {
-                let Some(way) = way else { continue };
-                let line: Waypoints = way.into_iter().map(Waypoint::plain).collect();
-                let route = pairs[at].route(&line, Walls::default(), self.obstacles(), self.doors);
-                if route.distance <= bound {
-                    cutting[at] = None;
-                    pairs[at].offer(route);
-                }
+    /// For the pairs of each sound, each with what `try_walk` has returned.
+    pub fn try_air(&mut self, sounds: &mut [Vec<Pair>], mut cutting: Vec<Vec<Option<Route>>>) {
+        // Each hidden pair's sound, its number there, and the most that its route may cost.
+        let (mut hidden, mut searches) = (Vec::new(), Vec::new());
+        for (sound, pairs) in sounds.iter().enumerate() {
+            let mut ears = Vec::new();
+            for (at, pair) in pairs.iter().enumerate().filter(|(_, pair)| !pair.is_settled() && self.trusts_air(pair)) {
+                let fair = |route: &Route| route.distance * FAIR_DETOUR.0 + FAIR_DETOUR.1;
+                let limit = cutting[sound][at].as_ref().map_or(pair.bound(), fair);
+                ears.push(AirEar { point: pair.ends[1].open, limit, has_route: pair.best.is_some() });
+                hidden.push((sound, at, limit));
+            }
+            if !ears.is_empty() {
+                searches.push((pairs[0].ends[0].open, ears));
             }
         }
-        for (pair, route) in pairs.iter_mut().zip(cutting) {
+        let ways = if searches.is_empty() { Vec::new() } else { self.air.ways(self.doors, &searches) };
+        for ((sound, at, limit), way) in hidden.into_iter().zip(ways) {
+            let Some(way) = way else { continue };
+            let line: Waypoints = way.into_iter().map(Waypoint::plain).collect();
+            let route = sounds[sound][at].route(&line, Walls::default(), self.obstacles(), self.doors);
+            if route.distance <= limit {
+                cutting[sound][at] = None;
+                sounds[sound][at].offer(route);
+            }
+        }
+        for (pair, route) in sounds.iter_mut().flatten().zip(cutting.into_iter().flatten()) {
             if let Some(route) = route {
                 pair.offer(route);
             }

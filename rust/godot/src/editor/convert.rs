@@ -60,7 +60,10 @@ fn obstacle(player: &Gd<Node>, class: &str, root: &Gd<Node>, references: &[Refer
     if player == root {
         return Some("it is the scene's root. Use Change Type on it.".into());
     }
-    if player.get_owner().as_ref() != Some(root) || !player.get_scene_file_path().is_empty() || is_inherited(player, root) {
+    if player.get_owner().as_ref() != Some(root)
+        || !player.get_scene_file_path().is_empty()
+        || is_inherited(player, root)
+    {
         return Some("it comes from another scene. Open that scene, and convert it there.".into());
     }
     if player.get_script().is_some() {
@@ -117,7 +120,9 @@ fn references_in(root: &Gd<Node>) -> Vec<Reference> {
 
 fn stored_properties(node: &Gd<Node>) -> Vec<(StringName, VarDictionary)> {
     let is_stored = |info: &VarDictionary| {
-        info.get_or_nil("usage").try_to::<PropertyUsageFlags>().is_ok_and(|usage| usage.is_set(PropertyUsageFlags::STORAGE))
+        info.get_or_nil("usage")
+            .try_to::<PropertyUsageFlags>()
+            .is_ok_and(|usage| usage.is_set(PropertyUsageFlags::STORAGE))
     };
     let named = |info: VarDictionary| (StringName::from(&info.get_or_nil("name").to_string()), info);
     node.get_property_list().iter_shared().filter(is_stored).map(named).collect()

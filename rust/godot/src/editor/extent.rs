@@ -30,7 +30,8 @@ pub fn leaf_of(door: &Gd<Node>) -> Option<Frame> {
         if axes[a].y.abs() > axes[b].y.abs() { [b, a] } else { [a, b] }
     };
     let center = pose.transform_point3(bounds.center().into());
-    let frame = Frame { center, axes: [axes[across].into(), axes[up].into()], half_size: Vec2::new(half[across], half[up]) };
+    let frame =
+        Frame { center, axes: [axes[across].into(), axes[up].into()], half_size: Vec2::new(half[across], half[up]) };
     (center.is_finite() && frame.half_size.x > 0.0).then_some(frame)
 }
 

@@ -54,7 +54,9 @@ pub fn door_of(portal: &Gd<Node>) -> Option<Gd<Node>> {
 
 fn plan(door: &Gd<Node>, chosen: Option<&Gd<Node>>, census: &Census, root: &Gd<Node>) -> Result<Fitting, &'static str> {
     if door == root {
-        return Err("it is the scene's root, and the portal has to stay still beside it. Select a node under the root.");
+        return Err(
+            "it is the scene's root, and the portal has to stay still beside it. Select a node under the root.",
+        );
     }
     let leaf = leaf_of(door).ok_or("it has no collision shape, mesh or sprite to measure.")?;
     let mut portals = census.portals.iter().filter(|portal| Dimension::of(portal) == Dimension::of(door));

@@ -75,11 +75,13 @@ fn doors_with_no_portal(nodes: &[Gd<Node>], portals: &[Gd<Node>]) -> Vec<Surpris
         doors.push(node);
         let Some(leaf) = leaf_of(node) else { continue };
         let serves_it = |portal: &Gd<Node>| {
-            let is_related = |other: &Gd<Node>| other == node || node.is_ancestor_of(other) || other.is_ancestor_of(node);
+            let is_related =
+                |other: &Gd<Node>| other == node || node.is_ancestor_of(other) || other.is_ancestor_of(node);
             is_related(portal) || door_of(portal).as_ref().is_some_and(is_related) || is_at(portal, &leaf)
         };
         if !portals.iter().any(serves_it) {
-            let text = "This door has no portal, so sound takes it for a wall or for nothing. Use Fit Portal to Door on it.";
+            let text =
+                "This door has no portal, so sound takes it for a wall or for nothing. Use Fit Portal to Door on it.";
             found.push(Surprise { node: node.clone(), text: text.into() });
         }
     }
@@ -127,7 +129,12 @@ fn sources_of_sound(
 }
 
 /// The ears that are cut off from the part of the level that has the most sources.
-fn sealed_ears(receivers: &[Gd<Node>], mut places: Vec<(Gd<Node>, Vec3)>, level: &mut Level, units: Units) -> Vec<Surprise> {
+fn sealed_ears(
+    receivers: &[Gd<Node>],
+    mut places: Vec<(Gd<Node>, Vec3)>,
+    level: &mut Level,
+    units: Units,
+) -> Vec<Surprise> {
     let first_ear = places.len();
     places.extend(receivers.iter().filter_map(|node| placed(node, units)));
     let groups = level.groups_of(&places.iter().map(|&(_, point)| point).collect::<Vec<_>>());

@@ -107,7 +107,8 @@ impl HammeriteAudioTools {
         panel.set_name("LevelCheck");
         panel.set_auto_translate_mode(AutoTranslateMode::DISABLED);
         panel.set_allow_reselect(true);
-        panel.set_custom_minimum_size(Vector2::new(0.0, PANEL_HEIGHT * EditorInterface::singleton().get_editor_scale()));
+        panel
+            .set_custom_minimum_size(Vector2::new(0.0, PANEL_HEIGHT * EditorInterface::singleton().get_editor_scale()));
         panel.connect("item_selected", &self.base().callable("go_to_row"));
         self.base_mut().add_control_to_bottom_panel(&panel, "Level Check");
         panel

@@ -30,7 +30,8 @@ impl Level {
             let way_round = |portal: &Frame| {
                 let [sound, position] = level.sides_of(portal);
                 let limit = 2.0 * level.space.follow_frame(portal, None).half_size.x + GAP_DETOUR;
-                let route = level.routes_in_one_search(Request { sound, ears: vec![Ear { position, limit }] }).pop()??;
+                let route =
+                    level.routes_in_one_search(Request { sound, ears: vec![Ear { position, limit }] }).pop()??;
                 Some(route.length)
             };
             portals.iter().map(way_round).collect()
@@ -45,9 +46,14 @@ impl Level {
             let (mut groups, mut left) = (Vec::new(), Vec::from_iter(0..points.len()));
             while let Some(first) = left.pop() {
                 let sound = points[first];
-                let ear = |&at: &usize| Ear { position: points[at], limit: LONGEST_DETOUR + 4.0 * sound.distance(points[at]) };
-                let mut routes = level.routes_in_one_search(Request { sound, ears: left.iter().map(ear).collect() }).into_iter();
-                let (mut group, others): (Vec<_>, _) = left.into_iter().partition(|_| routes.next().flatten().is_some());
+                let ear = |&at: &usize| Ear {
+                    position: points[at],
+                    limit: LONGEST_DETOUR + 4.0 * sound.distance(points[at]),
+                };
+                let mut routes =
+                    level.routes_in_one_search(Request { sound, ears: left.iter().map(ear).collect() }).into_iter();
+                let (mut group, others): (Vec<_>, _) =
+                    left.into_iter().partition(|_| routes.next().flatten().is_some());
                 group.push(first);
                 groups.push(group);
                 left = others;

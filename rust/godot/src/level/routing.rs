@@ -124,7 +124,7 @@ impl Level {
     fn check_portals_near(&mut self, requests: &[Request], conditions: &mut Conditions) {
         let has_just_begun = self.router.are_doors_as_in(conditions);
         for request in requests {
-            self.look_near(request.neighbourhood());
+            self.look_near(request.neighbourhood().grown(self.router.anchor_margin()));
         }
         self.follow_portals();
         if has_just_begun {

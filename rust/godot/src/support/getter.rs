@@ -31,7 +31,12 @@ impl Getter {
         let arguments = [std::ptr::from_ref(argument).cast()];
         // SAFETY: as the caller has promised.
         unsafe {
-            sys::interface_fn!(object_method_bind_ptrcall)(method, node.obj_sys(), arguments.as_ptr(), (&raw mut result).cast())
+            sys::interface_fn!(object_method_bind_ptrcall)(
+                method,
+                node.obj_sys(),
+                arguments.as_ptr(),
+                (&raw mut result).cast(),
+            )
         };
         result
     }

@@ -8,7 +8,7 @@ use hammerite_core::geometry::{Collider, ColliderId, Shape};
 use hammerite_core::mesh::Polygons;
 use hammerite_core::route::Router;
 
-use super::tile_kinds::{TileKind, shifted_by};
+use super::tile_kinds::{TileKind, in_plane, shifted_by};
 use crate::level::colliders::flat_shapes::rectangle_between;
 
 /// A chunk has this many cells a side.
@@ -17,10 +17,15 @@ pub const SIDE: i32 = 8;
 /// What a chunk's cells hold, in the pixels of their layer.
 #[derive(Default)]
 pub struct Contents {
-    rectangles: Vec<[Vec2; 2]>,
+    rectangles: Rectangles,
     shapes: Vec<(Arc<Shape>, Affine3A)>,
+    floor_rectangles: Rectangles,
     floor: Polygons,
 }
+
+/// Each as its lowest and its highest corner. Merging those that touch leaves a search a tenth as much to look at.
+#[derive(Default)]
+struct Rectangles(Vec<[Vec2; 2]>);
 
 #[derive(Default)]
 pub struct Chunk {
@@ -43,34 +48,51 @@ impl Contents {
     pub fn add_tile(&mut self, kind: &TileKind, middle: Vec2) {
         kind.rectangles.iter().for_each(|corners| self.add_rectangle(corners.map(|corner| middle + corner)));
         self.shapes.extend(kind.shapes.iter().map(|shape| (shape.clone(), shifted_by(middle))));
+        for corners in &kind.floor_rectangles {
+            self.floor_rectangles.add(corners.map(|corner| middle + corner));
+        }
         for outline in &kind.floor {
             self.floor.push(outline.iter().map(|&corner| shifted_by(middle).transform_point3(corner)));
         }
     }
 
-    pub fn add_rectangle(&mut self, [low, high]: [Vec2; 2]) {
-        match self.rectangles.last_mut() {
+    pub fn add_rectangle(&mut self, corners: [Vec2; 2]) {
+        self.rectangles.add(corners);
+    }
+
+    fn into_parts(mut self) -> (Vec<(Arc<Shape>, Affine3A)>, Polygons) {
+        static SQUARE: LazyLock<Option<Arc<Shape>>> =
+            LazyLock::new(|| Shape::prisms(vec![rectangle_between(Vec2::ZERO, Vec2::ONE)]));
+        for [low, high] in self.rectangles.merged() {
+            let pose = shifted_by(low) * Affine3A::from_scale(Vec3::new(high.x - low.x, 1.0, high.y - low.y));
+            self.shapes.extend(SQUARE.clone().map(|square| (square, pose)));
+        }
+        for [low, high] in self.floor_rectangles.merged() {
+            self.floor.push(rectangle_between(low, high).into_iter().map(in_plane));
+        }
+        (self.shapes, self.floor)
+    }
+}
+
+impl Rectangles {
+    /// One that goes on from the last in a row lengthens that.
+    fn add(&mut self, [low, high]: [Vec2; 2]) {
+        match self.0.last_mut() {
             Some([first, last]) if (last.x, first.y, last.y) == (low.x, low.y, high.y) => last.x = high.x,
-            _ => self.rectangles.push([low, high]),
+            _ => self.0.push([low, high]),
         }
     }
 
     /// Rows that are as long and lie on each other become one rectangle too.
-    fn into_parts(mut self) -> (Vec<(Arc<Shape>, Affine3A)>, Polygons) {
-        static SQUARE: LazyLock<Option<Arc<Shape>>> =
-            LazyLock::new(|| Shape::prisms(vec![rectangle_between(Vec2::ZERO, Vec2::ONE)]));
+    fn merged(self) -> Vec<[Vec2; 2]> {
         let mut merged: Vec<[Vec2; 2]> = Vec::new();
-        for [low, high] in self.rectangles {
+        for [low, high] in self.0 {
             match merged.iter_mut().find(|[first, last]| (first.x, last.x, last.y) == (low.x, high.x, low.y)) {
                 Some([_, last]) => last.y = high.y,
                 None => merged.push([low, high]),
             }
         }
-        for [low, high] in merged {
-            let pose = shifted_by(low) * Affine3A::from_scale(Vec3::new(high.x - low.x, 1.0, high.y - low.y));
-            self.shapes.extend(SQUARE.clone().map(|square| (square, pose)));
-        }
-        (self.shapes, self.floor)
+        merged
     }
 }
 

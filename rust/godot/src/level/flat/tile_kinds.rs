@@ -34,9 +34,11 @@ pub struct Masks {
 /// In pixels, from the middle of the cell.
 #[derive(Default)]
 pub struct TileKind {
-    /// Rectangles along the axes, each as its lowest and its highest corner. Those that touch in a row become one collider.
+    /// Rectangles along the axes, each as its lowest and its highest corner. Those that touch become one collider.
     pub rectangles: Vec<[Vec2; 2]>,
     pub shapes: Vec<Arc<Shape>>,
+    /// The floor likewise.
+    pub floor_rectangles: Vec<[Vec2; 2]>,
     pub floor: Vec<Outline>,
 }
 
@@ -51,7 +53,7 @@ impl TileKind {
                     continue;
                 }
                 for part in Geometry2D::singleton().decompose_polygon_in_convex(&points).iter_shared() {
-                    kind.add(part.as_slice().iter().map(|&corner| turned(point(corner), alternative)).collect());
+                    kind.add_wall(part.as_slice().iter().map(|&corner| turned(point(corner), alternative)).collect());
                 }
             }
         }
@@ -60,29 +62,46 @@ impl TileKind {
             let Some(mesh) = data.get_navigation_polygon(layer) else { continue };
             for outline in read_polygons(&mesh).outlines() {
                 let corners = outline.iter().map(|corner| turned(Vec2::new(corner.x, corner.z), alternative));
-                kind.floor.push(corners.map(|corner| Vec3::new(corner.x, 0.0, corner.y)).collect());
+                kind.add_floor(corners.collect());
             }
         }
         kind
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rectangles.is_empty() && self.shapes.is_empty() && self.floor.is_empty()
+        self.rectangles.is_empty()
+            && self.shapes.is_empty()
+            && self.floor_rectangles.is_empty()
+            && self.floor.is_empty()
     }
 
-    fn add(&mut self, outline: Footprint) {
-        let (low, high) = outline.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-        let is_corner = |at: &Vec2| (at.cmpeq(low) | at.cmpeq(high)).all();
-        if outline.len() == 4 && outline.iter().all(is_corner) {
-            self.rectangles.push([low, high]);
-        } else {
-            self.shapes.extend(Shape::prisms(vec![outline]));
+    fn add_wall(&mut self, outline: Footprint) {
+        match as_rectangle(&outline) {
+            Some(corners) => self.rectangles.push(corners),
+            None => self.shapes.extend(Shape::prisms(vec![outline])),
+        }
+    }
+
+    fn add_floor(&mut self, outline: Footprint) {
+        match as_rectangle(&outline) {
+            Some(corners) => self.floor_rectangles.push(corners),
+            None => self.floor.push(outline.into_iter().map(in_plane).collect()),
         }
     }
 }
 
+fn as_rectangle(outline: &[Vec2]) -> Option<[Vec2; 2]> {
+    let (low, high) = outline.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+    let is_corner = |at: &Vec2| (at.cmpeq(low) | at.cmpeq(high)).all();
+    (outline.len() == 4 && outline.iter().all(is_corner)).then_some([low, high])
+}
+
+pub fn in_plane(point: Vec2) -> Vec3 {
+    Vec3::new(point.x, 0.0, point.y)
+}
+
 pub fn shifted_by(offset: Vec2) -> Affine3A {
-    Affine3A::from_translation(Vec3::new(offset.x, 0.0, offset.y))
+    Affine3A::from_translation(in_plane(offset))
 }
 
 fn turned(corner: Vec2, alternative: i32) -> Vec2 {

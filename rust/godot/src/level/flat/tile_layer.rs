@@ -2,8 +2,8 @@
 //! those near a sound before its routes, and the others a few in each frame.
 
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, LazyLock};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Vec3};
 use godot::classes::{TileMapLayer, TileSet};

@@ -1,5 +1,6 @@
-//! The pool of threads that shares the searches of a burst of sounds.
+//! The pool of threads that shares the searches of a burst of sounds, or of one sound with many ears.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::thread::JoinHandle;
 
@@ -14,25 +15,39 @@ type Running = (Arc<ThreadPool>, Vec<JoinHandle<()>>);
 static POOL: Mutex<Option<Running>> = Mutex::new(None);
 
 /// How many searches can run at once, the caller's included.
-pub fn count() -> usize {
+pub(crate) fn count() -> usize {
     static COUNT: LazyLock<usize> =
         LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)));
     *COUNT
 }
 
-/// Does the first job on this thread and the others on the pool, and returns when all are done.
-pub fn run_all<Job: Send>(mut jobs: impl ExactSizeIterator<Item = Job>, work: impl Fn(Job) + Sync) {
-    let pool = if jobs.len() > 1 { pool() } else { None };
-    let Some(pool) = pool else { return jobs.for_each(work) };
-    let (own, work) = (jobs.next(), &work);
+/// The result for each item, in order. The first worker runs on this thread and the others on the pool, and each takes
+/// the next item when it is free.
+pub(crate) fn map<Worker: Send, Item: Sync, Done: Send>(
+    workers: &mut [Worker],
+    items: &[Item],
+    work: impl Fn(&mut Worker, &Item) -> Done + Sync,
+) -> Vec<Done> {
+    let Some((own, others)) = workers.split_first_mut() else { return Vec::new() };
+    let pool = if others.is_empty() { None } else { pool() };
+    let Some(pool) = pool else { return items.iter().map(|item| work(own, item)).collect() };
+    let next = AtomicUsize::new(0);
+    let results: Vec<Mutex<Option<Done>>> = items.iter().map(|_| Mutex::new(None)).collect();
+    let take_items = &|worker: &mut Worker| loop {
+        let at = next.fetch_add(1, Ordering::Relaxed);
+        let Some(item) = items.get(at) else { break };
+        let done = work(worker, item);
+        *results[at].lock() = Some(done);
+    };
     pool.in_place_scope(|scope| {
-        jobs.for_each(|job| scope.spawn(move |_| work(job)));
-        own.into_iter().for_each(work);
+        others.iter_mut().for_each(|worker| scope.spawn(move |_| take_items(worker)));
+        take_items(own);
     });
+    results.into_iter().filter_map(Mutex::into_inner).collect()
 }
 
 /// The threads run this library's code, so they have to end before it is unloaded.
-pub fn stop_threads() {
+pub fn stop() {
     let Some((pool, threads)) = POOL.lock().take() else { return };
     drop(pool);
     for thread in threads {
