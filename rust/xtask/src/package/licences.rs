@@ -39,6 +39,9 @@ pub fn of_dependencies(platforms: &[&Platform]) -> Result<String> {
         if texts.is_empty() && licence.split(" OR ").any(|choice| choice == "Apache-2.0") {
             texts.push(files::read(&files::root().join("LICENSE-APACHE"))?);
         }
+        if texts.is_empty() && licence == "MIT" {
+            texts.extend(mit_licence_of(package)?);
+        }
         // godot-rust ships no licence file, and the MPL asks only that users are told where the text is.
         ensure!(!texts.is_empty() || licence == "MPL-2.0", "{name} ({licence}) has no licence file to pass on");
         if texts.is_empty() {
@@ -58,6 +61,14 @@ fn linked_crates(targets: &[&str]) -> Result<BTreeSet<String>> {
     command.args(["tree", "--package", "hammerite-audio", "--edges", "normal,no-proc-macro", "--prefix", "none"]);
     let tree = process::output(command.args(targets.iter().flat_map(|target| ["--target", target])))?;
     Ok(tree.lines().map(|line| line.split(' ').take(2).collect::<Vec<_>>().join(" ")).collect())
+}
+
+/// For a crate that declares the MIT licence and ships no copy: its terms, under the authors that the crate names.
+fn mit_licence_of(package: &Value) -> Result<Option<String>> {
+    let authors: Vec<&str> = package["authors"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    let ours = files::read(&files::root().join("LICENSE-MIT"))?;
+    let terms = &ours[ours.find("Permission is hereby granted").context("LICENSE-MIT has no terms")?..];
+    Ok((!authors.is_empty()).then(|| format!("MIT License\n\nCopyright (c) {}\n\n{terms}", authors.join(", "))))
 }
 
 fn licence_texts(manifest: &Path) -> Result<Vec<String>> {
