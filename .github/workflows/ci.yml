@@ -37,7 +37,7 @@ jobs:
 
   package:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
@@ -45,7 +45,7 @@ jobs:
           python-version: "3.12"
       - run: pip install ziglang==0.17.1 cargo-zigbuild==0.24.1
       - run: rustup default 1.95.0
-      - run: rustup target add x86_64-pc-windows-gnullvm x86_64-apple-darwin aarch64-apple-darwin
+      - run: rustup target add aarch64-unknown-linux-gnu x86_64-pc-windows-gnullvm x86_64-apple-darwin aarch64-apple-darwin
       - run: cargo xtask package
       - uses: actions/upload-artifact@v7
         with:
@@ -84,6 +84,12 @@ jobs:
             archive: linux.x86_64
             program: Godot_v4.7-stable_linux.x86_64
             library: libhammerite_audio.linux.x86_64.so
+          - os: ubuntu-24.04-arm
+            options: --config default
+            godot: 4.6.3-stable
+            archive: linux.arm64
+            program: Godot_v4.6.3-stable_linux.arm64
+            library: libhammerite_audio.linux.arm64.so
           - os: windows-latest
             godot: 4.6.3-stable
             archive: win64.exe

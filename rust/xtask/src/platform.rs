@@ -23,7 +23,7 @@ pub struct Platform {
 
 pub const PLATFORMS: [Platform; 5] = [
     Platform { name: "linux.x86_64", system: System::Linux, targets: &["x86_64-unknown-linux-gnu"], shipped: true },
-    Platform { name: "linux.arm64", system: System::Linux, targets: &["aarch64-unknown-linux-gnu"], shipped: false },
+    Platform { name: "linux.arm64", system: System::Linux, targets: &["aarch64-unknown-linux-gnu"], shipped: true },
     Platform {
         name: "windows.x86_64",
         system: System::Windows,

@@ -62,12 +62,13 @@ const SLOW_CHECKS: &[(&str, Check)] = &[
 
 pub fn run_all(setup: &Setup, tally: &mut Tally) {
     let slow = if setup.options.slow { SLOW_CHECKS } else { &[] };
-    let knows_editor = setup.godot.version == EDITOR_VERSION || setup.options.filter.starts_with("editor/");
+    let is_asked_for = ["editor/", "manual/"].iter().any(|group| setup.options.filter.starts_with(group));
+    let knows_editor = setup.godot.version == EDITOR_VERSION || is_asked_for;
     let on_screen = if cfg!(target_os = "linux") && knows_editor { SCREEN_CHECKS } else { &[] };
     if !knows_editor && SCREEN_CHECKS.iter().any(|(name, _)| name.contains(&setup.options.filter)) {
         let [major, minor] = EDITOR_VERSION;
         println!(
-            "Not run: the editor/ checks are written for Godot {major}.{minor}. `cargo xtask test editor/` tries them."
+            "Not run: the checks that drive the editor of Godot {major}.{minor}. To try them, test editor/ or manual/."
         );
     }
     for (name, check) in
