@@ -143,6 +143,11 @@ func with_furniture_and_no_mesh():
 	check(crossings > 0, "they pass the doorway")
 	await undo()
 	at("Wardrobe").free()
+	var stage := {position = Vector3(3, 0.4, 7), size = Vector3(2, 0.8, 2), use_collision = true}
+	Level.add(level, CSGBox3D.new(), "Stage", stage)
+	var is_on_top := func(): return share(Vector3(3, 0.7, 7)) > 0.7 and share(Vector3(3, -0.5, 7)) < 0
+	await eventually(is_on_top, "a stage of triangles is coloured on top, and not inside")
+	at("Stage").free()
 
 
 func with_a_noise_area():
