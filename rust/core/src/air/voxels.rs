@@ -101,14 +101,7 @@ impl Voxels {
         }
         let mut parts = Vec::new();
         while let Some(seed) = self.first() {
-            let mut part = Self::only(seed);
-            loop {
-                let grown = part.grown(&self);
-                if grown == part {
-                    break;
-                }
-                part = grown;
-            }
+            let part = self.part_with(seed);
             self = self.without(&part);
             parts.push(part);
         }
@@ -154,6 +147,25 @@ impl Voxels {
         voxels.min_by_key(|voxel| voxel.distance_squared(mean))
     }
 
+    /// It fills one layer at a time. Walls are mostly upright, so the next layer is then mostly full at once.
+    fn part_with(&self, seed: IVec3) -> Self {
+        let mut part = Self::only(seed);
+        // A bit for each layer that has gained voxels.
+        let mut unspread = 1u32 << seed.y;
+        while unspread != 0 {
+            let y = unspread.trailing_zeros() as usize;
+            unspread &= unspread - 1;
+            spread(&mut part.0[y], &self.0[y]);
+            for next in [y.saturating_sub(1), (y + 1).min(15)] {
+                let grown = array::from_fn(|z| part.0[next][z] | part.0[y][z] & self.0[next][z]);
+                if std::mem::replace(&mut part.0[next], grown) != grown {
+                    unspread |= 1 << next;
+                }
+            }
+        }
+        part
+    }
+
     fn rows(&self) -> &[u16] {
         self.0.as_flattened()
     }
@@ -164,5 +176,50 @@ impl Voxels {
             *row = combine(a, b);
         }
         combined
+    }
+}
+
+/// Adds all that hangs together with the layer's voxels, as far as it is `within`.
+fn spread(layer: &mut Layer, within: &Layer) {
+    let mut before = [0; 16];
+    while layer != within && *layer != before {
+        before = *layer;
+        let mut last = 0;
+        for z in (0..16).chain((0..15).rev()) {
+            last = spread_in_row(layer[z] | last & within[z], within[z]);
+            layer[z] = last;
+        }
+    }
+}
+
+/// Kogge and Stone's fill, which doubles its stride with each step.
+fn spread_in_row(mut row: u16, within: u16) -> u16 {
+    let (mut open_up, mut open_down) = (within, within);
+    for stride in [1, 2, 4, 8] {
+        row |= open_up & row << stride | open_down & row >> stride;
+        open_up &= open_up << stride;
+        open_down &= open_down >> stride;
+    }
+    row
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_is_what_growing_step_by_step_gives() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..200 {
+            let mut row = || (0..SIDE).fold(0, |row, x| row | u16::from(random.u32(..220) < 20 + round) << x);
+            let free = Voxels(array::from_fn(|_| array::from_fn(|_| row())));
+            for part in free.clone().connected_parts().iter().take(20) {
+                let mut grown = Voxels::only(part.first().unwrap());
+                while grown != grown.grown(&free) {
+                    grown = grown.grown(&free);
+                }
+                assert!(grown == *part, "round {round}");
+            }
+        }
     }
 }
