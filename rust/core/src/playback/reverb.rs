@@ -26,11 +26,16 @@ const INPUT_CUTOFF_HZ: f32 = 7000.0;
 pub struct Reverb {
     network: Box<dyn AudioUnit>,
     gain: f32,
+    /// A tail has few highs, so the network runs at half the sample rate. This is the first input of a pair.
+    waiting: Option<f32>,
+    /// The network's last output.
+    last: Vec2,
 }
 
 impl Reverb {
     /// Allocates, so call it on the main thread.
     pub fn new(decay_seconds: f32, mean_free_path: f32, sample_rate: f32) -> Self {
+        let sample_rate = sample_rate / 2.0;
         let mean_delay = (PATHS_IN_A_DELAY * mean_free_path / 343.0).max(MIN_DELAY_OVER_DECAY * decay_seconds);
         let mean_delay = mean_delay.clamp(DELAY_SECONDS.0, DELAY_SECONDS.1);
         let gains = DELAY_RATIOS.map(|ratio| 0.001_f32.powf(ratio * mean_delay / decay_seconds.max(mean_delay)));
@@ -48,24 +53,39 @@ impl Reverb {
 
         // Each pass keeps this share of the energy, so all passes add up to `kept / (1 - kept)` for each line.
         let kept = gains.iter().map(|gain| gain * gain).sum::<f32>() / LINES as f32;
-        Self { network, gain: ((1.0 - kept) / kept / (2 * LINES) as f32).sqrt() }
+        Self { network, gain: ((1.0 - kept) / kept / (2 * LINES) as f32).sqrt(), waiting: None, last: Vec2::ZERO }
     }
 
     pub fn fill(&mut self, block: &mut [StereoSample], mut input: impl FnMut() -> f32) {
-        let mut lines = [0.0; LINES];
         for frame in block.iter_mut() {
-            self.network.tick(&[input()], &mut lines);
-            // The two sides add the lines up with unrelated signs, so that the sound seems to be all round.
-            let mut sum = Vec2::ZERO;
-            for four in lines.as_chunks::<4>().0 {
-                sum += Vec2::new(four[0] - four[1] + four[2] - four[3], four[0] + four[1] - four[2] - four[3]);
-            }
-            *frame = (sum * self.gain).into();
+            let sample = input();
+            *frame = match self.waiting.take() {
+                Some(first) => {
+                    let next = self.tick(0.5 * (first + sample));
+                    std::mem::replace(&mut self.last, next).midpoint(next).into()
+                }
+                None => {
+                    self.waiting = Some(sample);
+                    self.last.into()
+                }
+            };
         }
         // A stream's NaN would go round for good.
         if !block.as_flattened().iter().all(|sample| sample.is_finite()) {
             self.network.reset();
+            (self.waiting, self.last) = (None, Vec2::ZERO);
             block.fill([0.0; 2]);
         }
+    }
+
+    fn tick(&mut self, input: f32) -> Vec2 {
+        let mut lines = [0.0; LINES];
+        self.network.tick(&[input], &mut lines);
+        // The two sides add the lines up with unrelated signs, so that the sound seems to be all round.
+        let mut sum = Vec2::ZERO;
+        for four in lines.as_chunks::<4>().0 {
+            sum += Vec2::new(four[0] - four[1] + four[2] - four[3], four[0] + four[1] - four[2] - four[3]);
+        }
+        sum * self.gain
     }
 }
