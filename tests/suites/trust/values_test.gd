@@ -159,6 +159,8 @@ func test_nodes_survive_wild_transforms():
 	# Godot's physics says these of any area that is flat or far away.
 	allow_messages("Object went too far away")
 	allow_messages('Condition "det == 0" is true')
+	# And its navigation this, of such a tile map.
+	allow_messages("Navigation region synchronization had")
 	for node in objects.values().filter(func(object): return object is Node3D and object != level):
 		for origin in [Vector3(NAN, 0, 0), Vector3.INF, Vector3.ONE * 1e30, SOUND]:
 			for size in [0.0, -1.0, 1e20]:
