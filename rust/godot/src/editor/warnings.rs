@@ -88,7 +88,7 @@ fn of_portal(node: &Gd<Node>, census: &Census) -> Option<String> {
         // Without a region it is a door that is saved as a scene.
         return of_missing_manager(node, census, true);
     }
-    let is_in_level = ask_level(node, |level| Some(level.is_in_level(&frame)? || level.is_beside_collider(&frame)));
+    let is_in_level = ask_level(node, |level| level.is_in_level(&frame));
     (is_in_level == Some(false)).then(|| OFF_LEVEL.into())
 }
 

@@ -184,7 +184,8 @@ impl Level {
 
     /// False while floor is on its way that a sound should wait for.
     pub fn has_its_floor(&mut self) -> bool {
-        !self.navigation.is_loading() && !(self.is_empty() && self.flat.as_ref().is_some_and(Flat::is_baking))
+        let awaits_first_tiles = self.is_empty() && self.flat.as_ref().is_some_and(Flat::is_baking);
+        !self.navigation.is_loading() && !awaits_first_tiles
     }
 
     /// Once a tick, also when nothing sounds: the level is then copied before the first sound needs it.
@@ -267,9 +268,9 @@ impl Level {
     /// Whether the portal is on the mesh or beside a collider. None if there is no telling.
     pub fn is_in_level(&mut self, frame: &Frame) -> Option<bool> {
         let obstacles = self.router.air().obstacles();
-        let (number, _) =
+        let (number, placed) =
             obstacles.frames().find(|(_, other)| self.space.follow_frame(frame, Some(other)) == **other)?;
-        let is_beside_collider = obstacles.colliders.are_near(frame.center, frame.half_size.max_element() + 1.0);
+        let is_beside_collider = obstacles.colliders.are_near(placed.center, placed.half_size.x + 1.0);
         let is_known = !self.is_empty() && self.navigation.survey.unread.is_empty();
         is_known.then(|| is_beside_collider || self.router.touches_mesh(number))
     }

@@ -32,11 +32,6 @@ impl Level {
         [STAND_OFF, -STAND_OFF].map(|off| portal.center + portal.normal() * off)
     }
 
-    pub fn is_beside_collider(&self, portal: &Frame) -> bool {
-        let portal = self.space.follow_frame(portal, None);
-        self.copied_colliders().are_near(portal.center, portal.half_size.x + 1.0)
-    }
-
     /// For each portal, the length of a short way round it while all portals are shut, if there is one.
     pub fn ways_round(&mut self, portals: &[Frame]) -> Vec<Option<f32>> {
         let wall_loss = self.router.rules.wall_loss.take();
