@@ -8,17 +8,19 @@ const SIDE := 256
 const ROOM := 8
 const LISTENERS := 100
 const SOUNDS := 200
-const REACH := 25.0
+const ALARMS := 15
 ## The share of a dungeon's walls that have a door although there is another way.
 const LOOPS := 0.1
-## The listeners and the sounds are within a square of so many tiles: all of the map, and a crowded part of it.
-const SPREADS: PackedInt32Array = [SIDE, 64]
+## The side of the square that holds the listeners and the sounds, and a sound's range, both in tiles: a step on the
+## whole map, a step in a crowded part of it, and an alarm that all hear.
+const CASES: Array[Vector2i] = [Vector2i(SIDE, 25), Vector2i(64, 25), Vector2i(SIDE, 1000)]
 
 var _level: TileLevel
 var _grid := AStarGrid2D.new()
 var _ears: Array[HammeriteAudioReceiver2D] = []
 var _result: Race.Result
 var _lap := 0
+var _step: HammeriteAudioSoundType
 
 
 func _init() -> void:
@@ -37,8 +39,9 @@ func run() -> void:
 			await _build(has_mesh, _doors(loops))
 			var title := "a door in every wall" if loops == 1.0 else "a dungeon"
 			title += ", colliders and a mesh" if has_mesh else ", colliders"
-			for spread: int in SPREADS:
-				await _compare(title, spread, has_mesh)
+			for case: Vector2i in CASES:
+				_step.range = case.y
+				await _compare(title, case.x, has_mesh)
 			await _change_tiles()
 			_level.free()
 
@@ -65,7 +68,7 @@ func _doors(loops: float) -> Dictionary[Vector2i, bool]:
 
 func _build(has_mesh: bool, doors: Dictionary[Vector2i, bool]) -> void:
 	_level = TileLevel.new(self, true, has_mesh)
-	_level.define(&"step", {range = REACH, duration = 0.0})
+	_step = _level.define(&"step", {duration = 0.0})
 	_grid.region = Rect2i(0, 0, SIDE, SIDE)
 	_grid.diagonal_mode = AStarGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES
 	_grid.update()
@@ -90,10 +93,11 @@ func _build(has_mesh: bool, doors: Dictionary[Vector2i, bool]) -> void:
 func _compare(level_title: String, spread: int, has_mesh: bool) -> void:
 	for ear: HammeriteAudioReceiver2D in _ears:
 		ear.position = _on_floor(spread)
-	var sounds := range(SOUNDS).map(func(_number: int) -> Vector2: return _on_floor(spread))
+	var count := SOUNDS if _step.range < SIDE else ALARMS
+	var sounds := range(count).map(func(_number: int) -> Vector2: return _on_floor(spread))
 	var baseline := await _time(sounds, _report_in_script)
-	var figures := [level_title, spread, baseline.heard.size() / float(SOUNDS)]
-	print("\n256 by 256 tiles, %s, 100 listeners in a square of %d: %.1f hear a sound" % figures)
+	var figures := [level_title, spread, _step.range, baseline.heard.size() / float(count)]
+	print("\n256 by 256 tiles, %s, 100 listeners in a square of %d, a range of %d: %.1f hear it" % figures)
 	print("%-34s %10s %10s %9s %10s" % ["", "median µs", "worst µs", "as fast", "same ears"])
 	_print_row("GDScript on AStarGrid2D", baseline, baseline)
 	for finder: int in 2 if has_mesh else 1:
@@ -139,15 +143,16 @@ func _report_to_addon(at: Vector2) -> void:
 
 func _report_in_script(at: Vector2) -> void:
 	var from := _level.layer.local_to_map(at)
+	var reach := _step.range
 	for number: int in LISTENERS:
 		var ear := _ears[number].global_position
-		if ear.distance_to(at) > REACH * TileLevel.TILE:
+		if ear.distance_to(at) > reach * TileLevel.TILE:
 			continue
 		var path := _grid.get_point_path(from, _level.layer.local_to_map(ear))
 		var length := 0.0
 		for step: int in range(1, path.size()):
 			length += path[step].distance_to(path[step - 1])
-		if path and length < REACH:
+		if path and length < reach:
 			_note(number)
 
 
