@@ -3,7 +3,7 @@
 //! All of this happens in the plane of the three points. The edges of the obstacles pierce that triangle, and the
 //! string comes to rest on the convex hull of those points.
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 use smallvec::SmallVec;
 
 use super::legs::Legs;
@@ -186,30 +186,38 @@ fn pierce_with_box(plane: &Plane, collider: &Collider, legs: &Legs, pierced: &mu
 /// The triangle that the string sweeps, prepared for tests against many boxes.
 struct Swept {
     bounds: Bounds,
-    corners: [Vec3A; 3],
-    /// Of its plane, then outward from each of its sides.
-    normals: [Vec3A; 4],
+    first_corner: Vec3A,
+    normal: Vec3A,
+    /// Four planes that are tested at once: the triangle's own, then one outward from each of its sides. These are the
+    /// x, the y and the z of their normals.
+    normals: [Vec4; 3],
+    /// How far each plane is from the first corner, along its normal.
+    offsets: Vec4,
 }
 
 impl Swept {
     fn new(triangle: [Vec3; 3]) -> Self {
         let [a, b, c] = triangle.map(Vec3A::from);
         let normal = (b - a).cross(c - a);
-        let normals = [normal, (b - a).cross(normal), (c - b).cross(normal), (a - c).cross(normal)];
-        Self { bounds: Bounds::of(triangle), corners: [a, b, c], normals }
+        let planes = [normal, (b - a).cross(normal), (c - b).cross(normal), (a - c).cross(normal)];
+        let normals = [0, 1, 2].map(|axis| Vec4::from(planes.map(|plane| plane[axis])));
+        let offsets = Vec4::Z * planes[2].dot(b - a);
+        Self { bounds: Bounds::of(triangle), first_corner: a, normal, normals, offsets }
     }
 
+    #[inline]
     fn may_touch(&self, bounds: Bounds) -> bool {
-        let (center, half_size) = (bounds.center(), bounds.half_size());
-        let beyond = |normal: Vec3A, corner: Vec3A| normal.dot(center - corner) - normal.abs().dot(half_size);
-        self.bounds.touches(bounds)
-            && beyond(self.normals[0], self.corners[0]).max(beyond(-self.normals[0], self.corners[0])) <= 0.0
-            && (0..3).all(|side| beyond(self.normals[side + 1], self.corners[side]) <= 0.0)
+        let ([x, y, z], center, half) = (self.normals, bounds.center() - self.first_corner, bounds.half_size());
+        let heights = x * center.x + y * center.y + z * center.z - self.offsets;
+        let radii = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z;
+        // A box misses the triangle on either side of its own plane, but only on the outside of the others.
+        let beyond = heights.max(heights * Vec4::new(-1.0, 1.0, 1.0, 1.0));
+        self.bounds.touches(bounds) & beyond.cmple(radii).all()
     }
 
     /// Whether its plane has corners of the face on both sides.
     fn parts(&self, face: [Vec3; 3]) -> bool {
-        let [a, b, c] = face.map(|corner| self.normals[0].dot(Vec3A::from(corner) - self.corners[0]));
+        let [a, b, c] = face.map(|corner| self.normal.dot(Vec3A::from(corner) - self.first_corner));
         a.min(b).min(c) <= 0.0 && a.max(b).max(c) >= 0.0
     }
 }

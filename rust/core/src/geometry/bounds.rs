@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, TraversalAction};
+use parry3d::partitioning::Bvh;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -93,9 +93,12 @@ impl Segment {
         (a.min(b), a.max(b))
     }
 
+    #[inline]
     pub fn touches(&self, bounds: Bounds) -> bool {
         let (enter, leave) = self.spans(bounds);
-        enter.max(Vec3A::ZERO).max_element() <= leave.min(Vec3A::ONE).min_element()
+        let (enter, leave) = (enter.max(Vec3A::ZERO), leave.min(Vec3A::ONE));
+        // It has to enter on each axis before it leaves on any.
+        enter.cmple(leave.min(leave.yzx()).min(leave.zxy())).all()
     }
 }
 
@@ -103,17 +106,7 @@ impl Segment {
 pub fn visit_tree(
     tree: &Bvh,
     is_near: impl Fn(Bounds) -> bool,
-    mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    visit: impl FnMut(u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let mut flow = ControlFlow::Continue(());
-    tree.traverse(|node| {
-        if !is_near(Bounds { low: node.mins().into(), high: node.maxs().into() }) {
-            return TraversalAction::Prune;
-        }
-        if let Some(item) = node.leaf_data() {
-            flow = visit(item);
-        }
-        if flow.is_break() { TraversalAction::EarlyExit } else { TraversalAction::Continue }
-    });
-    flow
+    tree.leaves(|node| is_near(Bounds { low: node.mins().into(), high: node.maxs().into() })).try_for_each(visit)
 }
