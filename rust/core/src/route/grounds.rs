@@ -81,7 +81,15 @@ impl Grounds {
         let key = |region: &Region| {
             (Arc::as_ptr(&region.polygons), region.transform.to_cols_array().map(f32::to_bits), region.margin.to_bits())
         };
-        let before = std::mem::take(&mut self.regions);
+        // A tile map has a thousand regions, and a changed tile changes one.
+        let is_same = |((old, _), new): &(&(Region, Bounds), &Region)| key(old) == key(new);
+        let same_at_start = self.regions.iter().zip(regions).take_while(is_same).count();
+        let (old, new) = (&self.regions[same_at_start..], &regions[same_at_start..]);
+        let same_at_end = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
+        let regions = &new[..new.len() - same_at_end];
+        let end = self.regions.split_off(self.regions.len() - same_at_end);
+        let before = self.regions.split_off(same_at_start);
+
         let mut gone = FxHashMap::<_, Vec<Bounds>>::default();
         // By mesh: how many more regions have it than before.
         let mut gained = FxHashMap::<_, isize>::default();
@@ -99,6 +107,7 @@ impl Grounds {
             *gained.entry(key(region).0).or_default() += 1;
             self.regions.push((region.clone(), bounds));
         }
+        self.regions.extend(end);
         changed.extend(gone.into_iter().flat_map(|(key, all)| all.into_iter().map(move |bounds| (key.0, bounds))));
         for (mesh, bounds) in changed {
             versions.note(bounds);
