@@ -74,6 +74,7 @@ pub fn read<P: Point>(values: &AnyDictionary) -> Option<Perceived> {
     read_fields::<P>(&Fields(values)).inspect_err(complain).ok()
 }
 
+#[expect(clippy::arc_with_non_send_sync, reason = "the core holds each sound in an `Arc`, whatever its data")]
 fn read_fields<P: Point>(fields: &Fields) -> Result<Perceived, Key> {
     let type_name: StringName = fields.get("type")?.ok_or("type")?;
     let caption = fields.get::<GString>("caption")?.unwrap_or_default().to_string();

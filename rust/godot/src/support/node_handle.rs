@@ -128,7 +128,7 @@ impl NodeHandle {
 }
 
 /// For a node that is not the addon's, at the cost of one check. None if it has been freed or is out of the tree.
-pub fn transform_of(node: &Gd<Node3D>) -> Option<Transform3D> {
+pub fn transform_of(node: &Gd<impl Inherits<Node3D>>) -> Option<Transform3D> {
     // SAFETY: the node has just been checked, and those are the methods' types.
     unsafe { (node.is_instance_valid() && IS_INSIDE_TREE.call(node)).then(|| GLOBAL_TRANSFORM.call(node)) }
 }

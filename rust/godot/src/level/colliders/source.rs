@@ -3,6 +3,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use glam::{Affine3A, Vec3};
 use godot::classes::collision_object_3d::DisableMode;
@@ -14,14 +15,27 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
+use smallvec::SmallVec;
 
 use super::rays::{Rays, ServerShape};
 use super::shapes::{ShapeCopy, Shapes};
 use crate::support::convert::{lift_transform, to_affine};
+use crate::support::getter::Getter;
 use crate::support::node_handle::transform_of;
 
 /// Reading so many cells of a GridMap takes about as long as looking at one body.
 const CELLS_PER_BODY: usize = 100;
+
+// Each frame looks at over a hundred bodies.
+static CAN_PROCESS: LazyLock<Getter> = LazyLock::new(|| Getter::new("Node", "can_process", 36_873_697));
+static LAYER: LazyLock<Getter> =
+    LazyLock::new(|| Getter::new("CollisionObject3D", "get_collision_layer", 3_905_245_786));
+static IS_OFF: LazyLock<Getter> =
+    LazyLock::new(|| Getter::new("CollisionObject3D", "is_shape_owner_disabled", 1_116_898_809));
+static POSE: LazyLock<Getter> =
+    LazyLock::new(|| Getter::new("CollisionObject3D", "shape_owner_get_transform", 1_965_739_696));
+static SHAPE_COUNT: LazyLock<Getter> =
+    LazyLock::new(|| Getter::new("CollisionObject3D", "shape_owner_get_shape_count", 923_996_154));
 
 pub enum Source {
     /// With the numbers of its shape owners.
@@ -83,45 +97,21 @@ impl Source {
 
     /// None if it is gone.
     pub fn look(&mut self, mask: u32, rays: &mut Rays) -> Option<Look> {
-        if let Self::Server(shape, line) = self {
-            return look_on_server(*shape, *line, rays);
-        }
-        if let Self::FlatBody(body) = self {
-            return look_at_flat_body(body, mask);
-        }
-        let pose = transform_of(&self.node()?)?;
-        let (mut fingerprint, mut cost) = (None, 1);
         match self {
-            Self::Body(body, owners) if body.get_collision_layer() & mask != 0 && !is_taken_out(body) => {
-                *owners = body.get_shape_owners();
-                (fingerprint, cost) = (fingerprint_of(shapes_of(body, owners)), owners.len().max(1));
-            }
-            // CSG makes a new mesh whenever it makes its collider again.
-            Self::Csg(csg)
-                if csg.is_root_shape() && csg.is_using_collision() && csg.get_collision_layer() & mask != 0 =>
-            {
-                fingerprint = Some(csg.get_base().to_u64());
-            }
-            Self::Grid(grid) if grid.get_collision_layer() & mask != 0 => {
-                let (cells, library) = (cells_of(grid), grid.get_mesh_library().map(|library| library.instance_id()));
-                fingerprint = Some(FxBuildHasher.hash_one((
-                    cells.as_slice(),
-                    library,
-                    bits_of(first_cell_pose(grid)),
-                    bits_of(Affine3A::from_scale(cell_size(grid))),
-                )));
-                cost += cells.len() / 3 / CELLS_PER_BODY;
-            }
-            _ => {}
+            Self::Body(body, owners) => look_at_body(body, owners, mask),
+            Self::FlatBody(body) => look_at_flat_body(body, mask),
+            Self::Csg(csg) => look_at_csg(csg, mask),
+            Self::Grid(grid) => look_at_grid(grid, mask),
+            Self::Server(shape, line) => look_on_server(*shape, *line, rays),
         }
-        Some(Look { pose, fingerprint, cost })
     }
 
     /// Right after a `look` that has found a fingerprint.
     pub fn parts(&mut self, shapes: &mut Shapes) -> Vec<Part> {
         match self {
             Self::Body(body, owners) => {
-                shapes_of(body, owners).map(|(shape, pose)| Part { shape: shapes.copy_of(shape), pose }).collect()
+                let shapes_of_body = shapes_of(body, owners);
+                shapes_of_body.into_iter().map(|(shape, pose)| Part { shape: shapes.copy_of(shape), pose }).collect()
             }
             Self::FlatBody(body) => {
                 let shapes_of_body = flat_shapes_of(body.upcast_ref::<CollisionObject2D>());
@@ -155,9 +145,36 @@ pub fn bits_of(pose: Affine3A) -> [u32; 12] {
     pose.to_cols_array().map(f32::to_bits)
 }
 
-/// A body whose processing is disabled leaves the physics space, unless its `disable_mode` says otherwise.
-fn is_taken_out(body: &Gd<StaticBody3D>) -> bool {
-    !body.can_process() && body.get_disable_mode() == DisableMode::REMOVE && is_disabled(body.clone().upcast())
+fn look_at_body(body: &Gd<StaticBody3D>, owners: &mut PackedInt32Array, mask: u32) -> Option<Look> {
+    let mut look = Look { pose: transform_of(body)?, fingerprint: None, cost: 1 };
+    // SAFETY: `transform_of` has found the body alive, and those are the methods' types.
+    let (layer, can_process): (i64, bool) = unsafe { (LAYER.call(body), CAN_PROCESS.call(body)) };
+    // A body whose processing is disabled leaves the physics space, unless its `disable_mode` says otherwise.
+    let is_taken_out =
+        !can_process && body.get_disable_mode() == DisableMode::REMOVE && is_disabled(body.clone().upcast());
+    if layer as u32 & mask != 0 && !is_taken_out {
+        *owners = body.get_shape_owners();
+        (look.fingerprint, look.cost) = (fingerprint_of(shapes_of(body, owners)), owners.len().max(1));
+    }
+    Some(look)
+}
+
+fn look_at_csg(csg: &Gd<CsgShape3D>, mask: u32) -> Option<Look> {
+    let pose = transform_of(csg)?;
+    let blocks = csg.is_root_shape() && csg.is_using_collision() && csg.get_collision_layer() & mask != 0;
+    // CSG makes a new mesh whenever it makes its collider again.
+    Some(Look { pose, fingerprint: blocks.then(|| csg.get_base().to_u64()), cost: 1 })
+}
+
+fn look_at_grid(grid: &Gd<GridMap>, mask: u32) -> Option<Look> {
+    let mut look = Look { pose: transform_of(grid)?, fingerprint: None, cost: 1 };
+    if grid.get_collision_layer() & mask != 0 {
+        let (cells, library) = (cells_of(grid), grid.get_mesh_library().map(|library| library.instance_id()));
+        let layout = [first_cell_pose(grid), Affine3A::from_scale(cell_size(grid))].map(bits_of);
+        look.fingerprint = Some(FxBuildHasher.hash_one((cells.as_slice(), library, layout)));
+        look.cost += cells.len() / 3 / CELLS_PER_BODY;
+    }
+    Some(look)
 }
 
 /// By its own process mode or by that of an ancestor, and not by a pause.
@@ -167,14 +184,23 @@ fn is_disabled(node: Gd<Node>) -> bool {
         == Some(ProcessMode::DISABLED)
 }
 
-fn shapes_of(body: &Gd<StaticBody3D>, owners: &PackedInt32Array) -> impl Iterator<Item = (Gd<Shape3D>, Affine3A)> {
-    let enabled =
-        owners.as_slice().iter().map(|&owner| owner as u32).filter(|&owner| !body.is_shape_owner_disabled(owner));
-    enabled.flat_map(move |owner| {
-        let pose = to_affine(body.shape_owner_get_transform(owner));
-        (0..body.shape_owner_get_shape_count(owner))
-            .filter_map(move |at| Some((body.shape_owner_get_shape(owner, at)?, pose)))
-    })
+/// The enabled ones.
+fn shapes_of(body: &Gd<StaticBody3D>, owners: &PackedInt32Array) -> SmallVec<[(Gd<Shape3D>, Affine3A); 2]> {
+    let mut shapes = SmallVec::new();
+    if !body.is_instance_valid() {
+        return shapes;
+    }
+    for owner in owners.as_slice().iter().map(|&owner| i64::from(owner)) {
+        // SAFETY: the body has just been checked, and those are the methods' types. Godot passes an integer in 64 bits.
+        let (is_off, pose, count): (bool, Transform3D, i64) = unsafe {
+            (IS_OFF.call_with(body, &owner), POSE.call_with(body, &owner), SHAPE_COUNT.call_with(body, &owner))
+        };
+        if !is_off {
+            let of_owner = (0..count as i32).filter_map(|at| body.shape_owner_get_shape(owner as u32, at));
+            shapes.extend(of_owner.map(|shape| (shape, to_affine(pose))));
+        }
+    }
+    shapes
 }
 
 /// The enabled ones.
