@@ -73,8 +73,10 @@ impl TankInput {
     }
 
     fn add_ramp(&self, frame: u64, from: f32) {
-        for step in 0..RAMP_FRAMES {
-            self.add(frame + step as u64, from * (1.0 - step as f32 / RAMP_FRAMES as f32));
+        let (mut value, fall) = (from, from / RAMP_FRAMES as f32);
+        for frame in frame..frame + RAMP_FRAMES as u64 {
+            self.add(frame, value);
+            value -= fall;
         }
     }
 }

@@ -63,11 +63,13 @@ impl Samples for StreamReader {
     fn read(&mut self, block: &mut [StereoSample], rate: f32) -> usize {
         let mut filled = 0;
         loop {
-            for (frame, mixed) in block[filled..].iter_mut().zip(&self.frames.as_slice()[self.used..]) {
+            let unused = &self.frames.as_slice()[self.used..];
+            let count = unused.len().min(block.len() - filled);
+            for (frame, mixed) in block[filled..].iter_mut().zip(unused) {
                 *frame = [mixed.x, mixed.y];
-                filled += 1;
-                self.used += 1;
             }
+            filled += count;
+            self.used += count;
             if filled == block.len() || self.has_ended {
                 return filled;
             }
