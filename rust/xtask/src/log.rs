@@ -5,21 +5,15 @@ const ANYWHERE: [&str; 3] = ["panicked at", "[panic ", "Program crashed with sig
 /// Said by every run on a virtual screen.
 const HARMLESS: &str = "WARNING: Could not set V-Sync mode";
 
-/// Each complaint in `lines`, with the indented lines under it that say where it came from.
+/// Each complaint in `lines`, with the rest of its text and the indented lines that say where it came from.
 pub fn complaints(lines: &[String]) -> Vec<String> {
-    let mut found: Vec<String> = Vec::new();
-    let mut continues = false;
-    for line in lines {
-        if continues && line.starts_with([' ', '\t']) {
-            found.last_mut().expect("a complaint is open").extend(["\n", line]);
-            continue;
-        }
-        continues = is_complaint(line) && !line.starts_with(HARMLESS);
-        if continues {
-            found.push(line.clone());
-        }
-    }
-    found
+    let sections = lines.chunk_by(|_, next| !is_complaint(next));
+    let complaint = |section: &[String]| {
+        let origin = section.iter().position(|line| line.trim_start().starts_with("at: ")).unwrap_or(0);
+        let indented = section[origin + 1..].iter().take_while(|line| line.starts_with([' ', '\t'])).count();
+        section[..=origin + indented].join("\n")
+    };
+    sections.filter(|section| is_complaint(&section[0]) && !section[0].starts_with(HARMLESS)).map(complaint).collect()
 }
 
 /// A panic or a script error is a defect even in a test that expects a message.
@@ -47,6 +41,12 @@ mod tests {
     fn a_complaint_keeps_its_origin_and_nothing_else() {
         let lines = ["hello", "ERROR: no map", "   at: f (a.cpp:1)", "bye", "  indented", "WARNING: leaked"];
         assert_eq!(complaints(&lines.map(String::from)), ["ERROR: no map\n   at: f (a.cpp:1)", "WARNING: leaked"]);
+    }
+
+    #[test]
+    fn a_complaint_may_have_several_lines_but_hides_no_other() {
+        let lines = ["ERROR: one", "ERROR: two", "and more", "   at: f (a.cpp:1)", "bye"];
+        assert_eq!(complaints(&lines.map(String::from)), ["ERROR: one", "ERROR: two\nand more\n   at: f (a.cpp:1)"]);
     }
 
     #[test]

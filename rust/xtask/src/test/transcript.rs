@@ -50,6 +50,7 @@ impl Transcript {
             ("allow", text) => section.allowed.push(text.to_owned()),
             ("end", _) => return self.test.take().map(|(name, section)| section.judge(name)),
             ("done", _) => self.done = true,
+            ("progress", _) => {}
             _ => section.lines.push(line),
         }
         None
