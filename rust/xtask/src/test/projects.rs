@@ -1,7 +1,7 @@
 //! The Godot projects that tests run in. Each is made ready when the first test needs it.
 
-use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::Result;
 
@@ -10,8 +10,8 @@ use crate::{addon, demo, files};
 
 #[derive(Default)]
 pub struct Projects {
-    tests: OnceCell<PathBuf>,
-    demo: OnceCell<PathBuf>,
+    tests: OnceLock<PathBuf>,
+    demo: OnceLock<PathBuf>,
 }
 
 impl Setup {
@@ -32,7 +32,7 @@ impl Setup {
         })
     }
 
-    fn ready<'a>(&self, cell: &'a OnceCell<PathBuf>, make: impl FnOnce() -> Result<PathBuf>) -> Result<&'a Path> {
+    fn ready<'a>(&self, cell: &'a OnceLock<PathBuf>, make: impl FnOnce() -> Result<PathBuf>) -> Result<&'a Path> {
         if let Some(project) = cell.get() {
             return Ok(project);
         }

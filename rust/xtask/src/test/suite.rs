@@ -1,15 +1,20 @@
 //! Runs the GDScript suites, each in a Godot of its own, so that a crash or a leak points at one file.
 
 use std::path::Path;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 
 use super::Setup;
 use super::config::{self, Config};
 use super::tally::{Outcome, Tally};
 use super::transcript::Transcript;
 use crate::{files, godot, log, process};
+
+/// At most so many Godots run at once, and no more than there are cores.
+const MAX_LANES: usize = 4;
 
 pub struct Suite<'a> {
     pub project: &'a Path,
@@ -25,24 +30,47 @@ pub struct Suite<'a> {
 }
 
 pub fn run_all(setup: &Setup, tally: &mut Tally) -> Result<()> {
-    let (suites, options) = (files::root().join("tests/suites"), &setup.options);
-    for file in files::list(&suites) {
+    let lanes = if setup.options.verbose { 1 } else { thread::available_parallelism()?.get().min(MAX_LANES) };
+    // Those in real time mostly sleep, and must not share the cores with those that never do.
+    let (timed, others) = chosen_files(setup)?.into_iter().partition(|file| file.iter().any(|suite| suite.real_time));
+    run_side_by_side(timed, lanes, setup, tally)?;
+    run_side_by_side(others, lanes, setup, tally)
+}
+
+/// For each file that the options choose, its suite in each configuration.
+fn chosen_files(setup: &Setup) -> Result<Vec<Vec<Suite<'_>>>> {
+    let (folders, options) = (files::root().join("tests/suites"), &setup.options);
+    let mut chosen = Vec::new();
+    for file in files::list(&folders) {
         let Some(name) = file.strip_suffix("_test.gd") else { continue };
         let folder = name.split('/').next().unwrap_or_default();
         let filter = if file.contains(&options.filter) { "" } else { &options.filter };
-        if (folder == "data" && options.data.is_none()) || !files::read(&suites.join(&file))?.contains(filter) {
+        if (folder == "data" && options.data.is_none()) || !files::read(&folders.join(&file))?.contains(filter) {
             continue;
         }
-        let configs = config::for_folder(folder).iter();
+        let (configs, mut suites) = (config::for_folder(folder).iter(), Vec::new());
         for config in configs.filter(|config| options.config.is_none_or(|chosen| chosen.name == config.name)) {
             let project = if folder == "demo" { setup.demo_project()? } else { setup.test_project()? };
             let name = if config.name == "default" { name.to_owned() } else { format!("{name} [{}]", config.name) };
             let suite = Suite::new(project, format!("suites/{file}"), name);
-            Suite { filter, config, real_time: folder == "audio", ..suite }
-                .run(setup, |outcome| tally.record(outcome))?;
+            suites.push(Suite { filter, config, real_time: folder == "audio", ..suite });
         }
+        chosen.push(suites);
     }
-    Ok(())
+    Ok(chosen)
+}
+
+/// The configurations of one file run one after the other, since they may write to the same place.
+fn run_side_by_side(files: Vec<Vec<Suite>>, lanes: usize, setup: &Setup, tally: &mut Tally) -> Result<()> {
+    let (waiting, tally) = (Mutex::new(files.into_iter()), Mutex::new(tally));
+    let run_lane = || {
+        let mut suites = std::iter::from_fn(|| waiting.lock().next()).flatten();
+        suites.try_for_each(|suite| suite.run(setup, |outcome| tally.lock().record(outcome)))
+    };
+    thread::scope(|scope| {
+        let lanes: Vec<_> = (0..lanes).map(|_| scope.spawn(run_lane)).collect();
+        lanes.into_iter().try_for_each(|lane| lane.join().expect("a lane of tests panicked"))
+    })
 }
 
 impl<'a> Suite<'a> {
