@@ -26,6 +26,9 @@ pub use steering::{Placement, RouteShape, Steering};
 pub use surfaces::first_surface;
 pub use tank::{MAX_TANKS, Sender, Sends, Tank, TankInput};
 
+/// Voices are shaped and sent on in blocks of at most so many frames. Gains and filters glide from one to the next.
+pub const BLOCK_FRAMES: usize = 128;
+
 /// The share of the gap to its target that a value with time constant `lag` closes in `seconds`.
 pub fn approach(seconds: f32, lag: f32) -> f32 {
     1.0 - (-seconds / lag).exp()

@@ -82,6 +82,9 @@ impl Shaper {
         if from.x == 0.0 && to.x == 0.0 && !has_thud {
             return block.fill([0.0; 2]);
         }
+        if from == to && to.y == 0.0 && !has_thud {
+            return block.as_flattened_mut().iter_mut().for_each(|sample| *sample *= to.x);
+        }
         let step = (to - from) / block.len() as f32;
         let mut levels = from;
         for frame in block {

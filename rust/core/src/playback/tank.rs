@@ -1,15 +1,16 @@
 //! The audio thread's side of a tank: a reverb that many voices feed, and that sounds through a player of its own.
 //!
-//! One thread mixes all voices and all tanks in turn, so nothing here waits. The atomics only let them share memory.
+//! One thread mixes all voices and all tanks in turn, so nothing here waits. The lock only lets them share memory.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use glam::Vec2;
+use parking_lot::{Mutex, MutexGuard};
 
-use super::approach;
 use super::reverb::Reverb;
 use super::shaper::StereoSample;
+use super::{BLOCK_FRAMES, approach};
 
 pub const MAX_TANKS: usize = 12;
 /// Several of Godot's mixes, which have 512 frames each.
@@ -23,9 +24,9 @@ const RAMP_FRAMES: usize = 48;
 /// The gain with which a voice feeds each tank.
 pub type Sends = [f32; MAX_TANKS];
 
-/// The place of one tank, and the ring buffer that voices add their samples to.
+/// The place of one tank, and the buffer that voices add their samples to.
 pub struct TankInput {
-    samples: [AtomicU32; BUFFER_FRAMES],
+    unread: Mutex<Unread>,
     frames_read: AtomicU64,
     /// Counts the tanks that have had this place.
     generation: AtomicU32,
@@ -33,10 +34,19 @@ pub struct TankInput {
     pan: AtomicU32,
 }
 
+/// The samples from the tank's next frame on.
+struct Unread {
+    samples: [f32; BUFFER_FRAMES],
+    /// All after so many are zero.
+    used: usize,
+    /// That of the tank which they are for.
+    generation: u32,
+}
+
 impl TankInput {
     pub const fn empty() -> Self {
         Self {
-            samples: [const { AtomicU32::new(0) }; BUFFER_FRAMES],
+            unread: Mutex::new(Unread { samples: [0.0; BUFFER_FRAMES], used: 0, generation: 0 }),
             frames_read: AtomicU64::new(0),
             generation: AtomicU32::new(0),
             pan: AtomicU32::new(0),
@@ -55,29 +65,36 @@ impl TankInput {
     /// Cuts off the tank that had the place, and the voices that still feed it.
     pub fn vacate(&self) {
         self.generation.fetch_add(1, Relaxed);
-        for sample in &self.samples {
-            sample.store(0, Relaxed);
+    }
+
+    /// Only on the audio thread.
+    fn unread(&self) -> MutexGuard<'_, Unread> {
+        let (mut unread, generation) = (self.unread.lock(), self.generation.load(Relaxed));
+        if std::mem::replace(&mut unread.generation, generation) != generation {
+            unread.discard(BUFFER_FRAMES);
+        }
+        unread
+    }
+}
+
+impl Unread {
+    /// Adds to the frames from `first` on. Each gets `signal` times a gain that starts at `gain` and grows by `step`.
+    fn add(&mut self, first: usize, signal: &[f32], gain: f32, step: f32) {
+        self.used = self.used.max(first + signal.len());
+        for (at, (sample, value)) in self.samples[first..].iter_mut().zip(signal).enumerate() {
+            *sample += value * (gain + step * at as i32 as f32);
         }
     }
 
-    fn add(&self, frame: u64, value: f32) {
-        let sample = &self.samples[frame as usize % BUFFER_FRAMES];
-        sample.store((f32::from_bits(sample.load(Relaxed)) + value).to_bits(), Relaxed);
+    fn add_ramp(&mut self, first: usize, from: f32) {
+        self.add(first, &[1.0; RAMP_FRAMES], from, -from / RAMP_FRAMES as f32);
     }
 
-    fn take(&self, frame: u64) -> f32 {
-        let sample = &self.samples[frame as usize % BUFFER_FRAMES];
-        let value = f32::from_bits(sample.load(Relaxed));
-        sample.store(0, Relaxed);
-        value
-    }
-
-    fn add_ramp(&self, frame: u64, from: f32) {
-        let (mut value, fall) = (from, from / RAMP_FRAMES as f32);
-        for frame in frame..frame + RAMP_FRAMES as u64 {
-            self.add(frame, value);
-            value -= fall;
-        }
+    fn discard(&mut self, frames: usize) {
+        let left = self.used.saturating_sub(frames);
+        self.samples.copy_within(self.used - left..self.used, 0);
+        self.samples[left..self.used].fill(0.0);
+        self.used = left;
     }
 }
 
@@ -99,12 +116,11 @@ impl Tank {
         if self.generation != self.input.generation.load(Relaxed) {
             return self.reverb.fill(block, || 0.0);
         }
-        let mut frame = self.input.frames_read();
-        self.reverb.fill(block, || {
-            frame += 1;
-            self.input.take(frame - 1)
-        });
-        self.input.frames_read.store(frame, Relaxed);
+        let mut unread = self.input.unread();
+        let mut samples = unread.samples.iter().copied();
+        self.reverb.fill(block, || samples.next().unwrap_or(0.0));
+        unread.discard(block.len());
+        self.input.frames_read.fetch_add(block.len() as u64, Relaxed);
 
         let sides = |pan: f32| Vec2::new((1.0 - pan).sqrt(), (1.0 + pan).sqrt());
         let mut gains = sides(self.pan);
@@ -141,38 +157,41 @@ impl Sender {
         Self { inputs, lanes: std::array::from_fn(lane), sample_rate }
     }
 
-    /// Adds the block to each tank, while the gains glide toward `targets`. Keep blocks to a few milliseconds.
+    /// Adds the block to each tank, while the gains glide toward `targets`. It has 1 to `BLOCK_FRAMES` frames.
     pub fn send(&mut self, block: &[StereoSample], targets: Sends) {
+        let mut mono = [0.0; BLOCK_FRAMES];
+        let mono = &mut mono[..block.len()];
+        for (sample, [left, right]) in mono.iter_mut().zip(block) {
+            *sample = 0.5 * (left + right);
+        }
         for ((lane, input), target) in self.lanes.iter_mut().zip(self.inputs).zip(targets) {
             if lane.gain > 0.0 || target > 0.0 {
-                lane.send(block, input, target, approach(block.len() as f32 / self.sample_rate, SEND_LAG_SECONDS));
+                lane.send(mono, input, target, self.sample_rate);
             }
         }
     }
 }
 
 impl Lane {
-    fn send(&mut self, block: &[StereoSample], input: &TankInput, target: f32, share: f32) {
+    fn send(&mut self, block: &[f32], input: &TankInput, target: f32, sample_rate: f32) {
         let (generation, read) = (input.generation.load(Relaxed), input.frames_read());
         let writable = read..read + (BUFFER_FRAMES - RAMP_FRAMES).saturating_sub(block.len()) as u64;
         let has_lost_its_place = self.cursor.is_some_and(|(frame, _)| !writable.contains(&frame));
         if has_lost_its_place || generation != self.generation {
             *self = Self { gain: 0.0, generation, cursor: None };
         }
-        let (mut frame, mut last) = self.cursor.unwrap_or((read, 0.0));
+        let (frame, last) = self.cursor.unwrap_or((read, 0.0));
+        let (first, mut unread) = ((frame - read) as usize, input.unread());
         // The voice has gone on after all, so the ramp that it left is taken back.
-        input.add_ramp(frame, -last);
+        unread.add_ramp(first, -last);
 
-        let mut gain = self.gain;
-        self.gain = if (target - gain).abs() < 1.0e-5 { target } else { gain + (target - gain) * share };
-        let step = (self.gain - gain) / block.len() as f32;
-        for [left, right] in block {
-            gain += step;
-            last = 0.5 * (left + right) * gain;
-            input.add(frame, last);
-            frame += 1;
-        }
-        input.add_ramp(frame, last);
-        self.cursor = if self.gain > 0.0 { Some((frame, last)) } else { None };
+        let before = self.gain;
+        let share = || approach(block.len() as f32 / sample_rate, SEND_LAG_SECONDS);
+        self.gain = if (target - before).abs() < 1.0e-5 { target } else { before + (target - before) * share() };
+        let step = (self.gain - before) / block.len() as f32;
+        unread.add(first, block, before + step, step);
+        let last = block[block.len() - 1] * self.gain;
+        unread.add_ramp(first + block.len(), last);
+        self.cursor = if self.gain > 0.0 { Some((frame + block.len() as u64, last)) } else { None };
     }
 }

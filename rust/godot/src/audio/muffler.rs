@@ -7,12 +7,11 @@ use godot::classes::native::AudioFrame;
 use godot::classes::{AudioServer, IAudioStreamPlayback};
 use godot::meta::conv::RawPtr;
 use godot::prelude::*;
-use hammerite_core::playback::{Sender, Shaper, StereoSample};
+use hammerite_core::playback::{BLOCK_FRAMES, Sender, Shaper, StereoSample};
 
 use super::program::Feed;
 use super::shared_parameters::{SharedParameters, TANK_INPUTS};
 
-const BLOCK_FRAMES: usize = 128;
 /// Blocks after the stream's end, in which its last sample and the filter die away.
 const TAIL_BLOCKS: u8 = 4;
 /// Decoding takes time in proportion to the pitch, and the audio thread has little.
