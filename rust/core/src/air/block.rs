@@ -15,6 +15,8 @@ pub struct Block {
     pub cells: Arc<Cells>,
     /// Sorted by cell.
     pub openings: Vec<Opening>,
+    /// For each cell, its first opening. One more ends the last cell's.
+    first_openings: Vec<usize>,
     /// For each cell. A search finds the paths when it first enters the cell, unless a worker thread has.
     paths: Vec<OnceLock<Paths>>,
 }
@@ -37,13 +39,14 @@ impl Block {
         });
         openings.dedup_by_key(|opening| (opening.inside, opening.beyond));
         let per_cell = openings.chunk_by(|a, b| a.cell == b.cell);
-        let openings = per_cell.flat_map(|of_cell| of_cell.iter().copied().take(MAX_OPENINGS)).collect();
-        Self { paths: cells.0.iter().map(|_| OnceLock::new()).collect(), cells, openings }
+        let openings: Vec<_> = per_cell.flat_map(|of_cell| of_cell.iter().copied().take(MAX_OPENINGS)).collect();
+        let first_of = |cell: usize| openings.partition_point(|opening| usize::from(opening.cell) < cell);
+        let first_openings = (0..=cells.0.len()).map(first_of).collect();
+        Self { paths: cells.0.iter().map(|_| OnceLock::new()).collect(), first_openings, cells, openings }
     }
 
     pub fn openings_of(&self, cell: usize) -> Range<usize> {
-        let first_of = |cell: usize| self.openings.partition_point(|opening| usize::from(opening.cell) < cell);
-        first_of(cell)..first_of(cell + 1)
+        self.first_openings[cell]..self.first_openings[cell + 1]
     }
 
     /// The openings of the same cell, and the length of the path to each.
@@ -76,7 +79,8 @@ impl Block {
     pub fn bytes(&self) -> usize {
         let paths = self.paths.iter().filter_map(OnceLock::get);
         let of_paths: usize = paths.map(|paths| size_of_val(&*paths.lengths) + size_of_val(&*paths.turns)).sum();
-        size_of::<Self>() + size_of_val(&*self.openings) + size_of_val(&*self.paths) + of_paths
+        let of_cells = size_of_val(&*self.first_openings) + size_of_val(&*self.paths);
+        size_of::<Self>() + size_of_val(&*self.openings) + of_cells + of_paths
     }
 
     fn paths(&self, cell: usize) -> &Paths {

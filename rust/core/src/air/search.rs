@@ -283,7 +283,9 @@ impl<'a> Search<'a> {
         labels[state.0 as usize] = Label { cost, before, mark };
         let (voxel, mut left) = (graph.voxel_of(state.node()), 0);
         if self.goals.len() <= MAX_STEERED_GOALS {
-            left = self.goals.iter().map(|goal| least_cost(voxel, goal.entry.voxel)).min().unwrap_or(0);
+            let voxels = self.goals.iter().map(|goal| goal.entry.voxel);
+            let nearest = voxels.min_by_key(|goal| goal.as_i64vec3().distance_squared(voxel.as_i64vec3()));
+            left = nearest.map_or(0, |goal| least_cost(voxel, goal));
         }
         self.memory.queue.push(Reverse((cost + left + (left as f32 * (self.greed - 1.0)) as Cost, state)));
     }

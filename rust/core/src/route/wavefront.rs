@@ -50,16 +50,33 @@ struct Arrival {
     /// The gates that the last leg may cross.
     gates: GateList,
     by_jump: bool,
+    /// The search has gone on from it, so what is left of it in the queue is from dearer ways.
+    is_done: bool,
 }
 
-/// A node to go on from. Its doubles are kept as bits, which for positive ones sort as they do.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Waiting {
-    /// The least that a way through it to an ear can cost.
-    least: u64,
-    node: u32,
-    /// Its cost when it was queued. A cheaper arrival since has queued it again.
-    cost: u64,
+/// A node to go on from, under the least that a way through it to an ear can cost. One word holds both, which halves
+/// the time in the queue: the upper bits of a positive double sort as it does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Waiting(u64);
+
+impl Waiting {
+    fn new(node: u32, least: f64) -> Self {
+        Self(least.to_bits() >> 32 << 32 | u64::from(node))
+    }
+
+    fn node(self) -> u32 {
+        self.0 as u32
+    }
+
+    /// Rounded down by up to a millionth.
+    fn least(self) -> f64 {
+        f64::from_bits(self.0 >> 32 << 32)
+    }
+
+    /// Whether the search should go on with others first, now that `least` is known.
+    fn is_early_for(self, least: f64) -> bool {
+        Self::new(0, least).least() > self.least() + 0.5
+    }
 }
 
 /// What a node can still do for the ears.
@@ -121,6 +138,8 @@ struct Search<'a> {
     doors: &'a [Door],
     sources: &'a [Place],
     is_confined: bool,
+    /// No open target has a use for a dearer way.
+    horizon: f64,
     first_stop: u32,
     first_target: u32,
     first_source: u32,
@@ -178,9 +197,18 @@ impl Wavefront {
         let first_source = first_target + self.targets.len() as u32;
         self.arrivals.resize(self.arrivals.len().max(first_source as usize + sound.places.len()), Arrival::default());
         let is_confined = corridor.is_some();
-        let sources = &sound.places;
-        let mut search =
-            Search { memory: self, layout, doors, sources, is_confined, first_stop, first_target, first_source };
+        let (sources, horizon) = (&sound.places, f64::INFINITY);
+        let mut search = Search {
+            memory: self,
+            layout,
+            doors,
+            sources,
+            is_confined,
+            horizon,
+            first_stop,
+            first_target,
+            first_source,
+        };
         for (anchor, node) in sources.iter().zip(first_source..) {
             let at = flat(anchor.point);
             let arrival = Arrival { cost: sound.distance_to(*anchor), from: NONE, ..Arrival::default() };
@@ -245,34 +273,35 @@ impl<'a> Search<'a> {
         let last_visit = self.memory.polygons_searched.saturating_add(max_visits);
         // In a crowd, the targets that have their final way are sorted out only now and then.
         let mut next_check = 0.0;
-        while let Some(Reverse(Waiting { least, node, cost })) = self.memory.queue.pop() {
-            let least = f64::from_bits(least);
+        while let Some(Reverse(waiting)) = self.memory.queue.pop() {
+            let (node, least) = (waiting.node(), waiting.least());
             if least >= next_check {
                 let Wavefront { open_targets, targets, best, .. } = &mut *self.memory;
                 open_targets.retain(|&target| best[targets[target as usize].goal].0 > least);
-                if open_targets.is_empty() {
-                    return true;
-                }
+                let to_beat = open_targets.iter().map(|&target| best[targets[target as usize].goal].0);
+                let Some(horizon) = to_beat.reduce(f64::max) else { return true };
+                self.horizon = horizon;
                 next_check = if open_targets.len() > CROWD { least + 0.5 } else { least };
             }
             if self.memory.polygons_searched > last_visit {
                 return false;
             }
             if node & PARKED != 0 {
-                self.resume(node & !PARKED, least);
+                self.resume(waiting);
                 continue;
             }
             let arrival = self.memory.arrivals[node as usize];
-            if cost != arrival.cost.to_bits() {
+            if arrival.is_done {
                 continue;
             }
             let place = self.place(node);
             let Some(Prospect { nearest, reach }) = self.prospect(flat(place.point), arrival.cost) else { continue };
             // The ear that it was queued for has been served, and the next is further off.
-            if arrival.cost + nearest > least + 0.5 {
-                self.memory.queue.push(Reverse(Waiting { least: (arrival.cost + nearest).to_bits(), node, cost }));
+            if waiting.is_early_for(arrival.cost + nearest) {
+                self.memory.queue.push(Reverse(Waiting::new(node, arrival.cost + nearest)));
                 continue;
             }
+            self.memory.arrivals[node as usize].is_done = true;
             if node < self.first_stop {
                 if let Some(hidden) = self.hidden_by(node, flat(self.place(arrival.from).point)) {
                     self.expand(node, place, hidden, reach);
@@ -292,13 +321,15 @@ impl<'a> Search<'a> {
 
     fn prospect(&self, at: DVec2, cost: f64) -> Option<Prospect> {
         // In a crowd some ear is always near, and steering would cost more than it saves.
-        let is_crowd = self.memory.open_targets.len() > CROWD;
-        let (mut nearest_squared, mut reach) = (if is_crowd { 0.0 } else { f64::MAX }, 0.0f64);
+        if self.memory.open_targets.len() > CROWD {
+            return (cost < self.horizon).then(|| Prospect { nearest: 0.0, reach: self.horizon - cost });
+        }
+        let (mut nearest_squared, mut reach) = (f64::MAX, 0.0f64);
         for &target in &self.memory.open_targets {
             let target = &self.memory.targets[target as usize];
             let (left, distance_squared) =
                 (self.memory.best[target.goal].0 - cost - target.rest, target.at.distance_squared(at));
-            if left > if is_crowd { reach } else { 0.0 } && left * left > distance_squared {
+            if left > 0.0 && left * left > distance_squared {
                 (nearest_squared, reach) = (nearest_squared.min(distance_squared), reach.max(left));
             }
         }
@@ -331,11 +362,8 @@ impl<'a> Search<'a> {
     }
 
     fn enqueue(&mut self, node: u32, at: DVec2, cost: f64) {
-        let is_crowd = self.memory.open_targets.len() > CROWD;
-        if let Some(nearest) =
-            if is_crowd { Some(0.0) } else { self.prospect(at, cost).map(|prospect| prospect.nearest) }
-        {
-            self.memory.queue.push(Reverse(Waiting { least: (cost + nearest).to_bits(), node, cost: cost.to_bits() }));
+        if let Some(Prospect { nearest, .. }) = self.prospect(at, cost) {
+            self.memory.queue.push(Reverse(Waiting::new(node, cost + nearest)));
         }
     }
 

@@ -13,7 +13,7 @@ use crate::mesh::{Edge, NONE, Place};
 /// A root this near to an edge sees into the polygons on both sides of it.
 const TOUCH: f64 = 0.003;
 /// A cone is followed through this many polygons in one go. It is then parked until the search has caught up with it.
-const EAGER_DEPTH: u8 = 6;
+const EAGER_DEPTH: u8 = 12;
 
 /// The last gate of a list in `Wavefront::gate_lists`, counted from 1.
 pub type GateList = Option<NonZeroU32>;
@@ -27,9 +27,14 @@ pub struct Cone {
 
 impl Cone {
     fn holds(self, direction: DVec2) -> bool {
-        self.right.perp_dot(direction) >= -GRAZE
-            && direction.perp_dot(self.left) >= -GRAZE
-            && direction.dot(self.right).max(direction.dot(self.left)) > 0.0
+        // One branch, since the processor cannot guess either of the two.
+        (self.right.perp_dot(direction) >= -GRAZE) & (direction.perp_dot(self.left) >= -GRAZE)
+            && (direction.dot(self.right) > 0.0) | (direction.dot(self.left) > 0.0)
+    }
+
+    /// For a polygon's side: whether a ray from the root can leave the polygon there.
+    fn is_far(self) -> bool {
+        self.right.perp_dot(self.left) >= -GRAZE
     }
 
     /// For cones that are known not to point away from each other.
@@ -113,13 +118,19 @@ struct Root {
     reach_squared: f64,
 }
 
+impl Root {
+    fn side(&self, edge: &Edge, next: &Edge) -> Cone {
+        Cone { right: edge.start - self.at, left: next.start - self.at }
+    }
+}
+
 impl Search<'_> {
     /// Reaches all that `node` sees in the directions of `fan`, as far as `reach`.
     pub(super) fn expand(&mut self, node: u32, place: Place, fan: Fan, reach: f64) {
         let cone = if let Fan::Cone(cone) = fan { Some(cone) } else { None };
         let mesh = &*self.layout.mesh;
         let cost = self.memory.arrivals[node as usize].cost;
-        let root = Root { node, at: flat(place.point), cost, reach_squared: reach * reach };
+        let root = &Root { node, at: flat(place.point), cost, reach_squared: reach * reach };
 
         let mut touched = SmallVec::<[u32; 8]>::from_elem(place.polygon, 1);
         let mut next = 0;
@@ -128,9 +139,9 @@ impl Search<'_> {
             let gates = self.with_gates_of(root, polygon, None);
             self.reach_fittings(root, polygon, cone, gates);
             for (edge, end) in mesh.sides(polygon) {
-                let side = Cone { right: edge.start - root.at, left: end.start - root.at };
+                let side = root.side(edge, end);
                 if edge.corner != NONE && cone.is_none_or(|cone| cone.holds(side.right)) {
-                    self.reach_corner(root, edge.corner, side.right, gates);
+                    self.see_vertex(root, edge, side.right, gates);
                 }
                 if !self.may_enter(edge.neighbor) {
                     continue;
@@ -148,16 +159,18 @@ impl Search<'_> {
         self.follow_cones(root);
     }
 
-    /// Goes on with a parked cone, which was queued at the cost `least`.
-    pub(super) fn resume(&mut self, number: u32, least: f64) {
+    /// Goes on with a parked cone.
+    pub(super) fn resume(&mut self, waiting: Waiting) {
+        let number = waiting.node() & !PARKED;
         let Some(Parked { root, window, interval }) = self.memory.parked.try_remove(number as usize) else { return };
+        let root = &root;
         // A cheaper way to the root has had its own cones sent since.
         if self.memory.arrivals[root.node as usize].cost < root.cost {
             return;
         }
         if let Some(window) = window {
             match self.least_through(root, window, interval) {
-                Some(now) if now > least + 0.5 => return self.park(root, window, interval, now),
+                Some(now) if waiting.is_early_for(now) => return self.park(root, window, interval, now),
                 Some(_) if !self.is_outdone(root, window, interval) => {}
                 _ => return,
             }
@@ -166,7 +179,7 @@ impl Search<'_> {
         self.follow_cones(root);
     }
 
-    fn follow_cones(&mut self, root: Root) {
+    fn follow_cones(&mut self, root: &Root) {
         let mesh = &*self.layout.mesh;
         // In the order in which they were sent, so that the parts of a cone meet again.
         let mut next = 0;
@@ -180,15 +193,17 @@ impl Search<'_> {
             // A corridor may hold no better way by a vertex, and a gate may lie between a vertex and the cone.
             let are_vertices_rivals =
                 !self.is_confined && self.layout.fittings(polygon).is_none_or(|fittings| fittings.gates.is_empty());
+            let [.., before_last, last] = mesh.edges(polygon) else { continue };
+            let mut follows_far_side = root.side(before_last, last).is_far();
             for (edge, end) in mesh.sides(polygon) {
-                let side = Cone { right: edge.start - root.at, left: end.start - root.at };
-                if side.right.perp_dot(side.left) < -GRAZE {
+                let side = root.side(edge, end);
+                let is_between_far_sides = std::mem::replace(&mut follows_far_side, side.is_far());
+                if !side.is_far() {
                     continue;
                 }
-                for (vertex, toward) in [(edge, side.right), (end, side.left)] {
-                    if cone.holds(toward) {
-                        self.see_vertex(root, vertex, toward, gates);
-                    }
+                // The ends of a near side have been seen from the polygon before.
+                if is_between_far_sides && cone.holds(side.right) {
+                    self.see_vertex(root, edge, side.right, gates);
                 }
                 if self.may_enter(edge.neighbor)
                     && let Some(cone) = cone.narrowed(side)
@@ -210,7 +225,7 @@ impl Search<'_> {
         polygon != NONE && (!self.is_confined || self.memory.marks[polygon as usize].corridor == self.memory.search)
     }
 
-    fn send(&mut self, root: Root, window: Window, interval: Interval) {
+    fn send(&mut self, root: &Root, window: Window, interval: Interval) {
         let is_in_reach = window.side.right.length_squared() < root.reach_squared
             || distance_squared(window.side) < root.reach_squared;
         if !is_in_reach || self.is_outdone(root, window, interval) {
@@ -229,7 +244,7 @@ impl Search<'_> {
         }
     }
 
-    fn park(&mut self, root: Root, window: Window, interval: Interval, least: f64) {
+    fn park(&mut self, root: &Root, window: Window, interval: Interval, least: f64) {
         let (parked, marks) = (&mut self.memory.parked, &mut self.memory.marks[interval.polygon as usize]);
         if let Some(last) = parked.get_mut(marks.last_parked as usize)
             && (last.root.node, last.root.cost) == (root.node, root.cost)
@@ -237,15 +252,15 @@ impl Search<'_> {
         {
             last.window = None;
         } else {
-            marks.last_parked = parked.insert(Parked { root, window: Some(window), interval }) as u32;
+            marks.last_parked = parked.insert(Parked { root: *root, window: Some(window), interval }) as u32;
         }
         // A cone that is queued twice goes on at its first turn.
-        self.memory.queue.push(Reverse(Waiting { least: least.to_bits(), node: PARKED | marks.last_parked, cost: 0 }));
+        self.memory.queue.push(Reverse(Waiting::new(PARKED | marks.last_parked, least)));
     }
 
     /// Xin and Wang's filter: a cone is of no use if the way by one of the window's vertices is shorter even to the
     /// cone's far side.
-    fn is_outdone(&self, root: Root, Window { side, vertices }: Window, interval: Interval) -> bool {
+    fn is_outdone(&self, root: &Root, Window { side, vertices }: Window, interval: Interval) -> bool {
         let Some(vertices) = vertices else { return false };
         let lead_of = |vertex: u32, toward: DVec2| {
             let (search, cost) = self.memory.vertex_costs[vertex as usize];
@@ -262,7 +277,7 @@ impl Search<'_> {
     }
 
     /// The least that a way through the window to an ear can cost. None if that helps no ear.
-    fn least_through(&self, root: Root, window: Window, interval: Interval) -> Option<f64> {
+    fn least_through(&self, root: &Root, window: Window, interval: Interval) -> Option<f64> {
         let ends = interval.cone.ends_on(window.side);
         let loss = self.loss_toward(root, &[root.at + ends.right, root.at + ends.left], interval.gates);
         let cost = root.cost + loss + distance_squared(ends).sqrt();
@@ -280,20 +295,27 @@ impl Search<'_> {
         wholes.reduce(f64::min)
     }
 
-    fn see_vertex(&mut self, root: Root, vertex: &Edge, toward: DVec2, gates: GateList) {
-        if vertex.corner != NONE {
-            self.reach_corner(root, vertex.corner, toward, gates);
+    fn see_vertex(&mut self, root: &Root, vertex: &Edge, toward: DVec2, gates: GateList) {
+        let distance_squared = toward.length_squared();
+        let cost = root.cost + distance_squared.sqrt() + self.loss_toward(root, &[vertex.start], gates);
+        let known = &mut self.memory.vertex_costs[vertex.vertex as usize];
+        if known.0 == self.memory.search && cost as f32 >= known.1 {
+            return;
         }
         // Rounded up, so that no cone is outdone by its own vertex.
-        let cost = (root.cost + self.loss_toward(root, &[vertex.start], gates) + toward.length()) as f32;
-        let known = &mut self.memory.vertex_costs[vertex.vertex as usize];
-        if known.0 != self.memory.search || cost < known.1 {
-            *known = (self.memory.search, cost * (1.0 + 1e-6) + 1e-4);
+        *known = (self.memory.search, cost as f32 * (1.0 + 1e-6) + 1e-4);
+        if vertex.corner != NONE
+            && distance_squared > 0.0
+            && distance_squared <= root.reach_squared
+            && self.arrive(vertex.corner, Arrival { cost, from: root.node, gates, ..Arrival::default() })
+            && self.hidden_by(vertex.corner, root.at).is_some()
+        {
+            self.enqueue(vertex.corner, vertex.start, cost);
         }
     }
 
     /// At those of `gates` that the lines from the root to all of the `points` cross.
-    fn loss_toward(&self, root: Root, points: &[DVec2], gates: GateList) -> f64 {
+    fn loss_toward(&self, root: &Root, points: &[DVec2], gates: GateList) -> f64 {
         let mut sum = 0.0;
         for gate in self.gates_in(gates).map(|gate| &self.layout.gates[gate as usize]) {
             let loss = self.doors[gate.portal as usize].loss();
@@ -304,7 +326,7 @@ impl Search<'_> {
         sum.into()
     }
 
-    fn with_gates_of(&mut self, root: Root, polygon: u32, before: GateList) -> GateList {
+    fn with_gates_of(&mut self, root: &Root, polygon: u32, before: GateList) -> GateList {
         let mut list = before;
         for &gate in self.layout.fittings(polygon).map_or(&[][..], |fittings| &fittings.gates) {
             let is_near = self.layout.gates[gate as usize].distance_squared(root.at) < root.reach_squared;
@@ -316,23 +338,8 @@ impl Search<'_> {
         list
     }
 
-    fn reach_corner(&mut self, root: Root, corner: u32, toward: DVec2, gates: GateList) {
-        let known = &self.memory.arrivals[corner as usize];
-        let to_beat =
-            if known.search == self.memory.search { (known.cost - root.cost - GRAZE).max(0.0) } else { f64::INFINITY };
-        if toward == DVec2::ZERO || toward.length_squared() > root.reach_squared.min(to_beat * to_beat) {
-            return;
-        }
-        let at = self.layout.mesh.corners[corner as usize].at;
-        if let Some(cost) = self.reach_node(root, corner, at, gates)
-            && self.hidden_by(corner, root.at).is_some()
-        {
-            self.enqueue(corner, at, cost);
-        }
-    }
-
     /// The stops and the ears in a polygon.
-    fn reach_fittings(&mut self, root: Root, polygon: u32, cone: Option<Cone>, gates: GateList) {
+    fn reach_fittings(&mut self, root: &Root, polygon: u32, cone: Option<Cone>, gates: GateList) {
         let is_in_sight = |at: DVec2| {
             at == root.at
                 || at.distance_squared(root.at) <= root.reach_squared
@@ -357,7 +364,7 @@ impl Search<'_> {
     }
 
     /// The cost of the leg from the root to `node`, if that is the cheapest way there so far.
-    fn reach_node(&mut self, root: Root, node: u32, at: DVec2, gates: GateList) -> Option<f64> {
+    fn reach_node(&mut self, root: &Root, node: u32, at: DVec2, gates: GateList) -> Option<f64> {
         let cost = root.cost + root.at.distance(at) + self.loss_toward(root, &[at], gates);
         self.arrive(node, Arrival { cost, from: root.node, gates, ..Arrival::default() }).then_some(cost)
     }
