@@ -2,6 +2,8 @@ extends Node
 ## Times playback: the audio thread with reverb, a tick with many emitters, and default emitters on a large map.
 
 const SECONDS := 4.0
+## Between two ticks on the large map, so that the threads that build its air get the time that a game would leave them.
+const PAUSE_USEC := 8000
 
 var _stream := Tones.noise(1.0, true)
 var _camera := Camera3D.new()
@@ -64,6 +66,7 @@ func _on_a_large_map() -> void:
 	level.region.navigation_mesh = TestLevel.mesh_of(rectangles)
 	_camera.position = Vector3(side * 4 + 4, 1.6, side * 4 + 4)
 	level.ear(_camera.position)
+	await level.served_map()
 	await _wait_for(level)
 	var places: Array[Vector3] = []
 	for _place: int in 50:
@@ -71,7 +74,7 @@ func _on_a_large_map() -> void:
 	var players := _play(&"HammeriteAudioEmitter3D", places)
 	var title := "50 emitters on %d polygons" % rectangles.size()
 	for phase: String in ["starting", "walking"]:
-		var times := await _time_ticks(300, 0.0 if phase == "starting" else 0.05)
+		var times := await _time_ticks(300, 0.0 if phase == "starting" else 0.05, PAUSE_USEC)
 		var playing := players.filter(func(player: Node) -> bool: return player.call("get_playback_position") > 0.0)
 		var figures := [title, phase, times[times.size() / 2], times[-1], playing.size()]
 		print("%s, %s: median %.2f ms, worst %.2f ms, %d have begun" % figures)
@@ -110,7 +113,7 @@ func _free(players: Array[Node3D]) -> void:
 
 
 ## Of whole ticks in milliseconds, sorted, while the ear goes round a circle by [param step] metres in each.
-func _time_ticks(count: int, step: float) -> Array[float]:
+func _time_ticks(count: int, step: float, pause_usec := 0) -> Array[float]:
 	var times: Array[float] = []
 	for _tick: int in count:
 		var start := Time.get_ticks_usec()
@@ -118,6 +121,8 @@ func _time_ticks(count: int, step: float) -> Array[float]:
 		_camera.translate(Vector3.FORWARD * step)
 		await get_tree().physics_frame
 		times.append((Time.get_ticks_usec() - start) / 1000.0)
+		if pause_usec > 0:
+			OS.delay_usec(pause_usec)
 	times.sort()
 	return times
 

@@ -313,8 +313,8 @@ impl Router {
         for pair in sounds.iter_mut().flatten() {
             ways.try_sight(pair);
         }
-        let server_work =
-            (self.rules.path_finder == PathFinder::NavigationServer).then_some(&mut conditions.server_work);
+        let asks_server = self.rules.path_finder == PathFinder::NavigationServer && !conditions.is_hurried;
+        let server_work = asks_server.then_some(&mut conditions.server_work);
         let walks = self.mesh_search.walks(&sounds, View::new(ground, &obstacles, doors), ways.server, server_work);
         let mut cutting = Vec::new();
         for (pairs, walks) in sounds.iter_mut().zip(walks) {

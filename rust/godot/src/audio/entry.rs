@@ -58,8 +58,8 @@ pub struct Entry {
     pub reach: Reach,
     /// For how many ticks a move has waited for its turn, this one included.
     pub waited: u32,
-    /// It has had a new route since its second way was last sought.
-    pub may_want_second_way: bool,
+    /// Some if it has had a new route since its second way was last sought.
+    pub second_way_claim: Option<RouteClaim<()>>,
 }
 
 impl Entry {

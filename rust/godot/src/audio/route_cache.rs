@@ -17,8 +17,6 @@ struct Cached {
     /// Of the route, blended with its second way. None when no sound gets through.
     shape: Option<RouteShape>,
     second_way: Option<SecondWay>,
-    /// How often it has claimed a search for its second way. None once that is done.
-    waited_for_second_way: Option<u64>,
     /// Updates since the sound, the ear or the level ceased to match the query.
     age: u64,
     /// Updates since it first claimed a new route.
@@ -65,24 +63,18 @@ impl RouteCache {
         Some(RouteClaim { sound, distance, waited, work: cached.found.work })
     }
 
-    pub fn renew(&mut self, found: Found) {
+    /// Returns a claim to a search for the route's second way, if it may have one.
+    pub fn renew(&mut self, found: Found) -> Option<RouteClaim<()>> {
         let old = self.0.take();
-        let (mut second_way, mut waited_for_second_way) = (None, None);
+        let (mut second_way, mut claim) = (None, None);
         if let Some(route) =
             found.route.as_ref().filter(|route| !found.is_straight() && route.length < MAX_LENGTH_FOR_SECOND_WAY)
         {
-            waited_for_second_way = Some(old.as_ref().and_then(|old| old.waited_for_second_way).unwrap_or(0));
+            claim = Some(RouteClaim { sound: (), distance: route.distance, waited: Some(0), work: found.work });
             second_way = old.and_then(|old| old.second_way?.carried_over(RouteShape::of(&old.found.route?), route));
         }
-        self.0.insert(Cached { found, shape: None, second_way, waited_for_second_way, age: 0, waited: 0 }).blend();
-    }
-
-    /// Some if its second way is still to be sought.
-    pub fn claim_second_way<T>(&mut self, sound: T) -> Option<RouteClaim<T>> {
-        let Cached { found, waited_for_second_way, .. } = self.0.as_mut()?;
-        let waited = waited_for_second_way.as_mut()?;
-        *waited += 1;
-        Some(RouteClaim { sound, distance: found.route.as_ref()?.distance, waited: Some(*waited), work: found.work })
+        self.0.insert(Cached { found, shape: None, second_way, age: 0, waited: 0 }).blend();
+        claim
     }
 
     /// Returns the work that it took.
@@ -95,7 +87,7 @@ impl RouteCache {
             Some((way, level.router().work().saturating_sub(work_before)))
         });
         let (way, work) = sought.flatten().unwrap_or_default();
-        (cached.second_way, cached.waited_for_second_way) = (way, None);
+        cached.second_way = way;
         cached.blend();
         work as f32
     }

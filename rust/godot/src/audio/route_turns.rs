@@ -24,8 +24,9 @@ pub fn renew_routes(
     budget.pay(found.iter().map(|found| found.work).sum());
     for (claim, found) in claims.iter().zip(found) {
         let entry = &mut entries[claim.sound.0];
-        entry.with_emitter(|emitter| emitter.route_cache().renew(found));
-        entry.may_want_second_way = true;
+        let waited = entry.second_way_claim.map_or(Some(0), |earlier| earlier.waited);
+        let claim = entry.with_emitter(|emitter| emitter.route_cache().renew(found)).flatten();
+        entry.second_way_claim = claim.map(|claim| RouteClaim { waited, ..claim });
     }
 }
 
@@ -35,19 +36,21 @@ pub fn seek_second_ways(entries: &mut [Entry], viewport: &mut ViewportState) {
     }
     let mut claims = Vec::new();
     for (index, entry) in entries.iter_mut().enumerate() {
-        if entry.may_want_second_way && entry.is_in(viewport) {
-            let claim = entry.with_emitter(|emitter| emitter.route_cache().claim_second_way(index)).flatten();
-            entry.may_want_second_way = claim.is_some();
-            claims.extend(claim);
+        if entry.is_in(viewport)
+            && let Some(claim) = &mut entry.second_way_claim
+        {
+            claim.waited = claim.waited.map(|waited| waited + 1);
+            claims.push((claim.rank(), index));
         }
     }
     let ViewportState { map: Some(map), budget, .. } = viewport else { return };
-    claims.sort_by(|a, b| a.rank().total_cmp(&b.rank()));
-    for claim in claims {
+    claims.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, index) in claims {
         if !budget.affords_second_way() {
             break;
         }
-        let entry = &mut entries[claim.sound];
+        let entry = &mut entries[index];
+        entry.second_way_claim = None;
         let work = entry.with_emitter(|emitter| emitter.route_cache().seek_second_way(map));
         budget.pay_for_second_way(work.unwrap_or(0.0));
         entry.shared.wake();

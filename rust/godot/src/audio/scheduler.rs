@@ -52,7 +52,7 @@ pub fn join(node: Gd<Node>, shared: Arc<SharedParameters>) -> Option<Slot> {
         viewport,
         reach: Reach::Nowhere,
         waited: 0,
-        may_want_second_way: false,
+        second_way_claim: None,
     };
     JOINING.with_borrow_mut(|joining| joining.push(entry));
     Some(Slot { _token: token })

@@ -11,6 +11,7 @@ use rustc_hash::FxBuildHasher;
 use super::neighbourhood::LevelStamp;
 use super::player_ear::PlayerEar;
 use super::room_cache::{KnownRoom, RoomCache};
+use crate::level::Need;
 use crate::resources::sound_type;
 use crate::support::convert::to_core;
 use crate::support::space::Dimension;
@@ -124,9 +125,7 @@ impl ViewportState {
             _ => Vec3::ZERO,
         };
         let (version, is_loading, acoustics) = match (ear, &self.map) {
-            (Some(_), Some(map)) => map
-                .with(|map| (map.level_version(), !map.can_route() || awaits_first_mesh(map), map.acoustics))
-                .unwrap_or_default(),
+            (Some(_), Some(map)) => map.with(follow_level).unwrap_or_default(),
             // With no ear, as on a server, nobody needs the level.
             _ => Default::default(),
         };
@@ -150,9 +149,13 @@ impl ViewportState {
     }
 }
 
-/// Playback searches on the old copy of the mesh while a thread joins the new one. At first there is no old one.
-fn awaits_first_mesh(map: &Map) -> bool {
-    map.host.level.as_ref().is_some_and(|level| !level.router().is_mesh_joined() && level.router().mesh().is_empty())
+/// Returns the level's version, whether it is still loading, and the map's acoustics.
+fn follow_level(map: &mut Map) -> (u64, bool, Acoustics) {
+    let Some(level) = &mut map.host.level else { return (0, true, map.acoustics) };
+    level.refresh(Need::Playback);
+    // Playback searches on the old copy of the mesh while a thread joins the new one. At first there is no old one.
+    let awaits_first_mesh = !level.router().is_mesh_joined() && level.router().mesh().is_empty();
+    (level.version(), !level.has_its_floor() || awaits_first_mesh, map.acoustics)
 }
 
 /// The map's, or with none those of a new manager.

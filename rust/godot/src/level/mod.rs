@@ -30,7 +30,7 @@ use parking_lot::Mutex;
 use crate::support::space::World;
 use changes::ChangeWatch;
 pub use colliders::flat_shapes::outlines_of;
-use colliders::{ColliderWatch, Target};
+use colliders::{ColliderWatch, NEAR_BODIES_FOR_PLAYBACK, Target};
 pub use flat::SolidCells;
 use flat::{Flat, Masks, SolidCellCopy};
 use navigation::Navigation;
@@ -57,6 +57,8 @@ pub struct LevelSettings {
 /// How up to date the level has to be.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
+    /// As `ThisFrame`, but a collider that has changed may be noticed a few frames later.
+    Playback,
     /// Doors as they stood earlier in this frame will do.
     ThisFrame,
     /// Every collider and region, and the doors near each sound as they stand now.
@@ -227,13 +229,21 @@ impl Level {
     pub fn refresh(&mut self, need: Need) {
         let now = now();
         let is_new_frame = self.refreshed_in.replace(now) != Some(now);
-        if need == Need::ThisFrame && !is_new_frame {
+        let (is_fresh_enough, looks) = match need {
+            Need::Playback => (!is_new_frame, NEAR_BODIES_FOR_PLAYBACK),
+            Need::ThisFrame => (!is_new_frame && !self.colliders.owes_looks(), usize::MAX),
+            Need::Now => (false, usize::MAX),
+        };
+        if is_fresh_enough {
             return;
         }
         self.follow_tree(is_new_frame, None);
+        let target = &mut Target { router: &mut self.router, space: &self.space };
         if is_new_frame {
-            let target = &mut Target { router: &mut self.router, space: &self.space };
-            self.colliders.look_round(target, now.0, true);
+            self.colliders.look_round(target, now.0);
+        }
+        self.colliders.take_owed_looks(looks, target);
+        if is_new_frame {
             self.scout.look_again(&mut self.colliders, target);
             self.flat.iter_mut().for_each(|flat| flat.look_round(true, target));
             self.portals.look_at_all();
@@ -283,7 +293,7 @@ impl Level {
             self.follow_tree(is_first_call, Some(Instant::now() + COPY_TIME));
             if self.colliders.is_caught_up() {
                 let target = &mut Target { router: &mut self.router, space: &self.space };
-                self.colliders.look_round(target, now.0, false);
+                self.colliders.look_round(target, now.0);
                 self.flat.iter_mut().filter(|flat| flat.is_caught_up()).for_each(|flat| flat.look_round(false, target));
             } else {
                 // A little in each frame, rather than all at the end.

@@ -24,6 +24,8 @@ pub struct Body {
     /// The source's, when the parts were read.
     pub fingerprint: Option<u64>,
     pub is_door: bool,
+    /// It is in the round of those that are looked at often.
+    pub is_near: bool,
     /// The frame in which it was last looked at.
     pub looked_in: u64,
     placed: Vec<(Part, Option<ColliderId>)>,
@@ -42,6 +44,7 @@ impl Body {
             pose: Affine3A::IDENTITY,
             fingerprint: None,
             is_door,
+            is_near: false,
             looked_in: 0,
             placed,
             unplaced,

@@ -29,8 +29,10 @@ use source::Source;
 /// How many bodies are looked at in a frame: of those that move or are near a route, and of all.
 const NEAR_BODIES_PER_FRAME: usize = 128;
 const OTHER_BODIES_PER_FRAME: usize = 16;
-/// A question after a silence makes up for at most so many frames.
-const MAX_FRAMES_TO_CATCH_UP: u64 = 16;
+/// Playback alone looks at only so many of the near ones, since it takes several ticks to follow a change anyway.
+pub const NEAR_BODIES_FOR_PLAYBACK: usize = 32;
+/// A question after a silence makes up for at most so many looks.
+const MAX_OWED_LOOKS: usize = 16 * NEAR_BODIES_PER_FRAME;
 /// How many bodies vote on whether the level has moved as a whole.
 const WITNESSES: usize = 7;
 /// A shape on the server is looked for along this much of a line, on each side of where it was hit.
@@ -65,8 +67,10 @@ pub struct ColliderWatch {
     doors: FxHashSet<u64>,
     /// Counts the frames in which `look_round` was called.
     frame: u64,
-    /// The tick in which all near bodies last had their turn.
-    caught_up_in: u64,
+    /// The tick of the last such frame.
+    last_tick: u64,
+    /// The looks at near bodies that those frames have put off.
+    owed_looks: usize,
     /// Whether `scout` has ever found a shape that no node tells of.
     pub has_found_strays: bool,
     /// Counts the changes to the copy.
@@ -89,7 +93,8 @@ impl ColliderWatch {
             neighbourhoods: Neighbourhoods::default(),
             doors: FxHashSet::default(),
             frame: 1,
-            caught_up_in: 0,
+            last_tick: 0,
+            owed_looks: 0,
             has_found_strays: false,
             version: 0,
         }
@@ -137,26 +142,35 @@ impl ColliderWatch {
         }
     }
 
-    /// Once in a frame: looks for changes that nothing tells of. While nothing sounds, only a few bodies get a look.
-    pub fn look_round(&mut self, target: &mut Target, tick: u64, is_in_use: bool) {
+    /// Once in a frame: looks for changes that nothing tells of. The near bodies wait for `take_owed_looks`.
+    pub fn look_round(&mut self, target: &mut Target, tick: u64) {
         self.frame += 1;
         if std::mem::take(&mut self.are_rounds_stale) {
             self.renew_rounds(target.router);
         }
-        let mut frames = 0;
-        if is_in_use {
-            frames = (tick - std::mem::replace(&mut self.caught_up_in, tick)).clamp(1, MAX_FRAMES_TO_CATCH_UP);
-        }
-        self.take_turns(|this| &mut this.near, NEAR_BODIES_PER_FRAME * frames as usize, target);
+        let frames = (tick - std::mem::replace(&mut self.last_tick, tick)).max(1) as usize;
+        self.owed_looks = (self.owed_looks + frames * NEAR_BODIES_PER_FRAME).min(MAX_OWED_LOOKS);
         self.take_turns(|this| &mut this.all, OTHER_BODIES_PER_FRAME, target);
+    }
+
+    pub fn owes_looks(&self) -> bool {
+        self.owed_looks > 0
+    }
+
+    /// At most so many.
+    pub fn take_owed_looks(&mut self, most: usize, target: &mut Target) {
+        let looks = self.owed_looks.min(most);
+        self.owed_looks -= looks;
+        self.take_turns(|this| &mut this.near, looks, target);
     }
 
     /// Before a route from or to `point`. The bodies round a new place may not have had a look for a long time.
     pub fn note_end(&mut self, point: Vec3, target: &mut Target) {
-        if let Some(bounds) = self.neighbourhoods.note(point, self.frame).filter(|_| self.has_bodies()) {
-            self.are_rounds_stale = true;
+        if let Some(bounds) = self.neighbourhoods.note(point, self.frame) {
+            self.are_rounds_stale |= self.neighbourhoods.forget_old_ones();
             let near = keys_in(bounds, target.router);
-            for key in near.into_iter().take(NEAR_BODIES_PER_FRAME * MAX_FRAMES_TO_CATCH_UP as usize) {
+            near.iter().for_each(|&key| self.count_as_near(key));
+            for key in near.into_iter().take(MAX_OWED_LOOKS) {
                 self.follow_once_a_frame(key, target);
             }
         }
@@ -220,6 +234,7 @@ impl ColliderWatch {
             let body = InstanceId::try_from_i64(owner as i64).and_then(|id| self.bodies.get_mut(&Key::Node(id)));
             if let Some(body) = body {
                 body.is_door = doors.contains(&owner);
+                self.are_rounds_stale = true;
                 body.lift(target.router.edit_air());
                 body.place(target.router.edit_air(), None);
                 self.version += 1;
@@ -300,9 +315,17 @@ impl ColliderWatch {
         if has_moved || is_altered {
             // A door's colliders are in the way of nothing, wherever they are.
             self.version += u64::from(!body.is_door);
-            self.are_rounds_stale |= !is_first_look && self.restless.insert(key);
+            if !is_first_look && self.restless.insert(key) {
+                self.count_as_near(key);
+            }
         }
         look.cost
+    }
+
+    fn count_as_near(&mut self, key: Key) {
+        if self.bodies.get_mut(&key).is_some_and(|body| !std::mem::replace(&mut body.is_near, true)) {
+            self.near.items.push(key);
+        }
     }
 
     fn renew_round_of_all(&mut self) {
@@ -318,10 +341,13 @@ impl ColliderWatch {
         for bounds in self.neighbourhoods.bounds() {
             near.extend(keys_in(bounds, router));
         }
-        // One that blocks nothing now has no place in the copy, and may be switched on at any time.
-        let is_near =
-            |key: &&Key| near.contains(key) || self.bodies[key].fingerprint.is_none() || self.bodies[key].is_door;
-        self.near.items = self.all.items.iter().filter(is_near).copied().collect();
+        self.near.items.clear();
+        for key in &self.all.items {
+            let Some(body) = self.bodies.get_mut(key) else { continue };
+            // One that blocks nothing now has no place in the copy, and may be switched on at any time.
+            body.is_near = near.contains(key) || body.fingerprint.is_none() || body.is_door;
+            self.near.items.extend(body.is_near.then_some(key));
+        }
     }
 }
 

@@ -56,15 +56,18 @@ impl Neighbourhoods {
     /// Returns the point's neighbourhood, if that is new.
     pub fn note(&mut self, point: Vec3, frame: u64) -> Option<Bounds> {
         let square = (point.xz() / SQUARE).floor().as_ivec2();
-        if self.squares.insert(square, (point, frame)).is_some() {
-            return None;
-        }
-        if self.squares.len() > 2 * MAX_SQUARES {
+        self.squares.insert(square, (point, frame)).is_none().then(|| bounds_of(square))
+    }
+
+    /// Returns whether it has forgotten any.
+    pub fn forget_old_ones(&mut self) -> bool {
+        let count = self.squares.len();
+        if count > 2 * MAX_SQUARES {
             let mut frames: Vec<u64> = self.squares.values().map(|&(_, frame)| frame).collect();
             let oldest_kept = *frames.select_nth_unstable(MAX_SQUARES).1;
             self.squares.retain(|_, &mut (_, frame)| frame >= oldest_kept);
         }
-        Some(bounds_of(square))
+        self.squares.len() < count
     }
 
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
