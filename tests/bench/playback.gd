@@ -66,7 +66,7 @@ func _on_a_large_map() -> void:
 	level.region.navigation_mesh = TestLevel.mesh_of(rectangles)
 	_camera.position = Vector3(side * 4 + 4, 1.6, side * 4 + 4)
 	level.ear(_camera.position)
-	await level.served_map()
+	await level.served_map(_camera.position)
 	await _wait_for(level)
 	var places: Array[Vector3] = []
 	for _place: int in 50:

@@ -16,6 +16,10 @@ const DISTRICT: i32 = 8;
 const MAX_WHOLE_LEVEL: i64 = 150;
 /// Blocks that are further than this many above or below an ear are left to the searches.
 const MAX_LAYERS: i32 = 24;
+/// Districts this near to an ear's are never dropped: those that are built ahead, and the rim that they are built from.
+const KEPT_DISTRICTS: u32 = 2;
+/// Dropping so many takes about a millisecond.
+const DISTRICTS_TO_DROP: usize = 8;
 const MAX_WORKERS: usize = 4;
 const DISTRICTS_PER_JOB: usize = 4;
 
@@ -73,9 +77,7 @@ impl Builder {
     pub fn update(&mut self, grid: &mut Grid, obstacles: &Arc<Obstacles>) {
         for job in self.jobs.extract_if(.., |job| job.thread.is_finished()) {
             if let Ok(mut built) = job.thread.join() {
-                if !job.changes.is_empty() {
-                    built.retain(|stack| job.changes.iter().all(|&[first, last]| stack.clamp(first, last) != stack));
-                }
+                job.changes.into_iter().for_each(|change| built.drop_stacks(change));
                 grid.merge(built);
             }
         }
@@ -97,9 +99,16 @@ impl Builder {
         }
     }
 
-    /// For when blocks have been dropped to save memory.
-    pub fn retain(&mut self, is_kept: impl Fn(IVec2) -> bool) {
-        self.districts.retain(|&district| is_kept(district * DISTRICT + DISTRICT / 2));
+    /// Gives up a few districts that no ear is near, and returns the first and last stack of each for the grid to drop.
+    pub fn give_up_some(&mut self, grid: &Grid, ears: &[IVec3]) -> Vec<[IVec2; 2]> {
+        let homes: FxHashSet<IVec2> = ears.iter().map(|&ear| district_of(ear)).collect();
+        let held: FxHashSet<IVec2> = grid.stack_keys().map(|stack| stack.div_euclid(IVec2::splat(DISTRICT))).collect();
+        let is_far = |district: &IVec2| homes.iter().all(|home| home.chebyshev_distance(*district) > KEPT_DISTRICTS);
+        let give_up = |district: IVec2| {
+            self.districts.remove(&district);
+            [district * DISTRICT, district * DISTRICT + (DISTRICT - 1)]
+        };
+        held.into_iter().filter(is_far).take(DISTRICTS_TO_DROP).map(give_up).collect()
     }
 }
 

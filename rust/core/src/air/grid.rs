@@ -3,6 +3,7 @@
 
 mod portals;
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
@@ -100,6 +101,10 @@ impl Grid {
         self.stacks.len()
     }
 
+    pub fn stack_keys(&self) -> impl Iterator<Item = IVec2> {
+        self.stacks.keys().copied()
+    }
+
     /// The number of the voxel's cell in its block. None if the voxel is solid.
     pub fn cell_at(&mut self, voxel: IVec3, obstacles: &Obstacles) -> Option<usize> {
         let (block, local) = split(voxel);
@@ -185,15 +190,14 @@ impl Grid {
         }
     }
 
-    /// Keeps the stacks that `is_kept` accepts, and drops the blocks that were built with the cells of the others.
-    pub fn retain(&mut self, is_kept: impl Fn(IVec2) -> bool) {
-        self.stacks.retain(|&key, _| is_kept(key));
-        for (&key, stack) in &mut self.stacks {
-            if !ring_round(key).all(&is_kept) {
-                stack.brinks = None;
-                stack.slots.clear();
-            } else if !ring_round(key).flat_map(ring_round).all(&is_kept) {
-                stack.slots.iter_mut().for_each(|slot| slot.block = None);
+    /// Drops the stacks from `first` to `last`, and all that was built with their cells.
+    pub fn drop_stacks(&mut self, [first, last]: [IVec2; 2]) {
+        for key in self.stacks_in(first - 2, last + 2) {
+            let Entry::Occupied(mut stack) = self.stacks.entry(key) else { continue };
+            match key.chebyshev_distance(key.clamp(first, last)) {
+                0 => drop(stack.remove()),
+                1 => (stack.get_mut().brinks, stack.get_mut().slots) = (None, Vec::new()),
+                _ => stack.get_mut().slots.iter_mut().for_each(|slot| slot.block = None),
             }
         }
     }

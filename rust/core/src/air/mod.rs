@@ -28,7 +28,7 @@ mod wrap;
 
 use std::sync::Arc;
 
-use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
+use glam::{IVec3, Vec3};
 
 use crate::geometry::{Bounds, Collider, ColliderId, Door, Frame, Obstacles, reach_of};
 use builder::Builder;
@@ -43,8 +43,6 @@ pub use ways::AirEar;
 const VOXELS_PER_OPENING: f32 = 3.5;
 /// Past this many stacks of blocks, which is 400 m square at the default resolution, those far from all ears are dropped.
 const MAX_STACKS: usize = 21_000;
-/// What is within this many stacks of an ear is kept then.
-const KEPT_STACKS: u32 = 20;
 /// Fewer searches, or fewer ways to pull tight, are done before another thread has woken.
 const SOUNDS_FOR_A_THREAD: usize = 1;
 const WAYS_FOR_A_THREAD: usize = 3;
@@ -188,12 +186,11 @@ impl Air {
         }
         self.builder.update(grid, obstacles);
         if grid.stack_count() > MAX_STACKS && self.builder.is_idle() {
-            let is_kept =
-                |stack: IVec2| ears.iter().take(32).any(|ear| ear.xz().chebyshev_distance(stack) <= KEPT_STACKS);
-            self.crew.hand_in(grid);
-            grid.retain(is_kept);
-            self.builder.retain(is_kept);
-            self.is_graph_stale = true;
+            for stacks in self.builder.give_up_some(grid, &ears) {
+                self.crew.hand_in(grid);
+                grid.drop_stacks(stacks);
+                self.is_graph_stale = true;
+            }
         }
     }
 

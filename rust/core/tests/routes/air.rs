@@ -216,3 +216,29 @@ fn stairs_up_to_the_top_of_the_walls_open_no_short_cut_over_them() {
     let up_a_cliff_and_down_the_stairs = route(&mut router, vec3(28.0, 0.1, 0.0), vec3(12.0, 1.6, 0.0)).unwrap();
     assert!((17.0..19.5).contains(&up_a_cliff_and_down_the_stairs.length), "{up_a_cliff_and_down_the_stairs:?}");
 }
+
+#[test]
+fn on_a_huge_level_the_air_round_every_ear_stays_and_the_rest_goes_bit_by_bit() {
+    let ears: Vec<Vec3> = (0..40).map(|at| vec3((at % 8 * 200) as f32, 1.0, (at / 8 * 200) as f32)).collect();
+    let wall_by = |&ear: &Vec3| [ear + vec3(2.0, -1.0, -3.0), ear + vec3(2.2, 3.0, 3.0)];
+    let floor = [vec3(-100.0, -1.0, -100.0), vec3(1500.0, 0.0, 900.0)];
+    let blocks: Vec<Block> = ears.iter().map(wall_by).chain([floor]).collect();
+    let mut router = level(&blocks, Affine3A::IDENTITY, AirSettings::default());
+    while !router.build_ahead(&ears) {
+        std::thread::yield_now();
+    }
+    let whole = router.air_bytes();
+    assert!((0..3).all(|_| router.build_ahead(&ears)), "nothing has to be built again");
+    assert_eq!(router.air_bytes(), whole);
+
+    let mut sizes = vec![whole];
+    for _ in 0..30 {
+        assert!(router.build_ahead(&ears[..1]));
+        sizes.push(router.air_bytes());
+    }
+    assert!(sizes[1] > whole / 20 * 19 && sizes[30] < whole / 10 * 9, "{sizes:?}");
+    for ear in ears {
+        let length = route(&mut router, ear, ear + Vec3::X * 4.2).unwrap().length;
+        assert!((length - (0.2 + 2.0 * 2.0f32.hypot(3.0))).abs() < 0.1, "{ear}: {length}");
+    }
+}
