@@ -33,6 +33,8 @@ const OTHER_BODIES_PER_FRAME: usize = 16;
 pub const NEAR_BODIES_FOR_PLAYBACK: usize = 32;
 /// A question after a silence makes up for at most so many looks.
 const MAX_OWED_LOOKS: usize = 16 * NEAR_BODIES_PER_FRAME;
+/// Drawing up the rounds takes milliseconds on a large level, so it waits for this much `turnover`.
+const MAX_TURNOVER: usize = 48;
 /// How many bodies vote on whether the level has moved as a whole.
 const WITNESSES: usize = 7;
 /// A shape on the server is looked for along this much of a line, on each side of where it was hit.
@@ -62,7 +64,9 @@ pub struct ColliderWatch {
     all: RoundRobin<Key>,
     /// Those that have moved or changed once are likely to do so again.
     restless: FxHashSet<Key>,
-    are_rounds_stale: bool,
+    /// How many bodies and neighbourhoods have come or gone since the rounds were drawn up. Until they are again, they hold
+    /// more than they need, but never less.
+    turnover: usize,
     neighbourhoods: Neighbourhoods,
     doors: FxHashSet<u64>,
     /// Counts the frames in which `look_round` was called.
@@ -89,7 +93,7 @@ impl ColliderWatch {
             near: RoundRobin::default(),
             all: RoundRobin::default(),
             restless: FxHashSet::default(),
-            are_rounds_stale: false,
+            turnover: 0,
             neighbourhoods: Neighbourhoods::default(),
             doors: FxHashSet::default(),
             frame: 1,
@@ -145,7 +149,8 @@ impl ColliderWatch {
     /// Once in a frame: looks for changes that nothing tells of. The near bodies wait for `take_owed_looks`.
     pub fn look_round(&mut self, target: &mut Target, tick: u64) {
         self.frame += 1;
-        if std::mem::take(&mut self.are_rounds_stale) {
+        if self.turnover > MAX_TURNOVER {
+            self.turnover = 0;
             self.renew_rounds(target.router);
         }
         let frames = (tick - std::mem::replace(&mut self.last_tick, tick)).max(1) as usize;
@@ -167,7 +172,7 @@ impl ColliderWatch {
     /// Before a route from or to `point`. The bodies round a new place may not have had a look for a long time.
     pub fn note_end(&mut self, point: Vec3, target: &mut Target) {
         if let Some(bounds) = self.neighbourhoods.note(point, self.frame) {
-            self.are_rounds_stale |= self.neighbourhoods.forget_old_ones();
+            self.turnover += self.neighbourhoods.forget_old_ones();
             let near = keys_in(bounds, target.router);
             near.iter().for_each(|&key| self.count_as_near(key));
             for key in near.into_iter().take(MAX_OWED_LOOKS) {
@@ -234,11 +239,13 @@ impl ColliderWatch {
             let body = InstanceId::try_from_i64(owner as i64).and_then(|id| self.bodies.get_mut(&Key::Node(id)));
             if let Some(body) = body {
                 body.is_door = doors.contains(&owner);
-                self.are_rounds_stale = true;
                 body.lift(target.router.edit_air());
                 body.place(target.router.edit_air(), None);
                 self.version += 1;
             }
+        }
+        for id in doors.iter().filter_map(|&owner| InstanceId::try_from_i64(owner as i64)) {
+            self.count_as_near(Key::Node(id));
         }
         self.doors = doors;
     }
@@ -265,14 +272,15 @@ impl ColliderWatch {
         }
         self.bodies.insert(key, Body::new(source, owner, self.doors.contains(&owner)));
         self.all.items.push(key);
-        self.are_rounds_stale = true;
+        self.count_as_near(key);
+        self.turnover += 1;
     }
 
     fn dismiss(&mut self, key: Key, target: &mut Target) {
         if let Some(mut body) = self.bodies.remove(&key) {
             body.lift(target.router.edit_air());
             self.restless.remove(&key);
-            self.are_rounds_stale = true;
+            self.turnover += 1;
             self.version += 1;
         }
     }

@@ -59,15 +59,15 @@ impl Neighbourhoods {
         self.squares.insert(square, (point, frame)).is_none().then(|| bounds_of(square))
     }
 
-    /// Returns whether it has forgotten any.
-    pub fn forget_old_ones(&mut self) -> bool {
+    /// Returns how many it has forgotten.
+    pub fn forget_old_ones(&mut self) -> usize {
         let count = self.squares.len();
         if count > 2 * MAX_SQUARES {
             let mut frames: Vec<u64> = self.squares.values().map(|&(_, frame)| frame).collect();
             let oldest_kept = *frames.select_nth_unstable(MAX_SQUARES).1;
             self.squares.retain(|_, &mut (_, frame)| frame >= oldest_kept);
         }
-        self.squares.len() < count
+        count - self.squares.len()
     }
 
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
