@@ -322,7 +322,7 @@ impl<'a> Search<'a> {
     fn prospect(&self, at: DVec2, cost: f64) -> Option<Prospect> {
         // In a crowd some ear is always near, and steering would cost more than it saves.
         if self.memory.open_targets.len() > CROWD {
-            return (cost < self.horizon).then(|| Prospect { nearest: 0.0, reach: self.horizon - cost });
+            return (cost < self.horizon).then_some(Prospect { nearest: 0.0, reach: self.horizon - cost });
         }
         let (mut nearest_squared, mut reach) = (f64::MAX, 0.0f64);
         for &target in &self.memory.open_targets {
