@@ -2,6 +2,7 @@ extends AudioCase
 ## With room_reverb on, sounds ring as their room would.
 
 const BURST_SECONDS := 0.05
+const FAINTEST := 0.0001
 
 var level: TestLevel
 var burst := Tones.noise(BURST_SECONDS)
@@ -16,12 +17,15 @@ func before_each():
 ## What follows the direct sound of a burst at [param where].
 func tail_of_burst(where: Vector3, seconds: float, bus := &"Master") -> Recording:
 	await silence()
+	# An earlier tail would be taken for the start of this burst.
+	while (await end_recording(0.05, 0)).peak() > FAINTEST / 2:
+		pass
 	var shot := HammeriteAudio.play_one_shot(burst, &"", where)
 	shot.bus = bus
 	await shot.finished
 	var heard := await end_recording(seconds + 0.1, 0)
 	var start := 0
-	while start < heard.frames.size() - 1 and heard.frames[start].length() < 0.0001:
+	while start < heard.frames.size() - 1 and heard.frames[start].length() < FAINTEST:
 		start += 1
 	return Recording.new(heard.frames.slice(start + roundi((BURST_SECONDS + 0.02) * heard.rate)))
 

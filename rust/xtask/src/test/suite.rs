@@ -31,9 +31,9 @@ pub struct Suite<'a> {
 
 pub fn run_all(setup: &Setup, tally: &mut Tally) -> Result<()> {
     let lanes = if setup.options.verbose { 1 } else { thread::available_parallelism()?.get().min(MAX_LANES) };
-    // Those in real time mostly sleep, and must not share the cores with those that never do.
+    // Those in real time run alone, since they measure a mixer that does not wait for them.
     let (timed, others) = chosen_files(setup)?.into_iter().partition(|file| file.iter().any(|suite| suite.real_time));
-    run_side_by_side(timed, lanes, setup, tally)?;
+    run_side_by_side(timed, 1, setup, tally)?;
     run_side_by_side(others, lanes, setup, tally)
 }
 
