@@ -33,6 +33,20 @@ func test_level_pan_and_tone_match_for_each_setting():
 		check_near(pair[1].brightness(), pair[0].brightness(), 0.2, str(properties))
 
 
+func test_the_distance_filter_matches_below_at_and_above_its_cutoff():
+	var notes := [400.0, 2000.0, 5000.0, 12000.0]
+	for properties in [
+		{unit_size = 8.0},
+		{unit_size = 8.0, attenuation_filter_cutoff_hz = 2000.0, attenuation_filter_db = 6.0},
+		{unit_size = 8.0, attenuation_filter_cutoff_hz = 20500.0, attenuation_filter_db = -80.0},
+		{unit_size = 20.0, emission_angle_enabled = true, emission_angle_filter_attenuation_db = -6.0},
+	]:
+		var pair := await both(HERE, properties.merged({stream = Tones.loop(notes)}))
+		for hertz in notes:
+			var difference := linear_to_db(pair[1].amplitude(hertz) / pair[0].amplitude(hertz))
+			check_near(difference, 0.0, 0.1, "%d Hz with %s" % [hertz, properties])
+
+
 func test_pitch_scale_sets_the_frequency():
 	place(HammeriteAudioEmitter3D.new(), HERE, {stream = Tones.loop(), pitch_scale = 1.5, autoplay = true})
 	check_near((await steady()).frequency(), 330.0, 1.0)

@@ -1,9 +1,13 @@
-//! Applies gain, muffling, pitch and the thud through walls to a sound's samples. All of them glide here, on the audio thread's own clock.
+//! Applies gain, muffling, pitch, the shelf and the thud through walls to a sound's samples. All of them glide here, on
+//! the audio thread's own clock.
 
-use glam::{Vec2, Vec3};
+use std::f32::consts::SQRT_2;
+
+use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::approach;
-use super::low_pass::LowPass;
+use super::filter::{Filter, warped};
+use super::shelf::Shelf;
 
 const GAIN_LAG_SECONDS: f32 = 0.05;
 const MUFFLING_LAG_SECONDS: f32 = 0.05;
@@ -12,6 +16,9 @@ const PITCH_LAG_SECONDS: f32 = 0.03;
 const MIN_MUFFLING: f32 = 0.02;
 /// Below this pitch a stream is all but standing still on one sample, so it is faded out.
 const MIN_PITCH: f32 = 0.02;
+/// The cutoffs at a muffling of 0 and of 1.
+const OPEN_HZ: f32 = 20_000.0;
+const SEALED_HZ: f32 = 350.0;
 
 /// Left and right.
 pub type StereoSample = [f32; 2];
@@ -24,6 +31,7 @@ pub struct Tone {
     pub pitch: f32,
     /// The gain of a fully muffled copy that is added.
     pub thud: f32,
+    pub shelf: Shelf,
 }
 
 #[derive(Debug)]
@@ -31,25 +39,52 @@ pub struct Shaper {
     sample_rate: f32,
     before: Tone,
     now: Tone,
-    low_pass: LowPass,
-    thud_low_pass: LowPass,
+    low_pass: Filter,
+    thud_low_pass: Filter,
+    shelf: Filter,
+}
+
+/// Goes from one value to another in the course of a block.
+struct Ramp {
+    value: Vec4,
+    step: Vec4,
 }
 
 impl Tone {
-    /// The gain, how far the filter is faded in, and the thud's gain.
-    fn levels(self) -> Vec3 {
-        let audible = (self.pitch / MIN_PITCH).min(1.0);
-        Vec3::new(self.gain * audible, (self.muffling / MIN_MUFFLING).min(1.0), self.thud * audible)
+    /// It leaves a sound as it is.
+    pub const PLAIN: Self = Self { gain: 1.0, muffling: 0.0, pitch: 1.0, thud: 0.0, shelf: Shelf::FLAT };
+
+    /// The gains of the sound as it is, of its muffled copy and of the thud.
+    fn levels(self) -> Vec4 {
+        let muffled = (self.muffling / MIN_MUFFLING).min(1.0);
+        Vec4::new(self.gain * (1.0 - muffled), self.gain * muffled, self.thud, 0.0) * (self.pitch / MIN_PITCH).min(1.0)
     }
+}
+
+impl Ramp {
+    fn new(from: Vec4, to: Vec4, frames: usize) -> Self {
+        Self { value: from, step: (to - from) / frames as f32 }
+    }
+
+    fn advance(&mut self) -> Vec4 {
+        self.value += self.step;
+        self.value
+    }
+}
+
+/// A Butterworth low-pass. A corner (0.2) gives 5.4 kHz, a shut door (0.5) 1.7 kHz.
+fn tune_low_pass(filter: &mut Filter, muffling: f32, sample_rate: f32) {
+    filter.tune(warped(OPEN_HZ * (SEALED_HZ / OPEN_HZ).powf(muffling.powf(0.7)), sample_rate), SQRT_2);
 }
 
 impl Shaper {
     /// Starts at `tone`, with no glide.
     pub fn new(tone: Tone, sample_rate: f32) -> Self {
-        let (mut low_pass, mut thud_low_pass) = (LowPass::default(), LowPass::default());
-        low_pass.tune(tone.muffling, sample_rate);
-        thud_low_pass.tune(1.0, sample_rate);
-        Self { sample_rate, before: tone, now: tone, low_pass, thud_low_pass }
+        let [mut low_pass, mut thud_low_pass, mut shelf] = [Filter::default(); 3];
+        tune_low_pass(&mut low_pass, tone.muffling, sample_rate);
+        tune_low_pass(&mut thud_low_pass, 1.0, sample_rate);
+        tone.shelf.tune(&mut shelf, sample_rate);
+        Self { sample_rate, before: tone, now: tone, low_pass, thud_low_pass, shelf }
     }
 
     /// Glides toward `target` for the next block, and returns the pitch to read that block at. Keep blocks to a few milliseconds.
@@ -68,9 +103,16 @@ impl Shaper {
             muffling: toward(self.now.muffling, target.muffling, MUFFLING_LAG_SECONDS),
             pitch: toward(self.now.pitch, target.pitch, PITCH_LAG_SECONDS),
             thud: toward(self.now.thud, target.thud, GAIN_LAG_SECONDS),
+            shelf: Shelf {
+                gain: toward(self.now.shelf.gain, target.shelf.gain, MUFFLING_LAG_SECONDS),
+                cutoff_hz: toward(self.now.shelf.cutoff_hz, target.shelf.cutoff_hz, MUFFLING_LAG_SECONDS),
+            },
         };
         if self.now.muffling != self.before.muffling {
-            self.low_pass.tune(self.now.muffling, self.sample_rate);
+            tune_low_pass(&mut self.low_pass, self.now.muffling, self.sample_rate);
+        }
+        if self.now.shelf != self.before.shelf {
+            self.now.shelf.tune(&mut self.shelf, self.sample_rate);
         }
         self.now.pitch
     }
@@ -79,25 +121,31 @@ impl Shaper {
     pub fn shape(&mut self, block: &mut [StereoSample]) {
         let [from, to] = [self.before, self.now].map(Tone::levels);
         let has_thud = from.z > 0.0 || to.z > 0.0;
-        if from.x == 0.0 && to.x == 0.0 && !has_thud {
+        let has_shelf = self.before.shelf.gain != 1.0 || self.now.shelf.gain != 1.0;
+        if from == Vec4::ZERO && to == Vec4::ZERO {
             return block.fill([0.0; 2]);
         }
-        if from == to && to.y == 0.0 && !has_thud {
+        if from == to && to.y == 0.0 && !has_thud && !has_shelf {
             return block.as_flattened_mut().iter_mut().for_each(|sample| *sample *= to.x);
         }
-        let step = (to - from) / block.len() as f32;
-        let mut levels = from;
+        let [shares_before, shares] = [self.before.shelf, self.now.shelf].map(Shelf::shares);
+        let mut levels = Ramp::new(from, to, block.len());
+        let mut from_input = Ramp::new(shares_before.0, shares.0, block.len());
+        let mut from_split = Ramp::new(shares_before.1, shares.1, block.len());
+        // In one loop, each filter works while the others wait for their last results.
         for frame in block {
-            levels += step;
-            let dry = Vec2::from(*frame);
-            let mut shaped = (dry + (self.low_pass.filter(dry) - dry) * levels.y) * levels.x;
+            let (levels, dry) = (levels.advance(), Vec2::from(*frame).xyxy());
+            let mut shaped = dry * levels.xxxx() + self.low_pass.split(dry).zwzw() * levels.yyyy();
             if has_thud {
-                shaped += self.thud_low_pass.filter(dry) * levels.z;
+                shaped += self.thud_low_pass.split(dry).zwzw() * levels.zzzz();
             }
-            *frame = shaped.into();
+            if has_shelf {
+                let split = self.shelf.split(shaped) * from_split.advance();
+                shaped = shaped * from_input.advance() + split + split.zwxy();
+            }
+            *frame = shaped.xy().into();
         }
-        self.thud_low_pass.tidy();
-        self.low_pass.tidy();
+        [&mut self.low_pass, &mut self.thud_low_pass, &mut self.shelf].into_iter().for_each(Filter::tidy);
     }
 }
 
@@ -106,7 +154,7 @@ mod tests {
     use super::*;
 
     const RATE: f32 = 48_000.0;
-    const OPEN: Tone = Tone { gain: 1.0, muffling: 0.0, pitch: 1.0, thud: 0.0 };
+    const OPEN: Tone = Tone::PLAIN;
 
     /// A second of a sine that starts at `from` and glides to `to`.
     fn shaped(hertz: f32, from: Tone, to: Tone) -> Vec<f32> {
@@ -133,10 +181,19 @@ mod tests {
     }
 
     #[test]
+    fn a_shelf_has_its_gain_at_the_cutoff_and_the_square_above() {
+        let far = Tone { shelf: Shelf::new(-6.0206, 1000.0), ..OPEN };
+        for (hertz, gain) in [(30.0, 1.0), (1000.0, 0.5), (17_000.0, 0.25)] {
+            assert!((peak(&shaped(hertz, OPEN, far)[40_000..]) - gain).abs() < 0.005, "{hertz} Hz");
+        }
+    }
+
+    #[test]
     fn no_change_of_tone_makes_a_step() {
         let thud = Tone { gain: 0.0, thud: 1.0, ..OPEN };
+        let far = Tone { shelf: Shelf::new(-24.0, 5000.0), ..OPEN };
         let tones =
-            [OPEN, thud, Tone { gain: 0.0, ..OPEN }, Tone { muffling: 1.0, ..OPEN }, Tone { pitch: 0.0, ..OPEN }];
+            [OPEN, thud, far, Tone { gain: 0.0, ..OPEN }, Tone { muffling: 1.0, ..OPEN }, Tone { pitch: 0.0, ..OPEN }];
         let steepest = 100.0 * std::f32::consts::TAU / RATE;
         for (from, to) in tones.iter().flat_map(|&from| tones.map(|to| (from, to))) {
             let steps: Vec<f32> = shaped(100.0, from, to).windows(2).map(|pair| pair[1] - pair[0]).collect();

@@ -7,7 +7,7 @@ use godot::classes::{AudioStream, AudioStreamPlayer2D, AudioStreamPlayer3D};
 use godot::prelude::*;
 
 use super::settings::Settings;
-use crate::support::convert::{flatten, to_core, to_godot};
+use crate::support::convert::{flatten, to_core};
 use crate::support::space::Dimension;
 
 pub enum HiddenPlayer {
@@ -19,8 +19,6 @@ pub enum HiddenPlayer {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Pose {
     pub position: Vector3,
-    /// Where the player's +Z points, if that matters.
-    pub back: Option<Vector3>,
     pub unit_size: f32,
     /// May be infinite.
     pub reach: f32,
@@ -40,7 +38,7 @@ macro_rules! either {
 impl HiddenPlayer {
     pub fn new(dimension: Dimension) -> Self {
         let mut hidden = match dimension {
-            Dimension::Solid => Self::Solid(AudioStreamPlayer3D::new_alloc()),
+            Dimension::Solid => Self::Solid(unfiltered_player()),
             Dimension::Flat => Self::Flat(AudioStreamPlayer2D::new_alloc()),
         };
         either!(&mut hidden, player => {
@@ -94,11 +92,7 @@ impl HiddenPlayer {
     pub fn place(&mut self, pose: Pose) {
         match self {
             Self::Solid(player) => {
-                let basis = pose.back.map_or(Basis::IDENTITY, |back| {
-                    let (x, y) = to_core(back).any_orthonormal_pair();
-                    Basis::from_cols(to_godot(x), to_godot(y), back)
-                });
-                player.set_transform(Transform3D::new(basis, pose.position));
+                player.set_position(pose.position);
                 player.set_unit_size(pose.unit_size);
                 player.set_max_distance(if pose.reach.is_finite() { pose.reach } else { 0.0 });
             }
@@ -121,13 +115,20 @@ impl HiddenPlayer {
             Self::Solid(player) => {
                 player.set_attenuation_model(AttenuationModel::from_ord(settings.attenuation_model as i32));
                 player.set_max_db(settings.max_db);
-                player.set_emission_angle_enabled(settings.emission_angle_enabled);
-                player.set_emission_angle(settings.emission_angle_degrees);
-                player.set_emission_angle_filter_attenuation_db(settings.emission_angle_filter_attenuation_db);
-                player.set_attenuation_filter_cutoff_hz(settings.attenuation_filter_cutoff_hz);
-                player.set_attenuation_filter_db(settings.attenuation_filter_db);
             }
             Self::Flat(player) => player.set_attenuation(settings.attenuation),
         }
     }
+}
+
+/// The shaper has a quicker copy of this player's filter. Godot skips its own only at a gain of exactly 0, so the player
+/// gets a cone of no width, with no gain outside of it, that points where no level lines things up.
+fn unfiltered_player() -> Gd<AudioStreamPlayer3D> {
+    let mut player = AudioStreamPlayer3D::new_alloc();
+    player.set_attenuation_filter_db(0.0);
+    player.set_emission_angle_enabled(true);
+    player.set_emission_angle(0.0);
+    player.set_emission_angle_filter_attenuation_db(f32::MIN);
+    player.set_rotation(Vector3::new(1.0, 1.0, 0.0));
+    player
 }

@@ -4,7 +4,7 @@ use godot::classes::{AudioServer, Engine};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 use hammerite_core::hearing::LARGEST;
-use hammerite_core::playback::{Attenuation, AttenuationModel};
+use hammerite_core::playback::{Attenuation, AttenuationModel, Shelf};
 
 use crate::support::space::Dimension;
 use crate::support::units::Units;
@@ -130,6 +130,18 @@ impl Settings {
             (None, Dimension::Flat) => MAX_DISTANCE_2D / units.per_metre,
         };
         Attenuation { model, unit_size: self.unit_size, volume_db: self.volume_db, max_db: self.max_db, reach }
+    }
+
+    /// For a sound that distance leaves with `gain`, and that is heard so many radians off the way it faces.
+    pub fn shelf(&self, gain: f32, off_axis: f32, dimension: Dimension) -> Shelf {
+        if dimension == Dimension::Flat {
+            return Shelf::FLAT;
+        }
+        let mut decibels = (1.0 - gain.min(1.0)) * self.attenuation_filter_db;
+        if self.emission_angle_enabled && off_axis.to_degrees() > self.emission_angle_degrees {
+            decibels += self.emission_angle_filter_attenuation_db;
+        }
+        Shelf::new(decibels, self.attenuation_filter_cutoff_hz)
     }
 }
 

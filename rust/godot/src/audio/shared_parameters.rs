@@ -4,15 +4,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use hammerite_core::engine::{Curve, MixTarget};
-use hammerite_core::playback::{MAX_TANKS, Sends, TankInput, Tone};
+use hammerite_core::playback::{MAX_TANKS, Sends, Shelf, TankInput, Tone};
 
 /// What the voices of all emitters add to, for the tanks.
 pub static TANK_INPUTS: [TankInput; MAX_TANKS] = [const { TankInput::empty() }; MAX_TANKS];
 
 #[derive(Default)]
 pub struct SharedParameters {
-    /// The bits of the gain, muffling, pitch and thud to glide to.
-    tone: [AtomicU32; 4],
+    /// The bits of the tone to glide to.
+    tone: [AtomicU32; 6],
     /// The bits of the gains with which the tanks are fed.
     sends: [AtomicU32; MAX_TANKS],
     /// The bits of the seconds after which a new voice is cut off. 0 for never.
@@ -27,12 +27,12 @@ pub struct SharedParameters {
 
 impl SharedParameters {
     pub fn set_tone(&self, tone: Tone) {
-        store(&self.tone, [tone.gain, tone.muffling, tone.pitch, tone.thud]);
+        store(&self.tone, [tone.gain, tone.muffling, tone.pitch, tone.thud, tone.shelf.gain, tone.shelf.cutoff_hz]);
     }
 
     pub fn tone(&self) -> Tone {
-        let [gain, muffling, pitch, thud] = load(&self.tone);
-        Tone { gain, muffling, pitch, thud }
+        let [gain, muffling, pitch, thud, shelf_gain, cutoff_hz] = load(&self.tone);
+        Tone { gain, muffling, pitch, thud, shelf: Shelf { gain: shelf_gain, cutoff_hz } }
     }
 
     pub fn set_sends(&self, sends: Sends) {

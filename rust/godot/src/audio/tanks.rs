@@ -197,7 +197,7 @@ impl Output {
         let reverb = Reverb::new(ringing.room.decay_seconds, ringing.room.mean_free_path, sample_rate);
         let feed = Feed::Tank(Tank::new(&TANK_INPUTS[index], reverb, sample_rate));
         let shared = Arc::new(SharedParameters::default());
-        shared.set_tone(Tone { gain: 1.0, muffling: 0.0, pitch: 1.0, thud: 0.0 });
+        shared.set_tone(Tone::PLAIN);
         let voice =
             play_shell(&handover, || player.play()).map(|shell| Voice::new(None, feed, shell, &shared, &handover));
         Some(Self { player, _voice: voice })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use hammerite_core::playback::{Ringing, RouteClaim, RouteQuery, Sends, Tone, Velocity, doppler_pitch};
 use hammerite_core::route::Route;
 
@@ -15,7 +15,7 @@ use super::speaker::Speaker;
 use super::tanks;
 use super::tracking::{Heard, Location};
 use super::viewport_state::{ViewportState, units_of};
-use crate::support::convert::{to_core, to_godot};
+use crate::support::convert::to_core;
 use crate::support::units::Units;
 use crate::support::{arguments, space};
 use crate::world::reporting;
@@ -80,7 +80,7 @@ impl Steps for Emitter {
             self.tracking.velocity = Velocity::default();
             return self.leave_tanks();
         };
-        let Heard { location: Location { query, basis, .. }, shape, gain, thud } = heard;
+        let Heard { location: Location { query, basis, attenuation }, shape, gain, thud } = heard;
         let RouteQuery { source, ear, reach, .. } = query;
         let (arrival, departure) = shape.directions(source, ear);
         let (mut velocity, mut receding) = (Vec3::ZERO, 0.0);
@@ -88,20 +88,20 @@ impl Steps for Emitter {
             velocity = self.tracking.velocity.track(source, seconds);
             receding = velocity.dot(departure) - viewport.ear_velocity.dot(arrival);
         }
+        // The cone of emission is judged by the direction in which the route leaves the emitter.
+        let off_axis = departure.dot(to_core(basis.col_c()).normalize_or_zero()).clamp(-1.0, 1.0).acos();
+        let shelf = self.settings.shelf(attenuation.gain(source.distance(ear)), off_axis, self.dimension);
         self.shared.set_tone(Tone {
             gain: gain * self.modulation.volume,
             muffling: shape.muffling,
             pitch: doppler_pitch(receding) * pitch,
             thud: thud * self.modulation.volume,
+            shelf,
         });
 
         let placement = self.tracking.steering.place(&shape, source, ear, seconds);
-        // The cone of emission is judged by the direction in which the route leaves the emitter.
-        let turn = Quat::from_rotation_arc(departure, (placement.position - ear).normalize_or(departure));
-        let facing = to_godot(turn * to_core(basis.col_c()).normalize_or(Vec3::Z));
         let pose = Pose {
             position: viewport.units.point(placement.position),
-            back: self.settings.emission_angle_enabled.then_some(facing),
             unit_size: self.settings.unit_size * placement.scale,
             reach: reach * placement.scale * viewport.units.per_metre,
             panning_strength: self.settings.panning_strength * placement.focus,
