@@ -86,6 +86,34 @@ func test_a_loudness_that_peaks_between_two_reports_is_heard_in_the_next():
 	check_eq(ear.strengths(), [200, 600, 200])
 
 
+func test_a_peak_is_heard_also_when_the_emitter_ends_before_its_next_report():
+	for ending in ["stop", "free"]:
+		var emitter := saw({report_interval = 10.0})
+		emitter.play()
+		for loudness in [2.0, 1.0]:
+			await ticks(5)
+			emitter.loudness = loudness
+		emitter.call(ending)
+		await ticks(60)
+	check_eq(ear.strengths(), [200, 600, 200, 600])
+	check_eq(ear.sounds.map(func(sound): return sound.is_repeat), [false, true, false, true])
+
+
+func test_no_report_is_added_for_the_loudness_of_the_next_play_or_with_no_interval():
+	var emitter := saw({report_interval = 10.0})
+	emitter.play()
+	await ticks(5)
+	emitter.loudness = 2.0
+	emitter.play()
+	await ticks(60)
+	emitter.report_interval = 0.0
+	emitter.loudness = 3.0
+	await ticks(5)
+	emitter.stop()
+	await ticks(5)
+	check_eq(ear.strengths(), [200, 600])
+
+
 func test_autoplay_is_heard_once_from_where_the_spawner_put_it():
 	saw({autoplay = true}).position.x = 5.0
 	await ticks(10)

@@ -36,8 +36,7 @@ impl<H: Host> Hearing<H> {
     pub fn start_source(&mut self, host: &mut H, node: H::Node, settings: SourceSettings<H::Name>) -> SourceId {
         self.moment += 1;
         let sound_type = self.sound_type(&settings.type_name);
-        let source =
-            Source { node, settings, sound_type, started_at: self.now, reported_at: self.now, peak_loudness: 0.0 };
+        let source = Source::new(node, settings, sound_type, self.now);
         if !self.awaited_sources.is_empty()
             && let emitter = host.origin(&source.node, false).emitter()
             && let Some(at) = self.awaited_sources.iter().position(|awaited| Some(awaited.node_number) == emitter)
@@ -53,6 +52,19 @@ impl<H: Host> Hearing<H> {
         id
     }
 
+    /// A peak that the next repeat would have brought is reported now. Returns whether there was one.
+    pub fn stop_source(&mut self, host: &mut H, id: SourceId) -> bool {
+        let Some(source) = self.sources.get_mut(&id) else { return false };
+        let peak = source.unheard_peak;
+        if let Some(peak) = peak {
+            (source.settings.loudness, source.peak_loudness) = (peak, peak);
+            self.moment += 1;
+            self.report_source(host, id, true);
+        }
+        self.sources.remove(&id);
+        peak.is_some()
+    }
+
     pub fn has_unmeasured_sounds(&self) -> bool {
         !self.unaddressed.is_empty() || !self.rounds.is_empty() || self.has_unmeasured_manual_sounds()
     }
@@ -64,6 +76,7 @@ impl<H: Host> Hearing<H> {
     pub(super) fn repeat_sources(&mut self, host: &mut H) {
         self.awaited_sources.retain(|awaited| awaited.ticks_left > 0);
         self.awaited_sources.iter_mut().for_each(|awaited| awaited.ticks_left -= 1);
+        self.sources.values_mut().for_each(Source::note_peak);
         let due = self.sources.iter().filter(|(_, source)| source.is_due_to_repeat(self.now));
         let due: Vec<SourceId> = due.map(|(&id, _)| id).collect();
         for id in due {
@@ -84,9 +97,8 @@ impl<H: Host> Hearing<H> {
 
     pub(super) fn report_source(&mut self, host: &mut H, id: SourceId, is_repeat: bool) {
         let Some(source) = self.sources.get_mut(&id) else { return };
-        source.reported_at = self.now;
-        let (node, SourceSettings { type_name, loudness, .. }) = (source.node.clone(), source.settings.clone());
-        let loudness = loudness.max(std::mem::take(&mut source.peak_loudness));
+        let loudness = source.note_report(self.now);
+        let (node, type_name) = (source.node.clone(), source.settings.type_name.clone());
         if self.ignore_if_unwanted(&type_name) {
             return;
         }

@@ -173,10 +173,6 @@ impl<H: Host> Hearing<H> {
         self.sources.contains_key(&id)
     }
 
-    pub fn stop_source(&mut self, id: SourceId) {
-        self.sources.remove(&id);
-    }
-
     /// For a map that leaves its world: stops every source, and drops the sounds that no tick will see to.
     pub fn silence(&mut self) {
         self.sources.clear();

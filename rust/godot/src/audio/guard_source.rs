@@ -55,7 +55,7 @@ impl GuardSource {
             return;
         }
         let start = |map: &mut Map| map.start_source(node, settings.clone());
-        let ticket = map.and_then(|map| Ticket::new(map, start, |map, id| map.hearing.stop_source(id)));
+        let ticket = map.and_then(|map| Ticket::new(map, start, Map::stop_source));
         self.source = ticket.map(|ticket| (ticket, settings.clone()));
     }
 }

@@ -30,8 +30,9 @@ pub enum State {
 
 /// All that ties a sounding emitter to the scheduler and to a map. Dropping it undoes all of that.
 pub struct Run {
-    pub lease: NodeLease,
+    /// It is dropped before the lease, since its last report needs the node's position.
     pub guard_source: GuardSource,
+    pub lease: NodeLease,
     /// By the node's process mode. A paused tree does not count: turns can be taken there.
     pub is_disabled: bool,
     _slot: Option<Slot>,

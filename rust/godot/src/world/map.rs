@@ -142,6 +142,12 @@ impl Map {
         source
     }
 
+    pub fn stop_source(&mut self, source: SourceId) {
+        if self.hearing.stop_source(&mut self.host, source) {
+            self.measure_for_manual_listeners();
+        }
+    }
+
     /// With the doors as they stood at this frame's first question.
     pub fn route(&mut self, from: Vec3, to: Vec3, max_distance: f32) -> Arc<Route> {
         self.refresh_level(Need::ThisFrame);
