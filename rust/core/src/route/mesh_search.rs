@@ -1,6 +1,7 @@
 //! Finds each pair's walk over the navigation mesh, with the path finder that the game has chosen.
 
 use super::anchors::Anchors;
+use super::both_ends::BothEnds;
 use super::endpoint::Endpoint;
 use super::ground::Ground;
 use super::layout::Layout;
@@ -29,7 +30,7 @@ pub enum PathFinder {
 #[derive(Default)]
 pub struct MeshSearch {
     /// One for each thread.
-    wavefronts: Vec<Wavefront>,
+    wavefronts: Vec<BothEnds>,
 }
 
 /// What a search reads.
@@ -71,10 +72,15 @@ impl MeshSearch {
         let mut searches: Vec<Vec<_>> =
             sounds.iter().map(|pairs| pairs.iter().map(|pair| view.try_straight_walk(pair)).collect()).collect();
         let thread_count = (sounds.len() / SEARCHES_FOR_A_THREAD).clamp(1, threads::count());
-        self.wavefronts.resize_with(self.wavefronts.len().max(thread_count), Wavefront::default);
+        self.wavefronts.resize_with(self.wavefronts.len().max(thread_count), BothEnds::default);
         if let Some(work) = server_work {
             let all = sounds.iter().flatten().zip(searches.iter_mut().flatten());
-            view.ask_server(all.filter(|(_, search)| !search.is_final), &mut self.wavefronts[0], server, work);
+            view.ask_server(
+                all.filter(|(_, search)| !search.is_final),
+                &mut self.wavefronts[0].from_sound,
+                server,
+                work,
+            );
         }
         let jobs: Vec<_> = sounds.iter().zip(&searches).collect();
         let search =
@@ -95,12 +101,12 @@ impl MeshSearch {
 
     /// How many polygons the wavefronts have looked into so far.
     pub fn polygons_searched(&self) -> u64 {
-        self.wavefronts.iter().map(|wavefront| wavefront.polygons_searched).sum()
+        self.wavefronts.iter().map(BothEnds::polygons_searched).sum()
     }
 
     /// Of what the searches keep.
     pub fn bytes(&self) -> usize {
-        self.wavefronts.iter().map(Wavefront::bytes).sum()
+        self.wavefronts.iter().map(BothEnds::bytes).sum()
     }
 }
 
@@ -158,7 +164,7 @@ impl<'a> View<'a> {
     }
 
     /// One search for all ears of a sound that are still open. Returns the number of each, with its walk.
-    fn search(self, wavefront: &mut Wavefront, pairs: &[Pair], searches: &[Progress]) -> Vec<(usize, Option<Walk>)> {
+    fn search(self, wavefront: &mut BothEnds, pairs: &[Pair], searches: &[Progress]) -> Vec<(usize, Option<Walk>)> {
         let open: Vec<usize> = (0..pairs.len()).filter(|&at| !searches[at].is_final).collect();
         let Some(&first) = open.first() else { return Vec::new() };
         let goal = |&at: &usize| {

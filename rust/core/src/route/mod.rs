@@ -3,6 +3,7 @@
 //! Each of the three only proposes a line of points. `cost.rs` charges them all alike, and `router.rs` keeps the cheapest.
 
 mod anchors;
+mod both_ends;
 mod conditions;
 mod cost;
 mod endpoint;

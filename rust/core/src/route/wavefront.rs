@@ -26,11 +26,6 @@ use expand::{Cone, Fan, GateList, Interval, Parked};
 const CROWD: usize = 16;
 /// In the queue, this bit marks the number of a parked cone, in place of a node's.
 const PARKED: u32 = 1 << 31;
-/// A search for ears that may be further off than this could flood the level for one in a locked room. So once it has
-/// looked into so many polygons, a short search from each such ear finds out whether it is shut in.
-const FAR_LIMIT: f32 = 100.0;
-const VISITS_BEFORE_DOUBT: u64 = 4000;
-const VISITS_IN_A_ROOM: u64 = 600;
 
 /// An ear, and the cost beyond which it has no use for a way.
 #[derive(Clone, Copy)]
@@ -132,7 +127,7 @@ pub struct Wavefront {
     pub polygons_searched: u64,
 }
 
-struct Search<'a> {
+pub struct Search<'a> {
     memory: &'a mut Wavefront,
     layout: &'a Layout,
     doors: &'a [Door],
@@ -146,26 +141,6 @@ struct Search<'a> {
 }
 
 impl Wavefront {
-    /// The cheapest way to each goal.
-    pub fn search(&mut self, layout: &Layout, doors: &[Door], sound: &Anchors, goals: &[Goal]) -> Vec<Option<Walk>> {
-        let mut goals = SmallVec::<[Goal; 8]>::from_slice(goals);
-        if !layout.stops.is_empty() || !layout.gates.is_empty() {
-            let max_visits =
-                if goals.iter().any(|goal| goal.limit > FAR_LIMIT) { VISITS_BEFORE_DOUBT } else { u64::MAX };
-            if let Some(walks) = self.try_search(layout, doors, sound, &goals, None, max_visits) {
-                return walks;
-            }
-            for goal in goals.iter_mut().filter(|goal| goal.limit > FAR_LIMIT) {
-                let back = [Goal { anchors: sound, ..*goal }];
-                let found = self.try_search(layout, doors, goal.anchors, &back, None, VISITS_IN_A_ROOM);
-                if found.is_some_and(|walks| walks[0].is_none()) {
-                    goal.limit = 0.0;
-                }
-            }
-        }
-        self.try_search(layout, doors, sound, &goals, None, u64::MAX).unwrap_or_default()
-    }
-
     /// The cheapest way over the polygons of `corridor` alone.
     pub fn search_corridor(
         &mut self,
@@ -175,19 +150,20 @@ impl Wavefront {
         goal: Goal,
         corridor: &[u32],
     ) -> Option<Walk> {
-        self.try_search(layout, doors, sound, &[goal], Some(corridor), u64::MAX)?.pop()?
+        let mut search = self.begin(layout, doors, sound, &[goal], Some(corridor));
+        search.run(u64::MAX);
+        search.walk(0)
     }
 
-    /// None if it has looked into `max_visits` polygons and is not done.
-    fn try_search(
-        &mut self,
-        layout: &Layout,
-        doors: &[Door],
-        sound: &Anchors,
+    /// A search for the cheapest way to each goal, which has yet to be run.
+    pub fn begin<'a>(
+        &'a mut self,
+        layout: &'a Layout,
+        doors: &'a [Door],
+        sound: &'a Anchors,
         goals: &[Goal],
         corridor: Option<&[u32]>,
-        max_visits: u64,
-    ) -> Option<Vec<Option<Walk>>> {
+    ) -> Search<'a> {
         self.reset(layout, goals, sound);
         for &polygon in corridor.unwrap_or_default() {
             self.marks[polygon as usize].corridor = self.search;
@@ -215,11 +191,7 @@ impl Wavefront {
             search.arrive(node, arrival);
             search.enqueue(node, at, arrival.cost);
         }
-        if !search.run(max_visits) {
-            return None;
-        }
-        let walk = |&(cost, target): &(f64, u32)| (target != NONE).then(|| search.walk_to(target, cost));
-        Some(search.memory.best.iter().map(walk).collect())
+        search
     }
 
     fn reset(&mut self, layout: &Layout, goals: &[Goal], sound: &Anchors) {
@@ -268,12 +240,38 @@ impl Wavefront {
 }
 
 impl<'a> Search<'a> {
-    /// Returns whether it is done.
-    fn run(&mut self, max_visits: u64) -> bool {
+    /// The goals that may still get a cheaper way, in order.
+    pub fn open_goals(&self) -> impl Iterator<Item = usize> {
+        let goals = self.memory.open_targets.iter().map(|&target| self.memory.targets[target as usize].goal);
+        let mut last = None;
+        goals.filter(move |&goal| last.replace(goal) != Some(goal))
+    }
+
+    /// How many corners and cones wait for their turn.
+    pub fn breadth(&self) -> usize {
+        self.memory.queue.len()
+    }
+
+    /// The search need not look for it any more.
+    pub fn give_up(&mut self, goal: usize) {
+        let Wavefront { open_targets, targets, best, .. } = &mut *self.memory;
+        open_targets.retain(|&target| targets[target as usize].goal != goal);
+        best[goal] = (0.0, NONE);
+    }
+
+    /// The cheapest so far.
+    pub fn walk(&self, goal: usize) -> Option<Walk> {
+        let (cost, target) = self.memory.best[goal];
+        (target != NONE).then(|| self.walk_to(target, cost))
+    }
+
+    /// Looks into about so many more polygons. Returns whether it is done.
+    pub fn run(&mut self, max_visits: u64) -> bool {
         let last_visit = self.memory.polygons_searched.saturating_add(max_visits);
         // In a crowd, the targets that have their final way are sorted out only now and then.
         let mut next_check = 0.0;
-        while let Some(Reverse(waiting)) = self.memory.queue.pop() {
+        while self.memory.polygons_searched <= last_visit {
+            let Some(Reverse(waiting)) = self.memory.queue.pop() else { return true };
             let (node, least) = (waiting.node(), waiting.least());
             if least >= next_check {
                 let Wavefront { open_targets, targets, best, .. } = &mut *self.memory;
@@ -282,9 +280,6 @@ impl<'a> Search<'a> {
                 let Some(horizon) = to_beat.reduce(f64::max) else { return true };
                 self.horizon = horizon;
                 next_check = if open_targets.len() > CROWD { least + 0.5 } else { least };
-            }
-            if self.memory.polygons_searched > last_visit {
-                return false;
             }
             if node & PARKED != 0 {
                 self.resume(waiting);
@@ -316,7 +311,7 @@ impl<'a> Search<'a> {
                 self.expand(node, place, Fan::AllRound, reach);
             }
         }
-        true
+        false
     }
 
     fn prospect(&self, at: DVec2, cost: f64) -> Option<Prospect> {

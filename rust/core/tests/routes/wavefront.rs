@@ -142,6 +142,50 @@ fn one_search_finds_the_cheapest_route_to_every_ear() {
     assert!(reached > 2000, "{reached}");
 }
 
+/// Squares of a metre, with a pillar in every sixteenth, and a wall at x = 140 that is open only at z = 0.
+fn hall_of_pillars() -> Router {
+    let mut polygons = Polygons::default();
+    for (x, z) in (0..150).flat_map(|x| (0..150).map(move |z| (x, z))) {
+        if (x % 4 != 2 || z % 4 != 2) && (x != 140 || z == 0) {
+            polygons
+                .push([(0, 0), (1, 0), (1, 1), (0, 1)].map(|(a, b)| Vec3::new((x + a) as f32, 0.0, (z + b) as f32)));
+        }
+    }
+    let mut router = new_router();
+    router.set_mesh(&[Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY, margin: 0.25 }], &[], 1.0);
+    router.update_mesh(true);
+    router
+}
+
+#[test]
+fn a_way_round_a_long_wall_is_exact_and_floods_the_hall_from_neither_side() {
+    let mut router = hall_of_pillars();
+    let (inside, behind) = (Vec3::new(139.5, 0.0, 145.0), Vec3::new(141.5, 0.0, 145.0));
+    let truth = 1.0 + 2.0 * 144.0_f32.hypot(0.5);
+    for (from, to) in [(inside, behind), (behind, inside)] {
+        let before = router.polygons_searched();
+        let found = route(&mut router, from, to).unwrap();
+        assert!((found.distance - truth).abs() < 0.01, "{} for {truth}", found.distance);
+        assert_eq!((found.points[0], found.points[1].x > 140.5), (from, from.x > 140.5));
+        let visits = router.polygons_searched() - before;
+        assert!(visits < 2 * u64::from(router.mesh().polygon_count()), "{visits} visits");
+    }
+}
+
+#[test]
+fn ears_that_are_searched_from_their_own_end_get_the_routes_that_they_get_as_sounds() {
+    let (mut router, mut rng) = (hall_of_pillars(), Rng::with_seed(1));
+    let mut point =
+        |xs: std::ops::Range<u8>| Vec3::new(f32::from(rng.u8(xs)) + 0.5, 0.0, f32::from(rng.u8(..37) * 4) + 0.5);
+    for _ in 0..3 {
+        let (sound, ears) = (point(100..140), [point(141..150), point(0..140), point(141..150)]);
+        for (forth, ear) in routes(&mut router, sound, &ears).into_iter().zip(ears) {
+            let back = route(&mut router, ear, sound).unwrap();
+            assert!((forth.unwrap().distance - back.distance).abs() < 0.01, "{sound} to {ear}");
+        }
+    }
+}
+
 #[test]
 fn broken_and_overlapping_polygons_give_answers() {
     let mut reached = 0;

@@ -1,0 +1,81 @@
+//! Runs the wavefront from the sound and, once that takes long, also from the ears that it has not reached.
+//!
+//! From the open side of a long wall or a locked door, a search floods the level. From the other side it soon finds the
+//! way, or that there is none. There is no telling which side is which, so the two take turns.
+
+use super::anchors::Anchors;
+use super::layout::Layout;
+use super::walk::Walk;
+use super::wavefront::{Goal, Search, Wavefront};
+use crate::geometry::Door;
+
+/// The search from the sound looks into so many polygons before an ear gets one of its own.
+const VISITS_ALONE: u64 = 4000;
+/// So many visits show whether an ear is shut in. They are also one turn of a search from an ear.
+const VISITS_IN_A_ROOM: u64 = 600;
+/// Only an ear with a higher limit can keep the search going for long.
+const FAR_LIMIT: f32 = 100.0;
+/// Neither search gets more than so many times the other's turn, so a wrong guess costs little.
+const MAX_FAVOUR: f32 = 8.0;
+
+#[derive(Default)]
+pub struct BothEnds {
+    pub from_sound: Wavefront,
+    from_ear: Wavefront,
+}
+
+impl BothEnds {
+    /// The cheapest way to each goal.
+    pub fn search(&mut self, layout: &Layout, doors: &[Door], sound: &Anchors, goals: &[Goal]) -> Vec<Option<Walk>> {
+        let mut walks = vec![None; goals.len()];
+        let mut forth = self.from_sound.begin(layout, doors, sound, goals, None);
+        let mut is_done = forth.run(VISITS_ALONE);
+        let is_far = |&goal: &usize| goals[goal].limit > FAR_LIMIT;
+        let way_back = |goal: usize| [Goal { anchors: sound, ..goals[goal] }];
+        let mut settle = |forth: &mut Search, goal: usize, back: &Search| {
+            walks[goal] = back.walk(0).map(Walk::reversed);
+            forth.give_up(goal);
+        };
+
+        if !is_done && (!layout.stops.is_empty() || !layout.gates.is_empty()) {
+            for goal in forth.open_goals().filter(is_far).collect::<Vec<_>>() {
+                let mut back = self.from_ear.begin(layout, doors, goals[goal].anchors, &way_back(goal), None);
+                if back.run(VISITS_IN_A_ROOM) {
+                    settle(&mut forth, goal, &back);
+                }
+            }
+        }
+        for goal in (0..goals.len()).filter(is_far) {
+            if is_done || forth.open_goals().all(|open| open != goal) {
+                continue;
+            }
+            let mut back = self.from_ear.begin(layout, doors, goals[goal].anchors, &way_back(goal), None);
+            while !is_done && forth.open_goals().any(|open| open == goal) {
+                if back.run(VISITS_IN_A_ROOM) {
+                    settle(&mut forth, goal, &back);
+                }
+                is_done = forth.run(turn_of(&forth, &back));
+            }
+        }
+        if !is_done {
+            forth.run(u64::MAX);
+        }
+        walks.into_iter().enumerate().map(|(goal, walk)| walk.or_else(|| forth.walk(goal))).collect()
+    }
+
+    /// How many polygons its searches have looked into so far.
+    pub fn polygons_searched(&self) -> u64 {
+        self.from_sound.polygons_searched + self.from_ear.polygons_searched
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.from_sound.bytes() + self.from_ear.bytes()
+    }
+}
+
+/// The visits that the search from the sound gets for each turn of the one from an ear. It works for all open ears, and
+/// so gets a turn for each. The search with the narrower front is the likelier to finish soon, and gets longer turns.
+fn turn_of(forth: &Search, back: &Search) -> u64 {
+    let favour = (back.breadth().max(1) as f32 / forth.breadth().max(1) as f32).clamp(1.0 / MAX_FAVOUR, MAX_FAVOUR);
+    (VISITS_IN_A_ROOM as f32 * favour) as u64 * forth.open_goals().count() as u64
+}
