@@ -17,6 +17,8 @@ pub const BODY_HEIGHT: f32 = 2.5;
 /// How far aside the mesh may be, with and without colliders to show that no wall is in between.
 pub const SEEN_RADIUS: f32 = 4.0;
 const BLIND_RADIUS: f32 = 2.0;
+/// Most points that are off the mesh stand beside a wall, and no further from it than this.
+const CLOSE_RADIUS: f32 = 1.0;
 /// A metre up or down counts as this much aside.
 const HEIGHT_WEIGHT: f32 = 0.7;
 /// A search tries to see so many places before it gives up.
@@ -69,7 +71,10 @@ impl AnchorSearch<'_> {
         if let Some(&under) = column.iter().find(|place| score(place) < FLOAT && self.sees(place)) {
             return Some(under);
         }
-        self.best_in_sight(is_possible, score)
+        // No place scores less than it is aside, so one that scores so little need not be held against those further off.
+        let is_close = |place: &Place| score(place) <= CLOSE_RADIUS && is_possible(place);
+        self.best_in_sight(CLOSE_RADIUS, is_close, score)
+            .or_else(|| self.best_in_sight(self.radius(), is_possible, score))
     }
 
     /// A table or a crate bakes as an island that no agent gets to. This is the larger floor at its foot.
@@ -93,12 +98,21 @@ impl AnchorSearch<'_> {
                 && score(place) < score(&own)
                 && !is_under_own(place)
         };
-        self.best_in_sight(is_better, score)
+        self.best_in_sight(self.radius(), is_better, score)
     }
 
-    fn best_in_sight(&self, is_possible: impl Fn(&Place) -> bool, score: impl Fn(&Place) -> f32) -> Option<Place> {
+    fn radius(&self) -> f32 {
+        if self.floor.is_some() { SEEN_RADIUS } else { BLIND_RADIUS }
+    }
+
+    fn best_in_sight(
+        &self,
+        radius: f32,
+        is_possible: impl Fn(&Place) -> bool,
+        score: impl Fn(&Place) -> f32,
+    ) -> Option<Place> {
         let mut near = SmallVec::<[(f32, Place); 16]>::new();
-        self.mesh.visit_near(self.point, if self.floor.is_some() { SEEN_RADIUS } else { BLIND_RADIUS }, |place, _| {
+        self.mesh.visit_near(self.point, radius, |place, _| {
             if is_possible(&place) {
                 near.push((score(&place), place));
             }
