@@ -25,9 +25,9 @@ const CORRIDOR_RINGS: usize = 6;
 const LINE_SAMPLES: u32 = 8;
 /// What the queries of one turn may cost, in polygons that the server has to look at. That is a millisecond or less,
 /// and a few more where the private map has to be given the polygons first.
-const ALLOWANCE: usize = 2400;
+const ALLOWANCE: usize = 1200;
 /// What a query costs besides its polygons.
-const WORK_OF_A_QUERY: usize = 200;
+const WORK_OF_A_QUERY: usize = 100;
 /// The server is asked for a path of at most so many times the straight line, and so many metres more.
 const MAX_ASKED: (f32, f32) = (3.0, 30.0);
 
