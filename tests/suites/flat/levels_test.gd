@@ -147,6 +147,17 @@ func test_regions_and_a_link_carry_sound():
 	check_near(level.distance(Vector2(32, 0), Vector2(320, 352)), 2 + sqrt(200), 0.01)
 
 
+func test_a_link_carries_sound_through_a_wall_of_colliders():
+	var level := TileLevel.new(self, true, true).paint(TWO_ROOMS)
+	var link := NavigationLink2D.new()
+	link.start_position = level.at(3, 1)
+	link.end_position = level.at(5, 1)
+	level.add_child(link)
+	check_near(level.distance(level.at(2, 1), level.at(6, 1)), 4.0, 0.01)
+	link.free()
+	check_near(level.distance(level.at(2, 1), level.at(6, 1)), ROUND_THE_WALL, 0.06)
+
+
 func test_a_portal_charges_as_far_as_it_or_its_door_is_shut():
 	for kinds in [[true, false], [false, true], [true, true]]:
 		var level := TileLevel.new(self, kinds[0], kinds[1]).paint(TWO_ROOMS)
@@ -197,6 +208,18 @@ func test_pixels_per_meter_scales_the_level():
 	check_near(level.distance(level.at(2, 1), level.at(6, 1)), ROUND_THE_WALL, 0.06)
 	level.manager.pixels_per_meter = 16
 	check_near(level.distance(level.at(2, 1), level.at(6, 1)), 2 * ROUND_THE_WALL, 0.06)
+
+
+func test_a_tile_beside_a_sound_counts_at_once_when_its_ear_is_far_off():
+	var level := TileLevel.new(self)
+	for x in 400:
+		for y in 3:
+			level.put(Vector2i(x, y), y != 1 or x in [0, 55, 399])
+	while not level.manager.is_level_ready():
+		await ticks(1)
+	check_eq(level.distance(level.at(2, 1), level.at(398, 1)), INF)
+	level.put(Vector2i(55, 1), false)
+	check_near(level.distance(level.at(2, 1), level.at(398, 1)), 396.0)
 
 
 func test_a_tile_far_into_a_large_map_counts_at_once():

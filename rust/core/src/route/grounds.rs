@@ -55,6 +55,10 @@ impl Grounds {
         !self.regions.is_empty()
     }
 
+    pub fn has_links(&self) -> bool {
+        !self.links.is_empty()
+    }
+
     pub fn is_joined(&self) -> bool {
         self.join.is_none() && self.unjoined.is_empty()
     }

@@ -33,6 +33,14 @@ pub struct MeshSearch {
     wavefronts: Vec<BothEnds>,
 }
 
+/// Who looks for the walks that are not straight.
+pub struct Finders<'a> {
+    /// What the turn's queries have cost so far. With None, the server is asked only about unread regions.
+    pub server_work: Option<&'a mut usize>,
+    /// It serves the ears that the server has left.
+    pub wavefront: bool,
+}
+
 /// What a search reads.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -60,20 +68,18 @@ impl Progress {
 
 impl MeshSearch {
     /// For the pairs of each sound, in order: the walks from the sound to the ear that were found.
-    ///
-    /// `server_work` is what the turn's queries have cost so far. With None, the server is asked only about unread regions.
     pub fn walks(
         &mut self,
         sounds: &[Vec<Pair>],
         view: View,
         server: &mut dyn NavigationServer,
-        server_work: Option<&mut usize>,
+        finders: Finders,
     ) -> Vec<Vec<Option<Walk>>> {
         let mut searches: Vec<Vec<_>> =
             sounds.iter().map(|pairs| pairs.iter().map(|pair| view.try_straight_walk(pair)).collect()).collect();
         let thread_count = (sounds.len() / SEARCHES_FOR_A_THREAD).clamp(1, threads::count());
         self.wavefronts.resize_with(self.wavefronts.len().max(thread_count), BothEnds::default);
-        if let Some(work) = server_work {
+        if let Some(work) = finders.server_work {
             let all = sounds.iter().flatten().zip(searches.iter_mut().flatten());
             view.ask_server(
                 all.filter(|(_, search)| !search.is_final),
@@ -82,7 +88,7 @@ impl MeshSearch {
                 work,
             );
         }
-        let jobs: Vec<_> = sounds.iter().zip(&searches).collect();
+        let jobs: Vec<_> = sounds.iter().zip(&searches).filter(|_| finders.wavefront).collect();
         let search =
             |wavefront: &mut _, (pairs, searches): &(&Vec<_>, &Vec<_>)| view.search(wavefront, pairs, searches);
         let found = threads::map(&mut self.wavefronts[..thread_count], &jobs, search);

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::cost::Walls;
 use super::grounds::Grounds;
-use super::mesh_search::{MeshSearch, View};
+use super::mesh_search::{Finders, MeshSearch, View};
 use super::pair::Pair;
 use super::server::NavigationServer;
 use super::versions::Versions;
@@ -85,7 +85,8 @@ impl Plane {
             Pair { ends, ear: pair.ear, limit: pair.bound(), best: None }
         };
         let twins: Vec<Vec<Pair>> = sounds.iter().map(|pairs| pairs.iter().map(&mut twin).collect()).collect();
-        let walks = self.search.walks(&twins, View::new(ground, obstacles, doors), server, None);
+        let finders = Finders { server_work: None, wavefront: true };
+        let walks = self.search.walks(&twins, View::new(ground, obstacles, doors), server, finders);
         let found = sounds.iter().flatten().zip(walks.into_iter().flatten());
         let route = |pair: &Pair, line: &[_]| pair.route(line, Walls::default(), obstacles, doors);
         found.map(|(pair, walk)| Some(route(pair, &walk?.lift(pair.open_points(), obstacles)))).collect()

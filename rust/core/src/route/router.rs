@@ -10,7 +10,7 @@ use super::conditions::Conditions;
 use super::endpoint::{EndpointCache, Sides};
 use super::ground::Ground;
 use super::grounds::Grounds;
-use super::mesh_search::{MeshSearch, PathFinder, View};
+use super::mesh_search::{Finders, MeshSearch, PathFinder, View};
 use super::pair::Pair;
 use super::plane::Plane;
 use super::rules::Rules;
@@ -300,6 +300,8 @@ impl Router {
     ) -> Vec<Option<Route>> {
         let doors = self.doors_under(conditions);
         let (obstacles, has_regions) = (self.air.obstacles().clone(), self.grounds.has_regions());
+        // The air of a 2D level is searched exactly, and its mesh lies within that air. Only a link leads elsewhere.
+        let has_air_all_walks = walls_are_colliders && self.rules.through_air && !self.grounds.has_links();
         let (margin, ground) = (self.anchor_margin(), self.grounds.chosen_mut());
         for request in requests {
             ground.layout.fit_portals_in(request.reach().grown(margin), &obstacles);
@@ -314,8 +316,9 @@ impl Router {
             ways.try_sight(pair);
         }
         let asks_server = self.rules.path_finder == PathFinder::NavigationServer && !conditions.is_hurried;
-        let server_work = asks_server.then_some(&mut conditions.server_work);
-        let walks = self.mesh_search.walks(&sounds, View::new(ground, &obstacles, doors), ways.server, server_work);
+        let finders =
+            Finders { server_work: asks_server.then_some(&mut conditions.server_work), wavefront: !has_air_all_walks };
+        let walks = self.mesh_search.walks(&sounds, View::new(ground, &obstacles, doors), ways.server, finders);
         let mut cutting = Vec::new();
         for (pairs, walks) in sounds.iter_mut().zip(walks) {
             cutting.push(pairs.iter_mut().zip(walks).map(|(pair, walk)| ways.try_walk(pair, &walk?)).collect());

@@ -52,16 +52,17 @@ impl Ways<'_> {
             return None;
         }
         let (mut is_cutting, mut is_cut_at_seam) = (false, false);
+        let minds_seams = !self.obstacles().is_flat;
         for leg in line.windows(2).filter(|_| !walk.has_link) {
             let _ = self.obstacles().visit_wall_faces(leg[0].point, leg[1].point, |hit| {
-                let is_wall = hit.normal.y.abs() < 0.7;
+                let (is_wall, point) = (hit.normal.y.abs() < 0.7, leg[0].point.lerp(leg[1].point, hit.share));
                 is_cutting = true;
-                is_cut_at_seam |= is_wall && self.mesh.has_seam_under(leg[0].point.lerp(leg[1].point, hit.share));
+                is_cut_at_seam = is_cut_at_seam || minds_seams && is_wall && self.mesh.has_seam_under(point);
                 ControlFlow::Continue(())
             });
         }
         // The game says where agents walk. That two meshes join, at a seam or by a portal, is only our guess.
-        if is_cut_at_seam && !self.obstacles().is_flat || is_cutting && walk.climbs() && self.rules.through_air {
+        if is_cut_at_seam || is_cutting && walk.climbs() && self.rules.through_air {
             return None;
         }
         if is_cutting {
