@@ -20,7 +20,7 @@ impl Level {
     /// Changes whenever a route that stays within `radius` of `center` may have.
     pub fn version_near(&mut self, center: Vec3, radius: f32) -> u64 {
         let center = self.space.to_level(center);
-        self.look_near(Bounds::around(center, radius.min(MAX_LOOK_RADIUS)));
+        self.look_near(Bounds::around(center, radius.min(MAX_LOOK_RADIUS)), center);
         self.follow_portals();
         self.version + self.router.versions().near(center, radius)
     }
@@ -87,7 +87,7 @@ impl Level {
         let ends = ends.map(|end| self.space.to_level(end));
         let ears: Vec<_> = ears.iter().map(|&(ear, reach)| (self.space.to_level(ear), reach)).collect();
         let longest_reach = ears.iter().map(|&(_, reach)| reach).fold(0.0, f32::max);
-        self.look_near(Bounds::of(ends).grown(longest_reach.min(MAX_LOOK_RADIUS)));
+        self.look_near(Bounds::of(ends).grown(longest_reach.min(MAX_LOOK_RADIUS)), ends[0]);
         self.follow_portals();
         let Some(lattice) = self.router.lattice(ends, 2.0 * longest_reach) else { return Vec::new() };
         let distances =
@@ -108,12 +108,13 @@ impl Level {
         self.space.to_world(self.router.walkable_near(&mut self.navigation, self.space.to_level(sound), offset))
     }
 
-    /// Looks for what scripts have changed in `bounds` since the frame's first look.
-    fn look_near(&mut self, bounds: Bounds) {
+    /// Looks for what scripts have changed in `bounds` since the frame's first look. Of a tile map, it reads only what
+    /// is near `sound`.
+    fn look_near(&mut self, bounds: Bounds, sound: Vec3) {
         self.portals.look_near(bounds, &self.router);
         if let Some(flat) = &mut self.flat {
             let target = &mut Target { router: &mut self.router, space: &self.space };
-            flat.look_in(bounds, target);
+            flat.look_in(bounds, sound, target);
             if self.colliders.has_bodies() && self.portals.may_have_moved() {
                 self.colliders.check_all_in(bounds, target);
             }
@@ -124,7 +125,7 @@ impl Level {
     fn check_portals_near(&mut self, requests: &[Request], conditions: &mut Conditions) {
         let has_just_begun = self.router.are_doors_as_in(conditions);
         for request in requests {
-            self.look_near(request.neighbourhood().grown(self.router.anchor_margin()));
+            self.look_near(request.neighbourhood().grown(self.router.anchor_margin()), request.sound);
         }
         self.follow_portals();
         if has_just_begun {

@@ -10,6 +10,7 @@ mod tile_layer;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use glam::Vec3;
 use godot::classes::{NavigationLink2D, NavigationRegion2D, NavigationServer2D, TileMapLayer, World2D};
 use godot::prelude::*;
 use hammerite_core::geometry::Bounds;
@@ -97,9 +98,9 @@ impl Flat {
         self.give_floor(target);
     }
 
-    /// Before routes that are likely to stay within `bounds`.
-    pub fn look_in(&mut self, bounds: Bounds, target: &mut Target) {
-        self.layers.values_mut().for_each(|layer| layer.look_in(bounds, self.look, target));
+    /// Before routes from `sound` that are likely to stay within `bounds`.
+    pub fn look_in(&mut self, bounds: Bounds, sound: Vec3, target: &mut Target) {
+        self.layers.values_mut().for_each(|layer| layer.look_in(bounds, sound, self.look, target));
         self.give_floor(target);
     }
 

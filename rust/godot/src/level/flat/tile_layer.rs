@@ -20,8 +20,8 @@ use crate::level::survey::MIN_MARGIN;
 use crate::support::convert::{flatten, lift_transform, number_of};
 use crate::support::getter::Getter;
 
-/// A look near a sound reads at most so many chunks along each axis.
-const MAX_CHUNKS_ACROSS: i32 = 16;
+/// A look near a sound reads no chunk that is more than so many away from the sound's.
+const MAX_CHUNKS_AWAY: i32 = 8;
 const NO_SOURCE: i32 = -1;
 
 // A sound reads thousands of cells.
@@ -126,26 +126,29 @@ impl TileLayer {
         }
     }
 
-    /// `bounds` are in the level's metres. A chunk is read only once in one `look`.
-    pub fn look_in(&mut self, bounds: Bounds, look: u64, target: &mut Target) {
+    /// Reads the part of `bounds` that is near `sound`, both in the level's metres. A chunk is read only once in one `look`.
+    pub fn look_in(&mut self, bounds: Bounds, sound: Vec3, look: u64, target: &mut Target) {
         let Some(Setup { pose, tile_set: Some(_), .. }) = &self.setup else { return };
-        let Bounds { low, high } = bounds.moved(&pose.inverse());
-        if !(low.is_finite() && high.is_finite()) {
+        let to_layer = pose.inverse();
+        let (Bounds { low, high }, sound) = (bounds.moved(&to_layer), to_layer.transform_point3(sound));
+        if !(low.is_finite() && high.is_finite() && sound.is_finite()) {
             return;
         }
         // An isometric layer's cells run along the diagonals.
         let corners = [low, low.with_x(high.x), high, high.with_x(low.x)].map(Vec3::from);
-        let [a, b, c, d] = corners.map(|corner| chunk_of(self.node.local_to_map(flatten(corner))));
+        let chunk_at = |point: Vec3| chunk_of(self.node.local_to_map(flatten(point)));
+        let ([a, b, c, d], middle) = (corners.map(chunk_at), chunk_at(sound));
         let (first, last) = (a.coord_min(b).coord_min(c.coord_min(d)), a.coord_max(b).coord_max(c.coord_max(d)));
-        let (middle, half) = (first / 2 + last / 2, Vector2i::splat(MAX_CHUNKS_ACROSS / 2));
+        let half = Vector2i::splat(MAX_CHUNKS_AWAY);
         let (first, last) = (first.coord_max(middle - half), last.coord_min(middle + half));
         // Far outside the cells that there are, there is nothing to find.
         let (first, last) = (
             first.coord_max(chunk_of(self.used_rect.position) - Vector2i::ONE),
             last.coord_min(chunk_of(self.used_rect.end()) + Vector2i::ONE),
         );
-        for y in first.y..=last.y {
-            (first.x..=last.x).for_each(|x| self.read(Vector2i::new(x, y), look, target));
+        let chunks = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| Vector2i::new(x, y)));
+        for chunk in chunks.filter(|&chunk| (chunk - middle).length() < MAX_CHUNKS_AWAY as f32 + 0.5) {
+            self.read(chunk, look, target);
         }
     }
 
@@ -197,14 +200,13 @@ fn tiles_in(node: &Gd<TileMapLayer>, chunk: Vector2i) -> Vec<(Vector2i, TileId)>
     if !node.is_instance_valid() {
         return tiles;
     }
-    for cell in cells_of(chunk) {
-        // SAFETY: the node has just been checked, and each method takes a cell. Godot gives an integer in 64 bits.
-        unsafe {
-            let source = SOURCE.call_with::<_, i64>(node, &cell) as i32;
-            if source != NO_SOURCE {
-                let alternative = ALTERNATIVE.call_with::<_, i64>(node, &cell) as i32;
-                tiles.push((cell, TileId { source, atlas: ATLAS.call_with(node, &cell), alternative }));
-            }
+    // SAFETY: the node has just been checked, and each method takes a cell. Godot gives an integer in 64 bits.
+    unsafe {
+        // A cell's first call waits for memory. With no others in between, the processor waits for several at once.
+        let sources: Vec<i64> = cells_of(chunk).map(|cell| SOURCE.call_with(node, &cell)).collect();
+        for (cell, source) in cells_of(chunk).zip(sources).filter(|&(_, source)| source as i32 != NO_SOURCE) {
+            let alternative = ALTERNATIVE.call_with::<_, i64>(node, &cell) as i32;
+            tiles.push((cell, TileId { source: source as i32, atlas: ATLAS.call_with(node, &cell), alternative }));
         }
     }
     tiles
