@@ -20,6 +20,15 @@ const PATCH_MARGIN: f32 = 3.0;
 /// A sound that reaches further than this from its ends gets no patch.
 const MAX_PATCH_SIDE: f32 = 400.0;
 
+/// What becomes of changes to a mesh that is too large to be joined at once.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Joining {
+    /// They wait. A thread that began in the middle of a question could take that question's core.
+    Later,
+    OnAThread,
+    Now,
+}
+
 #[derive(Default)]
 pub struct Grounds {
     /// As the game has them now.
@@ -138,8 +147,9 @@ impl Grounds {
         }
     }
 
-    /// Takes over a join that is done, and begins the next. With `must_finish`, the whole copy is up to date afterwards.
-    pub fn update(&mut self, must_finish: bool, obstacles: &Arc<Obstacles>, versions: &mut Versions) {
+    /// Takes over a join that is done, and begins the next. With `Joining::Now`, the whole copy is up to date afterwards.
+    pub fn update(&mut self, joining: Joining, obstacles: &Arc<Obstacles>, versions: &mut Versions) {
+        let must_finish = joining == Joining::Now;
         if let Some(Join { thread, changes, unfitted }) = self.join.take_if(|it| must_finish || it.thread.is_finished())
             && let Ok(mut ground) = thread.join()
         {
@@ -149,10 +159,14 @@ impl Grounds {
         if self.join.is_some() || self.unjoined.is_empty() {
             return;
         }
+        let polygons: usize = self.regions.iter().map(|(region, _)| region.polygons.sizes.len()).sum();
+        let is_large = polygons > MAX_POLYGONS_AT_ONCE;
+        if is_large && joining == Joining::Later {
+            return;
+        }
         let changes = std::mem::take(&mut self.unjoined);
         let regions: Arc<[Region]> = self.regions.iter().map(|(region, _)| region.clone()).collect();
-        let polygons: usize = regions.iter().map(|region| region.polygons.sizes.len()).sum();
-        if polygons > MAX_POLYGONS_AT_ONCE && !must_finish {
+        if is_large && !must_finish {
             let (regions, obstacles) = (regions.clone(), obstacles.clone());
             let thread = std::thread::Builder::new().name("Hammerite Audio mesh".into()).spawn(move || {
                 let mut ground = Ground::new(&regions);
@@ -189,7 +203,7 @@ impl Grounds {
         let complete = bounds.grown(PATCH_MARGIN).union(old.unwrap_or(Bounds::EMPTY));
         if complete.half_size().max_element() > MAX_PATCH_SIDE / 2.0 {
             self.is_patch_chosen = false;
-            return self.update(true, obstacles, versions);
+            return self.update(Joining::Now, obstacles, versions);
         }
         let near = self.regions.iter().filter(|(_, bounds)| bounds.touches(complete));
         let mut patch = Ground::new(&near.map(|(region, _)| region.part_in(complete)).collect::<Vec<_>>());

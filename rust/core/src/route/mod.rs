@@ -35,6 +35,7 @@ use smallvec::SmallVec;
 use crate::geometry::Bounds;
 pub use crate::geometry::{Door, Frame};
 pub use conditions::Conditions;
+pub use grounds::Joining;
 pub use lattice::Lattice;
 pub use mesh_search::PathFinder;
 pub use router::Router;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::cost::Walls;
-use super::grounds::Grounds;
+use super::grounds::{Grounds, Joining};
 use super::mesh_search::{Finders, MeshSearch, View};
 use super::pair::Pair;
 use super::server::NavigationServer;
@@ -38,7 +38,7 @@ impl Plane {
     pub fn build_ahead(&mut self, obstacles: &Arc<Obstacles>) -> bool {
         self.has_new_polygons |= self.free_space.cut(everywhere(), LEAVES_AHEAD, &obstacles.colliders);
         if self.free_space.is_cut() {
-            self.join(false, obstacles);
+            self.join(Joining::OnAThread, obstacles);
         }
         self.free_space.is_cut() && self.grounds.is_joined()
     }
@@ -46,7 +46,7 @@ impl Plane {
     /// Brings all of the air up to date, and chooses the whole copy.
     pub fn finish(&mut self, obstacles: &Arc<Obstacles>) {
         self.has_new_polygons |= self.free_space.cut(everywhere(), usize::MAX, &obstacles.colliders);
-        self.join(true, obstacles);
+        self.join(Joining::Now, obstacles);
         self.grounds.choose_whole();
     }
 
@@ -98,7 +98,7 @@ impl Plane {
         for reach in reaches() {
             self.has_new_polygons |= self.free_space.cut(reach, usize::MAX, &obstacles.colliders);
         }
-        self.join(false, obstacles);
+        self.join(Joining::Later, obstacles);
         self.grounds.choose_whole();
         if reaches().any(|reach| self.grounds.is_stale_in(reach)) {
             self.grounds.choose(reaches().fold(Bounds::EMPTY, Bounds::union), obstacles, &mut Versions::default());
@@ -109,11 +109,11 @@ impl Plane {
     }
 
     /// The colliders' own changes have been noted in the level's versions, so these need not be.
-    fn join(&mut self, must_finish: bool, obstacles: &Arc<Obstacles>) {
+    fn join(&mut self, joining: Joining, obstacles: &Arc<Obstacles>) {
         if std::mem::take(&mut self.has_new_polygons) {
             self.grounds.set_regions(&self.free_space.regions(), &mut Versions::default());
         }
-        self.grounds.update(must_finish, obstacles, &mut Versions::default());
+        self.grounds.update(joining, obstacles, &mut Versions::default());
     }
 }
 

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use super::conditions::Conditions;
 use super::endpoint::{EndpointCache, Sides};
 use super::ground::Ground;
-use super::grounds::Grounds;
+use super::grounds::{Grounds, Joining};
 use super::mesh_search::{Finders, MeshSearch, PathFinder, View};
 use super::pair::Pair;
 use super::plane::Plane;
@@ -91,14 +91,14 @@ impl Router {
         if self.grounds.set_links(links, link_radius, self.air.obstacles()) {
             self.versions.note_everywhere();
         }
-        self.update_mesh(false);
+        self.update_mesh(Joining::Later);
     }
 
-    /// Takes over a mesh that a thread has joined. With `must_finish`, it waits for that.
-    pub fn update_mesh(&mut self, must_finish: bool) {
+    /// Takes over a mesh that a thread has joined, and sees to the changes since.
+    pub fn update_mesh(&mut self, joining: Joining) {
         if !self.grounds.is_joined() {
             self.apply_changes();
-            self.grounds.update(must_finish, self.air.obstacles(), &mut self.versions);
+            self.grounds.update(joining, self.air.obstacles(), &mut self.versions);
         }
     }
 
@@ -285,7 +285,7 @@ impl Router {
             return false;
         }
         // A patch has a rim of its own, and would not tell.
-        self.update_mesh(self.mesh().is_empty());
+        self.update_mesh(if self.mesh().is_empty() { Joining::Now } else { Joining::Later });
         let (mesh, version) = (&self.grounds.whole().layout.mesh, self.versions.latest());
         self.plane.as_mut().is_some_and(|plane| plane.are_walls_colliders(mesh, self.air.obstacles(), version))
     }

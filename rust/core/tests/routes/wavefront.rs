@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{Affine3A, DVec2, Vec2, Vec3};
 use hammerite_core::mesh::{Mesh, Polygons, Region};
-use hammerite_core::route::{Door, Frame, Router, Tiles};
+use hammerite_core::route::{Door, Frame, Joining, Router, Tiles};
 
 use crate::{new_router, route, routes};
 
@@ -153,7 +153,7 @@ fn hall_of_pillars() -> Router {
     }
     let mut router = new_router();
     router.set_mesh(&[Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY, margin: 0.25 }], &[], 1.0);
-    router.update_mesh(true);
+    router.update_mesh(Joining::Now);
     router
 }
 

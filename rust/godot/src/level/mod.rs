@@ -24,7 +24,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use hammerite_core::air::AirSettings;
 use hammerite_core::mesh::Mesh;
-use hammerite_core::route::{Frame, Router, Rules};
+use hammerite_core::route::{Frame, Joining, Router, Rules};
 use parking_lot::Mutex;
 
 use crate::support::space::World;
@@ -176,7 +176,7 @@ impl Level {
 
     /// Waits until `mesh` is up to date. Routes do not need that.
     pub fn finish_mesh(&mut self) {
-        self.router.update_mesh(true);
+        self.router.update_mesh(Joining::Now);
     }
 
     /// Whether CSG has entered the tree so lately that it has not made its colliders yet.
@@ -247,7 +247,7 @@ impl Level {
             self.scout.look_again(&mut self.colliders, target);
             self.flat.iter_mut().for_each(|flat| flat.look_round(true, target));
             self.portals.look_at_all();
-            self.router.update_mesh(false);
+            self.router.update_mesh(Joining::OnAThread);
         } else {
             self.portals.doubt();
         }
@@ -299,7 +299,7 @@ impl Level {
                 // A little in each frame, rather than all at the end.
                 self.router.apply_changes();
             }
-            self.router.update_mesh(false);
+            self.router.update_mesh(Joining::OnAThread);
         }
     }
 

@@ -6,6 +6,7 @@ use super::Router;
 use crate::geometry::Bounds;
 use crate::route::conditions::Conditions;
 use crate::route::ground::Ground;
+use crate::route::grounds::Joining;
 use crate::route::lattice::Lattice;
 use crate::route::layout::JumpKind;
 use crate::route::mesh_search::PathFinder;
@@ -16,7 +17,8 @@ use crate::route::{ANCHOR_MARGIN, Ear, Request};
 impl Router {
     /// With room for detours of `margin`. None if no agent can walk from one end to the other.
     pub fn lattice(&mut self, ends: [Vec3; 2], margin: f32) -> Option<Lattice> {
-        self.update_mesh(self.grounds.is_stale_in(Bounds::of(ends).grown(margin + ANCHOR_MARGIN)));
+        let is_stale = self.grounds.is_stale_in(Bounds::of(ends).grown(margin + ANCHOR_MARGIN));
+        self.update_mesh(if is_stale { Joining::Now } else { Joining::Later });
         self.apply_changes();
         self.grounds.choose_whole();
         let obstacles = self.air.obstacles();
