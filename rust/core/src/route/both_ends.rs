@@ -54,7 +54,8 @@ impl BothEnds {
                 if back.run(VISITS_IN_A_ROOM) {
                     settle(&mut forth, goal, &back);
                 }
-                is_done = forth.run(turn_of(&forth, &back));
+                // With many ears the search from the sound is likely to flood anyway, so it gets a turn for each.
+                is_done = forth.run(turn_of(&forth, &back) * goals.len() as u64);
             }
         }
         if !is_done {
@@ -73,9 +74,9 @@ impl BothEnds {
     }
 }
 
-/// The visits that the search from the sound gets for each turn of the one from an ear. It works for all open ears, and
-/// so gets a turn for each. The search with the narrower front is the likelier to finish soon, and gets longer turns.
+/// The visits that the search from the sound gets for each turn of the one from an ear. The search with the narrower front
+/// is the likelier to finish soon, and gets the longer turns.
 fn turn_of(forth: &Search, back: &Search) -> u64 {
     let favour = (back.breadth().max(1) as f32 / forth.breadth().max(1) as f32).clamp(1.0 / MAX_FAVOUR, MAX_FAVOUR);
-    (VISITS_IN_A_ROOM as f32 * favour) as u64 * forth.open_goals().count() as u64
+    (VISITS_IN_A_ROOM as f32 * favour) as u64
 }
