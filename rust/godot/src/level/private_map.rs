@@ -10,6 +10,8 @@ use super::navigation_api::NavigationApi;
 
 /// Each change to the map takes time in proportion to all that it holds. Past this many polygons, it starts afresh.
 const MAX_POLYGONS: usize = 6000;
+/// The same in 2D, where a tile map makes many small regions, and a change takes twice as long.
+const MAX_FLAT_POLYGONS: usize = 1500;
 
 pub struct PrivateMap {
     /// Never active: the server leaves it alone, and games do not find it among the server's maps.
@@ -20,6 +22,7 @@ pub struct PrivateMap {
     regions: FxHashMap<u64, (Rid, usize)>,
     /// By the bits of their ends.
     links: FxHashMap<[[u32; 3]; 2], Rid>,
+    max_polygons: usize,
     api: NavigationApi,
     /// How many paths have been asked for, on this map and on the game's.
     pub queries: u64,
@@ -33,6 +36,7 @@ impl PrivateMap {
             serial: 0,
             regions: FxHashMap::default(),
             links: FxHashMap::default(),
+            max_polygons: if is_flat { MAX_FLAT_POLYGONS } else { MAX_POLYGONS },
             api,
             queries: 0,
         }
@@ -73,7 +77,7 @@ impl PrivateMap {
         let mut has_changed = true;
         if std::mem::replace(&mut self.serial, tiles.serial) != tiles.serial {
             self.keep_only(&tiles.tiles.iter().map(|tile| tile.fingerprint).collect());
-        } else if self.regions.values().map(|(_, polygons)| polygons).sum::<usize>() > MAX_POLYGONS {
+        } else if self.regions.values().map(|(_, polygons)| polygons).sum::<usize>() > self.max_polygons {
             self.keep_only(&needed().map(|tile| tile.fingerprint).collect());
         } else {
             has_changed = false;
