@@ -18,6 +18,10 @@ func before_each():
 	await ticks(10)
 
 
+func after_each():
+	await silence()
+
+
 func radio(at: Vector3, max_distance := 0.0) -> HammeriteAudioEmitter3D:
 	var emitter := HammeriteAudioEmitter3D.new()
 	emitter.stream = stream
