@@ -33,6 +33,8 @@ func _physics_process(_delta: float) -> void:
 
 
 func run() -> void:
+	# Godot would spend a core for minutes on looking for gaps between 50,000 tiles, and spoil the figures that follow.
+	NavigationServer2D.map_set_use_edge_connections(get_viewport().world_2d.navigation_map, false)
 	for loops: float in [1.0, LOOPS]:
 		for has_mesh: bool in [false, true]:
 			seed(1)
