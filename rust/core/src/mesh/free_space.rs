@@ -39,8 +39,8 @@ pub struct FreeSpace {
 
 #[derive(Default)]
 struct Node {
-    /// Of a leaf. It is out of date unless `is_cut`.
-    polygons: Option<Arc<Polygons>>,
+    /// Of a leaf that has any. It is out of date unless `is_cut`.
+    air: Option<Region>,
     children: Option<Box<[Node; 4]>>,
     /// It is up to date, and so is all below it.
     is_cut: bool,
@@ -87,13 +87,11 @@ impl FreeSpace {
     }
 
     /// One for each leaf that has ever been cut, and has air in it.
-    pub fn regions(&self) -> Vec<Region> {
+    pub fn regions(&self) -> Vec<&Region> {
         let (mut regions, mut open) = (Vec::new(), vec![&self.root]);
         while let Some(node) = open.pop() {
             open.extend(node.children.iter().flat_map(|children| children.iter()));
-            if let Some(polygons) = node.polygons.clone().filter(|polygons| !polygons.sizes.is_empty()) {
-                regions.push(Region { polygons, transform: Affine3A::IDENTITY, margin: 0.0 });
-            }
+            regions.extend(&node.air);
         }
         regions
     }
@@ -133,7 +131,7 @@ impl Cutting<'_> {
         let near = square.bounds().grown(margin(self.crack));
         if node.children.is_none() && square.width > MIN_WIDTH && self.colliders.are_more_in(near, MAX_COLLIDERS) {
             node.children = Some(Box::default());
-            self.has_changed |= node.polygons.take().is_some();
+            self.has_changed |= node.air.take().is_some();
         }
         if let Some(children) = &mut node.children {
             children.iter_mut().zip(square.quarters()).for_each(|(child, quarter)| self.visit(child, quarter));
@@ -141,8 +139,9 @@ impl Cutting<'_> {
             return;
         }
         let polygons = air_in(square, footprints_in(near, self.colliders), self.crack);
-        if node.polygons.as_deref() != Some(&polygons) {
-            node.polygons = Some(Arc::new(polygons));
+        let polygons = Some(polygons).filter(|polygons| !polygons.sizes.is_empty());
+        if node.air.as_ref().map(|air| &*air.polygons) != polygons.as_ref() {
+            node.air = polygons.map(|it| Region { polygons: Arc::new(it), transform: Affine3A::IDENTITY, margin: 0.0 });
             self.has_changed = true;
         }
         node.is_cut = true;

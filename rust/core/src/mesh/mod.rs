@@ -4,6 +4,7 @@ mod build;
 pub mod floor;
 pub mod free_space;
 pub mod plan;
+pub mod rim;
 mod seams;
 mod sight;
 mod soup;

@@ -38,7 +38,7 @@ impl BothEnds {
         };
 
         if !is_done && (!layout.stops.is_empty() || !layout.gates.is_empty()) {
-            for goal in forth.open_goals().filter(is_far).collect::<Vec<_>>() {
+            for goal in (0..goals.len()).filter(|goal| is_far(goal) && forth.is_open(*goal)).collect::<Vec<_>>() {
                 let mut back = self.from_ear.begin(layout, doors, goals[goal].anchors, &way_back(goal), None);
                 if back.run(VISITS_IN_A_ROOM) {
                     settle(&mut forth, goal, &back);
@@ -46,11 +46,11 @@ impl BothEnds {
             }
         }
         for goal in (0..goals.len()).filter(is_far) {
-            if is_done || forth.open_goals().all(|open| open != goal) {
+            if is_done || !forth.is_open(goal) {
                 continue;
             }
             let mut back = self.from_ear.begin(layout, doors, goals[goal].anchors, &way_back(goal), None);
-            while !is_done && forth.open_goals().any(|open| open == goal) {
+            while !is_done && forth.is_open(goal) {
                 if back.run(VISITS_IN_A_ROOM) {
                     settle(&mut forth, goal, &back);
                 }

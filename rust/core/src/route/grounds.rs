@@ -3,6 +3,7 @@
 //! A large mesh is joined on a thread. Until that is done, the old copy serves wherever nothing has changed, and a sound
 //! near a change gets a *patch*: a small copy of only the polygons within its reach, which is joined at once.
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -16,7 +17,7 @@ use crate::mesh::{Link, Region};
 /// Up to this many polygons are joined at once, in about a millisecond.
 const MAX_POLYGONS_AT_ONCE: usize = 1000;
 /// A patch reaches this much further than it has to, so that it serves the next steps too.
-const PATCH_MARGIN: f32 = 3.0;
+const PATCH_MARGIN: f32 = 1.0;
 /// A sound that reaches further than this from its ends gets no patch.
 const MAX_PATCH_SIDE: f32 = 400.0;
 
@@ -90,15 +91,15 @@ impl Grounds {
         [&mut self.whole].into_iter().chain(self.patch.as_mut().map(|(patch, _)| patch))
     }
 
-    pub fn set_regions(&mut self, regions: &[Region], versions: &mut Versions) {
+    pub fn set_regions(&mut self, regions: &[impl Borrow<Region>], versions: &mut Versions) {
         let key = |region: &Region| {
             (Arc::as_ptr(&region.polygons), region.transform.to_cols_array().map(f32::to_bits), region.margin.to_bits())
         };
         // A tile map has a thousand regions, and a changed tile changes one.
         let is_same = |((old, _), new): &(&(Region, Bounds), &Region)| key(old) == key(new);
-        let same_at_start = self.regions.iter().zip(regions).take_while(is_same).count();
+        let same_at_start = self.regions.iter().zip(regions.iter().map(Borrow::borrow)).take_while(is_same).count();
         let (old, new) = (&self.regions[same_at_start..], &regions[same_at_start..]);
-        let same_at_end = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
+        let same_at_end = old.iter().rev().zip(new.iter().rev().map(Borrow::borrow)).take_while(is_same).count();
         let regions = &new[..new.len() - same_at_end];
         let end = self.regions.split_off(self.regions.len() - same_at_end);
         let before = self.regions.split_off(same_at_start);
@@ -111,7 +112,7 @@ impl Grounds {
             *gained.entry(key(region).0).or_default() -= 1;
         }
         let mut changed = Vec::new();
-        for region in regions {
+        for region in regions.iter().map(Borrow::borrow) {
             let known = gone.get_mut(&key(region)).and_then(Vec::pop);
             let bounds = known.unwrap_or_else(|| region.bounds());
             if known.is_none() {
@@ -167,7 +168,9 @@ impl Grounds {
         let changes = std::mem::take(&mut self.unjoined);
         let regions: Arc<[Region]> = self.regions.iter().map(|(region, _)| region.clone()).collect();
         if is_large && !must_finish {
-            let (regions, obstacles) = (regions.clone(), obstacles.clone());
+            // While the thread holds the obstacles, an edit has to copy them all. It needs them only for portals.
+            let obstacles = if obstacles.frames().len() > 0 { obstacles.clone() } else { Arc::default() };
+            let regions = regions.clone();
             let thread = std::thread::Builder::new().name("Hammerite Audio mesh".into()).spawn(move || {
                 let mut ground = Ground::new(&regions);
                 ground.layout.fit_some_portals(usize::MAX, &obstacles);

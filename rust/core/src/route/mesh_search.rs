@@ -34,9 +34,10 @@ pub struct MeshSearch {
 }
 
 /// Who looks for the walks that are not straight.
-pub struct Finders<'a> {
-    /// What the turn's queries have cost so far. With None, the server is asked only about unread regions.
-    pub server_work: Option<&'a mut usize>,
+#[derive(Clone, Copy)]
+pub struct Finders {
+    /// Without this, the server is asked only about unread regions.
+    pub server: bool,
     /// It serves the ears that the server has left.
     pub wavefront: bool,
 }
@@ -59,6 +60,9 @@ struct Progress {
 }
 
 impl Progress {
+    /// Of a pair that needs no walk.
+    const NONE: Self = Self { walk: None, is_final: true };
+
     fn offer(&mut self, found: Option<Walk>, is_reversed: bool) {
         if let Some(found) = found.filter(|found| self.walk.as_ref().is_none_or(|walk| found.cost < walk.cost)) {
             self.walk = Some(if is_reversed { found.reversed() } else { found });
@@ -68,24 +72,28 @@ impl Progress {
 
 impl MeshSearch {
     /// For the pairs of each sound, in order: the walks from the sound to the ear that were found.
+    ///
+    /// `server_work` is what the turn's queries have cost so far.
     pub fn walks(
         &mut self,
         sounds: &[Vec<Pair>],
         view: View,
-        server: &mut dyn NavigationServer,
         finders: Finders,
+        server: &mut dyn NavigationServer,
+        server_work: &mut usize,
     ) -> Vec<Vec<Option<Walk>>> {
-        let mut searches: Vec<Vec<_>> =
-            sounds.iter().map(|pairs| pairs.iter().map(|pair| view.try_straight_walk(pair)).collect()).collect();
+        let begin =
+            |pair| if finders.server || finders.wavefront { view.try_straight_walk(pair) } else { Progress::NONE };
+        let mut searches: Vec<Vec<_>> = sounds.iter().map(|pairs| pairs.iter().map(begin).collect()).collect();
         let thread_count = (sounds.len() / SEARCHES_FOR_A_THREAD).clamp(1, threads::count());
         self.wavefronts.resize_with(self.wavefronts.len().max(thread_count), BothEnds::default);
-        if let Some(work) = finders.server_work {
+        if finders.server {
             let all = sounds.iter().flatten().zip(searches.iter_mut().flatten());
             view.ask_server(
                 all.filter(|(_, search)| !search.is_final),
                 &mut self.wavefronts[0].from_sound,
                 server,
-                work,
+                server_work,
             );
         }
         let jobs: Vec<_> = sounds.iter().zip(&searches).filter(|_| finders.wavefront).collect();
@@ -127,7 +135,7 @@ impl<'a> View<'a> {
 
     fn try_straight_walk(&self, pair: &Pair) -> Progress {
         if pair.is_settled() || self.layout.mesh.is_empty() {
-            return Progress { walk: None, is_final: true };
+            return Progress::NONE;
         }
         let walk = Walk::straight(self.layout, self.doors, pair.ends.each_ref().map(|end| self.anchors(end)));
         Progress { is_final: walk.as_ref().is_some_and(|walk| !walk.pays(self.doors)), walk }

@@ -13,14 +13,10 @@ use super::versions::Versions;
 use super::{FLAT_ANCHOR_MARGIN, Request, Route};
 use crate::geometry::{Bounds, Door, Obstacles};
 use crate::mesh::free_space::FreeSpace;
-use crate::mesh::plan::raised;
-use crate::mesh::{Mesh, NONE};
+use crate::mesh::rim::Rim;
 
 /// Cutting so many leaves takes about a millisecond.
 const LEAVES_AHEAD: usize = 4;
-/// About so many polygons of the navigation mesh show whether its rim has colliders: those within `RIM_GAP` of it.
-const RIM_SAMPLES: usize = 256;
-const RIM_GAP: f32 = 1.0;
 
 #[derive(Default)]
 pub struct Plane {
@@ -29,8 +25,8 @@ pub struct Plane {
     pub search: MeshSearch,
     /// Leaves have been cut that `grounds` does not have yet.
     has_new_polygons: bool,
-    /// The last answer of `are_walls_colliders`, and the level's version then.
-    walls_are_colliders: Option<(u64, bool)>,
+    /// Of the navigation mesh.
+    pub rim: Rim,
 }
 
 impl Plane {
@@ -50,19 +46,10 @@ impl Plane {
         self.grounds.choose_whole();
     }
 
-    /// Whether most of the navigation mesh's rim has a collider beside it. If not, walls are only gaps in the mesh.
-    pub fn are_walls_colliders(&mut self, mesh: &Mesh, obstacles: &Obstacles, version: u64) -> bool {
-        if let Some((_, answer)) = self.walls_are_colliders.filter(|&(then, _)| then == version) {
-            return answer;
-        }
-        let mut balance = 0.0;
-        for polygon in (0..mesh.polygon_count()).step_by(mesh.polygon_count() as usize / RIM_SAMPLES + 1) {
-            for (edge, end) in mesh.sides(polygon).filter(|(edge, _)| edge.neighbor == NONE) {
-                let has_collider = obstacles.colliders.are_near(raised(edge.start.midpoint(end.start), 0.0), RIM_GAP);
-                balance += edge.start.distance(end.start) * if has_collider { 1.0 } else { -1.0 };
-            }
-        }
-        self.walls_are_colliders.insert((version, balance > 0.0)).1
+    /// A collider has come or gone within `bounds`.
+    pub fn spoil(&mut self, bounds: Bounds) {
+        self.free_space.spoil(bounds);
+        self.rim.spoil(bounds);
     }
 
     /// For each pair of each sound: its route through the air, if that is within its bound.
@@ -85,8 +72,8 @@ impl Plane {
             Pair { ends, ear: pair.ear, limit: pair.bound(), best: None }
         };
         let twins: Vec<Vec<Pair>> = sounds.iter().map(|pairs| pairs.iter().map(&mut twin).collect()).collect();
-        let finders = Finders { server_work: None, wavefront: true };
-        let walks = self.search.walks(&twins, View::new(ground, obstacles, doors), server, finders);
+        let finders = Finders { server: false, wavefront: true };
+        let walks = self.search.walks(&twins, View::new(ground, obstacles, doors), finders, server, &mut 0);
         let found = sounds.iter().flatten().zip(walks.into_iter().flatten());
         let route = |pair: &Pair, line: &[_]| pair.route(line, Walls::default(), obstacles, doors);
         found.map(|(pair, walk)| Some(route(pair, &walk?.lift(pair.open_points(), obstacles)))).collect()

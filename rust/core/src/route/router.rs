@@ -2,6 +2,7 @@
 
 mod sneaking;
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -36,6 +37,13 @@ pub struct Router {
     grounds: Grounds,
     mesh_search: MeshSearch,
     versions: Versions,
+}
+
+/// How a batch of requests is to be answered.
+struct Plan {
+    /// See [`Ways::walls_are_colliders`].
+    walls_are_colliders: bool,
+    finders: Finders,
 }
 
 /// Changing the level.
@@ -85,7 +93,7 @@ impl Router {
     }
 
     /// A link counts if both of its ends are within `link_radius` of the mesh.
-    pub fn set_mesh(&mut self, regions: &[Region], links: &[Link], link_radius: f32) {
+    pub fn set_mesh(&mut self, regions: &[impl Borrow<Region>], links: &[Link], link_radius: f32) {
         self.apply_changes();
         self.grounds.set_regions(regions, &mut self.versions);
         if self.grounds.set_links(links, link_radius, self.air.obstacles()) {
@@ -116,7 +124,7 @@ impl Router {
                 all_grounds(&mut self.grounds, &mut self.plane).for_each(|grounds| grounds.unfit(portal));
             }
             if let Some(plane) = &mut self.plane {
-                plane.free_space.spoil(bounds);
+                plane.spoil(bounds);
             }
         }
         self.grounds.all_mut().for_each(|ground| ground.layout.renew_links_in(&disturbed, obstacles));
@@ -255,6 +263,9 @@ impl Router {
     ) -> Vec<Option<Route>> {
         self.apply_changes();
         let walls_are_colliders = self.are_walls_colliders();
+        // The air of a 2D level is searched exactly, and its mesh lies within that air. Only a link leads elsewhere.
+        let has_air_all_walks = walls_are_colliders && self.rules.through_air && !self.grounds.has_links();
+        let asks_server = self.rules.path_finder == PathFinder::NavigationServer && !conditions.is_hurried;
         let margin = self.anchor_margin();
         let is_stale = |request: &Request| {
             !conditions.is_hurried && self.grounds.is_stale_in(request.neighbourhood().grown(margin))
@@ -264,18 +275,16 @@ impl Router {
         for run in are_stale.chunk_by(|a, b| !a && !b) {
             let (batch, later) = rest.split_at(run.len());
             rest = later;
-            if run[0] {
+            if run[0] && !has_air_all_walks {
                 self.grounds.choose(batch[0].reach().grown(margin), self.air.obstacles(), &mut self.versions);
             } else {
                 self.grounds.choose_whole();
             }
-            routes.append(&mut self.routes_on_chosen_ground(
-                batch,
-                walls_are_colliders,
-                conditions,
-                server,
-                own_wall_loss,
-            ));
+            // The air needs no patch of the mesh, so the server's turn comes again when the whole is joined.
+            let finders =
+                Finders { server: asks_server && !(run[0] && has_air_all_walks), wavefront: !has_air_all_walks };
+            let plan = Plan { walls_are_colliders, finders };
+            routes.append(&mut self.routes_on_chosen_ground(batch, plan, conditions, server, own_wall_loss));
         }
         routes
     }
@@ -286,22 +295,20 @@ impl Router {
         }
         // A patch has a rim of its own, and would not tell.
         self.update_mesh(if self.mesh().is_empty() { Joining::Now } else { Joining::Later });
-        let (mesh, version) = (&self.grounds.whole().layout.mesh, self.versions.latest());
-        self.plane.as_mut().is_some_and(|plane| plane.are_walls_colliders(mesh, self.air.obstacles(), version))
+        let mesh = &self.grounds.whole().layout.mesh;
+        self.plane.as_mut().is_some_and(|plane| plane.rim.has_colliders(mesh, &self.air.obstacles().colliders))
     }
 
     fn routes_on_chosen_ground(
         &mut self,
         requests: &[Request],
-        walls_are_colliders: bool,
+        Plan { walls_are_colliders, finders }: Plan,
         conditions: &mut Conditions,
         server: &mut dyn NavigationServer,
         own_wall_loss: &dyn Fn(u64) -> Option<f32>,
     ) -> Vec<Option<Route>> {
         let doors = self.doors_under(conditions);
         let (obstacles, has_regions) = (self.air.obstacles().clone(), self.grounds.has_regions());
-        // The air of a 2D level is searched exactly, and its mesh lies within that air. Only a link leads elsewhere.
-        let has_air_all_walks = walls_are_colliders && self.rules.through_air && !self.grounds.has_links();
         let (margin, ground) = (self.anchor_margin(), self.grounds.chosen_mut());
         for request in requests {
             ground.layout.fit_portals_in(request.reach().grown(margin), &obstacles);
@@ -315,10 +322,8 @@ impl Router {
         for pair in sounds.iter_mut().flatten() {
             ways.try_sight(pair);
         }
-        let asks_server = self.rules.path_finder == PathFinder::NavigationServer && !conditions.is_hurried;
-        let finders =
-            Finders { server_work: asks_server.then_some(&mut conditions.server_work), wavefront: !has_air_all_walks };
-        let walks = self.mesh_search.walks(&sounds, View::new(ground, &obstacles, doors), ways.server, finders);
+        let view = View::new(ground, &obstacles, doors);
+        let walks = self.mesh_search.walks(&sounds, view, finders, ways.server, &mut conditions.server_work);
         let mut cutting = Vec::new();
         for (pairs, walks) in sounds.iter_mut().zip(walks) {
             cutting.push(pairs.iter_mut().zip(walks).map(|(pair, walk)| ways.try_walk(pair, &walk?)).collect());

@@ -240,11 +240,9 @@ impl Wavefront {
 }
 
 impl<'a> Search<'a> {
-    /// The goals that may still get a cheaper way, in order.
-    pub fn open_goals(&self) -> impl Iterator<Item = usize> {
-        let goals = self.memory.open_targets.iter().map(|&target| self.memory.targets[target as usize].goal);
-        let mut last = None;
-        goals.filter(move |&goal| last.replace(goal) != Some(goal))
+    /// Whether the goal may still get a cheaper way.
+    pub fn is_open(&self, goal: usize) -> bool {
+        self.memory.open_targets.iter().any(|&target| self.memory.targets[target as usize].goal == goal)
     }
 
     /// How many corners and cones wait for their turn.

@@ -57,8 +57,8 @@ impl Ways<'_> {
             let _ = self.obstacles().visit_wall_faces(leg[0].point, leg[1].point, |hit| {
                 let (is_wall, point) = (hit.normal.y.abs() < 0.7, leg[0].point.lerp(leg[1].point, hit.share));
                 is_cutting = true;
-                is_cut_at_seam = is_cut_at_seam || minds_seams && is_wall && self.mesh.has_seam_under(point);
-                ControlFlow::Continue(())
+                is_cut_at_seam |= minds_seams && is_wall && self.mesh.has_seam_under(point);
+                if minds_seams && !is_cut_at_seam { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
         }
         // The game says where agents walk. That two meshes join, at a seam or by a portal, is only our guess.

@@ -5,11 +5,12 @@ use std::sync::{Arc, LazyLock};
 use glam::{Affine3A, Vec2, Vec3};
 use godot::prelude::*;
 use hammerite_core::geometry::{Collider, ColliderId, Shape};
-use hammerite_core::mesh::Polygons;
+use hammerite_core::mesh::{Polygons, Region};
 use hammerite_core::route::Router;
 
 use super::tile_kinds::{TileKind, in_plane, shifted_by};
 use crate::level::colliders::flat_shapes::rectangle_between;
+use crate::level::survey::MIN_MARGIN;
 
 /// A chunk has this many cells a side.
 pub const SIDE: i32 = 8;
@@ -31,8 +32,8 @@ struct Rectangles(Vec<[Vec2; 2]>);
 pub struct Chunk {
     /// Each with its shape and its pose.
     colliders: Vec<(ColliderId, Arc<Shape>, Affine3A)>,
-    /// In the pixels of its layer. None if it has no navigation polygons.
-    pub floor: Option<Arc<Polygons>>,
+    /// None if it has no navigation polygons.
+    pub floor: Option<Region>,
 }
 
 pub fn chunk_of(cell: Vector2i) -> Vector2i {
@@ -113,11 +114,12 @@ impl Chunk {
             router.edit_air().remove_collider(id);
         }
         let floor = Some(floor).filter(|floor| !floor.sizes.is_empty());
-        let has_changed = self.floor.as_deref() != floor.as_ref();
-        if has_changed {
-            self.floor = floor.map(Arc::new);
-        }
-        has_changed
+        let known = self.floor.take();
+        let is_same = known.as_ref().map(|known| &*known.polygons) == floor.as_ref();
+        // The router knows a region that has only moved by its polygons.
+        let polygons = if is_same { known.map(|known| known.polygons) } else { floor.map(Arc::new) };
+        self.floor = polygons.map(|polygons| Region { polygons, transform: pose, margin: MIN_MARGIN });
+        !is_same
     }
 
     /// Returns whether it had a floor.

@@ -125,7 +125,7 @@ impl Flat {
             self.has_new_floor |= std::mem::take(&mut layer.has_new_floor);
         }
         if std::mem::take(&mut self.has_new_floor) {
-            let of_nodes = self.regions.values().filter_map(|region| region.region.clone());
+            let of_nodes = self.regions.values().filter_map(|region| region.region.as_ref());
             let regions: Vec<_> = self.layers.values().flat_map(TileLayer::regions).chain(of_nodes).collect();
             let radius =
                 NavigationServer2D::singleton().map_get_link_connection_radius(self.world.get_navigation_map());

@@ -16,7 +16,6 @@ use super::chunk::{Chunk, Contents, SIDE, cells_of, chunk_of};
 use super::tile_kinds::{Masks, TileId, TileKind};
 use crate::level::colliders::flat_shapes::point;
 use crate::level::colliders::{RoundRobin, Target};
-use crate::level::survey::MIN_MARGIN;
 use crate::support::convert::{flatten, lift_transform, number_of};
 use crate::support::getter::Getter;
 
@@ -93,7 +92,10 @@ impl TileLayer {
             self.setup = setup;
             self.kinds.clear();
             self.has_new_floor = true;
-            self.chunks.values_mut().for_each(|(_, hash, look)| (*hash, *look) = (0, 0));
+            for (chunk, hash, look) in self.chunks.values_mut() {
+                (*hash, *look) = (0, 0);
+                chunk.floor.iter_mut().for_each(|floor| floor.transform = pose);
+            }
             self.unread = self.chunks.keys().copied().collect();
             self.used_rect = Rect2i::default();
             self.find_new_chunks();
@@ -152,10 +154,8 @@ impl TileLayer {
         }
     }
 
-    pub fn regions(&self) -> impl Iterator<Item = Region> {
-        let floors = self.round.items.iter().filter_map(|chunk| self.chunks[chunk].0.floor.clone());
-        let transform = self.setup.as_ref().map_or(Affine3A::IDENTITY, |setup| setup.pose);
-        floors.map(move |polygons| Region { polygons, transform, margin: MIN_MARGIN })
+    pub fn regions(&self) -> impl Iterator<Item = &Region> {
+        self.chunks.values().filter_map(|(chunk, ..)| chunk.floor.as_ref())
     }
 
     pub fn clear(&mut self, target: &mut Target) {
