@@ -65,8 +65,9 @@ fn the_reverb_keeps_its_level_and_its_decay_and_its_sides_differ() {
         let steady = frames(decay + 2.0);
         let input = rumble(steady);
         let mut output = vec![[0.0; 2]; steady + frames(decay)];
-        let mut samples = input.iter().copied();
-        Reverb::new(decay, mean_free_path, RATE).fill(&mut output, || samples.next().unwrap_or(0.0));
+        let mut reverb = Reverb::new(decay, mean_free_path, RATE);
+        reverb.fill(&mut output[..steady], &input);
+        reverb.fill(&mut output[steady..], &vec![0.0; frames(decay)]);
 
         let heard = &output[frames(decay)..steady];
         let level = power(heard) / (input.iter().map(|sample| sample * sample).sum::<f32>() / steady as f32);
@@ -83,9 +84,8 @@ fn the_reverb_keeps_its_level_and_its_decay_and_its_sides_differ() {
 fn a_tank_gets_every_sample_once_whether_it_is_mixed_before_or_after_the_voice() {
     static INPUTS: [TankInput; MAX_TANKS] = [const { TankInput::empty() }; MAX_TANKS];
     let input = rumble(20 * 512);
-    let mut samples = input.iter().copied();
     let mut expected = vec![[0.0; 2]; input.len()];
-    Reverb::new(0.3, 1.0, RATE).fill(&mut expected, || samples.next().unwrap_or(0.0));
+    Reverb::new(0.3, 1.0, RATE).fill(&mut expected, &input);
 
     let sends = std::array::from_fn(|tank| if tank < 2 { 1.0 } else { 0.0 });
     let mut sender = Sender::new(&INPUTS, sends, RATE);
@@ -104,10 +104,21 @@ fn a_tank_gets_every_sample_once_whether_it_is_mixed_before_or_after_the_voice()
 }
 
 #[test]
+fn the_reverb_is_the_same_in_blocks_of_any_length() {
+    let input = rumble(4000);
+    let [whole, cut] = [input.len(), 37].map(|length| {
+        let (mut reverb, mut output) = (Reverb::new(0.3, 1.0, RATE), vec![[0.0; 2]; input.len()]);
+        output.chunks_mut(length).zip(input.chunks(length)).for_each(|(block, input)| reverb.fill(block, input));
+        output
+    });
+    assert!(power(&whole) > 0.0 && whole == cut);
+}
+
+#[test]
 fn a_bad_sample_does_not_spoil_the_reverb_for_good() {
     let (mut reverb, mut block) = (Reverb::new(0.3, 1.0, RATE), [[0.0; 2]; 2048]);
-    reverb.fill(&mut block, || f32::NAN);
+    reverb.fill(&mut block, &[f32::NAN; 2048]);
     assert_eq!(power(&block), 0.0);
-    reverb.fill(&mut block, || 0.5);
+    reverb.fill(&mut block, &[0.5; 2048]);
     assert!(power(&block) > 0.0);
 }

@@ -1,5 +1,7 @@
 //! How loud a plain `AudioStreamPlayer3D` or `AudioStreamPlayer2D` is at a distance.
 
+use super::gain_of;
+
 /// −80 dB, the bottom of Godot's volume sliders.
 const SILENCE: f32 = 1.0e-4;
 /// Each wall takes 6 dB of a thud.
@@ -37,9 +39,9 @@ impl Attenuation {
             AttenuationModel::InverseSquare => -40.0 * units.log10(),
             AttenuationModel::Logarithmic => -20.0 * units.ln(),
             AttenuationModel::Disabled => 0.0,
-            AttenuationModel::Curve(power) => return 10.0_f32.powf(self.volume_db / 20.0) * reach_left.powf(power),
+            AttenuationModel::Curve(power) => return gain_of(self.volume_db) * reach_left.powf(power),
         };
-        10.0_f32.powf((decibels + self.volume_db).min(self.max_db) / 20.0) * reach_left
+        gain_of((decibels + self.volume_db).min(self.max_db)) * reach_left
     }
 
     /// Whether a sound `volume` times as strong could be heard at `distance`, were the way straight.

@@ -22,7 +22,7 @@ pub use reverb::Reverb;
 pub use ringing::Ringing;
 pub use room::{Cast, Room, Surface};
 pub use second_way::{SECOND_WAY_MARGIN, SecondWay, probes};
-pub use shaper::{Shaper, StereoSample, Tone};
+pub use shaper::{Shaper, Tone};
 pub use shelf::Shelf;
 pub use steering::{Placement, RouteShape, Steering};
 pub use surfaces::first_surface;
@@ -31,9 +31,16 @@ pub use tank::{MAX_TANKS, Sender, Sends, Tank, TankInput};
 /// Voices are shaped and sent on in blocks of at most so many frames. Gains and filters glide from one to the next.
 pub const BLOCK_FRAMES: usize = 128;
 
+/// Left and right.
+pub type StereoSample = [f32; 2];
+
 /// The share of the gap to its target that a value with time constant `lag` closes in `seconds`.
 pub fn approach(seconds: f32, lag: f32) -> f32 {
     1.0 - (-seconds / lag).exp()
+}
+
+fn gain_of(decibels: f32) -> f32 {
+    10.0_f32.powf(decibels / 20.0)
 }
 
 /// 0 up to `low` and 1 from `high` on, with no kink in between.

@@ -4,10 +4,13 @@
 
 use std::f32::consts::TAU;
 
-use fundsp::prelude::{AudioUnit, U16, allnest_c, delay, fdn, fir, lowpole_hz, split, stacki};
+use fundsp::MAX_BUFFER_SIZE;
+use fundsp::prelude::{
+    AudioUnit, BufferArray, U1, U2, U16, allnest_c, delay, fdn, lowpole_hz, mul, split, stacki, sumi,
+};
 use glam::Vec2;
 
-use super::shaper::StereoSample;
+use super::StereoSample;
 
 const LINES: usize = 16;
 /// The lines' delays over their mean. No two are in a simple ratio, or their echoes would pile up.
@@ -25,7 +28,6 @@ const INPUT_CUTOFF_HZ: f32 = 7000.0;
 /// Steady noise of low and middle frequencies comes out with the power that it went in with.
 pub struct Reverb {
     network: Box<dyn AudioUnit>,
-    gain: f32,
     /// A tail has few highs, so the network runs at half the sample rate. This is the first input of a pair.
     waiting: Option<f32>,
     /// The network's last output.
@@ -41,51 +43,59 @@ impl Reverb {
         let gains = DELAY_RATIOS.map(|ratio| 0.001_f32.powf(ratio * mean_delay / decay_seconds.max(mean_delay)));
         let lines = stacki::<U16, _, _>(|line| {
             let (gain, ratio) = (gains[line as usize], DELAY_RATIOS[line as usize]);
-            let side = ((1.0 - gain) / (2.0 - 2.0 * (TAU * DAMPED_HZ / sample_rate).cos())).min(0.25);
-            delay(f64::from(ratio * mean_delay)) >> fir((side * gain, (1.0 - 2.0 * side) * gain, side * gain))
+            (delay(f64::from(ratio * mean_delay)) >> lowpole_hz::<f32>(damping_cutoff(gain, sample_rate))) * gain
         });
         // All-passes smear each echo, so that a click does not come back as sixteen clicks.
         let smear = |ratio: f32| allnest_c(0.6, delay(f64::from(ratio * mean_delay)));
         let input = lowpole_hz::<f32>(INPUT_CUTOFF_HZ) >> smear(0.043) >> smear(0.107) >> smear(0.239);
-        let mut network = Box::new(input >> split::<U16>() >> fdn::<U16, _>(lines));
-        network.set_sample_rate(f64::from(sample_rate));
-        network.allocate();
-
         // Each pass keeps this share of the energy, so all passes add up to `kept / (1 - kept)` for each line.
         let kept = gains.iter().map(|gain| gain * gain).sum::<f32>() / LINES as f32;
-        Self { network, gain: ((1.0 - kept) / kept / (2 * LINES) as f32).sqrt(), waiting: None, last: Vec2::ZERO }
+        let gain = ((1.0 - kept) / kept / (2 * LINES) as f32).sqrt();
+        // The two sides add the lines up with unrelated signs, so that the sound seems to be all round.
+        let side = |sign_bit: u64| sumi::<U16, _, _>(move |line| mul(if line & sign_bit == 0 { gain } else { -gain }));
+        let mut network = Box::new(input >> split::<U16>() >> fdn::<U16, _>(lines) >> (side(1) ^ side(2)));
+        network.set_sample_rate(f64::from(sample_rate));
+        network.allocate();
+        Self { network, waiting: None, last: Vec2::ZERO }
     }
 
-    pub fn fill(&mut self, block: &mut [StereoSample], mut input: impl FnMut() -> f32) {
-        for frame in block.iter_mut() {
-            let sample = input();
-            *frame = match self.waiting.take() {
-                Some(first) => {
-                    let next = self.tick(0.5 * (first + sample));
-                    std::mem::replace(&mut self.last, next).midpoint(next).into()
-                }
-                None => {
-                    self.waiting = Some(sample);
-                    self.last.into()
-                }
-            };
+    /// Gives a frame for each sample of `input`.
+    pub fn fill(&mut self, output: &mut [StereoSample], input: &[f32]) {
+        for (block, input) in output.chunks_mut(2 * MAX_BUFFER_SIZE).zip(input.chunks(2 * MAX_BUFFER_SIZE)) {
+            self.fill_block(block, input);
+        }
+    }
+
+    fn fill_block(&mut self, block: &mut [StereoSample], input: &[f32]) {
+        let was_waiting = self.waiting.is_some();
+        let (mut halved, mut count) = (BufferArray::<U1>::new(), 0);
+        for &sample in input {
+            if let Some(first) = self.waiting.take() {
+                halved.set_f32(0, count, 0.5 * (first + sample));
+                count += 1;
+            } else {
+                self.waiting = Some(sample);
+            }
+        }
+        let mut sides = BufferArray::<U2>::new();
+        self.network.process(count, &halved.buffer_ref(), &mut sides.buffer_mut());
+        for (at, frame) in block.iter_mut().enumerate() {
+            let (pair, is_second) = ((at + usize::from(was_waiting)) / 2, (at % 2 == 0) == was_waiting);
+            let next = if is_second { Vec2::new(sides.at_f32(0, pair), sides.at_f32(1, pair)) } else { self.last };
+            *frame = std::mem::replace(&mut self.last, next).midpoint(next).into();
         }
         // A stream's NaN would go round for good.
-        if !block.as_flattened().iter().all(|sample| sample.is_finite()) {
+        if !self.last.is_finite() {
             self.network.reset();
             (self.waiting, self.last) = (None, Vec2::ZERO);
             block.fill([0.0; 2]);
         }
     }
+}
 
-    fn tick(&mut self, input: f32) -> Vec2 {
-        let mut lines = [0.0; LINES];
-        self.network.tick(&[input], &mut lines);
-        // The two sides add the lines up with unrelated signs, so that the sound seems to be all round.
-        let mut sum = Vec2::ZERO;
-        for four in lines.as_chunks::<4>().0 {
-            sum += Vec2::new(four[0] - four[1] + four[2] - four[3], four[0] + four[1] - four[2] - four[3]);
-        }
-        sum * self.gain
-    }
+/// The cutoff of a one-pole low-pass that leaves `gain` at `DAMPED_HZ`.
+fn damping_cutoff(gain: f32, sample_rate: f32) -> f32 {
+    let (power, cosine) = (gain * gain, (TAU * DAMPED_HZ / sample_rate).cos());
+    // The pole is e^−x, where x is the cutoff in radians for each sample. Solving for its gain gives the cosh of x.
+    ((1.0 - power * cosine) / (1.0 - power)).acosh() * sample_rate / TAU
 }

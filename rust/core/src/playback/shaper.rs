@@ -3,11 +3,11 @@
 
 use std::f32::consts::SQRT_2;
 
-use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec4Swizzles};
 
-use super::approach;
-use super::filter::{Filter, warped};
+use super::filter::{Filter, Shares, TwoFrames, warped};
 use super::shelf::Shelf;
+use super::{StereoSample, approach};
 
 const GAIN_LAG_SECONDS: f32 = 0.05;
 const MUFFLING_LAG_SECONDS: f32 = 0.05;
@@ -19,9 +19,6 @@ const MIN_PITCH: f32 = 0.02;
 /// The cutoffs at a muffling of 0 and of 1.
 const OPEN_HZ: f32 = 20_000.0;
 const SEALED_HZ: f32 = 350.0;
-
-/// Left and right.
-pub type StereoSample = [f32; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tone {
@@ -44,31 +41,22 @@ pub struct Shaper {
     shelf: Filter,
 }
 
-/// Goes from one value to another in the course of a block.
-struct Ramp {
-    value: Vec4,
-    step: Vec4,
-}
-
 impl Tone {
     /// It leaves a sound as it is.
     pub const PLAIN: Self = Self { gain: 1.0, muffling: 0.0, pitch: 1.0, thud: 0.0, shelf: Shelf::FLAT };
 
-    /// The gains of the sound as it is, of its muffled copy and of the thud.
-    fn levels(self) -> Vec4 {
-        let muffled = (self.muffling / MIN_MUFFLING).min(1.0);
-        Vec4::new(self.gain * (1.0 - muffled), self.gain * muffled, self.thud, 0.0) * (self.pitch / MIN_PITCH).min(1.0)
-    }
-}
-
-impl Ramp {
-    fn new(from: Vec4, to: Vec4, frames: usize) -> Self {
-        Self { value: from, step: (to - from) / frames as f32 }
+    /// The gains of the sound as it is and of its muffled copy.
+    fn direct_shares(self) -> Shares {
+        let (gain, muffled) = (self.gain * self.fade(), (self.muffling / MIN_MUFFLING).min(1.0));
+        Shares { input: gain * (1.0 - muffled), band: 0.0, low: gain * muffled }
     }
 
-    fn advance(&mut self) -> Vec4 {
-        self.value += self.step;
-        self.value
+    fn thud_shares(self) -> Shares {
+        Shares { input: 0.0, band: 0.0, low: self.thud * self.fade() }
+    }
+
+    fn fade(self) -> f32 {
+        (self.pitch / MIN_PITCH).min(1.0)
     }
 }
 
@@ -119,33 +107,30 @@ impl Shaper {
 
     /// Shapes the block that `glide` has prepared.
     pub fn shape(&mut self, block: &mut [StereoSample]) {
-        let [from, to] = [self.before, self.now].map(Tone::levels);
-        let has_thud = from.z > 0.0 || to.z > 0.0;
-        let has_shelf = self.before.shelf.gain != 1.0 || self.now.shelf.gain != 1.0;
-        if from == Vec4::ZERO && to == Vec4::ZERO {
-            return block.fill([0.0; 2]);
+        let tones = [self.before, self.now];
+        let (direct, thud) = (tones.map(Tone::direct_shares), tones.map(Tone::thud_shares));
+        let has_thud = thud.iter().any(|shares| shares.low > 0.0);
+        let has_shelf = tones.iter().any(|tone| tone.shelf.gain != 1.0);
+        if direct[0] == direct[1] && direct[1].low == 0.0 && !has_thud {
+            if direct[1].input == 0.0 {
+                return block.fill([0.0; 2]);
+            } else if !has_shelf {
+                return block.as_flattened_mut().iter_mut().for_each(|sample| *sample *= direct[1].input);
+            }
         }
-        if from == to && to.y == 0.0 && !has_thud && !has_shelf {
-            return block.as_flattened_mut().iter_mut().for_each(|sample| *sample *= to.x);
-        }
-        let [shares_before, shares] = [self.before.shelf, self.now.shelf].map(Shelf::shares);
-        let mut levels = Ramp::new(from, to, block.len());
-        let mut from_input = Ramp::new(shares_before.0, shares.0, block.len());
-        let mut from_split = Ramp::new(shares_before.1, shares.1, block.len());
+        let steps = block.len().div_ceil(2);
+        let mut direct = self.low_pass.pass(direct, steps);
+        let mut thud = self.thud_low_pass.pass(thud, steps);
+        let mut shelf = self.shelf.pass(tones.map(|tone| tone.shelf.shares()), steps);
         // In one loop, each filter works while the others wait for their last results.
-        for frame in block {
-            let (levels, dry) = (levels.advance(), Vec2::from(*frame).xyxy());
-            let mut shaped = dry * levels.xxxx() + self.low_pass.split(dry).zwzw() * levels.yyyy();
-            if has_thud {
-                shaped += self.thud_low_pass.split(dry).zwzw() * levels.zzzz();
-            }
-            if has_shelf {
-                let split = self.shelf.split(shaped) * from_split.advance();
-                shaped = shaped * from_input.advance() + split + split.zwxy();
-            }
-            *frame = shaped.xy().into();
+        for frames in block.chunks_mut(2) {
+            // Godot mixes even numbers of frames. An odd one at the end would stand for two.
+            let last = frames.len() - 1;
+            let dry = TwoFrames::from((Vec2::from(frames[0]), Vec2::from(frames[last])));
+            let shaped = if has_thud { direct(dry) + thud(dry) } else { direct(dry) };
+            let shaped = if has_shelf { shelf(shaped) } else { shaped };
+            (frames[last], frames[0]) = (shaped.zw().into(), shaped.xy().into());
         }
-        [&mut self.low_pass, &mut self.thud_low_pass, &mut self.shelf].into_iter().for_each(Filter::tidy);
     }
 }
 

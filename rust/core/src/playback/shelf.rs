@@ -3,9 +3,8 @@
 //! Godot's own filter for this takes half of the time that it spends on a voice, also while it changes nothing. So the
 //! hidden player has it switched off, and the shaper does the same beside the muffling.
 
-use glam::Vec4;
-
-use super::filter::{Filter, lanes, warped};
+use super::filter::{Filter, Shares, warped};
+use super::gain_of;
 
 /// Godot's filter goes no lower.
 const MIN_GAIN: f32 = 0.001;
@@ -22,16 +21,15 @@ impl Shelf {
     pub const FLAT: Self = Self { gain: 1.0, cutoff_hz: 5000.0 };
 
     pub fn new(decibels: f32, cutoff_hz: f32) -> Self {
-        Self { gain: 10.0_f32.powf(decibels / 20.0).max(MIN_GAIN), cutoff_hz }
+        Self { gain: gain_of(decibels).max(MIN_GAIN), cutoff_hz }
     }
 
     pub(super) fn tune(self, filter: &mut Filter, sample_rate: f32) {
         filter.tune(warped(self.cutoff_hz, sample_rate) * self.gain.sqrt(), DAMPING);
     }
 
-    /// What the output takes from the input, and from what the filter has split off.
-    pub(super) fn shares(self) -> (Vec4, Vec4) {
+    pub(super) fn shares(self) -> Shares {
         let highs = self.gain * self.gain;
-        (Vec4::splat(highs), lanes(DAMPING * (self.gain - highs), 1.0 - highs))
+        Shares { input: highs, band: DAMPING * (self.gain - highs), low: 1.0 - highs }
     }
 }

@@ -9,8 +9,7 @@ use glam::Vec2;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::reverb::Reverb;
-use super::shaper::StereoSample;
-use super::{BLOCK_FRAMES, approach};
+use super::{BLOCK_FRAMES, StereoSample, approach};
 
 pub const MAX_TANKS: usize = 12;
 /// Several of Godot's mixes, which have 512 frames each.
@@ -20,6 +19,8 @@ const SEND_LAG_SECONDS: f32 = 0.12;
 const PAN_LAG_SECONDS: f32 = 0.05;
 /// A voice that is stopped or paused leaves a ramp this long, and not a step that the tank would ring with.
 const RAMP_FRAMES: usize = 48;
+
+static SILENCE: [f32; BUFFER_FRAMES] = [0.0; BUFFER_FRAMES];
 
 /// The gain with which a voice feeds each tank.
 pub type Sends = [f32; MAX_TANKS];
@@ -112,13 +113,13 @@ impl Tank {
         Self { input, generation: input.generation.load(Relaxed), reverb, pan, sample_rate }
     }
 
+    /// The block has at most `BUFFER_FRAMES`.
     pub fn fill(&mut self, block: &mut [StereoSample]) {
         if self.generation != self.input.generation.load(Relaxed) {
-            return self.reverb.fill(block, || 0.0);
+            return self.reverb.fill(block, &SILENCE[..block.len()]);
         }
         let mut unread = self.input.unread();
-        let mut samples = unread.samples.iter().copied();
-        self.reverb.fill(block, || samples.next().unwrap_or(0.0));
+        self.reverb.fill(block, &unread.samples[..block.len()]);
         unread.discard(block.len());
         self.input.frames_read.fetch_add(block.len() as u64, Relaxed);
 
