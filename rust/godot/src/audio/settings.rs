@@ -133,12 +133,12 @@ impl Settings {
     }
 
     /// For a sound that distance leaves with `gain`, and that is heard so many radians off the way it faces.
-    pub fn shelf(&self, gain: f32, off_axis: f32, dimension: Dimension) -> Shelf {
+    pub fn shelf(&self, gain: f32, off_axis: impl FnOnce() -> f32, dimension: Dimension) -> Shelf {
         if dimension == Dimension::Flat {
             return Shelf::FLAT;
         }
         let mut decibels = (1.0 - gain.min(1.0)) * self.attenuation_filter_db;
-        if self.emission_angle_enabled && off_axis.to_degrees() > self.emission_angle_degrees {
+        if self.emission_angle_enabled && off_axis().to_degrees() > self.emission_angle_degrees {
             decibels += self.emission_angle_filter_attenuation_db;
         }
         Shelf::new(decibels, self.attenuation_filter_cutoff_hz)

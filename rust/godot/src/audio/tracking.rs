@@ -42,6 +42,8 @@ pub struct Heard {
 pub struct Location {
     pub query: RouteQuery,
     pub attenuation: Attenuation,
+    /// What a plain player there would have.
+    pub straight_gain: f32,
     /// How the sound is turned, for its cone of emission.
     pub basis: Basis,
 }
@@ -72,9 +74,9 @@ impl Tracking {
 
     /// The gain with which the player hears the sound. Until it has a route, the most that it can be.
     pub fn level(&self, viewport: &ViewportState) -> f32 {
-        let Some(Location { query, attenuation, .. }) = self.location else { return 0.0 };
+        let Some(Location { straight_gain, .. }) = self.location else { return 0.0 };
         let heard = || self.heard(viewport).map_or(0.0, |heard| heard.gain + heard.thud);
-        attenuation.gain(query.source.distance(query.ear)) * if self.awaits_route(viewport) { 1.0 } else { heard() }
+        straight_gain * if self.awaits_route(viewport) { 1.0 } else { heard() }
     }
 
     /// Whether the sound is in range, and has yet to get its first route.

@@ -80,7 +80,7 @@ impl Steps for Emitter {
             self.tracking.velocity = Velocity::default();
             return self.leave_tanks();
         };
-        let Heard { location: Location { query, basis, attenuation }, shape, gain, thud } = heard;
+        let Heard { location: Location { query, basis, straight_gain, .. }, shape, gain, thud } = heard;
         let RouteQuery { source, ear, reach, .. } = query;
         let (arrival, departure) = shape.directions(source, ear);
         let (mut velocity, mut receding) = (Vec3::ZERO, 0.0);
@@ -89,8 +89,8 @@ impl Steps for Emitter {
             receding = velocity.dot(departure) - viewport.ear_velocity.dot(arrival);
         }
         // The cone of emission is judged by the direction in which the route leaves the emitter.
-        let off_axis = departure.dot(to_core(basis.col_c()).normalize_or_zero()).clamp(-1.0, 1.0).acos();
-        let shelf = self.settings.shelf(attenuation.gain(source.distance(ear)), off_axis, self.dimension);
+        let off_axis = || departure.dot(to_core(basis.col_c()).normalize_or_zero()).clamp(-1.0, 1.0).acos();
+        let shelf = self.settings.shelf(straight_gain, off_axis, self.dimension);
         self.shared.set_tone(Tone {
             gain: gain * self.modulation.volume,
             muffling: shape.muffling,
@@ -173,7 +173,7 @@ impl Emitter {
     /// Feeds the tanks of the sound's room and of the player's. `place` is where the sound seems to be.
     fn ring(&mut self, heard: &Heard, place: Vec3, viewport: &mut ViewportState) {
         let Some(ear_room) = viewport.ear_room() else { return self.leave_tanks() };
-        let Location { query: RouteQuery { source, ear, .. }, attenuation, .. } = heard.location;
+        let Location { query: RouteQuery { source, ear, .. }, straight_gain, .. } = heard.location;
         if !viewport.follow_room(&mut self.tracking.room, source) {
             self.shared.nudge();
         }
@@ -182,7 +182,7 @@ impl Emitter {
         let ringings =
             Ringing::of_sound(own_room, ear_room, place, straight + heard.shape.detour, heard.shape.muffling);
         // The tanks get the samples before Godot has attenuated them.
-        let level = viewport.acoustics.room_reverb * attenuation.gain(straight);
+        let level = viewport.acoustics.room_reverb * straight_gain;
         let mut sends = Sends::default();
         for (lease, ringing) in self.tracking.tanks.iter_mut().zip(ringings) {
             let held = lease.take();
@@ -208,7 +208,8 @@ impl Emitter {
         let attenuation = self.settings.attenuation(self.guards_reach(viewport), viewport.units);
         let source = viewport.units.read(transform.origin);
         let query = RouteQuery { source, ear, reach: attenuation.reach, level_version: viewport.level_version };
-        Some(Location { query, attenuation, basis: transform.basis })
+        let straight_gain = attenuation.gain(source.distance(ear));
+        Some(Location { query, attenuation, straight_gain, basis: transform.basis })
     }
 
     /// The distance at which guards stop hearing it. None if they never hear it.
