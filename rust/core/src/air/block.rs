@@ -49,12 +49,11 @@ impl Block {
         self.first_openings[cell]..self.first_openings[cell + 1]
     }
 
-    /// The openings of the same cell, and the length of the path to each.
-    pub fn lengths_from(&self, opening: usize) -> (Range<usize>, &[u16]) {
+    /// The length of the path to each opening of the same cell.
+    pub fn lengths_from(&self, opening: usize) -> &[u16] {
         let cell = self.openings[opening].cell.into();
         let openings = self.openings_of(cell);
-        let row = &self.paths(cell).lengths[(opening - openings.start) * openings.len()..][..openings.len()];
-        (openings, row)
+        &self.paths(cell).lengths[(opening - openings.start) * openings.len()..][..openings.len()]
     }
 
     pub fn turns_between(&self, from: usize, to: usize) -> Turns {

@@ -28,6 +28,9 @@ static OFFSETS: LazyLock<Vec<IVec3>> = LazyLock::new(|| {
     offsets
 });
 
+/// All that a search takes from its start: the voxel of each foothold, and the length to it.
+pub type EntryKey = SmallVec<[(IVec3, u32); 1]>;
+
 pub struct Entry {
     pub point: Vec3,
     /// The voxel that `point` is in.
@@ -65,13 +68,19 @@ impl Entry {
             }
             let cells = grid.cells(block, obstacles);
             let is_roomy = cells.0[cell].voxels.count() >= ROOMY;
-            let length = (point.distance(middle) / grid.voxel() * UNITS_PER_VOXEL).ceil() as u32;
+            // All points of a free voxel have the same search, so an ear that walks can take up its last one.
+            let voxels = if near == voxel { 0.0 } else { point.distance(middle) / grid.voxel() };
+            let length = (voxels * UNITS_PER_VOXEL).ceil() as u32;
             footholds.push(Foothold { voxel: near, block, cell, cells, length, paths: PathsFrom::new(local) });
             if is_roomy {
                 break;
             }
         }
         Self { point, voxel, footholds }
+    }
+
+    pub fn key(&self) -> EntryKey {
+        self.footholds.iter().map(|foothold| (foothold.voxel, foothold.length)).collect()
     }
 }
 

@@ -31,7 +31,9 @@ pub fn best_side(mut way: Vec<Vec3>, legs: &mut Legs) -> Vec<Vec3> {
                 && [from, to].iter().all(|&end| is_wide(end, corner, legs.voxel(), legs.obstacles))
         };
         let corner = SPREADS.map(|spread| apex - offset + side * spread).into_iter().find(is_open);
-        let other = corner.and_then(|corner| tighten(&[from, corner, to], length_of(&way), legs));
+        let other = corner.and_then(|corner| {
+            tighten(&[from, corner, to], &[0, legs.tolls_of_clear(from, corner), tolls], length_of(&way), legs)
+        });
         if let Some(other) = other.filter(|other| length_of(other) < length_of(&way)) {
             way = other;
         }

@@ -39,12 +39,23 @@ pub struct Graph {
     nodes: Vec<NodeData>,
     /// The portals of the crossings that have some.
     portals: Vec<u32>,
+    /// The rows of all crossings, copied from their blocks, so that a step of a search reads little memory.
+    lengths: Vec<u16>,
+    /// Counts the times that the numbers have started afresh.
+    pub generation: u64,
 }
 
 pub struct NumberedBlock {
     pub key: IVec3,
     pub block: Arc<Block>,
-    pub first_node: u32,
+    first_node: u32,
+}
+
+impl NumberedBlock {
+    fn nodes(&self, cell: usize) -> Range<u32> {
+        let openings = self.block.openings_of(cell);
+        self.first_node + openings.start as u32..self.first_node + openings.end as u32
+    }
 }
 
 struct NodeData {
@@ -52,6 +63,8 @@ struct NodeData {
     voxel: IVec3,
     /// The outer option is whether it has been looked for.
     crossing: Option<Option<Crossing>>,
+    /// The opening's other side, once the crossing from there has been found.
+    twin: Option<Node>,
 }
 
 /// The step through an opening.
@@ -60,13 +73,17 @@ pub struct Crossing {
     pub twin: Node,
     pub cost: Cost,
     pub passage: Passage,
+    /// The nodes of the cell beyond, the twin among them.
+    pub onward: Range<u32>,
+    /// Where the lengths from the twin to each of those begin.
+    row: u32,
     portals: Range<u32>,
 }
 
 impl Graph {
     pub fn new(grid: Grid, obstacles: Arc<Obstacles>) -> Self {
-        let (blocks, numbers, nodes, portals) = Default::default();
-        Self { grid, obstacles, extent: [IVec3::ZERO; 2], blocks, numbers, nodes, portals }
+        let (blocks, numbers, nodes, portals, lengths) = Default::default();
+        Self { grid, obstacles, extent: [IVec3::ZERO; 2], blocks, numbers, nodes, portals, lengths, generation: 0 }
     }
 
     /// After a change to the grid or to the obstacles, which now lie within `bounds`.
@@ -102,12 +119,12 @@ impl Graph {
     }
 
     /// Builds the block if nobody has.
-    pub fn numbered(&mut self, key: IVec3) -> &NumberedBlock {
+    fn numbered(&mut self, key: IVec3) -> &NumberedBlock {
         let number = *self.numbers.entry(key).or_insert_with(|| {
             let (block, number) = (self.grid.block(key, &self.obstacles), self.blocks.len() as u32);
             let first_node = self.nodes.len() as u32;
             let voxels = block.openings.iter().map(|opening| key * SIDE + opening.inside.as_ivec3());
-            self.nodes.extend(voxels.map(|voxel| NodeData { block: number, voxel, crossing: None }));
+            self.nodes.extend(voxels.map(|voxel| NodeData { block: number, voxel, crossing: None, twin: None }));
             self.blocks.push(NumberedBlock { key, block, first_node });
             number
         });
@@ -124,12 +141,28 @@ impl Graph {
         crossing
     }
 
+    /// The opening's other side, if a search has ever come through from there.
+    pub fn known_twin(&self, node: Node) -> Option<Node> {
+        self.nodes[node.0 as usize].twin
+    }
+
+    /// The nodes of a cell.
+    pub fn nodes_of(&mut self, block: IVec3, cell: usize) -> Range<u32> {
+        self.numbered(block).nodes(cell)
+    }
+
+    /// In units, from the twin to each of the `onward` nodes.
+    pub fn lengths_of(&self, crossing: &Crossing) -> &[u16] {
+        &self.lengths[crossing.row as usize..][..crossing.onward.len()]
+    }
+
     pub fn portals_of(&self, crossing: &Crossing) -> &[u32] {
         &self.portals[crossing.portals.start as usize..crossing.portals.end as usize]
     }
 
     pub fn bytes(&self) -> usize {
-        self.grid.own_bytes() + self.nodes.capacity() * size_of::<NodeData>() + self.blocks.capacity() * 48
+        let of_nodes = self.nodes.capacity() * size_of::<NodeData>() + self.lengths.capacity() * size_of::<u16>();
+        self.grid.own_bytes() + of_nodes + self.blocks.capacity() * 48
     }
 
     fn find_crossing(&mut self, node: Node) -> Option<Crossing> {
@@ -143,7 +176,11 @@ impl Graph {
         let seen_from_there = [to, from].map(|voxel| (voxel - other.key * SIDE).as_i8vec3());
         let twin =
             other.block.openings.iter().position(|opening| [opening.inside, opening.beyond] == seen_from_there)?;
-        let twin = Node(other.first_node + twin as u32);
+        let (block, onward) = (other.block.clone(), other.nodes(other.block.openings[twin].cell.into()));
+        let (lengths, twin) = (block.lengths_from(twin), Node(other.first_node + twin as u32));
+        let row = self.lengths.len() as u32;
+        self.lengths.extend(lengths);
+        self.nodes[twin.0 as usize].twin = Some(node);
 
         let first_portal = self.portals.len() as u32;
         if passage == Passage::Portal {
@@ -152,7 +189,7 @@ impl Graph {
         }
         let noise = FxBuildHasher.hash_one(from.wrapping_add(to)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48;
         let cost = cost_of((distance(from, to) * UNITS_PER_VOXEL).ceil() as u32) + noise;
-        Some(Crossing { twin, cost, passage, portals: first_portal..self.portals.len() as u32 })
+        Some(Crossing { twin, cost, passage, onward, row, portals: first_portal..self.portals.len() as u32 })
     }
 
     pub fn clear(&mut self) {
@@ -160,5 +197,7 @@ impl Graph {
         self.numbers.clear();
         self.nodes.clear();
         self.portals.clear();
+        self.lengths.clear();
+        self.generation += 1;
     }
 }

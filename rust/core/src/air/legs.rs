@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::grid::Grid;
 use super::voxels::SIDE;
-use crate::geometry::{Door, Obstacles};
+use crate::geometry::{Crossing, Door, Obstacles};
 
 /// A sum over the portals with a loss that some legs cross. Legs with the same sum cross the same ones.
 pub type Tolls = u64;
@@ -29,11 +29,14 @@ impl<'a> Legs<'a> {
         Self { max_brink: max_brink / grid.voxel(), grid, obstacles, doors, passed: SmallVec::new() }
     }
 
-    /// For legs that do no more than `way` does.
-    pub fn like(way: &[Vec3], grid: &'a mut Grid, obstacles: &'a Obstacles, doors: &'a [Door]) -> Self {
+    /// For legs that do no more than `way` does. Also returns the way's tolls up to each of its points.
+    pub fn like(way: &[Vec3], grid: &'a mut Grid, obstacles: &'a Obstacles, doors: &'a [Door]) -> (Self, Vec<Tolls>) {
         let mut legs = Self::new(grid, obstacles, doors, f32::NEG_INFINITY);
+        let mut tolls_to: Vec<Tolls> = vec![0];
         for leg in way.windows(2) {
-            legs.passed.extend(obstacles.crossings(leg[0], leg[1]).iter().map(|crossing| crossing.portal));
+            let crossings = obstacles.crossings(leg[0], leg[1]);
+            legs.passed.extend(crossings.iter().map(|crossing| crossing.portal));
+            tolls_to.push(tolls_to[tolls_to.len() - 1].wrapping_add(legs.tolls_at(&crossings, leg[0])));
             legs.max_brink = legs.highest_brink_under(leg[0], leg[1]);
         }
         // A way over a brink that is far above both ends has come down gently somewhere. A short cut would not.
@@ -43,7 +46,7 @@ impl<'a> Legs<'a> {
         }
         legs.passed.sort_unstable();
         legs.passed.dedup();
-        legs
+        (legs, tolls_to)
     }
 
     /// What the way pays at its portals.
@@ -63,7 +66,11 @@ impl<'a> Legs<'a> {
 
     /// For a leg that is known to be allowed.
     pub fn tolls_of_clear(&self, from: Vec3, to: Vec3) -> Tolls {
-        let crossings = self.obstacles.crossings(from, to);
+        self.tolls_at(&self.obstacles.crossings(from, to), from)
+    }
+
+    /// For the crossings of a leg that starts at `from`.
+    fn tolls_at(&self, crossings: &[Crossing], from: Vec3) -> Tolls {
         let charged = crossings.iter().map(|crossing| crossing.portal).filter(|&portal| self.has_loss(portal));
         charged.fold(0, |sum, portal| {
             // Signed, so that there and back again is no crossing.

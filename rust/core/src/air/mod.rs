@@ -12,6 +12,7 @@ mod field;
 mod flank;
 mod graph;
 mod grid;
+mod labels;
 mod legs;
 mod openings;
 mod paths;
@@ -225,7 +226,7 @@ impl Air {
     /// See [`field::rough_distances`].
     pub fn rough_distances(&mut self, doors: &[Door], starts: &[(Vec3, f32)], points: &[Vec3]) -> Vec<Vec<f32>> {
         self.prepare();
-        field::rough_distances(&mut self.own.graph, &mut self.own.finder.memories[0], doors, starts, points)
+        field::rough_distances(&mut self.own.graph, &mut self.own.finder.of_each_end[0], doors, starts, points)
     }
 
     /// How many openings all searches have passed so far.
@@ -268,10 +269,10 @@ fn tight_way(graph: &mut Graph, doors: &[Door], mut way: Vec<Vec3>, limit: f32) 
     if is_backward {
         way.reverse();
     }
-    let mut legs = Legs::like(&way, &mut graph.grid, &graph.obstacles, doors);
+    let (mut legs, tolls_to) = Legs::like(&way, &mut graph.grid, &graph.obstacles, doors);
     // A short detour may have a shorter one on its other side, so it is kept even past the limit.
     let short_detour = way[0].distance(way[way.len() - 1]) + flank::MAX_OFFSET * legs.voxel();
-    way = tighten::tighten(&way, short_detour.max(limit - legs.loss()), &mut legs)?;
+    way = tighten::tighten(&way, &tolls_to, short_detour.max(limit - legs.loss()), &mut legs)?;
     way = flank::best_side(way, &mut legs);
     if is_backward {
         way.reverse();

@@ -1,14 +1,15 @@
 //! An A* search over the openings between cells, from one end to any number of others.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//!
+//! A search from the same start as the last one takes up where that has stopped. A budget asks about a sound's ears a few
+//! at a time, and they still share the work.
 
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::entry::Entry;
-use super::graph::{Cost, Graph, Node, cost_of};
+use super::entry::{Entry, EntryKey};
+use super::graph::{Cost, Crossing, Graph, Node, cost_of};
+use super::labels::{Labels, State};
 use super::openings::Passage;
 use super::paths::{UNITS_PER_VOXEL, distance};
 use super::voxels::SIDE;
@@ -16,42 +17,18 @@ use crate::geometry::Door;
 
 /// With more goals than this some goal is always near, and steering toward them would cost more than it saves.
 const MAX_STEERED_GOALS: usize = 4;
-const NONE: u32 = u32::MAX;
+/// A way back through an opening that has been passed gains nothing, unless a path in the cell is too long by more than
+/// these units.
+const PATH_ERROR: u32 = 2 * UNITS_PER_VOXEL as u32;
 
-/// About to leave a cell by an opening, with or without having climbed a brink on the way.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct State(u32);
-
-impl State {
-    fn new(node: Node, has_climbed: bool) -> Self {
-        Self(node.0 << 1 | u32::from(has_climbed))
-    }
-
-    pub fn node(self) -> Node {
-        Node(self.0 >> 1)
-    }
-
-    pub fn has_climbed(self) -> bool {
-        self.0 & 1 != 0
-    }
-}
-
-/// The cheapest known way to a state.
-#[derive(Clone, Copy, Default)]
-struct Label {
-    cost: Cost,
-    /// The state before, or `NONE` in a cell of the start.
-    before: u32,
-    /// Twice the number of the search that wrote it, plus 1 once the search has gone on from it.
-    mark: u32,
-}
-
-/// Kept from one search to the next, so that a search costs only what it visits.
+/// What is left of the last search.
 #[derive(Default)]
 pub struct SearchMemory {
-    labels: Vec<Label>,
-    mark: u32,
-    queue: BinaryHeap<Reverse<(Cost, State)>>,
+    labels: Labels,
+    /// Its start, and the graph's generation. None after a flood, and after a greedy search, whose costs are not the least.
+    origin: Option<(EntryKey, u64)>,
+    /// The loss of each portal that it came to.
+    losses: FxHashMap<u32, f32>,
 }
 
 pub struct Goal<'a> {
@@ -68,6 +45,13 @@ enum Finish {
     InStartCell { start_foothold: usize, foothold: usize },
 }
 
+/// A way that has just passed an opening.
+struct Entered {
+    crossing: Crossing,
+    cost: Cost,
+    has_climbed: bool,
+}
+
 /// Each as the number of a goal, and of one of that goal's footholds.
 type Footholds = SmallVec<[(usize, usize); 1]>;
 
@@ -78,21 +62,46 @@ pub struct Search<'a> {
     goals: Vec<Goal<'a>>,
     /// The goals that may still get a cheaper way.
     open_goals: Vec<usize>,
-    /// By block and cell.
-    goals_in: FxHashMap<(IVec3, usize), Footholds>,
+    /// By the first node of their cell.
+    goals_in: FxHashMap<u32, Footholds>,
+    /// The voxels of the goals, unless they are too many.
+    steering: SmallVec<[IVec3; MAX_STEERED_GOALS]>,
     /// Multiplies the distance that is left. Above 1 the search is quicker, and its way may not be the shortest.
     greed: f32,
 }
 
 impl SearchMemory {
     pub fn bytes(&self) -> usize {
-        self.labels.capacity() * size_of::<Label>() + self.queue.capacity() * size_of::<(Cost, State)>()
+        self.labels.bytes()
+    }
+
+    /// Whether a search from `start` can go on from where this one has stopped.
+    pub fn holds_for(&self, start: &Entry, graph: &Graph, doors: &[Door]) -> bool {
+        let is_same = |(&portal, &loss): (&u32, &f32)| doors[portal as usize].loss() == loss;
+        self.origin == Some((start.key(), graph.generation)) && self.losses.iter().all(is_same)
     }
 }
 
 impl<'a> Goal<'a> {
     pub fn new(entry: &'a mut Entry, max_cost: Cost) -> Self {
         Self { entry, cost: max_cost, finish: None }
+    }
+
+    /// Whether a way that has come to `voxel` at this cost may be its cheapest.
+    fn can_gain(&self, voxel: IVec3, cost: Cost) -> bool {
+        cost + least_cost(voxel, self.entry.voxel) < self.cost
+    }
+
+    /// Offers the way that has come into the foothold's cell from `last`.
+    fn offer(&mut self, foothold: usize, last: State, entered: &Entered, graph: &Graph) {
+        let voxel = graph.voxel_of(entered.crossing.twin);
+        if self.can_gain(voxel, entered.cost) {
+            let own = &mut self.entry.footholds[foothold];
+            let whole = entered.cost + cost_of(own.path_to(voxel - own.block * SIDE).0);
+            if whole < self.cost {
+                (self.cost, self.finish) = (whole, Some(Finish::FromOpening { last, foothold }));
+            }
+        }
     }
 }
 
@@ -105,58 +114,43 @@ impl<'a> Search<'a> {
         goals: Vec<Goal<'a>>,
         greed: f32,
     ) -> Self {
-        if memory.mark >= u32::MAX - 3 {
-            *memory = SearchMemory::default();
+        let is_exact = greed == 1.0 && !goals.is_empty();
+        let can_go_on = is_exact && memory.holds_for(start, graph, doors);
+        let open_goals = (0..goals.len()).filter(|&goal| !goals[goal].entry.footholds.is_empty()).collect();
+        let steering = goals.iter().map(|goal| goal.entry.voxel).filter(|_| goals.len() <= MAX_STEERED_GOALS).collect();
+        let goals_in = FxHashMap::default();
+        let mut search = Self { memory, doors, start, goals, open_goals, goals_in, steering, greed };
+        if !can_go_on {
+            search.memory.origin = is_exact.then(|| (search.start.key(), graph.generation));
+            search.set_out(graph);
         }
-        memory.mark += 2;
-        memory.queue.clear();
-        let mut goals_in = FxHashMap::<_, SmallVec<_>>::default();
-        for (goal, Goal { entry, .. }) in goals.iter().enumerate() {
-            for (number, foothold) in entry.footholds.iter().enumerate() {
-                goals_in.entry((foothold.block, foothold.cell)).or_default().push((goal, number));
+        for goal in 0..search.goals.len() {
+            for foothold in 0..search.goals[goal].entry.footholds.len() {
+                search.add_foothold(goal, foothold, graph);
             }
         }
-        let open_goals = (0..goals.len()).filter(|&goal| !goals[goal].entry.footholds.is_empty()).collect();
-        let mut search = Self { memory, doors, start, goals, open_goals, goals_in, greed };
-        for foothold in 0..search.start.footholds.len() {
-            search.set_out_from(foothold, graph);
-        }
+        let Self { memory, goals, steering, .. } = &mut search;
+        memory.labels.rank_afresh(|state, cost| {
+            let voxel = graph.voxel_of(state.node());
+            let is_of_use = goals.is_empty() || goals.iter().any(|goal| goal.can_gain(voxel, cost));
+            is_of_use.then(|| rank_of(voxel, cost, steering, greed))
+        });
         search
     }
 
     /// Goes on from the most promising state, and returns it. None when every goal has its answer.
     pub fn step(&mut self, graph: &mut Graph) -> Option<State> {
-        loop {
-            let Some(Reverse((least, state))) = self.memory.queue.pop() else {
-                self.open_goals.clear();
-                return None;
-            };
-            let label = &mut self.memory.labels[state.0 as usize];
-            if label.mark != self.memory.mark {
-                continue;
+        while !self.open_goals.is_empty()
+            && let Some((state, least, cost)) = self.memory.labels.pop()
+        {
+            if self.is_of_use(graph.voxel_of(state.node()), least, cost) {
+                self.cross(state, cost, graph);
+                return Some(state);
             }
-            label.mark += 1;
-            let (cost, voxel) = (label.cost, graph.voxel_of(state.node()));
-            // A greedy search takes the first way that it finds.
-            let is_answered = |goal: &Goal| if self.greed > 1.0 { goal.finish.is_some() } else { goal.cost <= least };
-            let can_gain = |goal: &Goal| cost + least_cost(voxel, goal.entry.voxel) < goal.cost;
-            let mut at = 0;
-            while let Some(goal) = self.open_goals.get(at).map(|&goal| &self.goals[goal]) {
-                if is_answered(goal) {
-                    self.open_goals.swap_remove(at);
-                } else if can_gain(goal) {
-                    // The goal that this state serves is likely to be served by the next one too.
-                    self.open_goals.swap(0, at);
-                    self.cross(state, cost, graph);
-                    return Some(state);
-                } else {
-                    at += 1;
-                }
-            }
-            if self.open_goals.is_empty() {
-                return None;
-            }
+            self.memory.labels.set_aside(state);
         }
+        self.open_goals.clear();
+        None
     }
 
     /// For a search with no goals: goes on as far as `max_cost`, and tells of each opening by which it enters a cell.
@@ -167,26 +161,17 @@ impl<'a> Search<'a> {
         max_steps: usize,
         mut visit: impl FnMut(&Graph, Node, Cost),
     ) {
-        let mut steps = 0;
-        while let Some(Reverse((cost, state))) = self.memory.queue.pop().filter(|next| next.0.0 < max_cost) {
-            let label = &mut self.memory.labels[state.0 as usize];
-            if label.mark != self.memory.mark {
-                continue;
-            }
-            label.mark += 1;
-            if let Some((entered, cost)) = self.cross(state, cost, graph) {
-                visit(graph, entered, cost);
-            }
-            steps += 1;
-            if steps == max_steps {
-                return;
+        for _ in 0..max_steps {
+            let Some((state, _, cost)) = self.memory.labels.pop().filter(|&(.., cost)| cost < max_cost) else { return };
+            if let Some(Entered { crossing, cost, .. }) = self.cross(state, cost, graph) {
+                visit(graph, crossing.twin, cost);
             }
         }
     }
 
     /// Whether no further step can change the goal's way.
     pub fn has_answered(&self, goal: usize) -> bool {
-        self.memory.queue.peek().is_none_or(|Reverse((least, _))| self.goals[goal].cost <= *least)
+        self.memory.labels.least_rank().is_none_or(|least| self.goals[goal].cost <= least)
             || !self.open_goals.contains(&goal)
     }
 
@@ -221,91 +206,115 @@ impl<'a> Search<'a> {
         self.points_of(&voxels, graph)
     }
 
-    fn set_out_from(&mut self, start_foothold: usize, graph: &mut Graph) {
-        let own = &mut self.start.footholds[start_foothold];
-        for &(goal, foothold) in self.goals_in.get(&(own.block, own.cell)).into_iter().flatten() {
-            let goal = &mut self.goals[goal];
-            let cost = cost_of(own.path_to_other(&mut goal.entry.footholds[foothold]).0);
-            if cost < goal.cost {
-                (goal.cost, goal.finish) = (cost, Some(Finish::InStartCell { start_foothold, foothold }));
-            }
-        }
-        let numbered = graph.numbered(own.block);
-        let (block, first_node) = (numbered.block.clone(), numbered.first_node);
-        self.make_room(graph);
-        for opening in block.openings_of(self.start.footholds[start_foothold].cell) {
-            let (length, _) = self.start.footholds[start_foothold].path_to(block.openings[opening].inside.as_ivec3());
-            self.reach(State::new(Node(first_node + opening as u32), false), cost_of(length), NONE, graph);
-        }
-    }
-
-    /// Passes through the state's opening, and on to each goal and each opening of the cell beyond. Returns the
-    /// opening's far side and the cost there, if it can be passed.
-    fn cross(&mut self, state: State, cost: Cost, graph: &mut Graph) -> Option<(Node, Cost)> {
-        let crossing = graph.crossing(state.node())?;
-        let loss: f32 = graph.portals_of(&crossing).iter().map(|&portal| self.doors[portal as usize].loss()).sum();
-        if state.has_climbed() && crossing.passage == Passage::Down || loss == f32::INFINITY {
-            return None;
-        }
-        let has_climbed = state.has_climbed() || crossing.passage == Passage::Up;
-        let cost = cost + crossing.cost + cost_of((loss / graph.grid.voxel() * UNITS_PER_VOXEL) as u32);
-        self.make_room(graph);
-
-        let (beyond, entered) = graph.block_of(crossing.twin);
-        let opening = beyond.block.openings[entered];
-        for &(goal, foothold) in self.goals_in.get(&(beyond.key, opening.cell.into())).into_iter().flatten() {
-            let goal = &mut self.goals[goal];
-            if cost + least_cost(graph.voxel_of(crossing.twin), goal.entry.voxel) < goal.cost {
-                let whole = cost + cost_of(goal.entry.footholds[foothold].path_to(opening.inside.as_ivec3()).0);
-                if whole < goal.cost {
-                    (goal.cost, goal.finish) = (whole, Some(Finish::FromOpening { last: state, foothold }));
+    /// Forgets the last search, and reaches the openings of the start's cells.
+    fn set_out(&mut self, graph: &mut Graph) {
+        let SearchMemory { labels, losses, .. } = &mut *self.memory;
+        labels.clear();
+        losses.clear();
+        for foothold in &mut self.start.footholds {
+            let nodes = graph.nodes_of(foothold.block, foothold.cell);
+            labels.make_room(graph.node_count());
+            for node in nodes.map(Node) {
+                let (length, _) = foothold.path_to(graph.voxel_of(node) - foothold.block * SIDE);
+                if labels.offer(State::new(node, false), cost_of(length), None) {
+                    labels.set_aside(State::new(node, false));
                 }
             }
         }
-        let (openings, lengths) = beyond.block.lengths_from(entered);
-        for (next, &length) in openings.zip(lengths).filter(|&(next, _)| next != entered) {
-            let next = State::new(Node(beyond.first_node + next as u32), has_climbed);
-            self.reach(next, cost + cost_of(length.into()), state.0, graph);
-        }
-        Some((crossing.twin, cost))
     }
 
-    fn reach(&mut self, state: State, cost: Cost, before: u32, graph: &Graph) {
-        let (labels, mark) = (&mut self.memory.labels, self.memory.mark);
-        let is_beaten_by = |rival: State| {
-            let label = &labels[rival.0 as usize];
-            label.mark >= mark && (label.cost <= cost || label.mark > mark && rival == state)
-        };
-        // Whatever is open to a way that has climbed is also open to one that has not.
-        if is_beaten_by(state) || state.has_climbed() && is_beaten_by(State::new(state.node(), false)) {
-            return;
+    /// Gives it the ways into its cell that are known already, and notes it for those to come.
+    fn add_foothold(&mut self, goal: usize, foothold: usize, graph: &mut Graph) {
+        let Goal { entry, cost: best, finish } = &mut self.goals[goal];
+        let own = &mut entry.footholds[foothold];
+        let cell = (own.block, own.cell);
+        if let Some(start_foothold) = self.start.footholds.iter().position(|it| (it.block, it.cell) == cell)
+            && let cost = cost_of(self.start.footholds[start_foothold].path_to_other(own).0)
+            && cost < *best
+        {
+            (*best, *finish) = (cost, Some(Finish::InStartCell { start_foothold, foothold }));
         }
-        labels[state.0 as usize] = Label { cost, before, mark };
-        let (voxel, mut left) = (graph.voxel_of(state.node()), 0);
-        if self.goals.len() <= MAX_STEERED_GOALS {
-            let voxels = self.goals.iter().map(|goal| goal.entry.voxel);
-            let nearest = voxels.min_by_key(|goal| goal.as_i64vec3().distance_squared(voxel.as_i64vec3()));
-            left = nearest.map_or(0, |goal| least_cost(voxel, goal));
+        let nodes = graph.nodes_of(own.block, own.cell);
+        if !nodes.is_empty() {
+            self.goals_in.entry(nodes.start).or_default().push((goal, foothold));
         }
-        self.memory.queue.push(Reverse((cost + left + (left as f32 * (self.greed - 1.0)) as Cost, state)));
+        self.memory.labels.make_room(graph.node_count());
+        for node in nodes.map(Node) {
+            let Some(outside) = graph.known_twin(node) else { continue };
+            for last in [false, true].map(|has_climbed| State::new(outside, has_climbed)) {
+                if let Some(entered) =
+                    self.memory.labels.final_cost(last).and_then(|cost| self.enter(last, cost, graph))
+                {
+                    self.goals[goal].offer(foothold, last, &entered, graph);
+                }
+            }
+        }
     }
 
-    fn make_room(&mut self, graph: &Graph) {
-        if self.memory.labels.len() < 2 * graph.node_count() {
-            self.memory.labels.resize(2 * graph.node_count(), Label::default());
+    /// Whether an open goal can gain by a way to `voxel`. Closes the goals that no way of rank `least` can better.
+    fn is_of_use(&mut self, voxel: IVec3, least: Cost, cost: Cost) -> bool {
+        let mut at = 0;
+        while let Some(goal) = self.open_goals.get(at).map(|&goal| &self.goals[goal]) {
+            // A greedy search takes the first way that it finds.
+            let is_answered = if self.greed > 1.0 { goal.finish.is_some() } else { goal.cost <= least };
+            if is_answered {
+                self.open_goals.swap_remove(at);
+            } else if goal.can_gain(voxel, cost) {
+                // The goal that this state serves is likely to be served by the next one too.
+                self.open_goals.swap(0, at);
+                return true;
+            } else {
+                at += 1;
+            }
         }
+        false
+    }
+
+    /// Passes through the state's opening, and on to each goal and each opening of the cell beyond.
+    fn cross(&mut self, state: State, cost: Cost, graph: &mut Graph) -> Option<Entered> {
+        self.memory.labels.pass(state);
+        let entered = self.enter(state, cost, graph)?;
+        let (crossing, labels) = (&entered.crossing, &mut self.memory.labels);
+        labels.make_room(graph.node_count());
+        labels.bar(State::new(crossing.twin, state.has_climbed()), cost + cost_of(PATH_ERROR));
+        for &(goal, foothold) in self.goals_in.get(&crossing.onward.start).into_iter().flatten() {
+            self.goals[goal].offer(foothold, state, &entered, graph);
+        }
+        for (node, &length) in crossing.onward.clone().map(Node).zip(graph.lengths_of(crossing)) {
+            let (next, cost) = (State::new(node, entered.has_climbed), entered.cost + cost_of(length.into()));
+            if node != crossing.twin && labels.offer(next, cost, Some(state)) {
+                labels.enqueue(next, rank_of(graph.voxel_of(node), cost, &self.steering, self.greed));
+            }
+        }
+        Some(entered)
+    }
+
+    /// None if the opening cannot be passed.
+    fn enter(&mut self, state: State, mut cost: Cost, graph: &mut Graph) -> Option<Entered> {
+        let crossing = graph.crossing(state.node())?;
+        if crossing.passage == Passage::Portal {
+            let losses = graph.portals_of(&crossing).iter().map(|&portal| (portal, self.doors[portal as usize].loss()));
+            self.memory.losses.extend(losses.clone());
+            let loss = Some(losses.map(|(_, loss)| loss).sum::<f32>()).filter(|loss| loss.is_finite())?;
+            cost += cost_of((loss / graph.grid.voxel() * UNITS_PER_VOXEL) as u32);
+        }
+        if state.has_climbed() && crossing.passage == Passage::Down {
+            return None;
+        }
+        let has_climbed = state.has_climbed() || crossing.passage == Passage::Up;
+        Some(Entered { cost: cost + crossing.cost, has_climbed, crossing })
     }
 
     fn voxels_to(&mut self, last: State, graph: &mut Graph) -> Vec<IVec3> {
         // Gathered backward.
         let (mut voxels, mut state) = (Vec::new(), last);
         loop {
-            let (voxel, label) = (graph.voxel_of(state.node()), self.memory.labels[state.0 as usize]);
-            let crossing = if label.before == NONE { None } else { graph.crossing(State(label.before).node()) };
+            let (voxel, before) = (graph.voxel_of(state.node()), self.memory.labels.before(state));
+            let crossing = before.and_then(|before| graph.crossing(before.node()));
             let (own, opening) = graph.block_of(state.node());
             let corner = own.key * SIDE;
             voxels.push(voxel);
-            let Some(crossing) = crossing else {
+            let Some((before, crossing)) = before.zip(crossing) else {
                 let cell = (own.key, own.block.openings[opening].cell.into());
                 if let Some(foothold) = self.start.footholds.iter_mut().find(|it| (it.block, it.cell) == cell) {
                     voxels.extend(foothold.path_to(voxel - corner).1.into_iter().rev().map(|turn| corner + turn));
@@ -317,7 +326,7 @@ impl<'a> Search<'a> {
             let turns = own.block.turns_between(opening, graph.block_of(crossing.twin).1);
             voxels.extend(turns.into_iter().map(|turn| corner + turn));
             voxels.push(graph.voxel_of(crossing.twin));
-            state = State(label.before);
+            state = before;
         }
     }
 
@@ -329,4 +338,10 @@ impl<'a> Search<'a> {
 /// The least that a way from a voxel's middle to any point of another voxel can cost.
 fn least_cost(from: IVec3, to: IVec3) -> Cost {
     cost_of(((distance(from, to) * 0.9999 - 1.0) * UNITS_PER_VOXEL) as u32)
+}
+
+/// The place in the queue of a way that has come to `voxel` at this cost.
+fn rank_of(voxel: IVec3, cost: Cost, goals: &[IVec3], greed: f32) -> Cost {
+    let left = goals.iter().map(|&goal| least_cost(voxel, goal)).min().unwrap_or(0);
+    if greed > 1.0 { cost + (left as f32 * greed) as Cost } else { cost + left }
 }

@@ -17,11 +17,11 @@ const MIN_GAIN: f32 = 0.05;
 /// In voxels: what the rounds may still gain after the first wrap. It halves with each.
 const FIRST_HOPE: f32 = 10.0;
 
-/// `way` runs from end to end, and `legs` allows each of its legs. None as soon as it is plain that the way will stay
-/// longer than `max_length`.
-pub fn tighten(way: &[Vec3], max_length: f32, legs: &mut Legs) -> Option<Vec<Vec3>> {
+/// `way` runs from end to end, and `legs` allows each of its legs. `tolls_to` are its tolls up to each point. None as soon
+/// as it is plain that the way will stay longer than `max_length`.
+pub fn tighten(way: &[Vec3], tolls_to: &[Tolls], max_length: f32, legs: &mut Legs) -> Option<Vec<Vec3>> {
     let min_gain = MIN_GAIN * legs.voxel();
-    let mut bends = wrapped(&shortened(way, legs), legs);
+    let mut bends = wrapped(&shortened(way, tolls_to, legs), legs);
     let mut hope = FIRST_HOPE * legs.voxel();
     for _ in 0..MAX_ROUNDS {
         let before = length(&bends);
@@ -40,11 +40,7 @@ pub fn tighten(way: &[Vec3], max_length: f32, legs: &mut Legs) -> Option<Vec<Vec
 
 /// Leaves out the points that sight can skip. That is far quicker than wrapping each, and it unhooks the way from a
 /// pole that it passes on the wrong side.
-fn shortened(way: &[Vec3], legs: &mut Legs) -> Vec<Bend> {
-    let mut tolls_to: Vec<Tolls> = vec![0];
-    for leg in way.windows(2) {
-        tolls_to.push(tolls_to[tolls_to.len() - 1].wrapping_add(legs.tolls_of_clear(leg[0], leg[1])));
-    }
+fn shortened(way: &[Vec3], tolls_to: &[Tolls], legs: &mut Legs) -> Vec<Bend> {
     let (mut kept, mut from) = (vec![Bend::free(way[0])], 0);
     while from < way.len() - 1 {
         let mut sees = |to: usize| legs.tolls(way[from], way[to]) == Some(tolls_to[to].wrapping_sub(tolls_to[from]));

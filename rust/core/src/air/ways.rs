@@ -7,9 +7,10 @@ use glam::Vec3;
 
 use super::entry::Entry;
 use super::graph::{Cost, Graph, cost_of};
+use super::labels::State;
 use super::legs::Legs;
 use super::paths::{UNITS_PER_VOXEL, distance};
-use super::search::{Goal, Search, SearchMemory, State};
+use super::search::{Goal, Search, SearchMemory};
 use super::width::is_wide;
 use crate::geometry::Door;
 
@@ -31,7 +32,9 @@ const STEPS_BETWEEN_LOOKS: usize = 4;
 
 #[derive(Default)]
 pub struct WayFinder {
-    pub memories: [SearchMemory; 2],
+    /// Of the last two shared searches, the later first. Either can be taken up again for more ears.
+    shared: [SearchMemory; 2],
+    pub of_each_end: [SearchMemory; 2],
     /// How many steps all searches have taken so far.
     pub steps: u64,
 }
@@ -74,7 +77,10 @@ impl WayFinder {
             let near_ends = ends.iter_mut().zip(&is_near).filter(|(_, is_near)| **is_near);
             let goals: Vec<_> = near_ends.map(|((end, max_cost), _)| Goal::new(end, *max_cost)).collect();
             let max_steps = (goals.len() * SHARED_STEPS_PER_EAR).min(MAX_STEPS);
-            let mut search = Search::new(&mut self.memories[0], graph, doors, &mut start, goals, 1.0);
+            if !self.shared[0].holds_for(&start, graph, doors) {
+                self.shared.swap(0, 1);
+            }
+            let mut search = Search::new(&mut self.shared[0], graph, doors, &mut start, goals, 1.0);
             self.steps += (0..max_steps).take_while(|_| search.step(graph).is_some()).count() as u64;
             for (goal, ear) in near().enumerate() {
                 if search.has_answered(goal) {
@@ -101,7 +107,7 @@ impl WayFinder {
     }
 
     pub fn bytes(&self) -> usize {
-        self.memories.iter().map(SearchMemory::bytes).sum()
+        self.of_each_end.iter().chain(&self.shared).map(SearchMemory::bytes).sum()
     }
 
     /// The two searches take turns, and the first to finish gives the answer.
@@ -121,7 +127,7 @@ impl WayFinder {
         graph.limit_memory();
         let Effort { greed, max_steps } = effort;
         let [mut first, mut second] = [ends, [ends[1], ends[0]]].map(|ends| ends.map(|end| Entry::new(end, graph)));
-        let [first_memory, second_memory] = &mut self.memories;
+        let [first_memory, second_memory] = &mut self.of_each_end;
         let mut searches = [(first_memory, &mut first), (second_memory, &mut second)].map(|(memory, [start, goal])| {
             Search::new(memory, graph, doors, start, vec![Goal::new(goal, max_cost)], greed)
         });

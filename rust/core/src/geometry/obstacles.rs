@@ -98,6 +98,9 @@ impl Obstacles {
 
     /// The portals that the line passes through, from its start on.
     pub fn crossings(&self, from: Vec3, to: Vec3) -> SmallVec<[Crossing; 2]> {
+        if self.portals.is_empty() {
+            return SmallVec::new();
+        }
         let segment = Segment::new(from.into(), (to - from).into());
         let mut crossings = SmallVec::<[Crossing; 2]>::new();
         for portal in self.portals_where(|bounds| segment.touches(bounds)) {

@@ -20,7 +20,8 @@ pub fn measure<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Roun
     let mut pairs: Vec<(Pair<H>, usize)> = Vec::new();
     let (mut route_count, mut work) = (0, 0);
     while work < slice
-        && let Some(mut addressed) = round.unmeasured.pop_front()
+        // Only a search that runs on its own is sure to be taken up again for the rest of its ears.
+        && let Some(mut addressed) = round.unmeasured.pop_front_if(|next| work == 0 || work + next.pairs.len() <= slice)
     {
         if !std::mem::replace(&mut addressed.is_cover_checked, true) && round.scene.has_cover() {
             drop_covered(hearing, host, round, &mut addressed);

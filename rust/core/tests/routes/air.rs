@@ -1,10 +1,10 @@
 //! The air between boxes, with no mesh.
 
 use fastrand::Rng;
-use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, vec3};
 use hammerite_core::air::AirSettings;
 use hammerite_core::geometry::{Collider, ColliderId, Shape};
-use hammerite_core::route::{Conditions, Ear, Request, Route, Router};
+use hammerite_core::route::{Conditions, Door, Ear, Frame, Request, Route, Router};
 
 use crate::{NoServer, new_router, route, routes};
 
@@ -117,6 +117,36 @@ fn a_route_among_clutter_cuts_nothing_and_is_the_same_both_ways_and_at_its_limit
         }
     }
     assert!(bent > 100, "{bent}");
+}
+
+#[test]
+fn ears_that_are_asked_about_one_by_one_share_the_search_and_get_the_same_routes() {
+    let (mut steps_at_once, mut steps_one_by_one) = (0, 0);
+    for seed in 0..30 {
+        let mut rng = Rng::with_seed(seed);
+        let blocks = clutter(&mut rng);
+        let [mut whole, mut sliced] = [(); 2].map(|()| level(&blocks, Affine3A::IDENTITY, AirSettings::default()));
+        let points = free_points(&mut rng, &blocks, 21);
+        let one_by_one: Vec<_> = points[1..].iter().map(|&ear| route(&mut sliced, points[0], ear)).collect();
+        assert_eq!(one_by_one, routes(&mut whole, points[0], &points[1..]), "seed {seed}");
+        steps_at_once += whole.air_steps();
+        steps_one_by_one += sliced.air_steps();
+    }
+    assert!(steps_at_once > 3000 && steps_one_by_one <= steps_at_once, "{steps_one_by_one} and {steps_at_once}");
+}
+
+#[test]
+fn a_search_is_not_taken_up_again_once_a_door_that_it_came_to_has_swung() {
+    let mut router = level(&rooms_with_hole(1.0, 1.0), Affine3A::IDENTITY, AirSettings::default());
+    let frame = Frame { center: Vec3::ZERO, axes: [Vec3::Z, Vec3::Y], half_size: Vec2::splat(0.5) };
+    let door = |closed_loss| Door { shutness: 1.0, closed_loss, ..Door::default() };
+    let portal = router.add_portal(frame, door(0.0), true);
+    let (sound, ear) = (vec3(-1.5, 0.0, 1.5), vec3(1.5, 0.0, 1.5));
+    let open = route(&mut router, sound, ear).unwrap();
+    router.set_door(portal, door(f32::INFINITY));
+    assert_eq!(route(&mut router, sound, ear), None);
+    router.set_door(portal, door(3.0));
+    assert!((route(&mut router, sound, ear).unwrap().distance - open.distance - 3.0).abs() < 0.02);
 }
 
 #[test]

@@ -1,0 +1,166 @@
+//! What a search of the air knows of each opening, and which it has yet to pass.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::graph::{Cost, Node};
+
+/// About to leave a cell by an opening, with or without having climbed a brink on the way.
+#[derive(Clone, Copy, PartialEq)]
+pub struct State(u32);
+
+impl State {
+    pub fn new(node: Node, has_climbed: bool) -> Self {
+        Self(node.0 << 1 | u32::from(has_climbed))
+    }
+
+    pub fn node(self) -> Node {
+        Node(self.0 >> 1)
+    }
+
+    pub fn has_climbed(self) -> bool {
+        self.0 & 1 != 0
+    }
+}
+
+/// The cheapest known way to a state.
+#[derive(Clone, Copy, Default)]
+struct Label {
+    cost: Cost,
+    /// The state before, or `NONE` in a cell of the start.
+    before: u32,
+    /// The number of the search that wrote it. An older one's counts as none.
+    search: u16,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Queued,
+    /// It was of no use to the goals of its time.
+    SetAside,
+    /// The search has gone on from it, so its cost is final.
+    Passed,
+    /// No way: only one that is cheaper than its cost is of any use.
+    Barred,
+}
+
+const NONE: u32 = u32::MAX;
+
+/// Kept from one search to the next, so that a search costs only what it visits.
+#[derive(Default)]
+pub struct Labels {
+    labels: Vec<Label>,
+    search: u16,
+    /// Each is a rank with a state under it. One number compares without a branch, where a pair would not.
+    queue: BinaryHeap<Reverse<u128>>,
+    set_aside: Vec<State>,
+}
+
+impl Labels {
+    pub fn clear(&mut self) {
+        if self.search == u16::MAX {
+            *self = Self::default();
+        }
+        self.search += 1;
+        self.queue.clear();
+        self.set_aside.clear();
+    }
+
+    pub fn make_room(&mut self, nodes: usize) {
+        if self.labels.len() < 2 * nodes {
+            self.labels.resize(2 * nodes, Label::default());
+        }
+    }
+
+    /// Notes the way if it is the cheapest so far, and returns whether it is. The state then has to be queued.
+    pub fn offer(&mut self, state: State, cost: Cost, before: Option<State>) -> bool {
+        let is_beaten_by = |rival: State| {
+            self.known(rival).is_some_and(|label| label.cost <= cost || label.stage == Stage::Passed && rival == state)
+        };
+        // Whatever is open to a way that has climbed is also open to one that has not.
+        if is_beaten_by(state) || state.has_climbed() && is_beaten_by(State::new(state.node(), false)) {
+            return false;
+        }
+        let before = before.map_or(NONE, |before| before.0);
+        self.labels[state.0 as usize] = Label { cost, before, search: self.search, stage: Stage::Queued };
+        true
+    }
+
+    /// Drops and refuses the ways to `state` that are no cheaper than `cost`.
+    pub fn bar(&mut self, state: State, cost: Cost) {
+        if self.known(state).is_none_or(|label| label.cost >= cost && label.stage != Stage::Passed) {
+            self.labels[state.0 as usize] = Label { cost, before: NONE, search: self.search, stage: Stage::Barred };
+        }
+    }
+
+    pub fn enqueue(&mut self, state: State, rank: Cost) {
+        self.labels[state.0 as usize].stage = Stage::Queued;
+        self.queue.push(Reverse(u128::from(rank) << 64 | u128::from(state.0)));
+    }
+
+    /// No state in the queue has a lower rank.
+    pub fn least_rank(&self) -> Option<Cost> {
+        self.queue.peek().map(|Reverse(entry)| (entry >> 64) as Cost)
+    }
+
+    /// Takes the state of the lowest rank out of the queue. Returns it with that rank and its cost.
+    pub fn pop(&mut self) -> Option<(State, Cost, Cost)> {
+        loop {
+            let Reverse(entry) = self.queue.pop()?;
+            let label = &self.labels[entry as u32 as usize];
+            if label.stage == Stage::Queued {
+                return Some((State(entry as u32), (entry >> 64) as Cost, label.cost));
+            }
+        }
+    }
+
+    pub fn pass(&mut self, state: State) {
+        self.labels[state.0 as usize].stage = Stage::Passed;
+    }
+
+    pub fn set_aside(&mut self, state: State) {
+        self.labels[state.0 as usize].stage = Stage::SetAside;
+        self.set_aside.push(state);
+    }
+
+    /// For new goals: `rank_of` gets each state that has not been passed, with its cost. With None, it is set aside.
+    pub fn rank_afresh(&mut self, rank_of: impl Fn(State, Cost) -> Option<Cost>) {
+        let queued = self.queue.drain().map(|Reverse(entry)| State(entry as u32));
+        let mut waiting: Vec<State> = self.set_aside.drain(..).chain(queued).collect();
+        // A state can be listed more than once. It counts as passed from its first mention until it has its new place.
+        waiting.retain(|state| {
+            let stage = &mut self.labels[state.0 as usize].stage;
+            let is_waiting = matches!(stage, Stage::Queued | Stage::SetAside);
+            if is_waiting {
+                *stage = Stage::Passed;
+            }
+            is_waiting
+        });
+        for state in waiting {
+            match rank_of(state, self.labels[state.0 as usize].cost) {
+                Some(rank) => self.enqueue(state, rank),
+                None => self.set_aside(state),
+            }
+        }
+    }
+
+    /// None unless the search has gone on from it.
+    pub fn final_cost(&self, state: State) -> Option<Cost> {
+        self.known(state).filter(|label| label.stage == Stage::Passed).map(|label| label.cost)
+    }
+
+    /// None in a cell of the start.
+    pub fn before(&self, state: State) -> Option<State> {
+        Some(State(self.labels[state.0 as usize].before)).filter(|before| before.0 != NONE)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.labels.capacity() * size_of::<Label>() + self.queue.capacity() * size_of::<u128>()
+    }
+
+    fn known(&self, state: State) -> Option<&Label> {
+        Some(&self.labels[state.0 as usize]).filter(|label| label.search == self.search)
+    }
+}
