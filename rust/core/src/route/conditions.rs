@@ -10,9 +10,11 @@ pub struct Conditions {
     pub(super) doors: Option<Arc<Vec<Door>>>,
     /// What the navigation server's queries have cost so far, in polygons.
     pub(super) server_work: usize,
+    /// How many legs of its routes have been held against the physics server.
+    pub scouted_legs: usize,
     /// A copy of the mesh that is a few ticks old will do, so no mesh is joined for these searches. And one wavefront
     /// serves all ears, where the server would take a query for each.
-    pub(super) is_hurried: bool,
+    pub is_hurried: bool,
 }
 
 impl Conditions {

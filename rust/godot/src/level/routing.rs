@@ -164,7 +164,7 @@ impl Level {
             }
             let (version, target) =
                 (self.colliders.version, &mut Target { router: &mut self.router, space: &self.space });
-            self.scout.look_along(&routes, &mut self.colliders, target);
+            self.scout.look_along(&routes, conditions, &mut self.colliders, target);
             if self.colliders.version == version {
                 break;
             }

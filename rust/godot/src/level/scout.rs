@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 use hammerite_core::geometry::MAX_FLOOR_DEPTH;
-use hammerite_core::route::{Request, Route};
+use hammerite_core::route::{Conditions, Request, Route};
 
 use super::colliders::{ColliderWatch, Target};
 use crate::support::convert::to_godot;
@@ -13,8 +13,9 @@ use crate::support::convert::to_godot;
 const MAX_RECENT_LEGS: usize = 128;
 const LEGS_PER_FRAME: usize = 3;
 /// The server's rays cost more than the routes do, and most levels have no body without a node. Until one turns up,
-/// only so many legs are looked along at once.
-const LEGS_AT_ONCE: usize = 10;
+/// only so many legs are looked along in one turn.
+const LEGS_IN_A_TURN: usize = 10;
+const LEGS_FOR_PLAYBACK: usize = 2;
 /// A ray stops short of its leg's ends, which lie on the floor or beside an edge.
 const INSET: f32 = 0.03;
 
@@ -40,10 +41,18 @@ impl Scout {
         }
     }
 
-    pub fn look_along(&mut self, routes: &[Option<Route>], colliders: &mut ColliderWatch, target: &mut Target) {
+    pub fn look_along(
+        &mut self,
+        routes: &[Option<Route>],
+        conditions: &mut Conditions,
+        colliders: &mut ColliderWatch,
+        target: &mut Target,
+    ) {
         let legs = routes.iter().flatten().flat_map(|route| route.points.windows(2)).map(|leg| [leg[0], leg[1]]);
-        for (number, leg) in legs.enumerate() {
-            if number < LEGS_AT_ONCE || colliders.has_found_strays {
+        let most = if conditions.is_hurried { LEGS_FOR_PLAYBACK } else { LEGS_IN_A_TURN };
+        for leg in legs {
+            if conditions.scouted_legs < most || colliders.has_found_strays {
+                conditions.scouted_legs += 1;
                 look_along_leg(leg, colliders, target);
             }
             if self.recent_legs.len() == MAX_RECENT_LEGS {
