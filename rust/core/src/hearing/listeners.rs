@@ -14,6 +14,9 @@ use super::perception::ListenerId;
 /// So many listen at once. Further ones wait for room, and get it in the order in which they were added.
 pub const MAX_LISTENERS: usize = 65_536;
 
+/// The memories of so many listeners are cleared of old sounds in one tick.
+const MEMORIES_IN_A_TICK: usize = 256;
+
 type IdSet = IndexSet<ListenerId, FxBuildHasher>;
 
 /// Every method takes the id of a removed listener too, and then does nothing.
@@ -35,6 +38,8 @@ pub struct Listeners<H: Host> {
     departed: IdSet,
     /// Those whose memory is not empty.
     remembering: IdSet,
+    /// The place in `remembering` that `expire_memories` saw to last. It goes backward, so that a removal skips none.
+    last_expired: usize,
     /// The sounds with a lower number than this have been addressed.
     pub(super) first_unaddressed: u64,
 }
@@ -51,6 +56,7 @@ impl<H: Host> Default for Listeners<H> {
             expectant: BTreeMap::new(),
             departed: IdSet::default(),
             remembering: IdSet::default(),
+            last_expired: 0,
             first_unaddressed: 0,
         }
     }
@@ -235,12 +241,16 @@ impl<H: Host> Listeners<H> {
         std::mem::take(&mut self.expectant).into_values().collect()
     }
 
+    /// A crowd takes turns. That only frees its old sounds later: `recall` leaves them out anyway.
     pub(super) fn expire_memories(&mut self, now: f64) {
-        self.remembering.retain(|&id| {
-            let listener = &mut self.all[id];
+        for _ in 0..self.remembering.len().min(MEMORIES_IN_A_TICK) {
+            self.last_expired = self.last_expired.checked_sub(1).unwrap_or(usize::MAX).min(self.remembering.len() - 1);
+            let listener = &mut self.all[self.remembering[self.last_expired]];
             listener.memory.expire(now, listener.memory_span());
-            !listener.memory.entries.is_empty()
-        });
+            if listener.memory.entries.is_empty() {
+                self.remembering.swap_remove_index(self.last_expired);
+            }
+        }
     }
 
     pub(super) fn drop_sounds_of_departed(&mut self) {

@@ -22,14 +22,17 @@ pub fn tick(map: &MapHandle, seconds: f64) {
     reporting::empty_inbox();
     let begin = |map: &mut Map| {
         let left_over = map.hearing.undelivered_count();
-        let can_route = begin_tick(map, seconds);
-        (can_route, map.budget.per_tick, left_over, map.hearing.undelivered_count())
+        let routing_since = begin_tick(map, seconds);
+        (routing_since, map.budget.per_tick, left_over, map.hearing.undelivered_count())
     };
     match map.with(begin) {
         // A budget holds back neither what `begin_tick` had to catch up with, nor a flood that `listen()` has left.
-        Some((can_route, Some(budget), left_over, waiting)) if waiting == left_over && waiting <= MAX_UNDELIVERED => {
+        Some((routing_since, Some(budget), left_over, waiting))
+            if waiting == left_over && waiting <= MAX_UNDELIVERED =>
+        {
             // However long the level took, hearing gets half of the budget, or it might never catch up.
-            work_until(map, (started + budget).max(Instant::now() + budget / 2), can_route);
+            let since = routing_since.unwrap_or_else(Instant::now);
+            work_until(map, (started + budget).max(since + budget / 2), routing_since.is_some());
         }
         Some((.., waiting)) => deliver_waiting(map, waiting),
         None => {}
@@ -48,11 +51,11 @@ pub fn listen(map: &MapHandle, listener: ListenerId) -> Vec<Variant> {
     heard
 }
 
-/// Lets time pass and takes this tick's sounds. With no budget it works them through. Returns whether the level is up
-/// to date for routes.
-fn begin_tick(map: &mut Map, seconds: f64) -> bool {
+/// Lets time pass and takes this tick's sounds. With no budget it works them through. Returns when the level was up to
+/// date for routes, if it is.
+fn begin_tick(map: &mut Map, seconds: f64) -> Option<Instant> {
     if !map.is_in_world() {
-        return false;
+        return None;
     }
     map.update_types();
     map.hearing.advance(&mut map.host, seconds);
@@ -60,21 +63,21 @@ fn begin_tick(map: &mut Map, seconds: f64) -> bool {
     let has_sounds = map.hearing.needs_tick();
     // The level was brought up to date for a late round in that round's own tick.
     let has_news = map.hearing.needs_round() || map.hearing.has_unmeasured_manual_sounds() || map.is_waiting_for_floor;
-    let Some(level) = &mut map.host.level else { return false };
+    let level = map.host.level.as_mut()?;
     level.tick(has_sounds && has_news);
     if !has_sounds {
-        return false;
+        return None;
     }
     let has_floor = level.has_its_floor();
     map.is_waiting_for_floor = !has_floor;
     if has_news {
         map.update_areas();
     }
-    let Map { hearing, host, budget, .. } = map;
+    let (Map { hearing, host, budget, .. }, up_to_date_at) = (map, Instant::now());
     hearing.open_round(host, !has_floor || budget.per_tick.is_some());
     if !has_floor {
         hearing.limit_wait_for_floor(host);
-        return false;
+        return None;
     }
     hearing.measure_manual_sounds(host);
     if budget.per_tick.is_some() {
@@ -82,7 +85,7 @@ fn begin_tick(map: &mut Map, seconds: f64) -> bool {
     } else {
         hearing.finish_rounds(host);
     }
-    true
+    Some(up_to_date_at)
 }
 
 /// Does at least one slice, so that hearing gets on under any budget.
