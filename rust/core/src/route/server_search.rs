@@ -57,7 +57,7 @@ impl Inquiry {
                 *work += WORK_OF_A_QUERY;
                 match tiles.between(start, end, limit, ALLOWANCE.checked_sub(*work)?) {
                     Between::Tiles(chosen) => {
-                        *work += tiles.polygons_in(&chosen);
+                        *work += tiles.work_of(&chosen);
                         queries.push(PathQuery { from: start.point, to: end.point, tiles: chosen });
                     }
                     Between::NotJoined => {}

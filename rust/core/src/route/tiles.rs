@@ -13,6 +13,8 @@ use crate::mesh::plan::{bounds, flat};
 use crate::mesh::{Mesh, NONE, Place};
 
 const TILE_SIZE: f32 = 10.0;
+/// Giving the server a region takes as long as so many of its polygons do.
+const WORK_OF_A_TILE: usize = 10;
 
 /// One region of the private map: polygons that hang together within one square of the plan.
 pub struct Tile {
@@ -88,12 +90,13 @@ impl Tiles {
         }
     }
 
-    pub(super) fn polygons_in(&self, chosen: &[u32]) -> usize {
-        chosen.iter().map(|&tile| self.tiles[tile as usize].polygons.len()).sum()
+    /// What the tiles may cost the server, in polygons.
+    pub(super) fn work_of(&self, chosen: &[u32]) -> usize {
+        chosen.iter().map(|&tile| WORK_OF_A_TILE + self.tiles[tile as usize].polygons.len()).sum()
     }
 
-    /// The tiles that a path of at most `limit` between the places can touch, unless they hold over `max_polygons`.
-    pub(super) fn between(&self, from: Place, to: Place, limit: f32, max_polygons: usize) -> Between {
+    /// The tiles that a path of at most `limit` between the places can touch, unless they cost over `max_work`.
+    pub(super) fn between(&self, from: Place, to: Place, limit: f32, max_work: usize) -> Between {
         let is_near = |tile: u32| {
             let (low, high) = self.tiles[tile as usize].bounds;
             let distance = |point: Vec3| flat(point.clamp(low, high)).distance(flat(point)) as f32;
@@ -101,11 +104,11 @@ impl Tiles {
         };
         let mut found = vec![self.tile_of[from.polygon as usize]];
         let mut seen: FxHashSet<u32> = found.iter().copied().collect();
-        let (mut next, mut polygons) = (0, 0);
+        let (mut next, mut work) = (0, 0);
         while let Some(&tile) = found.get(next) {
             next += 1;
-            polygons += self.polygons_in(&[tile]);
-            if polygons > max_polygons {
+            work += self.work_of(&[tile]);
+            if work > max_work {
                 return Between::TooMany;
             }
             let landings = self.jumps_from(tile).iter().map(|&(to, _)| to);

@@ -9,9 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::navigation_api::NavigationApi;
 
 /// Each change to the map takes time in proportion to all that it holds. Past this many polygons, it starts afresh.
-const MAX_POLYGONS: usize = 6000;
-/// The same in 2D, where a tile map makes many small regions, and a change takes twice as long.
-const MAX_FLAT_POLYGONS: usize = 1500;
+const MAX_POLYGONS: usize = 1500;
+/// A 3D mesh of up to this many is held whole, since it soon needs no more changes. In 2D they take twice as long.
+const MAX_WHOLE_MESH: u32 = 6000;
 
 pub struct PrivateMap {
     /// Never active: the server leaves it alone, and games do not find it among the server's maps.
@@ -22,7 +22,7 @@ pub struct PrivateMap {
     regions: FxHashMap<u64, (Rid, usize)>,
     /// By the bits of their ends.
     links: FxHashMap<[[u32; 3]; 2], Rid>,
-    max_polygons: usize,
+    is_flat: bool,
     api: NavigationApi,
     /// How many paths have been asked for, on this map and on the game's.
     pub queries: u64,
@@ -36,7 +36,7 @@ impl PrivateMap {
             serial: 0,
             regions: FxHashMap::default(),
             links: FxHashMap::default(),
-            max_polygons: if is_flat { MAX_FLAT_POLYGONS } else { MAX_POLYGONS },
+            is_flat,
             api,
             queries: 0,
         }
@@ -74,10 +74,14 @@ impl PrivateMap {
     /// Gives the map what the queries need and it lacks.
     fn load(&mut self, tiles: &Tiles, queries: &[&PathQuery]) {
         let needed = || queries.iter().flat_map(|query| &query.tiles).map(|&tile| &tiles.tiles[tile as usize]);
+        let holds_whole = !self.is_flat && tiles.mesh.polygon_count() <= MAX_WHOLE_MESH;
+        let is_full = || self.regions.values().map(|(_, polygons)| polygons).sum::<usize>() > MAX_POLYGONS;
+        let lacks_any = || needed().any(|tile| !self.regions.contains_key(&tile.fingerprint));
+        let needs_room = !holds_whole && lacks_any() && is_full();
         let mut has_changed = true;
         if std::mem::replace(&mut self.serial, tiles.serial) != tiles.serial {
             self.keep_only(&tiles.tiles.iter().map(|tile| tile.fingerprint).collect());
-        } else if self.regions.values().map(|(_, polygons)| polygons).sum::<usize>() > self.max_polygons {
+        } else if needs_room {
             self.keep_only(&needed().map(|tile| tile.fingerprint).collect());
         } else {
             has_changed = false;
