@@ -10,6 +10,11 @@ use super::plan::{FARTHEST, GRAZE, Outline, PlanIndex, flat, nearest_fraction, r
 const STEP_HEIGHT: f32 = 0.35;
 /// Smaller polygons (m²) have no inside to search.
 const MIN_AREA: f64 = 1e-7;
+/// A direction on the plan that no grid of vertices follows.
+const ASKEW: DVec2 = DVec2::new(0.850_651, 0.525_731);
+
+/// Each as the vertices that it runs from and to.
+type Edges = FxHashSet<(u32, u32)>;
 
 /// Convex polygons, counter-clockwise on the plan.
 #[derive(Default)]
@@ -49,9 +54,14 @@ impl Soup {
     /// Closes cracks up to `tolerance` wide, and splits an edge where another polygon's vertex lies on it.
     pub fn mend(&mut self, tolerance: f32) {
         self.drop_useless_faces();
-        self.weld(tolerance);
-        self.drop_useless_faces();
-        self.split_at_junctions(tolerance);
+        let mut edges = self.edges();
+        let mut borders = self.borders_among(&edges);
+        if self.weld(&borders, tolerance) {
+            self.drop_useless_faces();
+            edges = self.edges();
+            borders = self.borders_among(&edges);
+        }
+        self.split_at_junctions(&edges, &borders, tolerance);
         self.make_convex();
     }
 
@@ -59,11 +69,14 @@ impl Soup {
         self.borders_among(&self.edges())
     }
 
-    fn edges(&self) -> FxHashSet<(u32, u32)> {
-        self.faces.iter().flat_map(|face| ring(&face.vertices)).collect()
+    fn edges(&self) -> Edges {
+        let mut edges = Edges::default();
+        edges.reserve(self.faces.iter().map(|face| face.vertices.len()).sum());
+        edges.extend(self.faces.iter().flat_map(|face| ring(&face.vertices)));
+        edges
     }
 
-    fn borders_among(&self, edges: &FxHashSet<(u32, u32)>) -> Vec<Border> {
+    fn borders_among(&self, edges: &Edges) -> Vec<Border> {
         let faces = self.faces.iter().zip(0..);
         let all =
             faces.flat_map(|(owner, face)| ring(&owner.vertices).map(move |(from, to)| Border { face, from, to }));
@@ -89,6 +102,7 @@ impl Soup {
     /// Those that have collapsed, and second copies.
     fn drop_useless_faces(&mut self) {
         let mut seen = FxHashSet::default();
+        seen.reserve(self.faces.len());
         let mut faces = std::mem::take(&mut self.faces);
         faces.retain_mut(|face| {
             face.vertices.dedup();
@@ -102,49 +116,55 @@ impl Soup {
         self.faces = faces;
     }
 
-    fn loose_vertices(&self, borders: &[Border]) -> (Vec<u32>, PlanIndex) {
-        let mut loose: Vec<u32> = borders.iter().map(|border| border.from).collect();
-        loose.sort_unstable();
-        loose.dedup();
-        let index = PlanIndex::new(loose.iter().map(|&vertex| [self.point(vertex)]));
-        (loose, index)
-    }
-
-    fn weld(&mut self, tolerance: f32) {
-        let (loose, index) = self.loose_vertices(&self.borders());
-        let mut welded: Vec<u32> = (0..self.vertices.len() as u32).collect();
-        for &vertex in &loose {
-            if welded[vertex as usize] != vertex {
-                continue;
-            }
-            let point = self.point(vertex);
-            index.visit(point, point, tolerance, |other| {
-                let other = loose[other as usize];
-                if other > vertex && (self.point(other).y - point.y).abs() < STEP_HEIGHT {
-                    welded[other as usize] = vertex;
+    /// Returns whether it has joined any two vertices.
+    fn weld(&mut self, borders: &[Border], tolerance: f32) -> bool {
+        // Two that are near each other are also near in this order. It runs askew, since walls mostly follow the axes.
+        let along = |vertex: u32| flat(self.point(vertex)).dot(ASKEW);
+        let loose = loose_vertices(borders);
+        let mut sorted: Vec<(f64, u32)> = loose.iter().map(|&vertex| (along(vertex), vertex)).collect();
+        sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let mut close = Vec::new();
+        for (at, &(place, vertex)) in sorted.iter().enumerate() {
+            for &(_, other) in sorted[at + 1..].iter().take_while(|next| next.0 - place <= 2.0 * f64::from(tolerance)) {
+                let gap = (self.point(other) - self.point(vertex)).abs();
+                if gap.x.max(gap.z) <= tolerance && gap.y < STEP_HEIGHT {
+                    close.push((vertex.min(other), vertex.max(other)));
                 }
-            });
+            }
+        }
+        if close.is_empty() {
+            return false;
+        }
+        close.sort_unstable();
+        let mut welded: Vec<u32> = (0..self.vertices.len() as u32).collect();
+        for (first, second) in close {
+            if welded[first as usize] == first {
+                welded[second as usize] = first;
+            }
         }
         for vertex in self.faces.iter_mut().flat_map(|face| &mut face.vertices) {
             *vertex = welded[*vertex as usize];
         }
+        true
     }
 
-    fn split_at_junctions(&mut self, tolerance: f32) {
-        let edges = self.edges();
-        let borders = self.borders_among(&edges);
-        let (loose, index) = self.loose_vertices(&borders);
+    fn split_at_junctions(&mut self, edges: &Edges, borders: &[Border], tolerance: f32) {
+        let loose = loose_vertices(borders);
+        let index = PlanIndex::new(loose.iter().map(|&vertex| [self.point(vertex)]));
         let mut junctions = Vec::new();
         for border in borders {
             let (a, b) = (self.point(border.from), self.point(border.to));
             let face = &mut self.faces[border.face as usize].vertices;
             index.visit(a, b, tolerance, |vertex| {
                 let vertex = loose[vertex as usize];
+                if face.contains(&vertex) {
+                    return;
+                }
                 let point = self.vertices[vertex as usize];
                 let fraction = nearest_fraction(flat(a), flat(b), flat(point));
                 let is_on_edge = flat(a).lerp(flat(b), fraction).distance(flat(point)) <= tolerance.into()
                     && (a.lerp(b, fraction as f32).y - point.y).abs() < STEP_HEIGHT;
-                if is_on_edge && 0.0 < fraction && fraction < 1.0 && !face.contains(&vertex) {
+                if is_on_edge && 0.0 < fraction && fraction < 1.0 {
                     junctions.push((fraction, vertex));
                 }
             });
@@ -179,6 +199,14 @@ impl Soup {
             }
         }
     }
+}
+
+/// Those that lie on a border, in order.
+fn loose_vertices(borders: &[Border]) -> Vec<u32> {
+    let mut loose: Vec<u32> = borders.iter().map(|border| border.from).collect();
+    loose.sort_unstable();
+    loose.dedup();
+    loose
 }
 
 /// Turning left at every vertex is not enough: a star does too.

@@ -151,6 +151,13 @@ impl Grounds {
     /// Takes over a join that is done, and begins the next. With `Joining::Now`, the whole copy is up to date afterwards.
     pub fn update(&mut self, joining: Joining, obstacles: &Arc<Obstacles>, versions: &mut Versions) {
         let must_finish = joining == Joining::Now;
+        // A join that is out of date already is not waited for until the new one is done.
+        let outdated = self.join.take_if(|_| must_finish && !self.unjoined.is_empty());
+        if let Some(Join { thread, changes, .. }) = outdated {
+            self.unjoined.extend(changes);
+            self.update(joining, obstacles, versions);
+            return drop(thread.join());
+        }
         if let Some(Join { thread, changes, unfitted }) = self.join.take_if(|it| must_finish || it.thread.is_finished())
             && let Ok(mut ground) = thread.join()
         {
