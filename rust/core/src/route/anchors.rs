@@ -73,8 +73,9 @@ impl AnchorSearch<'_> {
         }
         // No place scores less than it is aside, so one that scores so little need not be held against those further off.
         let is_close = |place: &Place| score(place) <= CLOSE_RADIUS && is_possible(place);
+        let is_further = |place: &Place| score(place) > CLOSE_RADIUS && is_possible(place);
         self.best_in_sight(CLOSE_RADIUS, is_close, score)
-            .or_else(|| self.best_in_sight(self.radius(), is_possible, score))
+            .or_else(|| self.best_in_sight(self.radius(), is_further, score))
     }
 
     /// A table or a crate bakes as an island that no agent gets to. This is the larger floor at its foot.

@@ -393,6 +393,7 @@ impl<'a> Search<'a> {
                     walk.steps.extend(jump.portals.iter().copied().map(step));
                     walk.has_link |= matches!(jump.kind, JumpKind::Link | JumpKind::WrongWay);
                 }
+                None if arrival(leg[1]).gates.is_none() => {}
                 None => walk.cross_gates(self.layout, self.gates_in(arrival(leg[1]).gates), from, to),
             }
             let is_turn = match (nodes.get(at + 2), self.jump(leg[1])) {
