@@ -14,7 +14,7 @@ use i_overlay::mesh::float::outline::offset::OutlineOffset;
 use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 use i_triangle::float::triangulatable::Triangulatable;
 
-use super::plan::{Outline, clip, flat, raised, signed_area};
+use super::plan::{Outline, clip, flat, raised, ring, signed_area};
 use super::{Polygons, Region};
 use crate::geometry::{Bounds, Colliders};
 
@@ -29,6 +29,8 @@ const SKIN: f64 = 0.012;
 const MIN_MITRE: f64 = 0.5;
 
 type Contour = Vec<[f64; 2]>;
+/// Along the axes: its lowest corner and its highest.
+type Rectangle = [DVec2; 2];
 
 #[derive(Default)]
 pub struct FreeSpace {
@@ -119,7 +121,7 @@ impl Square {
     }
 
     fn contour(self) -> Contour {
-        [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| (self.low + corner * self.width).to_array()).into()
+        contour_of([self.low, self.low + self.width])
     }
 }
 
@@ -181,10 +183,7 @@ fn footprints_in(bounds: Bounds, colliders: &Colliders) -> Vec<Contour> {
 fn air_in(square: Square, footprints: Vec<Contour>, crack: f32) -> Polygons {
     let mut pieces = vec![square.contour()];
     if !footprints.is_empty() {
-        // Growing the walls and shrinking them again closes the cracks, and leaves each corner where it was.
-        let growth = f64::from(crack / 2.0).max(2.0 * SKIN);
-        let by = |offset: f64| OutlineStyle::new(offset).line_join(LineJoin::Miter(MIN_MITRE));
-        let walls = footprints.simplify_shape(FillRule::NonZero).outline(&by(growth)).outline(&by(SKIN - growth));
+        let walls = walls_of(&footprints, f64::from(crack).max(4.0 * SKIN));
         let air = square.contour().overlay(&walls, OverlayRule::Difference, FillRule::NonZero);
         pieces = if air.is_empty() { Vec::new() } else { air.triangulate().into_delaunay().to_convex_polygons() };
     }
@@ -193,4 +192,34 @@ fn air_in(square: Square, footprints: Vec<Contour>, crack: f32) -> Polygons {
         polygons.push(piece.into_iter().map(|corner| raised(corner.into(), 0.0)));
     }
     polygons
+}
+
+/// The footprints with their skin, and with the gaps under `crack` closed. They may overlap.
+fn walls_of(footprints: &[Contour], crack: f64) -> Vec<Contour> {
+    // Square tiles leave no cracks, and looking for them would be most of what a changed tile costs.
+    if let Some(rectangles) = footprints.iter().map(|contour| as_rectangle(contour)).collect::<Option<Vec<_>>>()
+        && !has_crack(&rectangles, crack)
+    {
+        return rectangles.into_iter().map(|[low, high]| contour_of([low - SKIN, high + SKIN])).collect();
+    }
+    // Growing the walls and shrinking them again closes the cracks, and leaves each corner where it was.
+    let by = |offset: f64| OutlineStyle::new(offset).line_join(LineJoin::Miter(MIN_MITRE));
+    let grown = footprints.simplify_shape(FillRule::NonZero).outline(&by(crack / 2.0));
+    grown.outline(&by(SKIN - crack / 2.0)).concat()
+}
+
+fn as_rectangle(contour: &[[f64; 2]]) -> Option<Rectangle> {
+    let corners = || contour.iter().copied().map(DVec2::from);
+    let follows_axes = ring(contour).all(|(from, to)| from[0] == to[0] || from[1] == to[1]);
+    follows_axes.then_some([corners().reduce(DVec2::min)?, corners().reduce(DVec2::max)?])
+}
+
+/// Whether any two are nearer to each other than `crack`, and too far apart for their skins to close the gap.
+fn has_crack(rectangles: &[Rectangle], crack: f64) -> bool {
+    let gap = |a: &Rectangle, b: &Rectangle| (a[0] - b[1]).max(b[0] - a[1]).max_element();
+    rectangles.iter().enumerate().any(|(at, a)| rectangles[..at].iter().any(|b| (SKIN..=crack).contains(&gap(a, b))))
+}
+
+fn contour_of([low, high]: Rectangle) -> Contour {
+    vec![[low.x, low.y], [high.x, low.y], [high.x, high.y], [low.x, high.y]]
 }

@@ -125,7 +125,8 @@ fn routes_between_hexagons_agree_with_a_brute_force_search() {
 #[test]
 fn sound_bends_through_the_smallest_opening_and_not_through_a_crack_in_a_thin_wall() {
     for seed in 0..40 {
-        let pose = Affine3A::from_rotation_y(Rng::with_seed(seed).f32() * 6.0);
+        // Walls along the axes take a quicker way through the code.
+        let pose = Affine3A::from_rotation_y(if seed == 0 { 0.0 } else { Rng::with_seed(seed).f32() * 6.0 });
         let [sound, ear] = [-1.0, 1.0].map(|x| pose.transform_point3(Vec3::new(x, 0.0, 2.0)));
         let through = |gap: f32| {
             let mut router = Router::flat();
