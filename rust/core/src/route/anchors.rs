@@ -81,11 +81,13 @@ impl AnchorSearch<'_> {
     /// A table or a crate bakes as an island that no agent gets to. This is the larger floor at its foot.
     fn ground_beside(&self, own: Place) -> Option<Place> {
         let area = |place: &Place| self.mesh.piece_area(place.polygon);
-        if area(&own) >= self.mesh.largest_piece_area() {
-            return None;
-        }
         // A floor twice as wide is worth going twice as far for.
         let score = |place: &Place| (1.0 + self.aside(place) + (own.point.y - place.point.y)) / area(place).sqrt();
+        // Not even the largest floor would score better from further aside.
+        let max_aside = score(&own) * self.mesh.largest_piece_area().sqrt() - 1.0 - FLOAT;
+        if area(&own) >= self.mesh.largest_piece_area() || max_aside < 0.0 {
+            return None;
+        }
         let is_under_own = |place: &Place| {
             let mut is_covered = false;
             self.mesh.visit_column(place.point, |other| {
@@ -99,7 +101,7 @@ impl AnchorSearch<'_> {
                 && score(place) < score(&own)
                 && !is_under_own(place)
         };
-        self.best_in_sight(self.radius(), is_better, score)
+        self.best_in_sight(self.radius().min(max_aside), is_better, score)
     }
 
     fn radius(&self) -> f32 {
