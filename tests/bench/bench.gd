@@ -94,6 +94,8 @@ func _bench_large() -> void:
 	for copies: int in [1, 10]:
 		var arena := _main_arena(copies)
 		var race := Race.new(arena)
+		# Godot's own thread would slow the sounds down while it builds its map.
+		await arena.level.served_map(arena.sounds[0])
 		await race.use_addon(HammeriteAudioManager.PATH_FINDER_WAVEFRONT)
 		medians.append((await race.run(3 * Arena.SOUNDS, 1, true)).median())
 		if copies > 1:
