@@ -104,6 +104,16 @@ fn a_tank_gets_every_sample_once_whether_it_is_mixed_before_or_after_the_voice()
 }
 
 #[test]
+fn a_large_dead_room_keeps_its_level_also_at_a_low_mix_rate() {
+    for rate in [RATE, 11_025.0] {
+        let (input, mut output) = (rumble(40_000), vec![[0.0; 2]; 40_000]);
+        Reverb::new(0.2, 15.0, rate).fill(&mut output, &input);
+        let level = power(&output[10_000..]) / (input.iter().map(|sample| sample * sample).sum::<f32>() / 40_000.0);
+        assert!((10.0 * level.log10()).abs() < 2.0, "{rate} Hz: {level}");
+    }
+}
+
+#[test]
 fn the_reverb_is_the_same_in_blocks_of_any_length() {
     let input = rumble(4000);
     let [whole, cut] = [input.len(), 37].map(|length| {

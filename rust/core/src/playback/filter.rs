@@ -65,11 +65,9 @@ impl Filter {
         let (mut weights, goal) = (self.weights_of(from), self.weights_of(to));
         let changes = [0, 1, 2, 3].map(|source| (goal.0[source] - weights.0[source]) / steps as f32);
         // The first frame of each pair is half a step behind the second.
-        weights
-            .0
-            .iter_mut()
-            .zip(changes)
-            .for_each(|(weight, change)| *weight -= change * Vec4::new(0.5, 0.5, 0.0, 0.0));
+        for (weight, change) in weights.0.iter_mut().zip(changes) {
+            *weight -= change * Vec4::new(0.5, 0.5, 0.0, 0.0);
+        }
         move |frames| {
             let sources = [self.state.xyxy(), self.state.zwzw(), frames.xyxy(), frames.zwzw()];
             self.state = self.next_state.of(sources);

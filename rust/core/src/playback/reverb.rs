@@ -2,7 +2,7 @@
 //!
 //! Godot's own reverb cannot decay in under about 0.6 s, which is longer than most rooms of a house.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use fundsp::MAX_BUFFER_SIZE;
 use fundsp::prelude::{
@@ -23,6 +23,8 @@ const DELAY_SECONDS: (f32, f32) = (0.006, 0.09);
 const MIN_DELAY_OVER_DECAY: f32 = 0.012;
 /// At this frequency the decay is twice as fast, as air and soft surfaces make it.
 const DAMPED_HZ: f32 = 5000.0;
+/// One pass leaves at least this much there, or a short decay on long lines would lose its middle frequencies too.
+const MIN_DAMPED_GAIN: f32 = 0.6;
 const INPUT_CUTOFF_HZ: f32 = 7000.0;
 
 /// Steady noise of low and middle frequencies comes out with the power that it went in with.
@@ -95,7 +97,7 @@ impl Reverb {
 
 /// The cutoff of a one-pole low-pass that leaves `gain` at `DAMPED_HZ`.
 fn damping_cutoff(gain: f32, sample_rate: f32) -> f32 {
-    let (power, cosine) = (gain * gain, (TAU * DAMPED_HZ / sample_rate).cos());
+    let (power, cosine) = (gain.max(MIN_DAMPED_GAIN).powi(2), (TAU * DAMPED_HZ / sample_rate).min(PI).cos());
     // The pole is e^−x, where x is the cutoff in radians for each sample. Solving for its gain gives the cosh of x.
     ((1.0 - power * cosine) / (1.0 - power)).acosh() * sample_rate / TAU
 }
