@@ -1,5 +1,6 @@
 //! A copy of the navigation mesh, in the form that sound needs. It never changes once it is built.
 
+mod branches;
 mod build;
 pub mod floor;
 pub mod free_space;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DVec2, Vec3};
 
 use crate::geometry::Bounds;
+use branches::Branches;
 use plan::{Outline, PlanIndex, flat, nearest_fraction, raised};
 use soup::Soup;
 
@@ -101,6 +103,7 @@ pub struct Mesh {
     /// By polygon: the number of the region that it came from.
     region_of: Vec<u32>,
     index: PlanIndex,
+    pub branches: Branches,
     /// Between regions that meet but share no edge.
     pub seam_links: Vec<Link>,
 }
@@ -297,6 +300,6 @@ impl Mesh {
             items.capacity() * size_of::<T>()
         }
         let by_polygon = held(&self.polygons) + held(&self.piece_of) + held(&self.region_of);
-        by_polygon + held(&self.edges) + held(&self.corners) + self.index.bytes()
+        by_polygon + held(&self.edges) + held(&self.corners) + self.index.bytes() + self.branches.bytes()
     }
 }

@@ -71,6 +71,8 @@ pub struct Layout {
     pub stops: Slab<Stop>,
     /// Counts the changes to the jumps.
     pub jump_version: u64,
+    /// How many of the stops have a jump.
+    jump_count: usize,
     portals: FxHashMap<u32, FittedPortal>,
     /// The stops of the game's links and of the seams.
     link_stops: Vec<u32>,
@@ -153,6 +155,14 @@ impl Layout {
 
     pub fn fittings(&self, polygon: u32) -> Option<&Fittings> {
         self.fittings.get(*self.fittings_of.get(polygon as usize)? as usize)
+    }
+
+    pub fn has_gates_in(&self, polygon: u32) -> bool {
+        self.fittings(polygon).is_some_and(|fittings| !fittings.gates.is_empty())
+    }
+
+    pub fn has_jumps(&self) -> bool {
+        self.jump_count > 0
     }
 
     pub fn component(&self, polygon: u32) -> u32 {
@@ -244,6 +254,7 @@ impl Layout {
         self.stops[first as usize].jump = Some(Jump { to: second, ..jump });
         self.stops[second as usize].jump = Some(back);
         self.jump_version += 1;
+        self.jump_count += 2;
         [first, second]
     }
 
@@ -257,6 +268,7 @@ impl Layout {
         let Stop { place, jump } = self.stops.remove(number as usize);
         self.fittings_mut(place.polygon).stops.retain(|other| *other != number);
         self.jump_version += u64::from(jump.is_some());
+        self.jump_count -= usize::from(jump.is_some());
     }
 
     fn fittings_mut(&mut self, polygon: u32) -> &mut Fittings {

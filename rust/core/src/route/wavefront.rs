@@ -10,7 +10,7 @@ mod expand;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 use slab::Slab;
 use smallvec::SmallVec;
 
@@ -105,6 +105,16 @@ struct Marks {
     last_parked: u32,
 }
 
+/// Where a search may go.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Corridor,
+    /// The branches of the mesh between the sound and its ears.
+    Branches,
+    /// A jump may lead out of any dead end.
+    Everywhere,
+}
+
 /// The memory of a search, kept from one to the next so that a search costs only what it visits.
 #[derive(Default)]
 pub struct Wavefront {
@@ -114,11 +124,13 @@ pub struct Wavefront {
     marks: Vec<Marks>,
     /// For each vertex of the mesh: the search that has seen it, and the least cost at which it has.
     vertex_costs: Vec<(u32, f32)>,
+    /// For each branch of the mesh: the last search that had it in its scope.
+    branch_marks: Vec<u32>,
     queue: BinaryHeap<Reverse<Waiting>>,
     targets: Vec<Target>,
     /// For each goal: the cost to beat, and the target that has it.
     best: Vec<(f64, u32)>,
-    /// The targets that may still get a cheaper way.
+    /// The targets that may still get a cheaper way, in the order of their goals.
     open_targets: Vec<u32>,
     gate_lists: Vec<(u32, GateList)>,
     intervals: Vec<Interval>,
@@ -132,7 +144,7 @@ pub struct Search<'a> {
     layout: &'a Layout,
     doors: &'a [Door],
     sources: &'a [Place],
-    is_confined: bool,
+    scope: Scope,
     /// No open target has a use for a dearer way.
     horizon: f64,
     first_stop: u32,
@@ -165,26 +177,14 @@ impl Wavefront {
         corridor: Option<&[u32]>,
     ) -> Search<'a> {
         self.reset(layout, goals, sound);
-        for &polygon in corridor.unwrap_or_default() {
-            self.marks[polygon as usize].corridor = self.search;
-        }
+        let scope = self.mark_scope(layout, sound, corridor);
         let first_stop = layout.mesh.corners.len() as u32;
         let first_target = first_stop + layout.stops.capacity() as u32;
         let first_source = first_target + self.targets.len() as u32;
         self.arrivals.resize(self.arrivals.len().max(first_source as usize + sound.places.len()), Arrival::default());
-        let is_confined = corridor.is_some();
         let (sources, horizon) = (&sound.places, f64::INFINITY);
-        let mut search = Search {
-            memory: self,
-            layout,
-            doors,
-            sources,
-            is_confined,
-            horizon,
-            first_stop,
-            first_target,
-            first_source,
-        };
+        let mut search =
+            Search { memory: self, layout, doors, sources, scope, horizon, first_stop, first_target, first_source };
         for (anchor, node) in sources.iter().zip(first_source..) {
             let at = flat(anchor.point);
             let arrival = Arrival { cost: sound.distance_to(*anchor), from: NONE, ..Arrival::default() };
@@ -232,17 +232,35 @@ impl Wavefront {
         self.open_targets.extend(0..self.targets.len() as u32);
     }
 
+    fn mark_scope(&mut self, layout: &Layout, sound: &Anchors, corridor: Option<&[u32]>) -> Scope {
+        let Self { search, marks, branch_marks, targets, .. } = self;
+        if let Some(corridor) = corridor {
+            corridor.iter().for_each(|&polygon| marks[polygon as usize].corridor = *search);
+            return Scope::Corridor;
+        }
+        if layout.has_jumps() {
+            return Scope::Everywhere;
+        }
+        let branches = &layout.mesh.branches;
+        branch_marks.resize(branch_marks.len().max(branches.count()), 0);
+        let ends = sound.places.iter().chain(targets.iter().map(|target| &target.place)).map(|place| place.polygon);
+        branches.mark_between(ends, |branch| std::mem::replace(&mut branch_marks[branch as usize], *search) != *search);
+        Scope::Branches
+    }
+
     pub fn bytes(&self) -> usize {
         self.arrivals.capacity() * size_of::<Arrival>()
             + self.marks.capacity() * size_of::<Marks>()
             + size_of_val(&*self.vertex_costs)
+            + size_of_val(&*self.branch_marks)
     }
 }
 
 impl<'a> Search<'a> {
     /// Whether the goal may still get a cheaper way.
     pub fn is_open(&self, goal: usize) -> bool {
-        self.memory.open_targets.iter().any(|&target| self.memory.targets[target as usize].goal == goal)
+        let Wavefront { open_targets, targets, .. } = &*self.memory;
+        open_targets.binary_search_by_key(&goal, |&target| targets[target as usize].goal).is_ok()
     }
 
     /// How many corners and cones wait for their turn.
@@ -360,6 +378,7 @@ impl<'a> Search<'a> {
         }
     }
 
+    #[inline]
     fn place(&self, node: u32) -> Place {
         if node < self.first_stop {
             let corner = &self.layout.mesh.corners[node as usize];
@@ -382,11 +401,12 @@ impl<'a> Search<'a> {
         let back = std::iter::successors(Some(self.first_target + target), |&node| {
             Some(arrival(node).from).filter(|&from| from != NONE)
         });
-        let mut nodes: SmallVec<[u32; 8]> = back.collect();
+        let mut nodes: SmallVec<[(u32, Vec3); 64]> = back.map(|node| (node, self.place(node).point)).collect();
         nodes.reverse();
-        let mut walk = Walk::new([nodes[0], nodes[nodes.len() - 1]].map(|node| self.place(node).point), cost as f32);
-        for (at, leg) in nodes.windows(2).enumerate() {
-            let (from, to) = (self.place(leg[0]).point, self.place(leg[1]).point);
+        let mut walk = Walk::new([nodes[0].1, nodes[nodes.len() - 1].1], cost as f32);
+        walk.steps.reserve(nodes.len() - 2);
+        for (at, pair) in nodes.windows(2).enumerate() {
+            let (leg, from, to) = ([pair[0].0, pair[1].0], pair[0].1, pair[1].1);
             match self.jump(leg[0]).filter(|_| arrival(leg[1]).by_jump) {
                 Some(jump) => {
                     let step = if jump.kind == JumpKind::Portal { Step::Climb } else { Step::Cross };
@@ -401,9 +421,7 @@ impl<'a> Search<'a> {
                 // The floor beside a window is where the search lands, but the sound does not go there.
                 (_, Some(jump)) => jump.kind != JumpKind::Portal,
                 // Whether a search stops at a corner that it only grazes depends on its direction.
-                (Some(&next), None) => {
-                    distance_squared_to_segment(flat(from), flat(self.place(next).point), flat(to)) > 1e-8
-                }
+                (Some(&(_, next)), None) => distance_squared_to_segment(flat(from), flat(next), flat(to)) > 1e-8,
             };
             if is_turn {
                 walk.steps.push(Step::Turn(to));

@@ -142,11 +142,11 @@ fn one_search_finds_the_cheapest_route_to_every_ear() {
     assert!(reached > 2000, "{reached}");
 }
 
-/// Squares of a metre, with a pillar in every sixteenth, and a wall at x = 140 that is open only at z = 0.
-fn hall_of_pillars() -> Router {
+/// Squares of a metre, up to 150 along each axis.
+fn squares(has_floor: impl Fn(i32, i32) -> bool) -> Router {
     let mut polygons = Polygons::default();
     for (x, z) in (0..150).flat_map(|x| (0..150).map(move |z| (x, z))) {
-        if (x % 4 != 2 || z % 4 != 2) && (x != 140 || z == 0) {
+        if has_floor(x, z) {
             polygons
                 .push([(0, 0), (1, 0), (1, 1), (0, 1)].map(|(a, b)| Vec3::new((x + a) as f32, 0.0, (z + b) as f32)));
         }
@@ -155,6 +155,33 @@ fn hall_of_pillars() -> Router {
     router.set_mesh(&[Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY, margin: 0.25 }], &[], 1.0);
     router.update_mesh(Joining::Now);
     router
+}
+
+/// With a pillar in every sixteenth square, and a wall at x = 140 that is open only at z = 0.
+fn hall_of_pillars() -> Router {
+    squares(|x, z| (x % 4 != 2 || z % 4 != 2) && (x != 140 || z == 0))
+}
+
+#[test]
+fn a_hall_with_one_door_is_searched_only_for_an_ear_in_it() {
+    // A corridor runs round three sides of the hall, whose door at z = 30 faces the sound.
+    let is_in_hall = |x, z| (2..39).contains(&x) && (2..39).contains(&z) && (x % 4 != 0 || z % 4 != 0);
+    let is_in_corridor = |x, z| x <= 40 && z <= 40 && (x == 0 || x == 40 || z == 0);
+    let mut router = squares(|x, z| is_in_hall(x, z) || is_in_corridor(x, z) || (x, z) == (1, 30));
+    let (sound, opposite) = (Vec3::new(0.5, 0.0, 30.5), Vec3::new(40.5, 0.0, 30.5));
+    let round = route(&mut router, sound, opposite).unwrap();
+    assert!((round.distance - 39.0 - 2.0 * 29.5_f32.hypot(0.5)).abs() < 0.01, "{}", round.distance);
+    assert!(router.polygons_searched() < 150, "{} visits", router.polygons_searched());
+    assert!(routes(&mut router, sound, &[opposite, Vec3::new(37.5, 0.0, 3.5)]).iter().all(Option::is_some));
+}
+
+#[test]
+fn a_way_round_a_shut_gate_leads_into_a_dead_end_and_back() {
+    let mut router = squares(|x, z| x == 0 && z < 6);
+    let frame = Frame { center: Vec3::new(0.5, 1.0, 1.5), axes: [Vec3::Z, Vec3::Y], half_size: Vec2::new(2.0, 1.0) };
+    router.add_portal(frame, Door { shutness: 1.0, closed_loss: 100.0, ..Door::default() }, true);
+    let found = route(&mut router, Vec3::new(0.1, 0.0, 0.5), Vec3::new(0.9, 0.0, 0.5)).unwrap();
+    assert!((found.distance - 2.0 * 3.0_f32.hypot(0.4)).abs() < 0.15, "{}", found.distance);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::{Arrival, CROWD, PARKED, Search, Waiting};
+use super::{Arrival, CROWD, PARKED, Scope, Search, Waiting};
 use crate::mesh::plan::{GRAZE, distance_squared_to_segment, flat};
 use crate::mesh::{Edge, NONE, Place};
 
@@ -30,6 +30,13 @@ impl Cone {
         // One branch, since the processor cannot guess either of the two.
         (self.right.perp_dot(direction) >= -GRAZE) & (direction.perp_dot(self.left) >= -GRAZE)
             && (direction.dot(self.right) > 0.0) | (direction.dot(self.left) > 0.0)
+    }
+
+    /// Whether both ends of `side` are to the right of it, or both to the left.
+    fn passes_by(self, side: Self) -> bool {
+        let on_right = self.right.perp_dot(side.right).max(self.right.perp_dot(side.left));
+        let on_left = side.right.perp_dot(self.left).max(side.left.perp_dot(self.left));
+        on_right.min(on_left) < -GRAZE
     }
 
     /// For a polygon's side: whether a ray from the root can leave the polygon there.
@@ -140,14 +147,21 @@ impl Search<'_> {
             self.reach_fittings(root, polygon, cone, gates);
             for (edge, end) in mesh.sides(polygon) {
                 let side = root.side(edge, end);
+                let faces_root = side.right.perp_dot(side.left) > GRAZE;
+                // Most sides lie wholly beside the cone, and one branch settles that.
+                if faces_root & cone.is_some_and(|cone| cone.passes_by(side)) {
+                    continue;
+                }
                 if edge.corner != NONE && cone.is_none_or(|cone| cone.holds(side.right)) {
                     self.see_vertex(root, edge, side.right, gates);
                 }
                 if !self.may_enter(edge.neighbor) {
                     continue;
                 }
-                if side.right.perp_dot(side.left) > GRAZE {
-                    if let Some(cone) = cone.map_or(Some(side), |cone| cone.overlap(side)) {
+                if faces_root {
+                    if let Some(cone) = cone.map_or(Some(side), |cone| cone.overlap(side))
+                        && !self.is_dead_end(polygon, edge.neighbor)
+                    {
                         let interval = Interval { polygon: edge.neighbor, cone, gates, depth: 0 };
                         self.send(root, Window { side, vertices: None }, interval);
                     }
@@ -191,8 +205,7 @@ impl Search<'_> {
             let gates = self.with_gates_of(root, polygon, gates);
             self.reach_fittings(root, polygon, Some(cone), gates);
             // A corridor may hold no better way by a vertex, and a gate may lie between a vertex and the cone.
-            let are_vertices_rivals =
-                !self.is_confined && self.layout.fittings(polygon).is_none_or(|fittings| fittings.gates.is_empty());
+            let are_vertices_rivals = self.scope != Scope::Corridor && !self.layout.has_gates_in(polygon);
             let [.., before_last, last] = mesh.edges(polygon) else { continue };
             let mut follows_far_side = root.side(before_last, last).is_far();
             for (edge, end) in mesh.sides(polygon) {
@@ -207,6 +220,7 @@ impl Search<'_> {
                 }
                 if self.may_enter(edge.neighbor)
                     && let Some(cone) = cone.narrowed(side)
+                    && !self.is_dead_end(polygon, edge.neighbor)
                 {
                     let window = Window { side, vertices: are_vertices_rivals.then_some([edge.vertex, end.vertex]) };
                     self.send(root, window, Interval { polygon: edge.neighbor, cone, gates, depth: depth + 1 });
@@ -222,7 +236,18 @@ impl Search<'_> {
     }
 
     fn may_enter(&self, polygon: u32) -> bool {
-        polygon != NONE && (!self.is_confined || self.memory.marks[polygon as usize].corridor == self.memory.search)
+        polygon != NONE
+            && (self.scope != Scope::Corridor || self.memory.marks[polygon as usize].corridor == self.memory.search)
+    }
+
+    /// Whether a way from the polygon into its neighbour would have to come back, and gain nothing by it.
+    fn is_dead_end(&self, polygon: u32, neighbor: u32) -> bool {
+        let branches = &self.layout.mesh.branches;
+        self.scope == Scope::Branches
+            && self.memory.branch_marks[branches.of(neighbor) as usize] != self.memory.search
+            && branches.of(neighbor) != branches.of(polygon)
+            // It might come back on the other side of a gate.
+            && !self.layout.has_gates_in(neighbor)
     }
 
     fn send(&mut self, root: &Root, window: Window, interval: Interval) {
