@@ -149,8 +149,11 @@ pub fn stands_on(point: Vec3, floor: Option<f32>) -> bool {
     floor.is_some_and(|floor| point.y - floor < BODY_HEIGHT)
 }
 
-/// The height of the collider under a point.
+/// The height of the collider under a point. A 2D level has none.
 pub fn floor_under(point: Vec3, obstacles: &Obstacles) -> Option<f32> {
+    if obstacles.is_flat {
+        return None;
+    }
     // A long line is tested against every storey below, so a short one goes first.
     [BODY_HEIGHT, MAX_FLOOR_DEPTH].into_iter().find_map(|depth| {
         let hit = obstacles.colliders.first_hit(point, point - Vec3::Y * depth)?;

@@ -51,11 +51,11 @@ impl BothEnds {
             }
             let mut back = self.from_ear.begin(layout, doors, goals[goal].anchors, &way_back(goal), None);
             while !is_done && forth.is_open(goal) {
-                if back.run(VISITS_IN_A_ROOM) {
-                    settle(&mut forth, goal, &back);
-                }
                 // With many ears the search from the sound is likely to flood anyway, so it gets a turn for each.
                 is_done = forth.run(turn_of(&forth, &back) * goals.len() as u64);
+                if !is_done && forth.is_open(goal) && back.run(VISITS_IN_A_ROOM) {
+                    settle(&mut forth, goal, &back);
+                }
             }
         }
         if !is_done {

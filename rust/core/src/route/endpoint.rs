@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::anchors::{AnchorSearch, Anchors, BODY_HEIGHT, MAX_FLOAT, floor_under, stands_on};
 use crate::geometry::{Obstacles, points_outside};
@@ -32,6 +32,10 @@ pub type Sides = SmallVec<[Arc<Endpoint>; 2]>;
 pub struct EndpointCache(FxHashMap<[u32; 3], Sides>);
 
 impl Endpoint {
+    fn new(point: Vec3, open: Vec3, floor: Option<f32>) -> Arc<Self> {
+        Arc::new(Self { point, open, floor, anchors: OnceLock::new(), is_on_bare_mesh: OnceLock::new() })
+    }
+
     pub fn anchors(&self, mesh: &Mesh, obstacles: &Obstacles) -> &Anchors {
         self.anchors.get_or_init(|| AnchorSearch { point: self.open, floor: self.floor, mesh, obstacles }.anchors())
     }
@@ -54,23 +58,23 @@ impl Endpoint {
 
 impl EndpointCache {
     pub fn get(&mut self, point: Vec3, obstacles: &Obstacles) -> Sides {
-        if self.0.len() >= MAX_CACHED {
-            self.clear();
-        }
-        let endpoint = |open| {
-            Arc::new(Endpoint {
-                point,
-                open,
-                floor: floor_under(open, obstacles),
-                anchors: OnceLock::new(),
-                is_on_bare_mesh: OnceLock::new(),
-            })
-        };
-        let find = || points_outside(point, obstacles).into_iter().map(endpoint).collect();
-        self.0.entry(point.to_array().map(f32::to_bits)).or_insert_with(find).clone()
+        let endpoint = |open| Endpoint::new(point, open, floor_under(open, obstacles));
+        self.get_or_find(point, || points_outside(point, obstacles).into_iter().map(endpoint).collect()).clone()
+    }
+
+    /// The open point of an end from another mesh's cache, with anchors of its own.
+    pub fn twin_of(&mut self, end: &Endpoint) -> Arc<Endpoint> {
+        self.get_or_find(end.open, || smallvec![Endpoint::new(end.open, end.open, end.floor)])[0].clone()
     }
 
     pub fn clear(&mut self) {
         self.0.clear();
+    }
+
+    fn get_or_find(&mut self, point: Vec3, find: impl FnOnce() -> Sides) -> &Sides {
+        if self.0.len() >= MAX_CACHED {
+            self.clear();
+        }
+        self.0.entry(point.to_array().map(f32::to_bits)).or_insert_with(find)
     }
 }

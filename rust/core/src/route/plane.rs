@@ -68,7 +68,7 @@ impl Plane {
         let ground = self.grounds.chosen_mut();
         // The same ends, with anchors on this mesh.
         let mut twin = |pair: &&Pair| {
-            let ends = pair.open_points().map(|end| ground.endpoints.get(end, obstacles)[0].clone());
+            let ends = pair.ends.each_ref().map(|end| ground.endpoints.twin_of(end));
             Pair { ends, ear: pair.ear, limit: pair.bound(), best: None }
         };
         let twins: Vec<Vec<Pair>> = sounds.iter().map(|pairs| pairs.iter().map(&mut twin).collect()).collect();
