@@ -157,7 +157,9 @@ impl Labels {
     }
 
     pub fn bytes(&self) -> usize {
-        self.labels.capacity() * size_of::<Label>() + self.queue.capacity() * size_of::<u128>()
+        self.labels.capacity() * size_of::<Label>()
+            + self.queue.capacity() * size_of::<u128>()
+            + self.set_aside.capacity() * size_of::<State>()
     }
 
     fn known(&self, state: State) -> Option<&Label> {

@@ -127,6 +127,9 @@ impl<'a> Search<'a> {
         for goal in 0..search.goals.len() {
             for foothold in 0..search.goals[goal].entry.footholds.len() {
                 search.add_foothold(goal, foothold, graph);
+                if can_go_on {
+                    search.offer_passed_ways(goal, foothold, graph);
+                }
             }
         }
         let Self { memory, goals, steering, .. } = &mut search;
@@ -223,7 +226,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Gives it the ways into its cell that are known already, and notes it for those to come.
+    /// Gives it the way within a cell of the start, and notes it for the ways to come.
     fn add_foothold(&mut self, goal: usize, foothold: usize, graph: &mut Graph) {
         let Goal { entry, cost: best, finish } = &mut self.goals[goal];
         let own = &mut entry.footholds[foothold];
@@ -239,7 +242,12 @@ impl<'a> Search<'a> {
             self.goals_in.entry(nodes.start).or_default().push((goal, foothold));
         }
         self.memory.labels.make_room(graph.node_count());
-        for node in nodes.map(Node) {
+    }
+
+    /// Gives it the ways into its cell that an earlier search has found.
+    fn offer_passed_ways(&mut self, goal: usize, foothold: usize, graph: &mut Graph) {
+        let own = &self.goals[goal].entry.footholds[foothold];
+        for node in graph.nodes_of(own.block, own.cell).map(Node) {
             let Some(outside) = graph.known_twin(node) else { continue };
             for last in [false, true].map(|has_climbed| State::new(outside, has_climbed)) {
                 if let Some(entered) =

@@ -18,6 +18,8 @@ pub struct Rim {
     /// The one that the samples are from.
     mesh: Weak<Mesh>,
     samples: Vec<Sample>,
+    /// None while a sample has yet to be looked up.
+    has_colliders: Option<bool>,
 }
 
 /// An edge with no polygon beyond it.
@@ -32,14 +34,13 @@ impl Rim {
     /// Whether most of the mesh's rim has a collider beside it.
     pub fn has_colliders(&mut self, mesh: &Arc<Mesh>, colliders: &Colliders) -> bool {
         if self.mesh.as_ptr() != Arc::as_ptr(mesh) {
-            *self = Self { mesh: Arc::downgrade(mesh), samples: samples_of(mesh) };
+            *self = Self { mesh: Arc::downgrade(mesh), samples: samples_of(mesh), has_colliders: None };
         }
-        let mut balance = 0.0;
-        for sample in &mut self.samples {
+        let vote = |sample: &mut Sample| {
             let has_collider = *sample.has_collider.get_or_insert_with(|| colliders.are_near(sample.middle, GAP));
-            balance += if has_collider { sample.length } else { -sample.length };
-        }
-        balance > 0.0
+            if has_collider { sample.length } else { -sample.length }
+        };
+        *self.has_colliders.get_or_insert_with(|| self.samples.iter_mut().map(vote).sum::<f64>() > 0.0)
     }
 
     /// A collider has come or gone within `bounds`.
@@ -47,7 +48,7 @@ impl Rim {
         // The colliders' tree is a little generous.
         let near = bounds.grown(2.0 * GAP);
         for sample in self.samples.iter_mut().filter(|sample| near.contains(sample.middle)) {
-            sample.has_collider = None;
+            (sample.has_collider, self.has_colliders) = (None, None);
         }
     }
 }

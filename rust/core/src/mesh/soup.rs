@@ -56,12 +56,14 @@ impl Soup {
         self.drop_useless_faces();
         let mut edges = self.edges();
         let mut borders = self.borders_among(&edges);
-        if self.weld(&borders, tolerance) {
+        let mut loose = loose_vertices(&borders);
+        if self.weld(&loose, tolerance) {
             self.drop_useless_faces();
             edges = self.edges();
             borders = self.borders_among(&edges);
+            loose = loose_vertices(&borders);
         }
-        self.split_at_junctions(&edges, &borders, tolerance);
+        self.split_at_junctions(&edges, &borders, &loose, tolerance);
         self.make_convex();
     }
 
@@ -117,10 +119,9 @@ impl Soup {
     }
 
     /// Returns whether it has joined any two vertices.
-    fn weld(&mut self, borders: &[Border], tolerance: f32) -> bool {
+    fn weld(&mut self, loose: &[u32], tolerance: f32) -> bool {
         // Two that are near each other are also near in this order. It runs askew, since walls mostly follow the axes.
         let along = |vertex: u32| flat(self.point(vertex)).dot(ASKEW);
-        let loose = loose_vertices(borders);
         let mut sorted: Vec<(f64, u32)> = loose.iter().map(|&vertex| (along(vertex), vertex)).collect();
         sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let mut close = Vec::new();
@@ -148,8 +149,7 @@ impl Soup {
         true
     }
 
-    fn split_at_junctions(&mut self, edges: &Edges, borders: &[Border], tolerance: f32) {
-        let loose = loose_vertices(borders);
+    fn split_at_junctions(&mut self, edges: &Edges, borders: &[Border], loose: &[u32], tolerance: f32) {
         let index = PlanIndex::new(loose.iter().map(|&vertex| [self.point(vertex)]));
         let mut junctions = Vec::new();
         for border in borders {

@@ -44,16 +44,14 @@ impl Attenuation {
         gain_of((decibels + self.volume_db).min(self.max_db)) * reach_left
     }
 
-    /// Whether a sound `volume` times as strong could be heard at `distance`, were the way straight.
-    pub fn is_audible(&self, distance: f32, volume: f32) -> bool {
-        distance < self.reach && self.gain(distance) * volume > SILENCE
+    /// The share of the straight line's gain that is left on a way of this `distance`.
+    pub fn detour_gain(&self, straight_gain: f32, distance: f32) -> f32 {
+        if straight_gain > 0.0 { (self.gain(distance) / straight_gain).min(1.0) } else { 0.0 }
     }
+}
 
-    /// The share that is left when the way is `detour` longer than the `straight` line.
-    pub fn detour_gain(&self, straight: f32, detour: f32) -> f32 {
-        let direct = self.gain(straight);
-        if direct > 0.0 { (self.gain(straight + detour) / direct).min(1.0) } else { 0.0 }
-    }
+pub fn is_audible(gain: f32) -> bool {
+    gain > SILENCE
 }
 
 /// The gain of the thud through `walls` walls, beside a sound in the open at the same distance.
@@ -77,22 +75,21 @@ mod tests {
 
     #[test]
     fn twice_the_way_is_half_as_loud_once_past_the_cap() {
-        assert!((PLAIN.detour_gain(10.0, 10.0) - 0.5).abs() < 1e-6);
-        assert_eq!(PLAIN.detour_gain(0.0, 5.0), 1.0);
+        assert!((PLAIN.detour_gain(PLAIN.gain(10.0), 20.0) - 0.5).abs() < 1e-6);
+        assert_eq!(PLAIN.detour_gain(PLAIN.gain(0.0), 5.0), 1.0);
     }
 
     #[test]
     fn a_curve_falls_with_the_reach_that_is_left_and_has_no_cap() {
         let flat = Attenuation { model: AttenuationModel::Curve(2.0), volume_db: 20.0, reach: 40.0, ..PLAIN };
         assert_eq!([0.0, 20.0, 40.0].map(|distance| flat.gain(distance)), [10.0, 2.5, 0.0]);
-        assert_eq!(flat.detour_gain(20.0, 10.0), 0.25);
+        assert_eq!(flat.detour_gain(2.5, 30.0), 0.25);
     }
 
     #[test]
     fn a_way_past_the_reach_is_silent() {
         let short = Attenuation { reach: 15.0, ..PLAIN };
-        assert_eq!((short.detour_gain(10.0, 5.0), short.detour_gain(20.0, 0.0)), (0.0, 0.0));
-        assert!(short.is_audible(14.9, 1.0) && !short.is_audible(15.0, 1.0) && !short.is_audible(1.0, 0.0));
-        assert!(!short.is_audible(f32::NAN, 1.0));
+        assert_eq!((short.detour_gain(short.gain(10.0), 15.0), short.detour_gain(short.gain(20.0), 20.0)), (0.0, 0.0));
+        assert_eq!([14.9, 15.0, f32::NAN].map(|distance| is_audible(short.gain(distance))), [true, false, false]);
     }
 }

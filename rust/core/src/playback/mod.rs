@@ -15,7 +15,7 @@ mod steering;
 mod surfaces;
 mod tank;
 
-pub use attenuation::{Attenuation, AttenuationModel, thud_gain};
+pub use attenuation::{Attenuation, AttenuationModel, is_audible, thud_gain};
 pub use budget::{RouteBudget, RouteClaim, RouteQuery, expected_work, tightening_work};
 pub use doppler::{Velocity, doppler_pitch};
 pub use reverb::Reverb;

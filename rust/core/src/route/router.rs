@@ -275,14 +275,15 @@ impl Router {
         for run in are_stale.chunk_by(|a, b| !a && !b) {
             let (batch, later) = rest.split_at(run.len());
             rest = later;
-            if run[0] && !has_air_all_walks {
+            let is_stale = run[0];
+            // The air needs no patch of the mesh, so the server's turn comes again when the whole is joined.
+            let leaves_out_mesh = is_stale && has_air_all_walks;
+            if is_stale && !leaves_out_mesh {
                 self.grounds.choose(batch[0].reach().grown(margin), self.air.obstacles(), &mut self.versions);
             } else {
                 self.grounds.choose_whole();
             }
-            // The air needs no patch of the mesh, so the server's turn comes again when the whole is joined.
-            let finders =
-                Finders { server: asks_server && !(run[0] && has_air_all_walks), wavefront: !has_air_all_walks };
+            let finders = Finders { server: asks_server && !leaves_out_mesh, wavefront: !has_air_all_walks };
             let plan = Plan { walls_are_colliders, finders };
             routes.append(&mut self.routes_on_chosen_ground(batch, plan, conditions, server, own_wall_loss));
         }

@@ -61,7 +61,9 @@ impl Tracking {
         let location = self.location?;
         let RouteQuery { source, ear, .. } = location.query;
         let route = if viewport.map.is_some() { self.route.shape() } else { Some(RouteShape::default()) };
-        let gain = route.map_or(0.0, |route| location.attenuation.detour_gain(source.distance(ear), route.detour));
+        let Location { attenuation, straight_gain, .. } = location;
+        let gain =
+            route.map_or(0.0, |route| attenuation.detour_gain(straight_gain, source.distance(ear) + route.detour));
         let thud = thud_gain(viewport.acoustics.wall_bleed, self.route.walls(), gain);
         if thud == 0.0 {
             return Some(Heard { location, shape: route?, gain, thud });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hammerite_core::playback::{Ringing, RouteClaim, RouteQuery, Sends, Tone, Velocity, doppler_pitch};
+use hammerite_core::playback::{Ringing, RouteClaim, RouteQuery, Sends, Tone, Velocity, doppler_pitch, is_audible};
 use hammerite_core::route::Route;
 
 use super::emitter::Emitter;
@@ -38,7 +38,7 @@ impl Steps for Emitter {
         let location = if has_playback { self.location(viewport) } else { None };
         let straight = location.map_or(0.0, |Location { query, .. }| query.source.distance(query.ear));
         self.tracking.location =
-            location.filter(|location| location.attenuation.is_audible(straight, self.modulation.max_volume()));
+            location.filter(|location| is_audible(location.straight_gain * self.modulation.max_volume()));
         if let Some(one_shot) = &self.one_shot {
             one_shot.set_level(self.tracking.level(viewport));
         }
