@@ -78,6 +78,15 @@ pub struct Edge {
     pub vertex: u32,
 }
 
+/// The start of an edge.
+#[derive(Clone, Copy)]
+pub struct Vertex {
+    pub at: DVec2,
+    pub number: u32,
+    /// `NONE` unless it is one.
+    pub corner: u32,
+}
+
 /// A vertex that juts into the open. A shortest way turns nowhere else.
 pub struct Corner {
     pub at: DVec2,
@@ -106,6 +115,12 @@ pub struct Mesh {
     pub branches: Branches,
     /// Between regions that meet but share no edge.
     pub seam_links: Vec<Link>,
+}
+
+impl From<&Edge> for Vertex {
+    fn from(edge: &Edge) -> Self {
+        Self { at: edge.start, number: edge.vertex, corner: edge.corner }
+    }
 }
 
 impl Region {

@@ -10,6 +10,7 @@ use std::thread::JoinHandle;
 use rustc_hash::FxHashMap;
 
 use super::ground::Ground;
+use super::shadows::Shadows;
 use super::versions::Versions;
 use crate::geometry::{Bounds, Obstacles};
 use crate::mesh::{Link, Region};
@@ -32,6 +33,8 @@ pub enum Joining {
 
 #[derive(Default)]
 pub struct Grounds {
+    /// A join on a thread also works out the corners' shadows, which take as much memory again.
+    pub casts_shadows: bool,
     /// As the game has them now.
     regions: Vec<(Region, Bounds)>,
     links: Vec<Link>,
@@ -177,10 +180,13 @@ impl Grounds {
         if is_large && !must_finish {
             // While the thread holds the obstacles, an edit has to copy them all. It needs them only for portals.
             let obstacles = if obstacles.frames().len() > 0 { obstacles.clone() } else { Arc::default() };
-            let regions = regions.clone();
+            let (regions, casts_shadows) = (regions.clone(), self.casts_shadows);
             let thread = std::thread::Builder::new().name("Hammerite Audio mesh".into()).spawn(move || {
                 let mut ground = Ground::new(&regions);
                 ground.layout.fit_some_portals(usize::MAX, &obstacles);
+                if casts_shadows {
+                    ground.layout.shadows = Shadows::new(&ground.layout.mesh);
+                }
                 ground
             });
             if let Ok(thread) = thread {

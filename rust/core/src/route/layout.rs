@@ -11,6 +11,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::anchors::{AnchorSearch, SEEN_RADIUS, floor_under};
 use super::gate::Gate;
+use super::shadows::Shadows;
 use crate::geometry::{Bounds, DOOR_DEPTH, Obstacles};
 use crate::mesh::plan::flat;
 use crate::mesh::{Link, Mesh, NONE, Place};
@@ -67,6 +68,7 @@ struct FittedPortal {
 #[derive(Default)]
 pub struct Layout {
     pub mesh: Arc<Mesh>,
+    pub shadows: Shadows,
     pub gates: Slab<Gate>,
     pub stops: Slab<Stop>,
     /// Counts the changes to the jumps.
@@ -185,7 +187,11 @@ impl Layout {
 
     pub fn bytes(&self) -> usize {
         let stops = self.stops.capacity() * size_of::<Stop>();
-        self.mesh.bytes() + size_of_val(&*self.fittings_of) + size_of_val(&*self.fittings) + stops
+        self.mesh.bytes()
+            + self.shadows.bytes()
+            + size_of_val(&*self.fittings_of)
+            + size_of_val(&*self.fittings)
+            + stops
     }
 
     fn fit(&mut self, portal: u32, obstacles: &Obstacles) {

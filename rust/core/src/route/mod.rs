@@ -5,6 +5,7 @@
 mod anchors;
 mod both_ends;
 mod conditions;
+mod cone;
 mod cost;
 mod endpoint;
 mod estimate;
@@ -20,6 +21,7 @@ mod router;
 mod rules;
 mod server;
 mod server_search;
+mod shadows;
 mod tiles;
 mod unread;
 mod versions;

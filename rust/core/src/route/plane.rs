@@ -30,6 +30,12 @@ pub struct Plane {
 }
 
 impl Plane {
+    pub fn new() -> Self {
+        let mut plane = Self::default();
+        plane.grounds.casts_shadows = true;
+        plane
+    }
+
     /// Cuts a few more leaves. Returns whether all are cut and joined.
     pub fn build_ahead(&mut self, obstacles: &Arc<Obstacles>) -> bool {
         self.has_new_polygons |= self.free_space.cut(everywhere(), LEAVES_AHEAD, &obstacles.colliders);

@@ -50,7 +50,7 @@ struct Plan {
 impl Router {
     /// For a 2D level, which lies in the plane y = 0.
     pub fn flat() -> Self {
-        let mut router = Self { air: Air::flat(), plane: Some(Plane::default()), ..Self::default() };
+        let mut router = Self { air: Air::flat(), plane: Some(Plane::new()), ..Self::default() };
         router.configure_air(AirSettings::default());
         router
     }

@@ -15,12 +15,13 @@ use slab::Slab;
 use smallvec::SmallVec;
 
 use super::anchors::Anchors;
+use super::cone::Cone;
 use super::layout::{Jump, JumpKind, Layout};
 use super::walk::{Step, Walk};
 use crate::geometry::Door;
 use crate::mesh::plan::{GRAZE, distance_squared_to_segment, flat, raised};
 use crate::mesh::{NONE, Place};
-use expand::{Cone, Fan, GateList, Interval, Parked};
+use expand::{Fan, GateList, Interval, Parked};
 
 /// With more open targets than this, a search is not steered toward them.
 const CROWD: usize = 16;
@@ -295,7 +296,7 @@ impl<'a> Search<'a> {
                 let to_beat = open_targets.iter().map(|&target| best[targets[target as usize].goal].0);
                 let Some(horizon) = to_beat.reduce(f64::max) else { return true };
                 self.horizon = horizon;
-                next_check = if open_targets.len() > CROWD { least + 0.5 } else { least };
+                next_check = if open_targets.len() > CROWD { 1.01 * least + 0.5 } else { least };
             }
             if node & PARKED != 0 {
                 self.resume(waiting);

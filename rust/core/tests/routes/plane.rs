@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{Affine3A, DVec2, IVec2, Vec2, Vec3};
 use hammerite_core::geometry::{Collider, ColliderId, Shape};
-use hammerite_core::route::Router;
+use hammerite_core::route::{Door, Frame, Router};
 
 use crate::{route, routes};
 
@@ -97,6 +97,41 @@ fn routes_agree_with_a_brute_force_search_also_after_digging() {
         }
     }
     assert!(reached > 400 && sealed > 100, "{reached} and {sealed}");
+}
+
+#[test]
+fn a_map_that_was_built_ahead_gives_the_same_routes_for_less_work() {
+    const LARGE: i32 = 70;
+    for seed in 0..8 {
+        let mut rng = Rng::with_seed(seed);
+        let pose = Affine3A::from_rotation_y(if seed % 2 == 0 { 0.0 } else { rng.f32() * 6.0 });
+        let cells = (0..LARGE * LARGE).map(|at| IVec2::new(at % LARGE, at / LARGE));
+        let (walls, mut floor): (Vec<_>, Vec<_>) = cells.partition(|_| rng.f32() < 0.33);
+        rng.shuffle(&mut floor);
+        let middle = |cell: &IVec2| pose.transform_point3(Vec3::new(cell.x as f32 + 0.5, 0.0, cell.y as f32 + 0.5));
+        let (ends, doors) = (floor[..40].iter().map(middle).collect::<Vec<_>>(), &floor[40..][..20 * seed as usize]);
+        let [mut ahead, mut at_once] = [(); 2].map(|()| {
+            let mut router = Router::flat();
+            walls.iter().for_each(|&wall| _ = add_tile(&mut router, wall, pose));
+            for center in doors.iter().map(middle) {
+                let frame = Frame { center, axes: [pose.transform_vector3(Vec3::X), Vec3::Y], half_size: Vec2::ONE };
+                router.add_portal(frame, Door { shutness: 1.0, closed_loss: 5.0, ..Door::default() }, true);
+            }
+            router
+        });
+        while !ahead.build_ahead(&[]) {
+            std::thread::yield_now();
+        }
+        at_once.floor();
+        for (&sound, ear_count) in ends[..10].iter().zip([1, 30].into_iter().cycle()) {
+            let [first, second] = [&mut ahead, &mut at_once].map(|it| routes(it, sound, &ends[10..][..ear_count]));
+            for pair in first.into_iter().zip(second) {
+                let [a, b] = <[_; 2]>::from(pair).map(|route| route.map_or(f32::INFINITY, |route| route.distance));
+                assert!(a == b || (a - b).abs() < 0.001, "seed {seed}, from {sound}: {a}, not {b}");
+            }
+        }
+        assert!(ahead.air_steps() < at_once.air_steps(), "seed {seed}");
+    }
 }
 
 #[test]

@@ -7,64 +7,15 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::{Arrival, CROWD, PARKED, Scope, Search, Waiting};
-use crate::mesh::plan::{GRAZE, distance_squared_to_segment, flat};
-use crate::mesh::{Edge, NONE, Place};
+use crate::mesh::plan::{distance_squared_to_segment, flat};
+use crate::mesh::{NONE, Place, Vertex};
+use crate::route::cone::Cone;
 
-/// A root this near to an edge sees into the polygons on both sides of it.
-const TOUCH: f64 = 0.003;
 /// A cone is followed through this many polygons in one go. It is then parked until the search has caught up with it.
 const EAGER_DEPTH: u8 = 12;
 
 /// The last gate of a list in `Wavefront::gate_lists`, counted from 1.
 pub type GateList = Option<NonZeroU32>;
-
-/// The directions counter-clockwise from `right` to `left`: less than half a turn.
-#[derive(Clone, Copy)]
-pub struct Cone {
-    pub right: DVec2,
-    pub left: DVec2,
-}
-
-impl Cone {
-    fn holds(self, direction: DVec2) -> bool {
-        // One branch, since the processor cannot guess either of the two.
-        (self.right.perp_dot(direction) >= -GRAZE) & (direction.perp_dot(self.left) >= -GRAZE)
-            && (direction.dot(self.right) > 0.0) | (direction.dot(self.left) > 0.0)
-    }
-
-    /// Whether both ends of `side` are to the right of it, or both to the left.
-    fn passes_by(self, side: Self) -> bool {
-        let on_right = self.right.perp_dot(side.right).max(self.right.perp_dot(side.left));
-        let on_left = side.right.perp_dot(self.left).max(side.left.perp_dot(self.left));
-        on_right.min(on_left) < -GRAZE
-    }
-
-    /// For a polygon's side: whether a ray from the root can leave the polygon there.
-    fn is_far(self) -> bool {
-        self.right.perp_dot(self.left) >= -GRAZE
-    }
-
-    /// For cones that are known not to point away from each other.
-    fn narrowed(self, to: Self) -> Option<Self> {
-        let right = if self.right.perp_dot(to.right) > 0.0 { to.right } else { self.right };
-        let left = if to.left.perp_dot(self.left) > 0.0 { to.left } else { self.left };
-        (right.perp_dot(left) > 0.0).then_some(Self { right, left })
-    }
-
-    /// Where its two rays meet the line between the ends of `side`.
-    fn ends_on(self, side: Self) -> Self {
-        let along = side.left - side.right;
-        let meet = |ray: DVec2, end: DVec2| {
-            let share = side.right.perp_dot(along) / ray.perp_dot(along);
-            if share.is_finite() && share > 0.0 { ray * share } else { end }
-        };
-        Self { right: meet(self.right, side.right), left: meet(self.left, side.left) }
-    }
-
-    fn overlap(self, other: Self) -> Option<Self> {
-        (self.holds(other.right) || other.holds(self.right)).then(|| self.narrowed(other)).flatten()
-    }
-}
 
 /// The directions in which a search goes on from a node.
 #[derive(Clone, Copy)]
@@ -125,12 +76,6 @@ struct Root {
     reach_squared: f64,
 }
 
-impl Root {
-    fn side(&self, edge: &Edge, next: &Edge) -> Cone {
-        Cone { right: edge.start - self.at, left: next.start - self.at }
-    }
-}
-
 impl Search<'_> {
     /// Reaches all that `node` sees in the directions of `fan`, as far as `reach`.
     pub(super) fn expand(&mut self, node: u32, place: Place, fan: Fan, reach: f64) {
@@ -138,6 +83,9 @@ impl Search<'_> {
         let mesh = &*self.layout.mesh;
         let cost = self.memory.arrivals[node as usize].cost;
         let root = &Root { node, at: flat(place.point), cost, reach_squared: reach * reach };
+        if cone.is_some_and(|cone| self.expand_by_shadow(root, cone)) {
+            return;
+        }
 
         let mut touched = SmallVec::<[u32; 8]>::from_elem(place.polygon, 1);
         let mut next = 0;
@@ -146,14 +94,14 @@ impl Search<'_> {
             let gates = self.with_gates_of(root, polygon, None);
             self.reach_fittings(root, polygon, cone, gates);
             for (edge, end) in mesh.sides(polygon) {
-                let side = root.side(edge, end);
-                let faces_root = side.right.perp_dot(side.left) > GRAZE;
+                let side = Cone::of_side(root.at, edge, end);
+                let faces_root = side.faces_root();
                 // Most sides lie wholly beside the cone, and one branch settles that.
                 if faces_root & cone.is_some_and(|cone| cone.passes_by(side)) {
                     continue;
                 }
                 if edge.corner != NONE && cone.is_none_or(|cone| cone.holds(side.right)) {
-                    self.see_vertex(root, edge, side.right, gates);
+                    self.see_vertex(root, edge.into(), gates);
                 }
                 if !self.may_enter(edge.neighbor) {
                     continue;
@@ -165,7 +113,7 @@ impl Search<'_> {
                         let interval = Interval { polygon: edge.neighbor, cone, gates, depth: 0 };
                         self.send(root, Window { side, vertices: None }, interval);
                     }
-                } else if !touched.contains(&edge.neighbor) && distance_squared(side) < TOUCH * TOUCH {
+                } else if !touched.contains(&edge.neighbor) && side.touches_root() {
                     touched.push(edge.neighbor);
                 }
             }
@@ -193,6 +141,28 @@ impl Search<'_> {
         self.follow_cones(root);
     }
 
+    /// `expand`, for a corner whose shadow is known and holds nothing but corners. Returns false for any other.
+    fn expand_by_shadow(&mut self, root: &Root, cone: Cone) -> bool {
+        let layout = self.layout;
+        let Some(shadow) = layout.shadows.of(&layout.mesh, root.node, cone) else { return false };
+        let has_target = |polygon: u32| self.memory.marks[polygon as usize].search == self.memory.search;
+        if self.scope == Scope::Corridor
+            || shadow.polygons.iter().any(|&polygon| has_target(polygon) || layout.fittings(polygon).is_some())
+        {
+            return false;
+        }
+        self.memory.polygons_searched += 1;
+        // With no gate in the shadow, all that leads off the branches is a dead end.
+        let is_on_branches =
+            self.scope == Scope::Branches && shadow.polygons.iter().any(|&polygon| self.is_on_branches(polygon));
+        for &(corner, polygon) in shadow.corners {
+            if cone.holds(corner.at - root.at) && (!is_on_branches || self.is_on_branches(polygon)) {
+                self.see_vertex(root, corner, None);
+            }
+        }
+        true
+    }
+
     fn follow_cones(&mut self, root: &Root) {
         let mesh = &*self.layout.mesh;
         // In the order in which they were sent, so that the parts of a cone meet again.
@@ -207,16 +177,16 @@ impl Search<'_> {
             // A corridor may hold no better way by a vertex, and a gate may lie between a vertex and the cone.
             let are_vertices_rivals = self.scope != Scope::Corridor && !self.layout.has_gates_in(polygon);
             let [.., before_last, last] = mesh.edges(polygon) else { continue };
-            let mut follows_far_side = root.side(before_last, last).is_far();
+            let mut follows_far_side = Cone::of_side(root.at, before_last, last).is_far();
             for (edge, end) in mesh.sides(polygon) {
-                let side = root.side(edge, end);
+                let side = Cone::of_side(root.at, edge, end);
                 let is_between_far_sides = std::mem::replace(&mut follows_far_side, side.is_far());
                 if !side.is_far() {
                     continue;
                 }
                 // The ends of a near side have been seen from the polygon before.
                 if is_between_far_sides && cone.holds(side.right) {
-                    self.see_vertex(root, edge, side.right, gates);
+                    self.see_vertex(root, edge.into(), gates);
                 }
                 if self.may_enter(edge.neighbor)
                     && let Some(cone) = cone.narrowed(side)
@@ -244,15 +214,19 @@ impl Search<'_> {
     fn is_dead_end(&self, polygon: u32, neighbor: u32) -> bool {
         let branches = &self.layout.mesh.branches;
         self.scope == Scope::Branches
-            && self.memory.branch_marks[branches.of(neighbor) as usize] != self.memory.search
+            && !self.is_on_branches(neighbor)
             && branches.of(neighbor) != branches.of(polygon)
             // It might come back on the other side of a gate.
             && !self.layout.has_gates_in(neighbor)
     }
 
+    fn is_on_branches(&self, polygon: u32) -> bool {
+        self.memory.branch_marks[self.layout.mesh.branches.of(polygon) as usize] == self.memory.search
+    }
+
     fn send(&mut self, root: &Root, window: Window, interval: Interval) {
         let is_in_reach = window.side.right.length_squared() < root.reach_squared
-            || distance_squared(window.side) < root.reach_squared;
+            || window.side.distance_squared() < root.reach_squared;
         if !is_in_reach || self.is_outdone(root, window, interval) {
             return;
         }
@@ -305,7 +279,7 @@ impl Search<'_> {
     fn least_through(&self, root: &Root, window: Window, interval: Interval) -> Option<f64> {
         let ends = interval.cone.ends_on(window.side);
         let loss = self.loss_toward(root, &[root.at + ends.right, root.at + ends.left], interval.gates);
-        let cost = root.cost + loss + distance_squared(ends).sqrt();
+        let cost = root.cost + loss + ends.distance_squared().sqrt();
         if cost == f64::INFINITY {
             return None;
         }
@@ -320,10 +294,10 @@ impl Search<'_> {
         wholes.reduce(f64::min)
     }
 
-    fn see_vertex(&mut self, root: &Root, vertex: &Edge, toward: DVec2, gates: GateList) {
-        let distance_squared = toward.length_squared();
-        let cost = root.cost + distance_squared.sqrt() + self.loss_toward(root, &[vertex.start], gates);
-        let known = &mut self.memory.vertex_costs[vertex.vertex as usize];
+    fn see_vertex(&mut self, root: &Root, vertex: Vertex, gates: GateList) {
+        let distance_squared = vertex.at.distance_squared(root.at);
+        let cost = root.cost + distance_squared.sqrt() + self.loss_toward(root, &[vertex.at], gates);
+        let known = &mut self.memory.vertex_costs[vertex.number as usize];
         if known.0 == self.memory.search && cost as f32 >= known.1 {
             return;
         }
@@ -335,7 +309,7 @@ impl Search<'_> {
             && self.arrive(vertex.corner, Arrival { cost, from: root.node, gates, ..Arrival::default() })
             && self.hidden_by(vertex.corner, root.at).is_some()
         {
-            self.enqueue(vertex.corner, vertex.start, cost);
+            self.enqueue(vertex.corner, vertex.at, cost);
         }
     }
 
@@ -393,9 +367,4 @@ impl Search<'_> {
         let cost = root.cost + root.at.distance(at) + self.loss_toward(root, &[at], gates);
         self.arrive(node, Arrival { cost, from: root.node, gates, ..Arrival::default() }).then_some(cost)
     }
-}
-
-/// From the root to the edge between the ends of the two vectors.
-fn distance_squared(side: Cone) -> f64 {
-    distance_squared_to_segment(side.right, side.left, DVec2::ZERO)
 }

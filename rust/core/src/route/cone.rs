@@ -1,0 +1,76 @@
+//! A range of directions on the plan, as seen from one point, its root.
+
+use glam::DVec2;
+
+use crate::mesh::Edge;
+use crate::mesh::plan::{GRAZE, distance_squared_to_segment};
+
+/// A root this near to an edge sees into the polygons on both sides of it.
+const TOUCH: f64 = 0.003;
+
+/// The directions counter-clockwise from `right` to `left`: less than half a turn.
+#[derive(Clone, Copy)]
+pub struct Cone {
+    pub right: DVec2,
+    pub left: DVec2,
+}
+
+impl Cone {
+    /// From `root` to the two ends of a polygon's side.
+    pub fn of_side(root: DVec2, edge: &Edge, next: &Edge) -> Self {
+        Self { right: edge.start - root, left: next.start - root }
+    }
+
+    pub fn holds(self, direction: DVec2) -> bool {
+        // One branch, since the processor cannot guess either of the two.
+        (self.right.perp_dot(direction) >= -GRAZE) & (direction.perp_dot(self.left) >= -GRAZE)
+            && (direction.dot(self.right) > 0.0) | (direction.dot(self.left) > 0.0)
+    }
+
+    /// Whether both ends of `side` are to the right of it, or both to the left.
+    pub fn passes_by(self, side: Self) -> bool {
+        let on_right = self.right.perp_dot(side.right).max(self.right.perp_dot(side.left));
+        let on_left = side.right.perp_dot(self.left).max(side.left.perp_dot(self.left));
+        on_right.min(on_left) < -GRAZE
+    }
+
+    /// For a polygon's side: whether a ray from the root can leave the polygon there.
+    pub fn is_far(self) -> bool {
+        self.right.perp_dot(self.left) >= -GRAZE
+    }
+
+    /// `is_far`, and the root is not in line with it.
+    pub fn faces_root(self) -> bool {
+        self.right.perp_dot(self.left) > GRAZE
+    }
+
+    pub fn touches_root(self) -> bool {
+        self.distance_squared() < TOUCH * TOUCH
+    }
+
+    /// From the root to the side between the ends of the two vectors.
+    pub fn distance_squared(self) -> f64 {
+        distance_squared_to_segment(self.right, self.left, DVec2::ZERO)
+    }
+
+    /// For cones that are known not to point away from each other.
+    pub fn narrowed(self, to: Self) -> Option<Self> {
+        let right = if self.right.perp_dot(to.right) > 0.0 { to.right } else { self.right };
+        let left = if to.left.perp_dot(self.left) > 0.0 { to.left } else { self.left };
+        (right.perp_dot(left) > 0.0).then_some(Self { right, left })
+    }
+
+    /// Where its two rays meet the line between the ends of `side`.
+    pub fn ends_on(self, side: Self) -> Self {
+        let along = side.left - side.right;
+        let meet = |ray: DVec2, end: DVec2| {
+            let share = side.right.perp_dot(along) / ray.perp_dot(along);
+            if share.is_finite() && share > 0.0 { ray * share } else { end }
+        };
+        Self { right: meet(self.right, side.right), left: meet(self.left, side.left) }
+    }
+
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        (self.holds(other.right) || other.holds(self.right)).then(|| self.narrowed(other)).flatten()
+    }
+}
