@@ -8,7 +8,7 @@ const SIDE := 256
 const ROOM := 8
 const LISTENERS := 100
 const SOUNDS := 200
-const ALARMS := 15
+const ALARMS := 40
 ## The share of a dungeon's walls that have a door although there is another way.
 const LOOPS := 0.1
 ## The side of the square that holds the listeners and the sounds, and a sound's range, both in tiles: a step on the
@@ -45,6 +45,7 @@ func run() -> void:
 				_step.range = case.y
 				await _compare(title, case.x, has_mesh)
 			await _change_tiles()
+			await _sound_alarms_after_changes()
 			_level.free()
 
 
@@ -122,6 +123,14 @@ func _change_tiles() -> void:
 		ask.call(at)
 		result.times.append(Time.get_ticks_usec() - middle - (middle - started))
 	print("a changed tile, as what it adds to the next route: %d µs, at worst %d" % [result.median(), result.worst()])
+
+
+func _sound_alarms_after_changes() -> void:
+	var build_and_report := func(at: Vector2) -> void:
+		_level.put(_level.layer.local_to_map(at) + Vector2i.ONE, true)
+		_report_to_addon(at)
+	var result := await _time(range(ALARMS).map(func(_number: int) -> Vector2: return _on_floor(SIDE)), build_and_report)
+	print("an alarm in the tick of a changed tile: %d µs, at worst %d" % [result.median(), result.worst()])
 
 
 ## Each time runs from the report to the end of its tick. Each ear has moved a little since the last.
