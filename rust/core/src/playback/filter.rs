@@ -55,9 +55,14 @@ impl Filter {
         }
     }
 
-    /// For the next `steps` pairs of frames, in which the shares go from the first to the second.
+    /// For the next `steps` pairs of frames, in which the shares go from the first to the second. Unless it
+    /// `GLIDES`, which takes half as long again, the two must be the same.
     #[inline]
-    pub fn pass(&mut self, [from, to]: [Shares; 2], steps: usize) -> impl FnMut(TwoFrames) -> TwoFrames {
+    pub fn pass<const GLIDES: bool>(
+        &mut self,
+        [from, to]: [Shares; 2],
+        steps: usize,
+    ) -> impl FnMut(TwoFrames) -> TwoFrames {
         // A state that has decayed to denormals is slow, and a stream's NaN would spoil it for good.
         if !(1.0e-12..1.0e12).contains(&self.state.abs().element_sum()) {
             self.state = Vec4::ZERO;
@@ -71,7 +76,9 @@ impl Filter {
         move |frames| {
             let sources = [self.state.xyxy(), self.state.zwzw(), frames.xyxy(), frames.zwzw()];
             self.state = self.next_state.of(sources);
-            weights.0.iter_mut().zip(changes).for_each(|(weight, change)| *weight += change);
+            if GLIDES {
+                weights.0.iter_mut().zip(changes).for_each(|(weight, change)| *weight += change);
+            }
             weights.of(sources)
         }
     }

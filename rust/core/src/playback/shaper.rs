@@ -3,8 +3,6 @@
 
 use std::f32::consts::SQRT_2;
 
-use glam::{Vec2, Vec4Swizzles};
-
 use super::filter::{Filter, Shares, TwoFrames, warped};
 use super::shelf::Shelf;
 use super::{StereoSample, approach};
@@ -53,6 +51,11 @@ impl Tone {
 
     fn thud_shares(self) -> Shares {
         Shares { input: 0.0, band: 0.0, low: self.thud * self.fade() }
+    }
+
+    fn has_shares_of(self, other: Self) -> bool {
+        let shares = |tone: Self| (tone.direct_shares(), tone.thud_shares(), tone.shelf.gain);
+        shares(self) == shares(other)
     }
 
     fn fade(self) -> f32 {
@@ -107,29 +110,39 @@ impl Shaper {
 
     /// Shapes the block that `glide` has prepared.
     pub fn shape(&mut self, block: &mut [StereoSample]) {
-        let tones = [self.before, self.now];
-        let (direct, thud) = (tones.map(Tone::direct_shares), tones.map(Tone::thud_shares));
-        let has_thud = thud.iter().any(|shares| shares.low > 0.0);
+        let Shares { input: gain, low: muffled, .. } = self.now.direct_shares();
+        let has_one_copy = muffled == 0.0 && self.now.thud_shares().low == 0.0;
+        if !self.before.has_shares_of(self.now) {
+            self.filter::<true>(block);
+        } else if has_one_copy && gain == 0.0 {
+            block.fill([0.0; 2]);
+        } else if has_one_copy && self.now.shelf.gain == 1.0 {
+            block.as_flattened_mut().iter_mut().for_each(|sample| *sample *= gain);
+        } else {
+            self.filter::<false>(block);
+        }
+    }
+
+    fn filter<const GLIDES: bool>(&mut self, block: &mut [StereoSample]) {
+        let (tones, steps) = ([self.before, self.now], block.len().div_ceil(2));
+        let has_thud = tones.iter().any(|tone| tone.thud_shares().low > 0.0);
         let has_shelf = tones.iter().any(|tone| tone.shelf.gain != 1.0);
-        if direct[0] == direct[1] && direct[1].low == 0.0 && !has_thud {
-            if direct[1].input == 0.0 {
-                return block.fill([0.0; 2]);
-            } else if !has_shelf {
-                return block.as_flattened_mut().iter_mut().for_each(|sample| *sample *= direct[1].input);
+        let mut direct = self.low_pass.pass::<GLIDES>(tones.map(Tone::direct_shares), steps);
+        let mut thud = self.thud_low_pass.pass::<GLIDES>(tones.map(Tone::thud_shares), steps);
+        let mut shelf = self.shelf.pass::<GLIDES>(tones.map(|tone| tone.shelf.shares()), steps);
+        let (pairs, odd) = block.as_flattened_mut().as_chunks_mut::<4>();
+        // Godot mixes even numbers of frames. An odd one at the end stands for two.
+        let mut doubled = odd.first_chunk().map(|&[left, right]| [left, right, left, right]);
+        // In one loop, each filter works while the others wait for their last results.
+        for part in [pairs, doubled.as_mut_slice()] {
+            for frames in part {
+                let dry = TwoFrames::from(*frames);
+                let shaped = if has_thud { direct(dry) + thud(dry) } else { direct(dry) };
+                *frames = if has_shelf { shelf(shaped) } else { shaped }.into();
             }
         }
-        let steps = block.len().div_ceil(2);
-        let mut direct = self.low_pass.pass(direct, steps);
-        let mut thud = self.thud_low_pass.pass(thud, steps);
-        let mut shelf = self.shelf.pass(tones.map(|tone| tone.shelf.shares()), steps);
-        // In one loop, each filter works while the others wait for their last results.
-        for frames in block.chunks_mut(2) {
-            // Godot mixes even numbers of frames. An odd one at the end would stand for two.
-            let last = frames.len() - 1;
-            let dry = TwoFrames::from((Vec2::from(frames[0]), Vec2::from(frames[last])));
-            let shaped = if has_thud { direct(dry) + thud(dry) } else { direct(dry) };
-            let shaped = if has_shelf { shelf(shaped) } else { shaped };
-            (frames[last], frames[0]) = (shaped.zw().into(), shaped.xy().into());
+        if let Some(frames) = doubled {
+            odd.copy_from_slice(&frames[..2]);
         }
     }
 }
