@@ -98,11 +98,15 @@ pub fn join(held: Option<Lease>, wanted: Ringing, bus: &StringName, viewport: &V
 /// At the end of each tick, with nothing borrowed: closes the tanks that have rung out, pans the rest and starts new ones.
 pub fn tend() {
     let mut unstarted = Vec::new();
+    // Most games have one viewport, so its ear is looked up once.
+    let mut last_ear: Option<(InstanceId, Option<PlayerEar>)> = None;
     POOL.with_borrow_mut(|pool| {
         for slot in pool {
             slot.take_if(|place| !place.stays_open());
             let Some(place) = slot else { continue };
-            TANK_INPUTS[place.lease.index()].set_pan(place.pan());
+            last_ear.take_if(|(viewport, _)| *viewport != place.viewport);
+            let (_, ear) = last_ear.get_or_insert_with(|| (place.viewport, place.ear()));
+            TANK_INPUTS[place.lease.index()].set_pan(ear.as_ref().map_or(0.0, |ear| place.pan(ear)));
             if place.output.is_none() {
                 unstarted.push((place.lease.index(), place.ringing, place.bus.clone(), place.manager));
             }
@@ -166,13 +170,11 @@ impl Place {
         self.idle_seconds() < LINGER.0 * self.ringing.room.decay_seconds + LINGER.1
     }
 
-    fn pan(&self) -> f32 {
-        let viewport = self.ringing.doorway.and_then(|_| Gd::<Viewport>::try_from_instance_id(self.viewport).ok());
-        let Some(PlayerEar { transform, .. }) =
-            viewport.and_then(|viewport| PlayerEar::of(&viewport, Dimension::Solid))
-        else {
-            return 0.0;
-        };
+    fn ear(&self) -> Option<PlayerEar> {
+        PlayerEar::of(&Gd::<Viewport>::try_from_instance_id(self.viewport).ok()?, Dimension::Solid)
+    }
+
+    fn pan(&self, PlayerEar { transform, .. }: &PlayerEar) -> f32 {
         self.ringing.pan(to_core(transform.origin), to_core(transform.basis.col_a()).normalize_or(Vec3::X))
     }
 }
