@@ -23,7 +23,7 @@ unsafe impl ExtensionLibrary for HammeriteAudioExtension {
             support::script_value::open();
             level::roster::open();
             resources::sound_type_list::register_setting();
-            audio::project::register_settings();
+            audio::start_up();
             engine::loader::register();
         } else if stage == InitStage::Editor {
             editor::help::mend();

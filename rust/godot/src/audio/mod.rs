@@ -16,6 +16,7 @@ mod lifecycle;
 pub mod looping;
 pub mod modulation;
 mod muffler;
+mod muffler_class;
 mod neighbourhood;
 pub mod one_shot;
 pub mod player_ear;
@@ -40,9 +41,15 @@ mod update;
 pub mod viewport_state;
 mod voice;
 
+pub fn start_up() {
+    project::register_settings();
+    muffler_class::register();
+}
+
 /// Lets go of everything before the classes are unregistered.
 pub fn shut_down() {
     scheduler::shut_down();
     tanks::shut_down();
     voice::recall_all();
+    muffler_class::unregister();
 }

@@ -1,11 +1,9 @@
-//! The playback that wraps the user's and shapes its samples. It is the only code of ours on the audio thread.
+//! Reads one voice's feed on the audio thread, and shapes its samples.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use godot::classes::native::AudioFrame;
-use godot::classes::{AudioServer, IAudioStreamPlayback};
-use godot::meta::conv::RawPtr;
+use godot::classes::AudioServer;
 use godot::prelude::*;
 use hammerite_core::playback::{BLOCK_FRAMES, Sender, Shaper, StereoSample};
 
@@ -19,10 +17,7 @@ pub const MAX_RATE: f32 = 64.0;
 /// A voice that all but stands still uses up its lifetime as if it played at this rate.
 const MIN_AGEING_RATE: f32 = 0.05;
 
-/// Only its shell (see `voice.rs`) holds it, and only from the audio thread, so its binding is never contended.
-#[derive(GodotClass)]
-#[class(no_init, internal, base = AudioStreamPlayback)]
-pub struct HammeriteAudioMuffler {
+pub struct Muffler {
     feed: Feed,
     shared: Arc<SharedParameters>,
     shaper: Shaper,
@@ -35,28 +30,18 @@ pub struct HammeriteAudioMuffler {
     ended: Arc<AtomicBool>,
 }
 
-#[godot_api]
-impl IAudioStreamPlayback for HammeriteAudioMuffler {
-    /// The feed was started on the main thread, as a plain player's is.
-    fn start(&mut self, _from_position: f64) {}
-
-    fn stop(&mut self) {}
-
-    fn is_playing(&self) -> bool {
-        self.tail != Some(0)
+impl Muffler {
+    /// Starts at the shared tone, and sets `ended` after its last sample.
+    pub fn new(feed: Feed, shared: Arc<SharedParameters>, ended: Arc<AtomicBool>) -> Self {
+        let sample_rate = AudioServer::singleton().get_mix_rate();
+        let shaper = Shaper::new(shared.tone(), sample_rate);
+        let sender = Sender::new(&TANK_INPUTS, shared.sends(), sample_rate);
+        let frames_left = f64::from(shared.lifetime_seconds() * sample_rate);
+        Self { feed, shared, shaper, sender, frames_left, last: [0.0; 2], tail: None, ended }
     }
 
-    fn get_playback_position(&self) -> f64 {
-        match &self.feed {
-            Feed::Plain(reader) | Feed::Looped(reader) => reader.playback.get_playback_position(),
-            Feed::Engine(..) | Feed::Tank(_) => 0.0,
-        }
-    }
-
-    unsafe fn mix_rawptr(&mut self, buffer: RawPtr<*mut AudioFrame>, rate_scale: f32, frames: i32) -> i32 {
-        // SAFETY: Godot lends `frames` initialised frames for this call, and a frame is two `f32`s.
-        let buffer =
-            unsafe { std::slice::from_raw_parts_mut(buffer.ptr().cast::<StereoSample>(), frames.max(0) as usize) };
+    /// Returns how many frames it has filled: all, or none once it has ended.
+    pub fn mix(&mut self, buffer: &mut [StereoSample], rate_scale: f32) -> usize {
         if self.tail == Some(0) {
             buffer.fill([0.0; 2]);
             self.ended.store(true, Ordering::Release);
@@ -69,18 +54,7 @@ impl IAudioStreamPlayback for HammeriteAudioMuffler {
             self.shaper.shape(block);
             self.sender.send(block, self.shared.sends());
         }
-        frames
-    }
-}
-
-impl HammeriteAudioMuffler {
-    /// Starts at the shared tone, and sets `ended` after its last sample.
-    pub fn wrap(feed: Feed, shared: Arc<SharedParameters>, ended: Arc<AtomicBool>) -> Gd<Self> {
-        let sample_rate = AudioServer::singleton().get_mix_rate();
-        let shaper = Shaper::new(shared.tone(), sample_rate);
-        let sender = Sender::new(&TANK_INPUTS, shared.sends(), sample_rate);
-        let frames_left = f64::from(shared.lifetime_seconds() * sample_rate);
-        Gd::from_object(Self { feed, shared, shaper, sender, frames_left, last: [0.0; 2], tail: None, ended })
+        buffer.len()
     }
 
     fn fill(&mut self, block: &mut [StereoSample], rate: f32) {

@@ -16,7 +16,7 @@ const FRAMES_AHEAD: usize = 512;
 
 pub struct StreamReader {
     /// Keeps `object` alive.
-    pub playback: Gd<AudioStreamPlayback>,
+    _playback: Gd<AudioStreamPlayback>,
     object: sys::GDExtensionObjectPtr,
     mix_audio: sys::GDExtensionMethodBindPtr,
     start: sys::GDExtensionMethodBindPtr,
@@ -39,7 +39,15 @@ impl StreamReader {
         };
         let (mix_audio, start) = (method(MIX_AUDIO)?, method(START)?);
         let frames = PackedVector2Array::new();
-        Some(Self { object: playback.obj_sys(), playback, mix_audio, start, frames, used: 0, has_ended: false })
+        Some(Self {
+            object: playback.obj_sys(),
+            _playback: playback,
+            mix_audio,
+            start,
+            frames,
+            used: 0,
+            has_ended: false,
+        })
     }
 
     fn read_ahead(&mut self, rate: f32) {

@@ -14,7 +14,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::muffler::HammeriteAudioMuffler;
+use super::muffler::Muffler;
+use super::muffler_class::playback_of;
 use super::program::Feed;
 use super::shared_parameters::SharedParameters;
 
@@ -83,8 +84,8 @@ impl Voice {
     ) -> Self {
         let ended = Arc::new(AtomicBool::new(false));
         let is_stopped = if let Feed::Engine(_, is_stopped) = &feed { Some(is_stopped.clone()) } else { None };
-        let muffler = HammeriteAudioMuffler::wrap(feed, shared.clone(), ended.clone());
-        handover.bind().next.set(Some(muffler.upcast()));
+        let muffler = Muffler::new(feed, shared.clone(), ended.clone());
+        handover.bind().next.set(Some(playback_of(muffler)));
         let slot = shell.play_stream_ex(handover).playback_type(PlaybackType::STREAM).done();
         Self { inner, shell, is_cut: false, slot, ended, is_stopped }
     }
