@@ -70,7 +70,35 @@ impl Cone {
         Self { right: meet(self.right, side.right), left: meet(self.left, side.left) }
     }
 
+    /// For a side: the shortest way from the root to `to` that touches it.
+    pub fn distance_by_side(self, to: DVec2) -> f64 {
+        let outward = (self.right - self.left).perp();
+        let depth = outward.dot(to - self.right);
+        // A way that comes back from the side is as long as one to the point's mirror image.
+        let beyond = if depth < 0.0 { to - outward * (2.0 * depth / outward.length_squared()) } else { to };
+        let by_end = |end: DVec2| end.length() + end.distance(beyond);
+        if self.holds(beyond) { beyond.length() } else { by_end(self.right).min(by_end(self.left)) }
+    }
+
     pub fn overlap(self, other: Self) -> Option<Self> {
         (self.holds(other.right) || other.holds(self.right)).then(|| self.narrowed(other)).flatten()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_distance_by_a_side_is_the_least_by_any_of_its_points() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let [a, b, to] = [(); 3].map(|()| DVec2::new(random.f64(), random.f64()) * 20.0 - 10.0);
+            let side = if a.perp_dot(b) > 0.0 { Cone { right: a, left: b } } else { Cone { right: b, left: a } };
+            let points = (0..=2000).map(|step| a.lerp(b, f64::from(step) / 2000.0));
+            let least = points.map(|point| point.length() + point.distance(to)).fold(f64::MAX, f64::min);
+            let found = side.distance_by_side(to);
+            assert!(found <= least + 1e-9 && found > least - 0.02, "{found} against {least}, by {a} and {b} to {to}");
+        }
     }
 }

@@ -7,7 +7,7 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::{Arrival, CROWD, PARKED, Scope, Search, Waiting};
-use crate::mesh::plan::{distance_squared_to_segment, flat};
+use crate::mesh::plan::flat;
 use crate::mesh::{NONE, Place, Vertex};
 use crate::route::cone::Cone;
 
@@ -279,16 +279,16 @@ impl Search<'_> {
     fn least_through(&self, root: &Root, window: Window, interval: Interval) -> Option<f64> {
         let ends = interval.cone.ends_on(window.side);
         let loss = self.loss_toward(root, &[root.at + ends.right, root.at + ends.left], interval.gates);
-        let cost = root.cost + loss + ends.distance_squared().sqrt();
+        let cost = root.cost + loss;
         if cost == f64::INFINITY {
             return None;
         }
         if self.memory.open_targets.len() > CROWD {
-            return Some(cost);
+            return Some(cost + ends.distance_squared().sqrt());
         }
         let targets = self.memory.open_targets.iter().map(|&target| &self.memory.targets[target as usize]);
         let wholes = targets.filter_map(|target| {
-            let whole = cost + distance_squared_to_segment(ends.right, ends.left, target.at - root.at).sqrt();
+            let whole = cost + ends.distance_by_side(target.at - root.at);
             (whole + target.rest < self.memory.best[target.goal].0).then_some(whole)
         });
         wholes.reduce(f64::min)
