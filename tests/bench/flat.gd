@@ -9,6 +9,8 @@ const ROOM := 8
 const LISTENERS := 100
 const SOUNDS := 200
 const ALARMS := 40
+## The script and the addon take turns after so many sounds, since a shared machine's speed drifts within seconds.
+const SOUNDS_IN_A_TURN := 5
 ## The share of a dungeon's walls that have a door although there is another way.
 const LOOPS := 0.1
 ## The side of the square that holds the listeners and the sounds, and a sound's range, both in tiles: a step on the
@@ -19,7 +21,6 @@ var _level: TileLevel
 var _grid := AStarGrid2D.new()
 var _ears: Array[HammeriteAudioReceiver2D] = []
 var _result: Race.Result
-var _lap := 0
 var _step: HammeriteAudioSoundType
 
 
@@ -98,15 +99,22 @@ func _compare(level_title: String, spread: int, has_mesh: bool) -> void:
 		ear.position = _on_floor(spread)
 	var count := SOUNDS if _step.range < SIDE else ALARMS
 	var sounds := range(count).map(func(_number: int) -> Vector2: return _on_floor(spread))
-	var baseline := await _time(sounds, _report_in_script)
+	var baseline := Race.Result.new()
+	var results: Dictionary[String, Race.Result] = {}
+	for title: String in ["navigation server", "wavefront"] if has_mesh else ["the addon"]:
+		results[title] = Race.Result.new()
+	for first: int in range(0, count, SOUNDS_IN_A_TURN):
+		var turn := sounds.slice(first, first + SOUNDS_IN_A_TURN)
+		await _time(turn, _report_in_script, baseline)
+		for finder: int in results.size():
+			_level.manager.path_finder = finder
+			await _time(turn, _report_to_addon, results.values()[finder])
 	var figures := [level_title, spread, _step.range, baseline.heard.size() / float(count)]
 	print("\n256 by 256 tiles, %s, 100 listeners in a square of %d, a range of %d: %.1f hear it" % figures)
 	print("%-34s %10s %10s %9s %10s" % ["", "median µs", "worst µs", "as fast", "same ears"])
 	_print_row("GDScript on AStarGrid2D", baseline, baseline)
-	for finder: int in 2 if has_mesh else 1:
-		_level.manager.path_finder = finder
-		var title: String = ["navigation server", "wavefront"][finder] if has_mesh else "the addon"
-		_print_row(title, await _time(sounds, _report_to_addon), baseline)
+	for title: String in results:
+		_print_row(title, results[title], baseline)
 
 
 func _change_tiles() -> void:
@@ -129,23 +137,22 @@ func _sound_alarms_after_changes() -> void:
 	var build_and_report := func(at: Vector2) -> void:
 		_level.put(_level.layer.local_to_map(at) + Vector2i.ONE, true)
 		_report_to_addon(at)
-	var result := await _time(range(ALARMS).map(func(_number: int) -> Vector2: return _on_floor(SIDE)), build_and_report)
+	var result := Race.Result.new()
+	await _time(range(ALARMS).map(func(_number: int) -> Vector2: return _on_floor(SIDE)), build_and_report, result)
 	print("an alarm in the tick of a changed tile: %d µs, at worst %d" % [result.median(), result.worst()])
 
 
 ## Each time runs from the report to the end of its tick. Each ear has moved a little since the last.
-func _time(sounds: Array, report: Callable) -> Race.Result:
-	_result = Race.Result.new()
-	for lap: int in sounds.size():
+func _time(sounds: Array, report: Callable, result: Race.Result) -> void:
+	_result = result
+	for at: Vector2 in sounds:
 		await get_tree().physics_frame
-		_lap = lap
 		for ear: HammeriteAudioReceiver2D in _ears:
 			ear.position.x += 0.01
 		var started := Time.get_ticks_usec()
-		report.call(sounds[lap])
+		report.call(at)
 		await lap_ended
 		_result.times.append(Time.get_ticks_usec() - started)
-	return _result
 
 
 func _report_to_addon(at: Vector2) -> void:
@@ -168,7 +175,7 @@ func _report_in_script(at: Vector2) -> void:
 
 
 func _note(ear: int) -> void:
-	_result.heard.append(_lap * 1_000_000 + ear)
+	_result.heard.append(_result.times.size() * 1_000_000 + ear)
 
 
 func _on_floor(spread: int) -> Vector2:
