@@ -40,7 +40,8 @@ impl Waypoint {
 /// `line` runs between points in the open. The route runs between `ends`, which may lie on or in a collider.
 pub fn route_along(line: &[Waypoint], ends: [Vec3; 2], walls: Walls, obstacles: &Obstacles, doors: &[Door]) -> Route {
     let waypoints = with_crossings(line, ends, obstacles);
-    let mut points = SmallVec::<[Vec3; 6]>::from_elem(ends[0], 1);
+    let mut points = SmallVec::<[Vec3; 6]>::with_capacity(waypoints.len());
+    points.push(ends[0]);
     let mut portals = SmallVec::<[u32; 4]>::new();
     let (mut apparent_position, mut turned) = (ends[0], 0.0);
     for (at, &Waypoint { point, portal }) in waypoints.iter().enumerate().take(waypoints.len() - 1).skip(1) {
@@ -76,7 +77,8 @@ pub fn route_along(line: &[Waypoint], ends: [Vec3; 2], walls: Walls, obstacles: 
 
 /// The line from end to end, with a waypoint wherever it passes through a portal.
 fn with_crossings(line: &[Waypoint], ends: [Vec3; 2], obstacles: &Obstacles) -> Waypoints {
-    let mut waypoints = Waypoints::from_elem(Waypoint::plain(ends[0]), 1);
+    let mut waypoints = Waypoints::with_capacity(line.len());
+    waypoints.push(Waypoint::plain(ends[0]));
     for (at, leg) in line.windows(2).enumerate() {
         let from = waypoints[waypoints.len() - 1].point;
         let to = if at + 2 == line.len() { Waypoint::plain(ends[1]) } else { leg[1] };

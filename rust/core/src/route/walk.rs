@@ -92,7 +92,7 @@ impl Walk {
     /// The turns rise evenly from the sound's height over its floor to the ear's.
     pub fn lift(&self, ends: [Vec3; 2], obstacles: &Obstacles) -> Waypoints {
         let frame = |portal: u32| obstacles.frame(portal);
-        let mut bends = SmallVec::<[(Vec3, Step); 8]>::new();
+        let mut bends = SmallVec::<[(Vec3, Step); 8]>::with_capacity(self.steps.len() + 2);
         bends.push((ends[0], Step::Turn(ends[0])));
         bends.extend(self.steps.iter().filter_map(|&step| match step {
             Step::Turn(point) => Some((point, step)),
@@ -120,7 +120,7 @@ impl Walk {
             }
         }
 
-        let mut waypoints = Waypoints::new();
+        let mut waypoints = Waypoints::with_capacity(self.steps.len() + 2);
         waypoints.push(Waypoint::plain(ends[0]));
         let mut next = 1;
         for &step in &self.steps {

@@ -155,7 +155,7 @@ impl Search<'_> {
         // With no gate in the shadow, all that leads off the branches is a dead end.
         let is_on_branches =
             self.scope == Scope::Branches && shadow.polygons.iter().any(|&polygon| self.is_on_branches(polygon));
-        for &(corner, polygon) in shadow.corners {
+        for (corner, polygon) in shadow.corners() {
             if cone.holds(corner.at - root.at) && (!is_on_branches || self.is_on_branches(polygon)) {
                 self.see_vertex(root, corner, None);
             }
