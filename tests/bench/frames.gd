@@ -1,6 +1,6 @@
 extends Node
 ## The worst ticks: loud sounds, crowds, large maps, streaming and moving portals. Each row is the main thread's own
-## time for a whole tick, less what the same tick takes without the sound.
+## time for a whole tick, less what a tick takes in the same level before anything sounds or listens.
 
 const Race := preload("race.gd")
 const Stage := preload("stage.gd")
@@ -11,6 +11,7 @@ var ground: NavigationMesh
 
 var _stage := Stage.new()
 var _budget := 0.0
+var _bare_usec := 0.0
 
 
 func run() -> void:
@@ -103,8 +104,11 @@ func _locked_room() -> void:
 			portal.openness = 0.0
 			portal.closed_loss = INF
 	var camera := _stage.camera(middle)
-	var emitters := range(10).map(func(_number: int) -> Node: return _stage.emitter(_stage.in_room(20) + Vector3.UP))
-	var pace := func(_tick: int) -> void: camera.position.x += 0.02
+	var emitters: Array[Node] = []
+	var pace := func(tick: int) -> void:
+		for _emitter: int in 10 if tick == 0 else 0:
+			emitters.append(_stage.emitter(_stage.in_room(20) + Vector3.UP))
+		camera.position.x += 0.02
 	await _row("the player in a locked room, ten emitters outside", 60, pace)
 	for node: Node in emitters + [camera]:
 		node.free()
@@ -180,15 +184,18 @@ func _begin(level: TestLevel) -> TestLevel:
 	level.manager.set("tick_budget_ms", _budget)
 	level.define(&"step", {range = 25.0, duration = 0.0})
 	await _stage.settle()
+	var bare := Race.Result.new()
+	for _tick: int in 15:
+		bare.times.append(await _stage.time_tick(func() -> void: pass))
+	_bare_usec = bare.median()
 	return level
 
 
 ## Calls [param action] with the tick's number in each of [param count] ticks. With a budget, the ticks that follow
 ## count too, until nothing more is measured or heard.
 func _row(title: String, count: int, action: Callable) -> void:
-	var bare := Race.Result.new()
 	for _tick: int in 5:
-		bare.times.append(await _stage.time_tick(func() -> void: pass))
+		await _stage.time_tick(func() -> void: pass)
 	var result := Race.Result.new()
 	for tick: int in count:
 		result.times.append(await _stage.time_tick(action.bind(tick)))
@@ -196,4 +203,4 @@ func _row(title: String, count: int, action: Callable) -> void:
 	while _budget > 0 and _stage.level.manager.get_stats() != before:
 		before = _stage.level.manager.get_stats()
 		result.times.append(await _stage.time_tick(func() -> void: pass))
-	print("%-72s %10d %10d" % [title, maxf(result.median() - bare.median(), 0), result.worst() - bare.median()])
+	print("%-72s %10d %10d" % [title, maxf(result.median() - _bare_usec, 0), result.worst() - _bare_usec])
