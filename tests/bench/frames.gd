@@ -184,23 +184,28 @@ func _begin(level: TestLevel) -> TestLevel:
 	level.manager.set("tick_budget_ms", _budget)
 	level.define(&"step", {range = 25.0, duration = 0.0})
 	await _stage.settle()
-	var bare := Race.Result.new()
-	for _tick: int in 15:
-		bare.times.append(await _stage.time_tick(func() -> void: pass))
-	_bare_usec = bare.median()
+	_bare_usec = (await _idle(15)).median()
 	return level
+
+
+## Times [param count] ticks in which the benchmark does nothing.
+func _idle(count: int) -> Race.Result:
+	var result := Race.Result.new()
+	for _tick: int in count:
+		result.times.append(await _stage.time_tick(func() -> void: pass))
+	return result
 
 
 ## Calls [param action] with the tick's number in each of [param count] ticks. With a budget, the ticks that follow
 ## count too, until nothing more is measured or heard.
 func _row(title: String, count: int, action: Callable) -> void:
-	for _tick: int in 5:
-		await _stage.time_tick(func() -> void: pass)
+	# Setting up the row's guards and doors is not part of its time.
+	await _idle(5)
 	var result := Race.Result.new()
 	for tick: int in count:
 		result.times.append(await _stage.time_tick(action.bind(tick)))
 	var before := {}
 	while _budget > 0 and _stage.level.manager.get_stats() != before:
 		before = _stage.level.manager.get_stats()
-		result.times.append(await _stage.time_tick(func() -> void: pass))
+		result.times.append_array((await _idle(1)).times)
 	print("%-72s %10d %10d" % [title, maxf(result.median() - _bare_usec, 0), result.worst() - _bare_usec])
