@@ -46,6 +46,16 @@ pub(crate) fn map<Worker: Send, Item: Sync, Done: Send>(
     results.into_iter().filter_map(Mutex::into_inner).collect()
 }
 
+/// `map`, for work that keeps nothing from item to item. Fewer than `items_for_a_thread` are not worth waking one for.
+pub fn share<Item: Sync, Done: Send>(
+    items: &[Item],
+    items_for_a_thread: usize,
+    work: impl Fn(&Item) -> Done + Sync,
+) -> Vec<Done> {
+    let workers = (items.len() / items_for_a_thread).clamp(1, count());
+    map(&mut vec![(); workers], items, |(), item| work(item))
+}
+
 /// The threads run this library's code, so they have to end before it is unloaded.
 pub fn stop() {
     let Some((pool, threads)) = POOL.lock().take() else { return };

@@ -1,6 +1,7 @@
 //! What only a 2D level has: tile maps, a script's grid of solid cells, and 2D regions and links. All are read as nodes,
 //! since a turn-based game changes them and asks with no frame in between, when the servers know nothing yet.
 
+mod cells;
 mod chunk;
 mod regions;
 mod solid_cells;

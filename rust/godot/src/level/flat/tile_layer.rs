@@ -1,33 +1,25 @@
 //! The copy of one `TileMapLayer`. Godot has no signal for a cell that is set, so its chunks are read again and compared:
 //! those near a sound before its routes, and the others a few in each frame.
 
-use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Vec3};
 use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use hammerite_core::geometry::Bounds;
 use hammerite_core::mesh::Region;
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::chunk::{Chunk, Contents, SIDE, cells_of, chunk_of};
+use super::cells::{Cells, read_cells};
+use super::chunk::{Chunk, Contents, chunk_of};
 use super::tile_kinds::{Masks, TileId, TileKind};
 use crate::level::colliders::flat_shapes::point;
 use crate::level::colliders::{RoundRobin, Target};
 use crate::support::convert::{flatten, lift_transform, number_of};
-use crate::support::getter::Getter;
 
 /// A look near a sound reads no chunk that is more than so many away from the sound's.
 const MAX_CHUNKS_AWAY: i32 = 8;
-const NO_SOURCE: i32 = -1;
-
-// A sound reads thousands of cells.
-static SOURCE: LazyLock<Getter> = LazyLock::new(|| Getter::new("TileMapLayer", "get_cell_source_id", 2_485_466_453));
-static ATLAS: LazyLock<Getter> = LazyLock::new(|| Getter::new("TileMapLayer", "get_cell_atlas_coords", 3_050_897_911));
-static ALTERNATIVE: LazyLock<Getter> =
-    LazyLock::new(|| Getter::new("TileMapLayer", "get_cell_alternative_tile", 2_485_466_453));
 
 pub struct TileLayer {
     node: Gd<TileMapLayer>,
@@ -115,7 +107,7 @@ impl TileLayer {
     /// Reads chunks that have never been, for as long as `has_time` says so.
     pub fn catch_up(&mut self, look: u64, target: &mut Target, has_time: impl Fn() -> bool) {
         while let Some(chunk) = self.unread.pop_if(|_| has_time()) {
-            self.read(chunk, look, target);
+            self.read(vec![chunk], look, target);
         }
     }
 
@@ -123,7 +115,7 @@ impl TileLayer {
     pub fn look_round(&mut self, count: usize, look: u64, target: &mut Target) {
         self.round.start_lap(if self.has_tiles_that_matter() { count } else { 0 });
         while let Some(chunk) = self.round.next_turn() {
-            self.read(chunk, look, target);
+            self.read(vec![chunk], look, target);
             self.round.charge(1);
         }
     }
@@ -149,9 +141,8 @@ impl TileLayer {
             last.coord_min(chunk_of(self.used_rect.end()) + Vector2i::ONE),
         );
         let chunks = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| Vector2i::new(x, y)));
-        for chunk in chunks.filter(|&chunk| (chunk - middle).length() < MAX_CHUNKS_AWAY as f32 + 0.5) {
-            self.read(chunk, look, target);
-        }
+        let near = chunks.filter(|&chunk| (chunk - middle).length() < MAX_CHUNKS_AWAY as f32 + 0.5);
+        self.read(near.collect(), look, target);
     }
 
     pub fn regions(&self) -> impl Iterator<Item = &Region> {
@@ -166,21 +157,28 @@ impl TileLayer {
         self.setup.as_ref().is_some_and(|setup| setup.tile_set.is_some())
     }
 
-    fn read(&mut self, key: Vector2i, look: u64, target: &mut Target) {
-        let Some(Setup { pose, masks, tile_set }) = &self.setup else { return };
-        let (chunk, known, last_look) = self.chunks.entry(key).or_insert_with(|| {
-            self.round.items.push(key);
-            Default::default()
+    fn read(&mut self, mut keys: Vec<Vector2i>, look: u64, target: &mut Target) {
+        keys.retain(|&key| {
+            let (.., last_look) = self.chunks.entry(key).or_insert_with(|| {
+                self.round.items.push(key);
+                Default::default()
+            });
+            std::mem::replace(last_look, look) != look
         });
-        if std::mem::replace(last_look, look) == look {
+        let layer = Some(&self.node).filter(|_| self.has_tiles_that_matter());
+        for (key, cells) in keys.iter().zip(read_cells(layer, &keys)) {
+            self.copy(*key, cells, target);
+        }
+    }
+
+    /// Gives the router a chunk's cells, unless it has them.
+    fn copy(&mut self, key: Vector2i, Cells { tiles, hash }: Cells, target: &mut Target) {
+        let Some(Setup { pose, masks, tile_set }) = &self.setup else { return };
+        let Some((chunk, known, _)) = self.chunks.get_mut(&key) else { return };
+        if std::mem::replace(known, hash) == hash {
             return;
         }
-        let (node, mut hasher) = (&self.node, FxHasher::default());
-        let tiles = if tile_set.is_some() { tiles_in(node, key) } else { Vec::new() };
-        (1, &tiles).hash(&mut hasher);
-        if std::mem::replace(known, hasher.finish()) == *known {
-            return;
-        }
+        let node = &self.node;
         let mut contents = Contents::default();
         for (cell, id) in tiles {
             let kind = self.kinds.entry(id).or_insert_with(|| {
@@ -193,23 +191,6 @@ impl TileLayer {
         }
         self.has_new_floor |= chunk.fill(contents, *pose, number_of(node), target.router);
     }
-}
-
-fn tiles_in(node: &Gd<TileMapLayer>, chunk: Vector2i) -> Vec<(Vector2i, TileId)> {
-    let mut tiles = Vec::with_capacity((SIDE * SIDE) as usize);
-    if !node.is_instance_valid() {
-        return tiles;
-    }
-    // SAFETY: the node has just been checked, and each method takes a cell. Godot gives an integer in 64 bits.
-    unsafe {
-        // A cell's first call waits for memory. With no others in between, the processor waits for several at once.
-        let sources: Vec<i64> = cells_of(chunk).map(|cell| SOURCE.call_with(node, &cell)).collect();
-        for (cell, source) in cells_of(chunk).zip(sources).filter(|&(_, source)| source as i32 != NO_SOURCE) {
-            let alternative = ALTERNATIVE.call_with::<_, i64>(node, &cell) as i32;
-            tiles.push((cell, TileId { source: source as i32, atlas: ATLAS.call_with(node, &cell), alternative }));
-        }
-    }
-    tiles
 }
 
 impl Drop for TileLayer {
