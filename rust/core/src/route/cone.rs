@@ -70,6 +70,15 @@ impl Cone {
         Self { right: meet(self.right, side.right), left: meet(self.left, side.left) }
     }
 
+    /// For a side: whether the point where `ray` meets it is nearer by way of one `end` than straight, if getting to that
+    /// end takes `lead`.
+    pub fn is_shorter_by_end(self, end: DVec2, lead: f64, ray: DVec2) -> bool {
+        let along = self.left - self.right;
+        // Both lengths are fractions with this denominator, and a search would wait for the division.
+        let scale = ray.perp_dot(along);
+        (scale > 0.0) & (lead * scale + end.perp_dot(ray).abs() * along.length() < end.perp_dot(along) * ray.length())
+    }
+
     /// For a side: the shortest way from the root to `to` that touches it.
     pub fn distance_by_side(self, to: DVec2) -> f64 {
         let outward = (self.right - self.left).perp();

@@ -1,4 +1,6 @@
 //! Finds all that is in plain sight of one node of a search, by narrowing a cone from polygon to polygon.
+//!
+//! What runs for each side of a polygon is inlined by force. As calls, it makes a search up to a half slower.
 
 use std::cmp::Reverse;
 use std::num::NonZeroU32;
@@ -224,6 +226,7 @@ impl Search<'_> {
         self.memory.branch_marks[self.layout.mesh.branches.of(polygon) as usize] == self.memory.search
     }
 
+    #[inline(always)]
     fn send(&mut self, root: &Root, window: Window, interval: Interval) {
         let is_in_reach = window.side.right.length_squared() < root.reach_squared
             || window.side.distance_squared() < root.reach_squared;
@@ -259,6 +262,7 @@ impl Search<'_> {
 
     /// Xin and Wang's filter: a cone is of no use if the way by one of the window's vertices is shorter even to the
     /// cone's far side.
+    #[inline(always)]
     fn is_outdone(&self, root: &Root, Window { side, vertices }: Window, interval: Interval) -> bool {
         let Some(vertices) = vertices else { return false };
         let lead_of = |vertex: u32, toward: DVec2| {
@@ -266,13 +270,8 @@ impl Search<'_> {
             let lead = f64::from(cost) - root.cost;
             (search == self.memory.search && (lead < 0.0 || lead * lead < toward.length_squared())).then_some(lead)
         };
-        let leads = [lead_of(vertices[0], side.right), lead_of(vertices[1], side.left)];
-        if leads == [None; 2] {
-            return false;
-        }
-        let ends = interval.cone.ends_on(side);
-        leads[0].is_some_and(|lead| lead + side.right.distance(ends.left) < ends.left.length())
-            || leads[1].is_some_and(|lead| lead + side.left.distance(ends.right) < ends.right.length())
+        lead_of(vertices[0], side.right).is_some_and(|lead| side.is_shorter_by_end(side.right, lead, interval.cone.left))
+            || lead_of(vertices[1], side.left).is_some_and(|lead| side.is_shorter_by_end(side.left, lead, interval.cone.right))
     }
 
     /// The least that a way through the window to an ear can cost. None if that helps no ear.
@@ -294,6 +293,7 @@ impl Search<'_> {
         wholes.reduce(f64::min)
     }
 
+    #[inline(always)]
     fn see_vertex(&mut self, root: &Root, vertex: Vertex, gates: GateList) {
         let distance_squared = vertex.at.distance_squared(root.at);
         let cost = root.cost + distance_squared.sqrt() + self.loss_toward(root, &[vertex.at], gates);
@@ -314,6 +314,7 @@ impl Search<'_> {
     }
 
     /// At those of `gates` that the lines from the root to all of the `points` cross.
+    #[inline(always)]
     fn loss_toward(&self, root: &Root, points: &[DVec2], gates: GateList) -> f64 {
         let mut sum = 0.0;
         for gate in self.gates_in(gates).map(|gate| &self.layout.gates[gate as usize]) {
@@ -325,6 +326,7 @@ impl Search<'_> {
         sum.into()
     }
 
+    #[inline(always)]
     fn with_gates_of(&mut self, root: &Root, polygon: u32, before: GateList) -> GateList {
         let mut list = before;
         for &gate in self.layout.fittings(polygon).map_or(&[][..], |fittings| &fittings.gates) {
@@ -338,6 +340,7 @@ impl Search<'_> {
     }
 
     /// The stops and the ears in a polygon.
+    #[inline(always)]
     fn reach_fittings(&mut self, root: &Root, polygon: u32, cone: Option<Cone>, gates: GateList) {
         let is_in_sight = |at: DVec2| {
             at == root.at
