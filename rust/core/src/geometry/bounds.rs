@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, TraversalAction};
+use parry3d::partitioning::Bvh;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -106,17 +106,7 @@ impl Segment {
 pub fn visit_tree(
     tree: &Bvh,
     is_near: impl Fn(Bounds) -> bool,
-    mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    visit: impl FnMut(u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let mut flow = ControlFlow::Continue(());
-    tree.traverse(|node| {
-        if !is_near(Bounds { low: node.mins().into(), high: node.maxs().into() }) {
-            return TraversalAction::Prune;
-        }
-        if let Some(item) = node.leaf_data() {
-            flow = visit(item);
-        }
-        if flow.is_break() { TraversalAction::EarlyExit } else { TraversalAction::Continue }
-    });
-    flow
+    tree.leaves(|node| is_near(Bounds { low: node.mins().into(), high: node.maxs().into() })).try_for_each(visit)
 }
