@@ -2,6 +2,7 @@ extends Node
 ## The worst ticks: loud sounds, crowds, large maps, streaming and moving portals. Each row is the main thread's own
 ## time for a whole tick, less what a tick takes in the same level before anything sounds or listens.
 
+const Arena := preload("arena.gd")
 const Race := preload("race.gd")
 const Stage := preload("stage.gd")
 const ROOM := Stage.ROOM
@@ -16,10 +17,11 @@ var _bare_usec := 0.0
 
 func run() -> void:
 	add_child(_stage)
+	var parts := [_large_map, _joined_map, _crowd, _first_sound, _pillars, _lift, _streaming, _many_receivers]
 	for budget: float in [0.0, 2.0]:
 		_budget = budget
 		print("\n%-72s %10s %10s" % ["the worst ticks, with tick_budget_ms = %d" % budget, "median µs", "worst µs"])
-		for part: Callable in [_large_map, _crowd, _first_sound, _pillars, _lift, _streaming, _many_receivers]:
+		for part: Callable in parts:
 			seed(1)
 			await part.call()
 	await _large_scene()
@@ -27,19 +29,29 @@ func run() -> void:
 
 
 func _large_map() -> void:
-	var level := await _begin(_stage.tiled_ground(ground, 3))
-	var guards := range(100).map(func(_number: int) -> Node3D: return _stage.guard(_stage.on_mesh() + Vector3.UP))
-	var polygons: int = level.manager.get_mesh_stats().polygons
-	for reach: float in [200.0, 500.0, 2000.0]:
-		level.define(&"step", {range = reach})
-		var shoot := func(_tick: int) -> void: HammeriteAudio.report_sound(&"step", _stage.on_mesh())
-		await _row("one shot of %d m, %d guards, %d polygons" % [reach, guards.size(), polygons], 5, shoot)
+	await _shots(ground, "one shot of %d m, 100 guards, %d polygons")
 	var camera := _stage.camera(_stage.on_mesh() + Vector3.UP)
 	var start := func(tick: int) -> void:
 		for _emitter: int in 50 if tick == 0 else 0:
 			_stage.emitter(_stage.on_mesh() + Vector3.UP)
 	await _row("50 emitters with default settings there: starting", 30, start)
 	await _row("the same, while the camera moves", 60, func(_tick: int) -> void: camera.position.x += 0.03)
+
+
+## A real map's copies need not meet at their rims, and a shot then searches only one of them.
+func _joined_map() -> void:
+	await _shots(Arena.open_ground(), "one shot of %d m where all 100 can be reached, %d polygons")
+
+
+func _shots(mesh: NavigationMesh, title: String) -> void:
+	var level := await _begin(_stage.tiled_ground(mesh, 3))
+	for _guard: int in 100:
+		_stage.guard(_stage.on_mesh() + Vector3.UP)
+	var polygons: int = level.manager.get_mesh_stats().polygons
+	for reach: float in [200.0, 500.0, 2000.0]:
+		level.define(&"step", {range = reach})
+		var shoot := func(_tick: int) -> void: HammeriteAudio.report_sound(&"step", _stage.on_mesh())
+		await _row(title % [reach, polygons], 5, shoot)
 
 
 func _crowd() -> void:
@@ -197,15 +209,19 @@ func _idle(count: int) -> Race.Result:
 
 
 ## Calls [param action] with the tick's number in each of [param count] ticks. With a budget, the ticks that follow
-## count too, until nothing more is measured or heard.
+## count too, until nothing more is searched, measured or heard.
 func _row(title: String, count: int, action: Callable) -> void:
 	# Setting up the row's guards and doors is not part of its time.
 	await _idle(5)
 	var result := Race.Result.new()
 	for tick: int in count:
 		result.times.append(await _stage.time_tick(action.bind(tick)))
-	var before := {}
-	while _budget > 0 and _stage.level.manager.get_stats() != before:
-		before = _stage.level.manager.get_stats()
+	var before: Array[Dictionary] = []
+	while _budget > 0 and _work_done() != before:
+		before = _work_done()
 		result.times.append_array((await _idle(1)).times)
 	print("%-72s %10d %10d" % [title, maxf(result.median() - _bare_usec, 0), result.worst() - _bare_usec])
+
+
+func _work_done() -> Array[Dictionary]:
+	return [_stage.level.manager.get_stats(), _stage.level.manager.get_mesh_stats()]

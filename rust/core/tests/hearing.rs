@@ -37,6 +37,14 @@ impl Host for OpenAir {
             .collect()
     }
 
+    fn begin_search(&mut self, _: &Request, _: &mut Conditions) -> bool {
+        false
+    }
+
+    fn go_on_searching(&mut self, _: u64) -> bool {
+        unreachable!()
+    }
+
     fn conditions(&self) -> Conditions {
         Conditions::default()
     }

@@ -12,6 +12,7 @@ type Perception = hammerite_core::hearing::Perception<&'static str, ()>;
 struct Field {
     places: Vec<Vec3>,
     searches: usize,
+    visits_left: u64,
 }
 
 impl Host for Field {
@@ -42,6 +43,16 @@ impl Host for Field {
         routes
     }
 
+    fn begin_search(&mut self, request: &Request, _: &mut Conditions) -> bool {
+        self.visits_left = 2000 * request.ears.len() as u64;
+        true
+    }
+
+    fn go_on_searching(&mut self, max_visits: u64) -> bool {
+        self.visits_left = self.visits_left.saturating_sub(max_visits);
+        self.visits_left == 0
+    }
+
     fn conditions(&self) -> Conditions {
         Conditions::default()
     }
@@ -69,7 +80,7 @@ fn point(rng: &mut Rng) -> Vec3 {
 
 /// The ears come first in the field's places, and then the machines.
 fn game(rng: &mut Rng, ears: usize, machines: usize, hum: SoundType) -> (Hearing<Field>, Field, Vec<ListenerId>) {
-    let mut field = Field { places: (0..ears + machines).map(|_| point(rng)).collect(), searches: 0 };
+    let mut field = Field { places: (0..ears + machines).map(|_| point(rng)).collect(), ..Field::default() };
     let mut hearing = Hearing::default();
     hearing.define_types([("hum", hum)]);
     let listeners: Vec<_> = (0..ears).map(|_| hearing.add_listener()).collect();
@@ -99,7 +110,9 @@ fn play(seed: u64, mut slicer: Option<Rng>) -> Vec<(ListenerId, u64, f32, Vec3)>
         field.places[moved] = point(&mut rng);
         for _ in 0..rng.usize(..4) {
             let position = if rng.bool() { Vec3::ONE } else { point(&mut rng) };
-            hearing.report(&mut field, hearing.new_sound("step", position, 0.5 + rng.f32(), Origin::default()));
+            // Some carry far enough for a search ahead.
+            let loudness = if rng.u8(..8) == 0 { 30.0 } else { 0.5 + rng.f32() };
+            hearing.report(&mut field, hearing.new_sound("step", position, loudness, Origin::default()));
         }
         hearing.advance(&mut field, 1.0 / 60.0);
         match &mut slicer {

@@ -81,6 +81,44 @@ func check_budgets(do_doors_swing: bool):
 		check_same((await play(0.3, speed_of_sound, do_doors_swing))[0], unlimited[0])
 
 
+## What six guards behind a long wall in a hall of pillars hear of a shot, and how many polygons each tick searched.
+func shoot_in_a_hall(budget: float, finder: int) -> Array:
+	var level := TestLevel.new(self)
+	var squares := []
+	for x in 120:
+		for z in 120:
+			if (x % 4 != 2 or z % 4 != 2) and (x != 60 or z == 0):
+				squares.append(Rect2(x, z, 1, 1))
+	level.region.navigation_mesh = TestLevel.mesh_of(squares)
+	level.manager.path_finder = finder
+	level.manager.tick_budget_ms = budget
+	level.define(&"step", {strength = 1000, range = 1000})
+	var ears := range(6).map(func(number): return level.ear(Vector3(61.5 + 10 * number, 0, 115)))
+	await ticks(2)
+	while not level.manager.is_level_ready():
+		await ticks(1)
+	HammeriteAudio.report_sound(&"step", Vector3(59.5, 0, 115))
+	var visits := []
+	while ears[-1].sounds.is_empty() and visits.size() < 1000:
+		var before: int = level.manager.get_mesh_stats().searched
+		await ticks(1)
+		visits.append(level.manager.get_mesh_stats().searched - before)
+	var distances := ears.map(func(ear): return ear.sounds[0].distance)
+	level.free()
+	return [distances, visits]
+
+
+func test_one_long_route_is_spread_over_the_ticks():
+	for finder in 2:
+		var whole := await shoot_in_a_hall(0.0, finder)
+		var spread := await shoot_in_a_hall(TINY, finder)
+		check_near(spread[0][0], 1 + 2 * Vector2(114, 0.5).length(), 0.01)
+		for ear in 6:
+			check_near(spread[0][ear], whole[0][ear], 0.001)
+		check_between(whole[1].max(), 10000, INF)
+		check_between(spread[1].max(), 1, 2000)
+
+
 func test_a_crowd_hears_over_several_ticks_in_its_order():
 	var level := TestLevel.open_ground(self)
 	level.manager.tick_budget_ms = TINY

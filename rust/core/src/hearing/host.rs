@@ -42,6 +42,10 @@ pub trait Host {
     fn origin(&mut self, node: &Self::Node, with_groups: bool) -> Origin<Self::Name>;
     /// One answer for each ear of each request, in order.
     fn routes_under(&mut self, requests: &[Request], conditions: &mut Conditions) -> Vec<Option<Route>>;
+    /// Begins a search that makes the request's routes cheap once it is over. Returns false if it has none to make.
+    fn begin_search(&mut self, request: &Request, conditions: &mut Conditions) -> bool;
+    /// Takes that search further by about so many polygons. Returns whether it is over.
+    fn go_on_searching(&mut self, max_visits: u64) -> bool;
     /// The doors as they stand now, for routes that may be found in a later tick.
     fn conditions(&self) -> Conditions;
     fn are_doors_as_in(&self, conditions: &Conditions) -> bool;

@@ -6,11 +6,31 @@ use super::cover::find_cover;
 use super::host::{Host, MAX_WAITING_SOUNDS};
 use super::listener::Arrival;
 use super::noise_levels::travel_time;
-use super::round::{Addressed, Pair, Round};
+use super::round::{Addressed, Pair, Round, SearchAhead};
 use super::route_cache::{End, Search};
 use super::state::Hearing;
 use super::trace;
-use crate::route::{Ear, Route};
+use crate::route::{Ear, Request, Route};
+
+/// A search ahead serves the first so many of a sound's pairs, since its beginning cannot be spread.
+const PAIRS_AHEAD: usize = 128;
+/// One step of it looks into so many polygons, which takes about as long as a short route.
+const VISITS_IN_A_STEP: u64 = 600;
+
+/// Takes the search ahead of the round's next sound further, by `steps` or by its beginning. Returns how many it took.
+pub fn search_ahead<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, steps: usize) -> usize {
+    let Some(addressed) = round.unmeasured.front_mut() else { return 0 };
+    if addressed.search_ahead == Some(SearchAhead::Begun) {
+        addressed.search_ahead.take_if(|_| host.go_on_searching(steps as u64 * VISITS_IN_A_STEP));
+        return steps;
+    }
+    let ends = addressed.pairs.iter().take(PAIRS_AHEAD).map(|pair| (End::Listener(pair.serial), pair.ear)).collect();
+    let search = Search { from: addressed.sounds[0].position, ends, max_age: addressed.max_route_age };
+    let ears = hearing.routes.unknown_ears(host, &search, &round.conditions, round.scene.time);
+    let has_begun = !ears.is_empty() && host.begin_search(&Request { sound: search.from, ears }, &mut round.conditions);
+    addressed.search_ahead = has_begun.then_some(SearchAhead::Begun);
+    0
+}
 
 /// Gives an `Arrival` to the listeners of about `slice` of the round's pairs, if the sound reaches them. Returns how
 /// many pairs that were.
@@ -21,7 +41,7 @@ pub fn measure<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Roun
     let (mut route_count, mut work) = (0, 0);
     while work < slice
         // Only a search that runs on its own is sure to be taken up again for the rest of its ears.
-        && let Some(mut addressed) = round.unmeasured.pop_front_if(|next| work == 0 || work + next.pairs.len() <= slice)
+        && let Some(mut addressed) = round.unmeasured.pop_front_if(|next| work == 0 || work + next.pairs.len() <= slice && next.search_ahead.is_none())
     {
         if !std::mem::replace(&mut addressed.is_cover_checked, true) && round.scene.has_cover() {
             drop_covered(hearing, host, round, &mut addressed);

@@ -40,6 +40,15 @@ pub struct Addressed<H: Host> {
     /// For how many seconds routes from this point may be used again. None for not at all.
     pub max_route_age: Option<f64>,
     pub is_cover_checked: bool,
+    /// None if its routes can be asked for straight away.
+    pub search_ahead: Option<SearchAhead>,
+}
+
+/// How far the search is that goes ahead of a far sound's routes, so that none of them outlasts a budget.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SearchAhead {
+    Wanted,
+    Begun,
 }
 
 /// One sound for one listener.
@@ -75,6 +84,10 @@ impl<H: Host> Default for TurnBatch<H> {
 impl<H: Host> Round<H> {
     pub fn has_sounds_to_measure(&self) -> bool {
         !self.unaddressed.is_empty() || !self.unmeasured.is_empty()
+    }
+
+    pub fn is_searching_ahead(&self) -> bool {
+        self.unmeasured.front().is_some_and(|addressed| addressed.search_ahead.is_some())
     }
 
     pub fn is_done(&self) -> bool {

@@ -88,16 +88,7 @@ impl RouteCache {
         let mut answers = Vec::with_capacity(searches.iter().map(|search| search.ends.len()).sum());
         let mut requests = Vec::with_capacity(searches.len());
         for search in searches {
-            let point = search.max_age.filter(|_| is_usable).map(|age| (self.renew(host, search), now - age));
-            let mut ears = Vec::new();
-            for (end, ear) in &search.ends {
-                let known =
-                    point.and_then(|(point, oldest)| point.routes.get(end).filter(|it| it.serves(*ear, oldest)));
-                if known.is_none() {
-                    ears.push(*ear);
-                }
-                answers.push(Answer { route: known.and_then(|known| known.route.clone()), is_new: known.is_none() });
-            }
+            let ears = self.look_up(host, search, is_usable, now, &mut answers);
             if !ears.is_empty() {
                 requests.push(Request { sound: search.from, ears });
             }
@@ -122,6 +113,39 @@ impl RouteCache {
         }
         self.evict();
         answers
+    }
+
+    /// The ears that `routes` would ask the host about.
+    pub fn unknown_ears<H: Host>(
+        &mut self,
+        host: &mut H,
+        search: &Search,
+        conditions: &Conditions,
+        now: f64,
+    ) -> Vec<Ear> {
+        let is_usable = host.are_doors_as_in(conditions);
+        self.look_up(host, search, is_usable, now, &mut Vec::new())
+    }
+
+    /// Adds an answer for each end, and returns the ears of those that have yet to be found.
+    fn look_up<H: Host>(
+        &mut self,
+        host: &mut H,
+        search: &Search,
+        is_usable: bool,
+        now: f64,
+        answers: &mut Vec<Answer>,
+    ) -> Vec<Ear> {
+        let point = search.max_age.filter(|_| is_usable).map(|age| (self.renew(host, search), now - age));
+        let mut ears = Vec::new();
+        for (end, ear) in &search.ends {
+            let known = point.and_then(|(point, oldest)| point.routes.get(end).filter(|it| it.serves(*ear, oldest)));
+            if known.is_none() {
+                ears.push(*ear);
+            }
+            answers.push(Answer { route: known.and_then(|known| known.route.clone()), is_new: known.is_none() });
+        }
+        ears
     }
 
     /// The entry for the search's point, without its routes if the level has changed near it.

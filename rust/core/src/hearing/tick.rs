@@ -11,12 +11,12 @@ use super::address::address;
 use super::direction::add_directions;
 use super::host::{Host, MAX_SOUNDS_IN_A_TICK, Overflow, PerceptionOf};
 use super::masking::{begin_turns, mask_turn};
-use super::measure::measure;
+use super::measure::{measure, search_ahead};
 use super::perception::ListenerId;
-use super::round::{Round, TurnBatch};
+use super::round::{Round, SearchAhead, TurnBatch};
 use super::route_cache::key_of;
 use super::state::Hearing;
-use crate::route::Conditions;
+use crate::route::{Conditions, FAR_LIMIT};
 
 /// The slice when there is no hurry: enough to share work among sounds, few enough to bound the memory.
 const WHOLE_SLICE: usize = 16_384;
@@ -44,6 +44,8 @@ pub enum Whose {
 /// The kinds of work, whose items differ a hundredfold in cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
+    /// The search that goes ahead of a far sound's routes.
+    Search,
     Routes,
     Turns,
 }
@@ -111,6 +113,10 @@ impl<H: Host> Hearing<H> {
             }
             let room = MAX_PAIRS.saturating_sub(self.rounds.iter().map(Round::pair_count).sum());
             self.address_round(host, &mut round, room);
+            for addressed in &mut round.unmeasured {
+                let is_far = addressed.pairs.iter().any(|pair| pair.ear.limit > FAR_LIMIT);
+                addressed.search_ahead = is_far.then_some(SearchAhead::Wanted);
+            }
         }
         self.rounds.push_back(round);
     }
@@ -118,14 +124,16 @@ impl<H: Host> Hearing<H> {
     /// What `work` would do next. None if there is nothing.
     pub fn next_step(&self) -> Option<Step> {
         let round = self.rounds.front()?;
-        Some(if round.has_sounds_to_measure() || round.batch.noise.unmeasured() > 0 {
+        Some(if round.is_searching_ahead() {
+            Step::Search
+        } else if round.has_sounds_to_measure() || round.batch.noise.unmeasured() > 0 {
             Step::Routes
         } else {
             Step::Turns
         })
     }
 
-    /// Takes the oldest round further by about `slice` routes or turns, and returns how many it took.
+    /// Takes the oldest round further by about `slice` items of its next step, and returns how many it took.
     pub fn work(&mut self, host: &mut H, slice: usize) -> usize {
         let Some(mut round) = self.rounds.pop_front() else { return 0 };
         let mut undelivered = std::mem::take(&mut self.undelivered);
@@ -192,6 +200,9 @@ impl<H: Host> Hearing<H> {
         slice: usize,
         perceptions: &mut impl Extend<PerceptionOf<H>>,
     ) -> usize {
+        if round.is_searching_ahead() {
+            return search_ahead(self, host, round, slice);
+        }
         if round.has_sounds_to_measure() {
             // 1. Address: who is in range of each sound?
             if round.unmeasured.is_empty() {
@@ -268,6 +279,10 @@ impl<H: Host> Hearing<H> {
 
     fn finish_oldest_rounds(&mut self, host: &mut H, count: usize) {
         let left = self.rounds.len().saturating_sub(count);
+        // With no budget to keep, sounds are measured together, on all cores.
+        for round in self.rounds.iter_mut().take(count) {
+            round.unmeasured.iter_mut().for_each(|addressed| addressed.search_ahead = None);
+        }
         while self.rounds.len() > left {
             self.work(host, WHOLE_SLICE);
         }

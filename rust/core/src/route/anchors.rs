@@ -25,6 +25,7 @@ const HEIGHT_WEIGHT: f32 = 0.7;
 const MAX_TRIES: usize = 24;
 
 /// A point in the open, and the places at which a walk over the mesh may start from it.
+#[derive(Clone, PartialEq)]
 pub struct Anchors {
     pub point: Vec3,
     /// The floor that it stands on, then the one that an agent could get to, if that is another.

@@ -71,7 +71,9 @@ pub struct Layout {
     pub shadows: Shadows,
     pub gates: Slab<Gate>,
     pub stops: Slab<Stop>,
-    /// Counts the changes to the jumps.
+    /// Counts the changes to the gates, the stops and their jumps.
+    pub version: u64,
+    /// Counts those that add or remove a jump.
     pub jump_version: u64,
     /// How many of the stops have a jump.
     jump_count: usize,
@@ -150,7 +152,9 @@ impl Layout {
             if Bounds::of(ends.map(|end| end.point + LINK_CLEARANCE)).touches(all)
                 && let Some(jump) = &mut self.stops[stop as usize].jump
             {
-                jump.portals = portals_between(ends, obstacles);
+                let portals = portals_between(ends, obstacles);
+                self.version += u64::from(portals != jump.portals);
+                jump.portals = portals;
             }
         }
     }
@@ -278,6 +282,7 @@ impl Layout {
     }
 
     fn fittings_mut(&mut self, polygon: u32) -> &mut Fittings {
+        self.version += 1;
         self.fittings_of.resize(self.mesh.polygon_count() as usize, NONE);
         let slot = &mut self.fittings_of[polygon as usize];
         if *slot == NONE {

@@ -1,10 +1,13 @@
 //! Finds each pair's walk over the navigation mesh, with the path finder that the game has chosen.
 
+use std::sync::Arc;
+
 use super::anchors::Anchors;
-use super::both_ends::BothEnds;
+use super::both_ends::{BothEnds, Task};
 use super::endpoint::Endpoint;
 use super::ground::Ground;
 use super::layout::Layout;
+use super::long_search::LongSearch;
 use super::pair::Pair;
 use super::server::NavigationServer;
 use super::server_search::Inquiry;
@@ -31,6 +34,7 @@ pub enum PathFinder {
 pub struct MeshSearch {
     /// One for each thread.
     wavefronts: Vec<BothEnds>,
+    pub long: LongSearch,
 }
 
 /// Who looks for the walks that are not straight.
@@ -48,7 +52,7 @@ pub struct View<'a> {
     layout: &'a Layout,
     tiles: &'a Tiles,
     obstacles: &'a Obstacles,
-    doors: &'a [Door],
+    doors: &'a Arc<Vec<Door>>,
 }
 
 /// The search for one pair's walk.
@@ -97,8 +101,9 @@ impl MeshSearch {
             );
         }
         let jobs: Vec<_> = sounds.iter().zip(&searches).filter(|_| finders.wavefront).collect();
-        let search =
-            |wavefront: &mut _, (pairs, searches): &(&Vec<_>, &Vec<_>)| view.search(wavefront, pairs, searches);
+        let search = |wavefront: &mut _, (pairs, searches): &(&Vec<_>, &Vec<_>)| {
+            view.search(wavefront, &self.long, pairs, searches)
+        };
         let found = threads::map(&mut self.wavefronts[..thread_count], &jobs, search);
         for (searches, found) in searches.iter_mut().zip(found) {
             found.into_iter().for_each(|(at, walk)| searches[at].offer(walk, false));
@@ -113,19 +118,33 @@ impl MeshSearch {
         searches.into_iter().map(|searches| searches.into_iter().map(|search| search.walk).collect()).collect()
     }
 
+    /// For the pairs of one sound that have no straight walk. Returns whether there are any.
+    pub fn begin_long(&mut self, pairs: &[Pair], view: View) -> bool {
+        let open = pairs.iter().filter(|pair| !view.try_straight_walk(pair).is_final);
+        let goals: Vec<_> = open.map(|pair| view.goal(pair, &pair.ends[1])).collect();
+        if !goals.is_empty() {
+            self.long.begin(view.layout, view.doors, view.anchors(&pairs[0].ends[0]), &goals);
+        }
+        !goals.is_empty()
+    }
+
     /// How many polygons the wavefronts have looked into so far.
     pub fn polygons_searched(&self) -> u64 {
-        self.wavefronts.iter().map(BothEnds::polygons_searched).sum()
+        self.all_wavefronts().map(BothEnds::polygons_searched).sum()
     }
 
     /// Of what the searches keep.
     pub fn bytes(&self) -> usize {
-        self.wavefronts.iter().map(BothEnds::bytes).sum()
+        self.all_wavefronts().map(BothEnds::bytes).sum()
+    }
+
+    fn all_wavefronts(&self) -> impl Iterator<Item = &BothEnds> {
+        self.wavefronts.iter().chain([&self.long.finder])
     }
 }
 
 impl<'a> View<'a> {
-    pub fn new(ground: &'a Ground, obstacles: &'a Obstacles, doors: &'a [Door]) -> Self {
+    pub fn new(ground: &'a Ground, obstacles: &'a Obstacles, doors: &'a Arc<Vec<Door>>) -> Self {
         Self { layout: &ground.layout, tiles: &ground.tiles, obstacles, doors }
     }
 
@@ -178,15 +197,29 @@ impl<'a> View<'a> {
     }
 
     /// One search for all ears of a sound that are still open. Returns the number of each, with its walk.
-    fn search(self, wavefront: &mut BothEnds, pairs: &[Pair], searches: &[Progress]) -> Vec<(usize, Option<Walk>)> {
-        let open: Vec<usize> = (0..pairs.len()).filter(|&at| !searches[at].is_final).collect();
-        let Some(&first) = open.first() else { return Vec::new() };
-        let goal = |&at: &usize| {
-            let goal = self.goal(&pairs[at], &pairs[at].ends[1]);
-            Goal { limit: searches[at].walk.as_ref().map_or(goal.limit, |walk| goal.limit.min(walk.cost)), ..goal }
-        };
-        let goals: Vec<_> = open.iter().map(goal).collect();
-        let found = wavefront.search(self.layout, self.doors, self.anchors(&pairs[first].ends[0]), &goals);
-        open.into_iter().zip(found).collect()
+    fn search(
+        self,
+        wavefront: &mut BothEnds,
+        long: &LongSearch,
+        pairs: &[Pair],
+        searches: &[Progress],
+    ) -> Vec<(usize, Option<Walk>)> {
+        let Self { layout, doors, .. } = self;
+        let sound = || self.anchors(&pairs[0].ends[0]);
+        let (mut found, mut open, mut goals) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, (pair, search)) in pairs.iter().zip(searches).enumerate().filter(|(_, (_, it))| !it.is_final) {
+            let mut goal = self.goal(pair, &pair.ends[1]);
+            goal.limit = search.walk.as_ref().map_or(goal.limit, |walk| goal.limit.min(walk.cost));
+            if let Some(walk) = long.answer(layout, doors, sound(), goal) {
+                found.push((at, walk));
+            } else {
+                open.push(at);
+                goals.push(goal);
+            }
+        }
+        if !goals.is_empty() {
+            found.extend(open.into_iter().zip(wavefront.search(Task { layout, doors, sound: sound(), goals: &goals })));
+        }
+        found
     }
 }

@@ -14,6 +14,7 @@ mod ground;
 mod grounds;
 mod lattice;
 mod layout;
+mod long_search;
 mod mesh_search;
 mod pair;
 mod plane;
@@ -36,6 +37,7 @@ use smallvec::SmallVec;
 
 use crate::geometry::Bounds;
 pub use crate::geometry::{Door, Frame};
+pub use both_ends::FAR_LIMIT;
 pub use conditions::Conditions;
 pub use grounds::Joining;
 pub use lattice::Lattice;

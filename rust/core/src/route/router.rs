@@ -1,5 +1,6 @@
 //! Holds the copy of the level. Tries the ways from a sound to its ears, the quickest to find first, and keeps the cheapest.
 
+mod ahead;
 mod sneaking;
 
 use std::borrow::Borrow;
@@ -316,7 +317,7 @@ impl Router {
         }
         ground.tiles.follow_jumps(&ground.layout);
         let mut sounds = pairs_of(requests, &mut ground.endpoints, &obstacles);
-        let (mesh, doors) = (&ground.layout.mesh, &doors[..]);
+        let (mesh, doors) = (&ground.layout.mesh, &doors);
         let mut ways =
             Ways { rules: self.rules, air: &mut self.air, mesh, has_regions, walls_are_colliders, doors, server };
 

@@ -107,12 +107,13 @@ struct Marks {
 }
 
 /// Where a search may go.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Scope {
     Corridor,
     /// The branches of the mesh between the sound and its ears.
     Branches,
     /// A jump may lead out of any dead end.
+    #[default]
     Everywhere,
 }
 
@@ -120,6 +121,7 @@ enum Scope {
 #[derive(Default)]
 pub struct Wavefront {
     search: u32,
+    scope: Scope,
     /// For each node: the mesh's corners, then the layout's stops, then the targets, then the sound's anchors.
     arrivals: Vec<Arrival>,
     marks: Vec<Marks>,
@@ -178,21 +180,26 @@ impl Wavefront {
         corridor: Option<&[u32]>,
     ) -> Search<'a> {
         self.reset(layout, goals, sound);
-        let scope = self.mark_scope(layout, sound, corridor);
-        let first_stop = layout.mesh.corners.len() as u32;
-        let first_target = first_stop + layout.stops.capacity() as u32;
-        let first_source = first_target + self.targets.len() as u32;
-        self.arrivals.resize(self.arrivals.len().max(first_source as usize + sound.places.len()), Arrival::default());
-        let (sources, horizon) = (&sound.places, f64::INFINITY);
-        let mut search =
-            Search { memory: self, layout, doors, sources, scope, horizon, first_stop, first_target, first_source };
-        for (anchor, node) in sources.iter().zip(first_source..) {
+        self.scope = self.mark_scope(layout, sound, corridor);
+        let mut search = self.take_up(layout, doors, sound);
+        let (arrivals, first_source) = (&mut search.memory.arrivals, search.first_source);
+        arrivals.resize(arrivals.len().max(first_source as usize + sound.places.len()), Arrival::default());
+        for (anchor, node) in sound.places.iter().zip(first_source..) {
             let at = flat(anchor.point);
             let arrival = Arrival { cost: sound.distance_to(*anchor), from: NONE, ..Arrival::default() };
             search.arrive(node, arrival);
             search.enqueue(node, at, arrival.cost);
         }
         search
+    }
+
+    /// The search that was last begun, with the same arguments.
+    pub fn take_up<'a>(&'a mut self, layout: &'a Layout, doors: &'a [Door], sound: &'a Anchors) -> Search<'a> {
+        let first_stop = layout.mesh.corners.len() as u32;
+        let first_target = first_stop + layout.stops.capacity() as u32;
+        let first_source = first_target + self.targets.len() as u32;
+        let (sources, scope, horizon) = (&sound.places, self.scope, f64::INFINITY);
+        Search { memory: self, layout, doors, sources, scope, horizon, first_stop, first_target, first_source }
     }
 
     fn reset(&mut self, layout: &Layout, goals: &[Goal], sound: &Anchors) {

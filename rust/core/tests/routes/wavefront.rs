@@ -5,9 +5,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{Affine3A, DVec2, Vec2, Vec3};
 use hammerite_core::mesh::{Mesh, Polygons, Region};
-use hammerite_core::route::{Door, Frame, Joining, Router, Tiles};
+use hammerite_core::route::{Conditions, Door, Ear, Frame, Joining, Request, Router, Tiles};
 
-use crate::{new_router, route, routes};
+use crate::{NoServer, new_router, route, routes};
 
 const SIDE: i32 = 9;
 
@@ -142,8 +142,14 @@ fn one_search_finds_the_cheapest_route_to_every_ear() {
     assert!(reached > 2000, "{reached}");
 }
 
-/// Squares of a metre, up to 150 along each axis.
 fn squares(has_floor: impl Fn(i32, i32) -> bool) -> Router {
+    let mut router = new_router();
+    set_squares(&mut router, has_floor);
+    router
+}
+
+/// Squares of a metre, up to 150 along each axis.
+fn set_squares(router: &mut Router, has_floor: impl Fn(i32, i32) -> bool) {
     let mut polygons = Polygons::default();
     for (x, z) in (0..150).flat_map(|x| (0..150).map(move |z| (x, z))) {
         if has_floor(x, z) {
@@ -151,10 +157,8 @@ fn squares(has_floor: impl Fn(i32, i32) -> bool) -> Router {
                 .push([(0, 0), (1, 0), (1, 1), (0, 1)].map(|(a, b)| Vec3::new((x + a) as f32, 0.0, (z + b) as f32)));
         }
     }
-    let mut router = new_router();
     router.set_mesh(&[Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY, margin: 0.25 }], &[], 1.0);
     router.update_mesh(Joining::Now);
-    router
 }
 
 /// With a pillar in every sixteenth square, and a wall at x = 140 that is open only at z = 0.
@@ -210,6 +214,61 @@ fn ears_that_are_searched_from_their_own_end_get_the_routes_that_they_get_as_sou
             let back = route(&mut router, ear, sound).unwrap();
             assert!((forth.unwrap().distance - back.distance).abs() < 0.01, "{sound} to {ear}");
         }
+    }
+}
+
+fn begin_search(router: &mut Router, sound: Vec3, ears: &[Vec3]) -> bool {
+    let ears = ears.iter().map(|&position| Ear { position, limit: f32::INFINITY }).collect();
+    router.begin_search(&Request { sound, ears }, &mut Conditions::default(), &mut NoServer)
+}
+
+#[test]
+fn a_search_in_any_steps_leaves_the_routes_nothing_to_search() {
+    let (mut router, mut rng) = (hall_of_pillars(), Rng::with_seed(2));
+    let point = |rng: &mut Rng| Vec3::new(f32::from(rng.u8(..75) * 2) + 1.5, 0.0, f32::from(rng.u8(..37) * 4) + 0.5);
+    for count in [1, 2, 5, 40] {
+        let sound = point(&mut rng);
+        let mut ears: Vec<_> = (1..count).map(|_| point(&mut rng)).collect();
+        ears.push(Vec3::new(145.5, 0.0, 140.5));
+        let expected = routes(&mut router, sound, &ears);
+        assert!(begin_search(&mut router, sound, &ears));
+        loop {
+            let (before, step) = (router.polygons_searched(), rng.u64(1..1000));
+            let is_over = router.go_on_searching(step);
+            assert!(router.polygons_searched() - before < step + 1000);
+            if is_over {
+                break;
+            }
+            route(&mut router, Vec3::new(1.5, 0.0, 2.5), Vec3::new(3.5, 0.0, 2.5)).unwrap();
+        }
+        let before = router.polygons_searched();
+        for (&ear, expected) in ears.iter().zip(expected) {
+            assert!((route(&mut router, sound, ear).unwrap().distance - expected.unwrap().distance).abs() < 0.001);
+        }
+        assert_eq!(router.polygons_searched(), before);
+    }
+}
+
+#[test]
+fn a_search_ahead_gives_no_walk_that_a_change_has_spoilt() {
+    let (sound, ear) = (Vec3::new(139.5, 0.0, 100.0), Vec3::new(141.5, 0.0, 100.0));
+    let near = Frame { center: Vec3::new(140.5, 1.0, 90.5), axes: [Vec3::Z, Vec3::Y], half_size: Vec2::ONE };
+    let locked = || Door { shutness: 1.0, closed_loss: f32::INFINITY, ..Door::default() };
+    // Each change shuts the near gap in the wall, which sends the sound to the far one.
+    for (change, is_over) in ["door", "portal", "mesh"].into_iter().flat_map(|change| [(change, false), (change, true)])
+    {
+        let mut router = squares(|x, z| x > 130 && (x != 140 || z == 0 || z == 90));
+        let portal = (change == "door").then(|| router.add_portal(near, Door::default(), true));
+        assert!(begin_search(&mut router, sound, &[ear]));
+        assert_eq!(router.go_on_searching(if is_over { u64::MAX } else { 1 }), is_over);
+        match portal {
+            Some(portal) => router.set_door(portal, locked()),
+            None if change == "portal" => _ = router.add_portal(near, locked(), true),
+            None => set_squares(&mut router, |x, z| x > 130 && (x != 140 || z == 0)),
+        }
+        assert!(router.go_on_searching(u64::MAX));
+        let found = route(&mut router, sound, ear).unwrap();
+        assert!((found.distance - 1.0 - 2.0 * 99.0_f32.hypot(0.5)).abs() < 0.01, "{change}: {}", found.distance);
     }
 }
 

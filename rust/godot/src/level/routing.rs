@@ -36,11 +36,8 @@ impl Level {
         if ends().next().is_none() {
             return Vec::new();
         }
-        let in_level = |Request { sound, ears }: &Request| Request {
-            sound: self.space.to_level(*sound),
-            ears: ears.iter().map(|&ear| Ear { position: self.space.to_level(ear.position), ..ear }).collect(),
-        };
-        let in_level: Vec<Request> = requests.iter().filter(|request| !request.ears.is_empty()).map(in_level).collect();
+        let with_ears = requests.iter().filter(|request| !request.ears.is_empty());
+        let in_level: Vec<Request> = with_ears.map(|request| self.request_in_level(request)).collect();
         self.check_portals_near(&in_level, conditions);
         self.check_colliders_near(&in_level);
         let mut routes = self.scouted_routes(&in_level, conditions);
@@ -56,6 +53,17 @@ impl Level {
             );
         }
         routes
+    }
+
+    /// See `Router::begin_search`.
+    pub fn begin_search(&mut self, request: &Request, conditions: &mut Conditions) -> bool {
+        let request = self.request_in_level(request);
+        self.check_portals_near(std::slice::from_ref(&request), conditions);
+        self.router.begin_search(&request, conditions, &mut self.navigation)
+    }
+
+    pub fn go_on_searching(&mut self, max_visits: u64) -> bool {
+        self.router.go_on_searching(max_visits)
     }
 
     /// Whatever the manager's path finder: the server would take a search for each of a great many ears.
@@ -106,6 +114,11 @@ impl Level {
 
     pub fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {
         self.space.to_world(self.router.walkable_near(&mut self.navigation, self.space.to_level(sound), offset))
+    }
+
+    fn request_in_level(&self, Request { sound, ears }: &Request) -> Request {
+        let ears = ears.iter().map(|&ear| Ear { position: self.space.to_level(ear.position), ..ear }).collect();
+        Request { sound: self.space.to_level(*sound), ears }
     }
 
     /// Looks for what scripts have changed in `bounds` since the frame's first look. Of a tile map, it reads only what

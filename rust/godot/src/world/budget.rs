@@ -19,20 +19,20 @@ pub enum Job {
 pub struct Budget {
     /// None for no limit.
     pub per_tick: Option<Duration>,
-    /// In seconds for one route, one turn and one delivery.
-    costs: [f64; 3],
+    /// In seconds for one step of a search, one route, one turn and one delivery.
+    costs: [f64; 4],
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { per_tick: None, costs: [200e-6, 10e-6, 10e-6] }
+        Self { per_tick: None, costs: [200e-6, 200e-6, 10e-6, 10e-6] }
     }
 }
 
 impl Budget {
     /// How many items should take half of the time that is `left`. At least one.
     pub fn slice(&self, job: Job, left: Duration) -> usize {
-        let most = if let Job::Hearing(Step::Routes) = job { MAX_ROUTES } else { MAX_OTHERS };
+        let most = if let Job::Hearing(Step::Search | Step::Routes) = job { MAX_ROUTES } else { MAX_OTHERS };
         ((left.as_secs_f64() / 2.0 / self.costs[job.index()]) as usize).clamp(1, most)
     }
 
@@ -47,9 +47,10 @@ impl Budget {
 impl Job {
     fn index(self) -> usize {
         match self {
-            Self::Hearing(Step::Routes) => 0,
-            Self::Hearing(Step::Turns) => 1,
-            Self::Deliveries => 2,
+            Self::Hearing(Step::Search) => 0,
+            Self::Hearing(Step::Routes) => 1,
+            Self::Hearing(Step::Turns) => 2,
+            Self::Deliveries => 3,
         }
     }
 }

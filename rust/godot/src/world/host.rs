@@ -65,6 +65,14 @@ impl Host for GodotHost {
         }
     }
 
+    fn begin_search(&mut self, request: &Request, conditions: &mut Conditions) -> bool {
+        self.level.as_mut().is_some_and(|level| level.begin_search(request, conditions))
+    }
+
+    fn go_on_searching(&mut self, max_visits: u64) -> bool {
+        self.level.as_mut().is_none_or(|level| level.go_on_searching(max_visits))
+    }
+
     fn conditions(&self) -> Conditions {
         self.level.as_ref().map(|level| level.router().conditions()).unwrap_or_default()
     }
