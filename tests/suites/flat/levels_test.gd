@@ -222,6 +222,19 @@ func test_a_tile_beside_a_sound_counts_at_once_when_its_ear_is_far_off():
 	check_near(level.distance(level.at(2, 1), level.at(398, 1)), 396.0)
 
 
+func test_tiles_anywhere_round_a_loud_sound_count_at_once():
+	var level := TileLevel.new(self)
+	for index in 128 * 128:
+		level.put(Vector2i(index % 128, index / 128), index % 128 == 64)
+	while not level.manager.is_level_ready():
+		await ticks(1)
+	for gap in [36, 50, 64, 77, 92]:
+		level.put(Vector2i(64, gap), false)
+		var truth := 1 + 2 * Vector2(9.5, maxf(absi(gap - 64) - 0.5, 0)).length()
+		check_near(level.distance(level.at(54, 64), level.at(74, 64)), truth, 0.06)
+		level.put(Vector2i(64, gap), true)
+
+
 func test_a_tile_far_into_a_large_map_counts_at_once():
 	var level := TileLevel.new(self)
 	for index in 128 * 128:
