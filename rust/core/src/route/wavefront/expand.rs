@@ -270,8 +270,9 @@ impl Search<'_> {
             let lead = f64::from(cost) - root.cost;
             (search == self.memory.search && (lead < 0.0 || lead * lead < toward.length_squared())).then_some(lead)
         };
-        lead_of(vertices[0], side.right).is_some_and(|lead| side.is_shorter_by_end(side.right, lead, interval.cone.left))
-            || lead_of(vertices[1], side.left).is_some_and(|lead| side.is_shorter_by_end(side.left, lead, interval.cone.right))
+        let Cone { right, left } = interval.cone;
+        lead_of(vertices[0], side.right).is_some_and(|lead| side.is_shorter_by_end(side.right, lead, left))
+            || lead_of(vertices[1], side.left).is_some_and(|lead| side.is_shorter_by_end(side.left, lead, right))
     }
 
     /// The least that a way through the window to an ear can cost. None if that helps no ear.
