@@ -52,7 +52,7 @@ pub struct View<'a> {
     layout: &'a Layout,
     tiles: &'a Tiles,
     obstacles: &'a Obstacles,
-    doors: &'a Arc<Vec<Door>>,
+    doors: &'a [Door],
 }
 
 /// The search for one pair's walk.
@@ -119,11 +119,18 @@ impl MeshSearch {
     }
 
     /// For the pairs of one sound that have no straight walk. Returns whether there are any.
-    pub fn begin_long(&mut self, pairs: &[Pair], view: View) -> bool {
+    pub fn begin_long(
+        &mut self,
+        pairs: &[Pair],
+        ground: &Ground,
+        obstacles: &Obstacles,
+        doors: &Arc<Vec<Door>>,
+    ) -> bool {
+        let view = View::new(ground, obstacles, doors);
         let open = pairs.iter().filter(|pair| !view.try_straight_walk(pair).is_final);
         let goals: Vec<_> = open.map(|pair| view.goal(pair, &pair.ends[1])).collect();
         if !goals.is_empty() {
-            self.long.begin(view.layout, view.doors, view.anchors(&pairs[0].ends[0]), &goals);
+            self.long.begin(view.layout, doors, view.anchors(&pairs[0].ends[0]), &goals);
         }
         !goals.is_empty()
     }
@@ -144,7 +151,7 @@ impl MeshSearch {
 }
 
 impl<'a> View<'a> {
-    pub fn new(ground: &'a Ground, obstacles: &'a Obstacles, doors: &'a Arc<Vec<Door>>) -> Self {
+    pub fn new(ground: &'a Ground, obstacles: &'a Obstacles, doors: &'a [Door]) -> Self {
         Self { layout: &ground.layout, tiles: &ground.tiles, obstacles, doors }
     }
 

@@ -64,7 +64,7 @@ impl Plane {
         requests: &[Request],
         sounds: &[Vec<&Pair>],
         obstacles: &Arc<Obstacles>,
-        doors: &Arc<Vec<Door>>,
+        doors: &[Door],
         server: &mut dyn NavigationServer,
     ) -> Vec<Option<Route>> {
         if sounds.iter().all(Vec::is_empty) {

@@ -309,21 +309,15 @@ impl Router {
         server: &mut dyn NavigationServer,
         own_wall_loss: &dyn Fn(u64) -> Option<f32>,
     ) -> Vec<Option<Route>> {
-        let doors = self.doors_under(conditions);
+        let doors = &self.doors_under(conditions)[..];
+        let mut sounds = self.pairs_after_sight(requests, walls_are_colliders, doors, server);
         let (obstacles, has_regions) = (self.air.obstacles().clone(), self.grounds.has_regions());
-        let (margin, ground) = (self.anchor_margin(), self.grounds.chosen_mut());
-        for request in requests {
-            ground.layout.fit_portals_in(request.reach().grown(margin), &obstacles);
-        }
+        let ground = self.grounds.chosen_mut();
         ground.tiles.follow_jumps(&ground.layout);
-        let mut sounds = pairs_of(requests, &mut ground.endpoints, &obstacles);
-        let (mesh, doors) = (&ground.layout.mesh, &doors);
+        let mesh = &ground.layout.mesh;
         let mut ways =
             Ways { rules: self.rules, air: &mut self.air, mesh, has_regions, walls_are_colliders, doors, server };
 
-        for pair in sounds.iter_mut().flatten() {
-            ways.try_sight(pair);
-        }
         let view = View::new(ground, &obstacles, doors);
         let walks = self.mesh_search.walks(&sounds, view, finders, ways.server, &mut conditions.server_work);
         let mut cutting = Vec::new();
@@ -343,6 +337,27 @@ impl Router {
             routes[pair.ear] = pair.best;
         }
         routes
+    }
+
+    /// Readies the chosen ground for the requests. Returns the pairs of each sound, with the routes of those in plain sight.
+    fn pairs_after_sight(
+        &mut self,
+        requests: &[Request],
+        walls_are_colliders: bool,
+        doors: &[Door],
+        server: &mut dyn NavigationServer,
+    ) -> Vec<Vec<Pair>> {
+        let (obstacles, has_regions) = (self.air.obstacles(), self.grounds.has_regions());
+        let (margin, ground) = (self.anchor_margin(), self.grounds.chosen_mut());
+        for request in requests {
+            ground.layout.fit_portals_in(request.reach().grown(margin), obstacles);
+        }
+        let mut sounds = pairs_of(requests, &mut ground.endpoints, obstacles);
+        let mesh = &ground.layout.mesh;
+        let ways =
+            Ways { rules: self.rules, air: &mut self.air, mesh, has_regions, walls_are_colliders, doors, server };
+        sounds.iter_mut().flatten().for_each(|pair| ways.try_sight(pair));
+        sounds
     }
 
     /// Portals that have come since the turn began count as they are now.

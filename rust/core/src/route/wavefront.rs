@@ -147,7 +147,6 @@ pub struct Search<'a> {
     layout: &'a Layout,
     doors: &'a [Door],
     sources: &'a [Place],
-    scope: Scope,
     /// No open target has a use for a dearer way.
     horizon: f64,
     first_stop: u32,
@@ -198,8 +197,8 @@ impl Wavefront {
         let first_stop = layout.mesh.corners.len() as u32;
         let first_target = first_stop + layout.stops.capacity() as u32;
         let first_source = first_target + self.targets.len() as u32;
-        let (sources, scope, horizon) = (&sound.places, self.scope, f64::INFINITY);
-        Search { memory: self, layout, doors, sources, scope, horizon, first_stop, first_target, first_source }
+        let (sources, horizon) = (&sound.places, f64::INFINITY);
+        Search { memory: self, layout, doors, sources, horizon, first_stop, first_target, first_source }
     }
 
     fn reset(&mut self, layout: &Layout, goals: &[Goal], sound: &Anchors) {

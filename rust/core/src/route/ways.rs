@@ -32,7 +32,7 @@ pub struct Ways<'a> {
     pub has_regions: bool,
     /// In 2D: the navigation mesh's rim has colliders, so that those say what is in the way.
     pub walls_are_colliders: bool,
-    pub doors: &'a Arc<Vec<Door>>,
+    pub doors: &'a [Door],
     pub server: &'a mut dyn NavigationServer,
 }
 

@@ -148,7 +148,7 @@ impl Search<'_> {
         let layout = self.layout;
         let Some(shadow) = layout.shadows.of(&layout.mesh, root.node, cone) else { return false };
         let has_target = |polygon: u32| self.memory.marks[polygon as usize].search == self.memory.search;
-        if self.scope == Scope::Corridor
+        if self.memory.scope == Scope::Corridor
             || shadow.polygons.iter().any(|&polygon| has_target(polygon) || layout.fittings(polygon).is_some())
         {
             return false;
@@ -156,7 +156,7 @@ impl Search<'_> {
         self.memory.polygons_searched += 1;
         // With no gate in the shadow, all that leads off the branches is a dead end.
         let is_on_branches =
-            self.scope == Scope::Branches && shadow.polygons.iter().any(|&polygon| self.is_on_branches(polygon));
+            self.memory.scope == Scope::Branches && shadow.polygons.iter().any(|&polygon| self.is_on_branches(polygon));
         for (corner, polygon) in shadow.corners() {
             if cone.holds(corner.at - root.at) && (!is_on_branches || self.is_on_branches(polygon)) {
                 self.see_vertex(root, corner, None);
@@ -177,7 +177,7 @@ impl Search<'_> {
             let gates = self.with_gates_of(root, polygon, gates);
             self.reach_fittings(root, polygon, Some(cone), gates);
             // A corridor may hold no better way by a vertex, and a gate may lie between a vertex and the cone.
-            let are_vertices_rivals = self.scope != Scope::Corridor && !self.layout.has_gates_in(polygon);
+            let are_vertices_rivals = self.memory.scope != Scope::Corridor && !self.layout.has_gates_in(polygon);
             let [.., before_last, last] = mesh.edges(polygon) else { continue };
             let mut follows_far_side = Cone::of_side(root.at, before_last, last).is_far();
             for (edge, end) in mesh.sides(polygon) {
@@ -209,13 +209,14 @@ impl Search<'_> {
 
     fn may_enter(&self, polygon: u32) -> bool {
         polygon != NONE
-            && (self.scope != Scope::Corridor || self.memory.marks[polygon as usize].corridor == self.memory.search)
+            && (self.memory.scope != Scope::Corridor
+                || self.memory.marks[polygon as usize].corridor == self.memory.search)
     }
 
     /// Whether a way from the polygon into its neighbour would have to come back, and gain nothing by it.
     fn is_dead_end(&self, polygon: u32, neighbor: u32) -> bool {
         let branches = &self.layout.mesh.branches;
-        self.scope == Scope::Branches
+        self.memory.scope == Scope::Branches
             && !self.is_on_branches(neighbor)
             && branches.of(neighbor) != branches.of(polygon)
             // It might come back on the other side of a gate.
