@@ -78,6 +78,15 @@ impl Settings {
         }
     }
 
+    /// `volume_db` as a ratio.
+    pub fn volume_linear(&self) -> f32 {
+        10.0_f32.powf(self.volume_db / 20.0)
+    }
+
+    pub fn set_volume_linear(&mut self, ratio: f32) {
+        self.volume_db = 20.0 * ratio.log10();
+    }
+
     /// The first rule that a value breaks.
     pub fn broken_rule(&self) -> Option<&'static str> {
         let within = |value: f32, low: f32, high: f32| (low..=high).contains(&value);

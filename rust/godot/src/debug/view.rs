@@ -87,7 +87,7 @@ impl AnySketch {
 
 impl HammeriteAudioDebugView {
     pub fn new(map: MapHandle) -> Gd<Self> {
-        let (child, sketch): (Gd<Node>, _) = if map.with(|map| map.host.units.dimension) == Some(Dimension::Flat) {
+        let (child, sketch): (Gd<Node>, _) = if map.dimension() == Dimension::Flat {
             let (mut layer, sketch) = (CanvasLayer::new_alloc(), FlatSketch::new());
             layer.set_name("Layer");
             layer.set_layer(CANVAS_LAYER);

@@ -37,8 +37,8 @@ pub fn is_emitter(node: &Gd<Node>) -> bool {
 /// None for a node that is no receiver. The error says why a receiver is not listening on that map.
 pub fn listener_of(node: &Gd<Node>, map: &MapHandle) -> Option<Result<ListenerId, &'static str>> {
     godot::classes::match_class! { node.clone(),
-        receiver @ HammeriteAudioReceiver3D => Some(receiver.bind().listener_on(map)),
-        receiver @ HammeriteAudioReceiver2D => Some(receiver.bind().listener_on(map)),
+        receiver @ HammeriteAudioReceiver3D => Some(receiver.bind().state.listener_on(map)),
+        receiver @ HammeriteAudioReceiver2D => Some(receiver.bind().state.listener_on(map)),
         _ => None,
     }
 }
@@ -46,8 +46,8 @@ pub fn listener_of(node: &Gd<Node>, map: &MapHandle) -> Option<Result<ListenerId
 /// None for a node that is no noise area, or is on no map.
 pub fn area_number_of(node: &Gd<Node>) -> Option<u64> {
     godot::classes::match_class! { node.clone(),
-        area @ HammeriteAudioNoiseArea3D => area.bind().number(),
-        area @ HammeriteAudioNoiseArea2D => area.bind().number(),
+        area @ HammeriteAudioNoiseArea3D => area.bind().state.number(),
+        area @ HammeriteAudioNoiseArea2D => area.bind().state.number(),
         _ => None,
     }
 }

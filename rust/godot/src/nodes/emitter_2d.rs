@@ -3,9 +3,9 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
 
-use super::emitter_settings::class_with_common_settings;
+use super::emitter_class::class_with_settings;
 
-class_with_common_settings! {
+class_with_settings! {
     { base: Node2D, interface: INode2D, notification: CanvasItemNotification, route: HammeriteAudioRoute2D }
     {}
     {
@@ -24,7 +24,7 @@ class_with_common_settings! {
     {
         /// The layers of the [Area2D]s that may divert the sound to another bus. They are looked for where the sound seems to be.
         #[export(flags_2d_physics)]
-        area_mask: i64, get_area_mask, set_area_mask;
+        area_mask
     }
 
     /// The length of route, in pixels, at which the sound has faded to silence. At 0 that is where guards stop hearing it,

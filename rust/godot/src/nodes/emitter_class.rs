@@ -1,10 +1,14 @@
 //! The Godot side of an emitter class: each member hands over to its `Emitter`.
 
+/// Declares an emitter class of either dimension: its own members, the shared ones, and then a table of further settings.
+///
+/// The class provides `fn own_notification(&mut self, what)` and `fn prepare(&mut self)`, which runs before it plays.
 macro_rules! class_with_settings {
     (
         { base: $base:ident, interface: $interface:ident, notification: $notification:ident, route: $route:ident }
         { $($constants:tt)* }
         { $(#[$($class_doc:tt)*])* struct $class:ident { $($own_fields:tt)* } impl { $($own_methods:tt)* } }
+        { $(#[$($area_mask_attribute:tt)*])* area_mask }
         $( $(#[$($attribute:tt)*])* $setting:ident: $kind:ident, $getter:ident, $setter:ident; )*
     ) => {
         $(#[$($class_doc)*])*
@@ -29,6 +33,51 @@ macro_rules! class_with_settings {
             /// [member volume_db] as a ratio.
             #[var(get = get_volume_linear, set = set_volume_linear)]
             volume_linear: PhantomVar<f32>,
+            /// The [HammeriteAudioSoundType] that guards hear. Empty: the sound is for the player's ears only.
+            #[export_group(name = "Hearing")]
+            #[export]
+            #[var(get = get_sound_type, set = set_sound_type)]
+            sound_type: PhantomVar<StringName>,
+            /// Multiplies the strength and the range with which guards hear the sound. It is no volume: see [member volume_db].
+            #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "×"))]
+            #[var(get = get_loudness, set = set_loudness)]
+            loudness: PhantomVar<f32>,
+            /// How often guards hear again a sound that keeps playing. At 0 they hear only its start.
+            #[export(range = (0.05, 5.0, 0.01, or_greater, suffix = "s"))]
+            #[var(get = get_report_interval, set = set_report_interval)]
+            report_interval: PhantomVar<f32>,
+            /// The volume for the player, before attenuation. Guards do not hear a difference: see [member loudness].
+            #[export_group(name = "Playback")]
+            #[export(range = (-80.0, 80.0, 0.001, suffix = "dB"))]
+            #[var(get = get_volume_db, set = set_volume_db)]
+            volume_db: PhantomVar<f32>,
+            /// Multiplies the pitch and the tempo.
+            #[export(range = (0.01, 4.0, 0.01, or_greater))]
+            #[var(get = get_pitch_scale, set = set_pitch_scale)]
+            pitch_scale: PhantomVar<f32>,
+            /// Plays whenever the node enters the scene tree.
+            #[export]
+            #[var(get = is_autoplay_enabled, set = set_autoplay)]
+            autoplay: PhantomVar<bool>,
+            /// How many sounds play at once. One more cuts off the oldest.
+            #[export(range = (1.0, 32.0, 1.0, or_greater))]
+            #[var(get = get_max_polyphony, set = set_max_polyphony)]
+            max_polyphony: PhantomVar<i64>,
+            /// Scales how far the sound is panned to one side.
+            #[export(range = (0.0, 3.0, 0.01, or_greater))]
+            #[var(get = get_panning_strength, set = set_panning_strength)]
+            panning_strength: PhantomVar<f32>,
+            /// The audio bus. Its effects apply after the muffling.
+            #[export]
+            #[var(get = get_bus, set = set_bus)]
+            bus: PhantomVar<StringName>,
+            $(#[$($area_mask_attribute)*])*
+            #[var(get = get_area_mask, set = set_area_mask)]
+            area_mask: PhantomVar<i64>,
+            /// Kept for a converted player. An emitter always plays as a stream, since samples cannot be muffled.
+            #[export(enum = (Default, Stream, Sample))]
+            #[var(get = get_playback_type, set = set_playback_type)]
+            playback_type: PhantomVar<i64>,
             $(
                 $(#[$($attribute)*])*
                 #[var(get = $getter, set = $setter)]
@@ -160,18 +209,128 @@ macro_rules! class_with_settings {
 
             #[func]
             fn get_volume_linear(&self) -> f32 {
-                10.0_f32.powf(self.emitter.settings.volume_db / 20.0)
+                self.emitter.settings.volume_linear()
             }
 
             #[func]
             fn set_volume_linear(&mut self, volume_linear: f32) {
-                self.set_volume_db(20.0 * volume_linear.log10());
+                self.emitter.change(|settings| settings.set_volume_linear(volume_linear));
+            }
+
+            #[func]
+            fn get_sound_type(&self) -> StringName {
+                self.emitter.settings.sound_type.clone()
+            }
+
+            #[func]
+            fn set_sound_type(&mut self, sound_type: StringName) {
+                self.emitter.change(|settings| settings.sound_type = sound_type);
+            }
+
+            #[func]
+            fn get_loudness(&self) -> f32 {
+                self.emitter.settings.loudness
+            }
+
+            #[func]
+            fn set_loudness(&mut self, loudness: f32) {
+                self.emitter.change(|settings| settings.loudness = loudness);
+            }
+
+            #[func]
+            fn get_report_interval(&self) -> f32 {
+                self.emitter.settings.report_interval
+            }
+
+            #[func]
+            fn set_report_interval(&mut self, report_interval: f32) {
+                self.emitter.change(|settings| settings.report_interval = report_interval);
+            }
+
+            #[func]
+            fn get_volume_db(&self) -> f32 {
+                self.emitter.settings.volume_db
+            }
+
+            #[func]
+            fn set_volume_db(&mut self, volume_db: f32) {
+                self.emitter.change(|settings| settings.volume_db = volume_db);
+            }
+
+            #[func]
+            fn get_pitch_scale(&self) -> f32 {
+                self.emitter.settings.pitch_scale
+            }
+
+            #[func]
+            fn set_pitch_scale(&mut self, pitch_scale: f32) {
+                self.emitter.change(|settings| settings.pitch_scale = pitch_scale);
+            }
+
+            #[func]
+            fn is_autoplay_enabled(&self) -> bool {
+                self.emitter.settings.autoplay
+            }
+
+            #[func]
+            fn set_autoplay(&mut self, autoplay: bool) {
+                self.emitter.change(|settings| settings.autoplay = autoplay);
+            }
+
+            #[func]
+            fn get_max_polyphony(&self) -> i64 {
+                self.emitter.settings.max_polyphony
+            }
+
+            #[func]
+            fn set_max_polyphony(&mut self, max_polyphony: i64) {
+                self.emitter.change(|settings| settings.max_polyphony = max_polyphony);
+            }
+
+            #[func]
+            fn get_panning_strength(&self) -> f32 {
+                self.emitter.settings.panning_strength
+            }
+
+            #[func]
+            fn set_panning_strength(&mut self, panning_strength: f32) {
+                self.emitter.change(|settings| settings.panning_strength = panning_strength);
+            }
+
+            #[func]
+            fn get_bus(&self) -> StringName {
+                self.emitter.settings.bus.clone()
+            }
+
+            #[func]
+            fn set_bus(&mut self, bus: StringName) {
+                self.emitter.change(|settings| settings.bus = bus);
+            }
+
+            #[func]
+            fn get_area_mask(&self) -> i64 {
+                self.emitter.settings.area_mask
+            }
+
+            #[func]
+            fn set_area_mask(&mut self, area_mask: i64) {
+                self.emitter.change(|settings| settings.area_mask = area_mask);
+            }
+
+            #[func]
+            fn get_playback_type(&self) -> i64 {
+                self.emitter.settings.playback_type
+            }
+
+            #[func]
+            fn set_playback_type(&mut self, playback_type: i64) {
+                self.emitter.change(|settings| settings.playback_type = playback_type);
             }
 
             $(
                 #[func]
                 fn $getter(&self) -> $kind {
-                    self.emitter.settings.$setting.to_owned()
+                    self.emitter.settings.$setting
                 }
 
                 #[func]

@@ -1,57 +1,9 @@
-//! The members that emitter classes have in common. A Rust class cannot inherit another, so macros declare them.
-
-/// Declares an emitter class with the settings of both dimensions, its own `area_mask`, and then its other settings.
-///
-/// The class provides `fn own_notification(&mut self, what)` and `fn prepare(&mut self)`, which runs before it plays.
-macro_rules! class_with_common_settings {
-    ($kind:tt $constants:tt $class:tt { $($area_mask:tt)* } $($own_settings:tt)*) => {
-        $crate::nodes::emitter_settings::class_with_settings! {
-            $kind $constants $class
-
-            /// The [HammeriteAudioSoundType] that guards hear. Empty: the sound is for the player's ears only.
-            #[export_group(name = "Hearing")]
-            #[export]
-            sound_type: StringName, get_sound_type, set_sound_type;
-            /// Multiplies the strength and the range with which guards hear the sound. It is no volume: see [member volume_db].
-            #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "×"))]
-            loudness: f32, get_loudness, set_loudness;
-            /// How often guards hear again a sound that keeps playing. At 0 they hear only its start.
-            #[export(range = (0.05, 5.0, 0.01, or_greater, suffix = "s"))]
-            report_interval: f32, get_report_interval, set_report_interval;
-
-            /// The volume for the player, before attenuation. Guards do not hear a difference: see [member loudness].
-            #[export_group(name = "Playback")]
-            #[export(range = (-80.0, 80.0, 0.001, suffix = "dB"))]
-            volume_db: f32, get_volume_db, set_volume_db;
-            /// Multiplies the pitch and the tempo.
-            #[export(range = (0.01, 4.0, 0.01, or_greater))]
-            pitch_scale: f32, get_pitch_scale, set_pitch_scale;
-            /// Plays whenever the node enters the scene tree.
-            #[export]
-            autoplay: bool, is_autoplay_enabled, set_autoplay;
-            /// How many sounds play at once. One more cuts off the oldest.
-            #[export(range = (1.0, 32.0, 1.0, or_greater))]
-            max_polyphony: i64, get_max_polyphony, set_max_polyphony;
-            /// Scales how far the sound is panned to one side.
-            #[export(range = (0.0, 3.0, 0.01, or_greater))]
-            panning_strength: f32, get_panning_strength, set_panning_strength;
-            /// The audio bus. Its effects apply after the muffling.
-            #[export]
-            bus: StringName, get_bus, set_bus;
-            $($area_mask)*
-            /// Kept for a converted player. An emitter always plays as a stream, since samples cannot be muffled.
-            #[export(enum = (Default, Stream, Sample))]
-            playback_type: i64, get_playback_type, set_playback_type;
-
-            $($own_settings)*
-        }
-    };
-}
+//! The settings that the 3D emitter classes have in common. A Rust class cannot inherit another, so a macro declares them.
 
 /// Declares a 3D emitter class: the given fields and methods, then an `AudioStreamPlayer3D`'s members.
 macro_rules! emitter_class {
     ($($class:tt)*) => {
-        $crate::nodes::emitter_settings::class_with_common_settings! {
+        $crate::nodes::emitter_class::class_with_settings! {
             { base: Node3D, interface: INode3D, notification: Node3DNotification, route: HammeriteAudioRoute }
             {
                 /// The volume falls with the distance.
@@ -80,7 +32,7 @@ macro_rules! emitter_class {
             {
                 /// The layers of the [Area3D]s that may divert the sound or add reverb. They are looked for where the sound seems to be.
                 #[export(flags_3d_physics)]
-                area_mask: i64, get_area_mask, set_area_mask;
+                area_mask
             }
 
             /// How the volume falls with the length of the route.
@@ -126,6 +78,4 @@ macro_rules! emitter_class {
     };
 }
 
-pub(crate) use {class_with_common_settings, emitter_class};
-
-pub(crate) use super::emitter_class::class_with_settings;
+pub(crate) use emitter_class;

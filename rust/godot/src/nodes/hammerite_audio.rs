@@ -9,6 +9,7 @@ use super::one_shot::{self, Shot};
 use crate::nodes::manager::HammeriteAudioManager;
 use crate::nodes::manager_2d::HammeriteAudioManager2D;
 use crate::support::arguments::{self, Anything, NodeId, Nullable};
+use crate::support::space::Dimension;
 use crate::support::units::Point;
 use crate::world::{registry, reporting};
 
@@ -43,17 +44,13 @@ macro_rules! static_class {
             /// Whether a sound of this type matters to any receiver on any map of its dimension. Can be called from any thread.
             #[func]
             fn anyone_hears(type_: StringName) -> bool {
-                registry::maps_in($point::DIMENSION).iter().any(|map| map.anyone_hears(&type_))
+                reporting::anyone_hears(&type_, $point::DIMENSION)
             }
 
             /// The manager of the world that `node` is in, or null.
             #[func]
             fn get_manager(node: Nullable<Node>) -> Option<Gd<$manager>> {
-                let node = node.0?;
-                if !arguments::is_on_main_thread("get_manager()") {
-                    return None;
-                }
-                Gd::try_from_instance_id(registry::manager_with(&registry::map_at(&node, $point::DIMENSION)?)?).ok()
+                manager_at(node.0?, $point::DIMENSION)
             }
 
             /// Plays `stream` once at `position` for the player, and reports it to the guards as `report_sound` does.
@@ -68,8 +65,7 @@ macro_rules! static_class {
                 #[opt(default = Nullable(None))] emitter: Nullable<Node>,
                 #[opt(default = 1.0)] loudness: f64,
             ) {
-                let emitter = emitter.0.as_ref().map(Gd::instance_id_unchecked);
-                one_shot::play_at(Shot { stream, sound_type: type_, position, emitter, loudness });
+                one_shot::play_at(Shot { stream, sound_type: type_, position, emitter: emitter.id(), loudness });
             }
 
             /// As `play_at`, but returns the emitter, and hands `data` to those who hear the sound.
@@ -86,8 +82,7 @@ macro_rules! static_class {
                 #[opt(default = 1.0)] loudness: f64,
                 #[opt(default = Anything::default())] data: Anything,
             ) -> Option<Gd<$emitter>> {
-                let shot = Shot { stream, sound_type: type_, position, emitter: emitter.0, loudness };
-                one_shot::play_one_shot(shot, data.0)?.try_cast().ok()
+                one_shot::play_one_shot(Shot { stream, sound_type: type_, position, emitter: emitter.0, loudness }, data.0)
             }
         }
     };
@@ -107,4 +102,11 @@ static_class! {
     /// All of its methods are static: there is no autoload and no plugin to enable. The level needs one
     /// `HammeriteAudioManager2D`.
     struct HammeriteAudio2D { point: Vector2, manager: HammeriteAudioManager2D, emitter: HammeriteAudioEmitter2D }
+}
+
+fn manager_at<Manager: GodotClass>(node: Gd<Node>, dimension: Dimension) -> Option<Gd<Manager>> {
+    if !arguments::is_on_main_thread("get_manager()") {
+        return None;
+    }
+    Gd::try_from_instance_id(registry::manager_with(&registry::map_at(&node, dimension)?)?).ok()
 }

@@ -1,23 +1,19 @@
 //! `HammeriteAudioHearing` and `HammeriteAudioHearing2D`: one map's listeners, and questions about them.
 
 use godot::prelude::*;
-use hammerite_core::hearing::{Sound, Verdict};
 
+use super::hearing_questions::{self, Question};
 use super::receiver::{HammeriteAudioReceiver2D, HammeriteAudioReceiver3D};
+use super::registration;
 use crate::results::heard::{HammeriteAudioHeard, HammeriteAudioHeard2D};
-use crate::support::arguments::{self, Anything, NodeId, Nullable};
-use crate::support::complain;
-use crate::support::node_handle::NodeHandle;
-use crate::support::script_value::ScriptValue;
-use crate::support::units::Point;
-use crate::world::map::Map;
+use crate::support::arguments::{Anything, NodeId, Nullable};
 use crate::world::map_handle::MapHandle;
-use crate::world::{registry, reporting, sneaking};
+use crate::world::reporting;
 
 macro_rules! hearing_class {
     (
         $(#[$($class_doc:tt)*])*
-        struct $class:ident { point: $point:ident, receiver: $receiver:ident, heard: $heard:ident, statics: $statics:literal }
+        struct $class:ident { point: $point:ident, receiver: $receiver:ident, heard: $heard:ident }
     ) => {
         $(#[$($class_doc)*])*
         #[derive(GodotClass)]
@@ -32,17 +28,13 @@ macro_rules! hearing_class {
             /// in place, and to undo `unregister_listener`.
             #[func]
             fn register_listener(&self, listener: Nullable<$receiver>) {
-                if let Some(mut listener) = self.own_listener("register_listener()", listener) {
-                    listener.bind_mut().set_registered(true);
-                }
+                registration::register(&self.map, listener);
             }
 
             /// Removes the listener from every type that it was registered under.
             #[func]
             fn unregister_listener(&self, listener: Nullable<$receiver>) {
-                if let Some(mut listener) = self.own_listener("unregister_listener()", listener) {
-                    listener.bind_mut().set_registered(false);
-                }
+                registration::unregister(&self.map, listener);
             }
 
             /// Whether a listener subscribes to the type. True for a background or covering type while any listener is registered.
@@ -74,10 +66,7 @@ macro_rules! hearing_class {
                 #[opt(default = Nullable(None))] emitter: Nullable<Node>,
                 #[opt(default = 1.0)] loudness: f64,
             ) -> Array<Gd<$receiver>> {
-                let hearers = ask(&self.map, type_, position, emitter, loudness, |map, sound| {
-                    map.hearing.who_would_hear(&mut map.host, &sound)
-                });
-                hearers.into_iter().flatten().filter_map(|handle| handle.node()?.try_cast().ok()).collect()
+                Question { type_name: type_, position, emitter, loudness }.hearers(&self.map)
             }
 
             /// As `who_would_hear`, with the sound as each of those receivers would get it, strongest first. Nobody notices
@@ -90,15 +79,7 @@ macro_rules! hearing_class {
                 #[opt(default = Nullable(None))] emitter: Nullable<Node>,
                 #[opt(default = 1.0)] loudness: f64,
             ) -> Array<Gd<$heard>> {
-                let preview = |map: &mut Map, sound| {
-                    let perceptions = map.hearing.preview(&mut map.host, sound).into_iter();
-                    let heard = perceptions.map(|perception| {
-                        let receiver = map.hearing.listeners.node(perception.listener).and_then(NodeHandle::node);
-                        $heard::wrap(map.perceived(perception, receiver.map(|it| it.instance_id())))
-                    });
-                    heard.collect()
-                };
-                ask(&self.map, type_, position, emitter, loudness, preview).unwrap_or_default()
+                Question { type_name: type_, position, emitter, loudness }.preview(&self.map, $heard::wrap)
             }
 
             /// A way that an agent can walk from `from` to `to`, on which steps of this type are heard least, by the receivers
@@ -113,28 +94,14 @@ macro_rules! hearing_class {
                 #[opt(default = Nullable(None))] emitter: Nullable<Node>,
                 #[opt(default = 1.0)] loudness: f64,
             ) -> PackedArray<$point> {
-                if arguments::position("get_quietest_path()'s to", to.lifted()).is_none() {
-                    return PackedArray::new();
-                }
-                let find = |map: &mut Map, step| {
-                    let units = map.host.units;
-                    units.points(&sneaking::quietest_path(map, &step, units.read(to)))
-                };
-                ask(&self.map, type_, from, emitter, loudness, find).unwrap_or_default()
+                Question { type_name: type_, position: from, emitter, loudness }.quietest_path(&self.map, to)
             }
 
             /// The strength of the strongest background sound, noise area or `ambient_noise` at a point, for ears of
             /// sensitivity 1.
             #[func]
             fn get_noise_at(&self, position: $point) -> f64 {
-                if arguments::position("the position in get_noise_at()", position.lifted()).is_none() {
-                    return 0.0;
-                }
-                let noise = |map: &mut Map| {
-                    let position = map.host.units.read(position);
-                    map.prepare_answer().then(|| map.hearing.noise_at(&mut map.host, position))
-                };
-                self.map.with(noise).flatten().unwrap_or(0.0).into()
+                hearing_questions::noise_at(&self.map, position).into()
             }
 
             /// What would become of this sound at `listener`: the step that stops it, with its figures, such as
@@ -148,47 +115,7 @@ macro_rules! hearing_class {
                 #[opt(default = Nullable(None))] emitter: Nullable<Node>,
                 #[opt(default = 1.0)] loudness: f64,
             ) -> GString {
-                const REFUSED: &str = "refused: the log says why";
-                let Some(listener) = given_listener("explain()", listener) else { return REFUSED.into() };
-                let id = match listener.bind().listener_on(&self.map) {
-                    Ok(id) => id,
-                    Err(reason) => return format!("not listening: {reason}").as_str().into(),
-                };
-                let explain = |map: &mut Map, sound: Sound<_, _>| {
-                    let verdict = map.hearing.explain(&mut map.host, &sound, id);
-                    let ear = map.host.units.read(listener.get_global_position());
-                    let is_hindered = matches!(verdict, Verdict::NoRoute | Verdict::RouteTooLong { .. });
-                    let obstacle = map
-                        .host
-                        .level
-                        .as_mut()
-                        .filter(|_| is_hindered)
-                        .and_then(|level| level.name_obstacle(sound.position, ear));
-                    match obstacle {
-                        Some(name) => format!("{verdict}; {name} is in the way"),
-                        None => verdict.to_string(),
-                    }
-                };
-                ask(&self.map, type_, position, emitter, loudness, explain).as_deref().unwrap_or(REFUSED).into()
-            }
-        }
-
-        impl $class {
-            fn own_listener(
-                &self,
-                method: &'static str,
-                listener: Nullable<$receiver>,
-            ) -> Option<Gd<$receiver>> {
-                let listener = given_listener(method, listener)?;
-                if registry::map_of(&listener.clone().upcast()).is_some_and(|map| map != self.map) {
-                    let name = listener.get_name();
-                    complain::error(format!(
-                        "{method} got {name}, which is on another map. Use {}.get_manager({name}).hearing.",
-                        $statics
-                    ));
-                    return None;
-                }
-                Some(listener)
+                Question { type_name: type_, position, emitter, loudness }.explain(&self.map, listener)
             }
         }
     };
@@ -199,7 +126,7 @@ hearing_class! {
     ///
     /// Get it from `HammeriteAudioManager.hearing`. Receivers register by themselves when they enter the tree.
     struct HammeriteAudioHearing {
-        point: Vector3, receiver: HammeriteAudioReceiver3D, heard: HammeriteAudioHeard, statics: "HammeriteAudio"
+        point: Vector3, receiver: HammeriteAudioReceiver3D, heard: HammeriteAudioHeard
     }
 }
 
@@ -208,33 +135,6 @@ hearing_class! {
     ///
     /// Get it from `HammeriteAudioManager2D.hearing`. Receivers register by themselves when they enter the tree.
     struct HammeriteAudioHearing2D {
-        point: Vector2, receiver: HammeriteAudioReceiver2D, heard: HammeriteAudioHeard2D, statics: "HammeriteAudio2D"
+        point: Vector2, receiver: HammeriteAudioReceiver2D, heard: HammeriteAudioHeard2D
     }
-}
-
-/// None, with a message, if the question is refused.
-fn ask<R>(
-    map: &MapHandle,
-    name: StringName,
-    position: impl Point,
-    emitter: Nullable<Node>,
-    loudness: f64,
-    question: impl FnOnce(&mut Map, Sound<StringName, ScriptValue>) -> R,
-) -> Option<R> {
-    let (position, loudness) = arguments::sound(position.lifted(), loudness)?;
-    map.with(|map| {
-        if !map.prepare_answer() {
-            return None;
-        }
-        let sound = map.new_sound(name, map.host.units.to_metres(position), emitter.0, loudness);
-        Some(question(map, sound))
-    })?
-}
-
-fn given_listener<R: GodotClass>(method: &'static str, listener: Nullable<R>) -> Option<Gd<R>> {
-    if listener.0.is_none() {
-        complain::error(format!("{method} got a null listener. Pass a {}.", R::class_id()));
-        return None;
-    }
-    if arguments::is_on_main_thread(method) { listener.0 } else { None }
 }

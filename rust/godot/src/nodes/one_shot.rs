@@ -43,7 +43,7 @@ pub fn play_at<P: Point + Send + Sync + 'static>(shot: Shot<P>) {
 }
 
 /// The emitter of that dimension. None on another thread and in the editor.
-pub fn play_one_shot<P: Point>(mut shot: Shot<P>, data: Variant) -> Option<Gd<Node>> {
+pub fn play_one_shot<P: Point, E: Inherits<Node>>(mut shot: Shot<P>, data: Variant) -> Option<Gd<E>> {
     if !arguments::is_on_main_thread("play_one_shot()") || Engine::singleton().is_editor_hint() {
         return None;
     }
@@ -66,7 +66,7 @@ pub fn play_one_shot<P: Point>(mut shot: Shot<P>, data: Variant) -> Option<Gd<No
         Callable::from_sync_fn("hammerite_audio_play_one_shot", move |_| adopt_orphan(id, emitter, dimension))
             .call_deferred(&[]);
     }
-    Some(node)
+    node.try_cast().ok()
 }
 
 impl<P: Point> Shot<P> {

@@ -23,9 +23,6 @@ struct Lists {
     added: Vec<(StringName, Gd<HammeriteAudioSoundType>)>,
 }
 
-// SAFETY: these are an array and resources, which Godot counts references to atomically, and they are behind a lock.
-unsafe impl Send for Lists {}
-
 impl SoundTypeOverrides {
     pub fn get(&self) -> SoundTypes {
         let mut lists = self.0.lock();

@@ -5,7 +5,6 @@ use godot::prelude::*;
 use super::heard_values;
 use super::perceived::Perceived;
 use super::route::{HammeriteAudioRoute, HammeriteAudioRoute2D};
-use crate::support::arguments;
 use crate::support::space::Dimension;
 use crate::support::units::Point;
 
@@ -93,9 +92,6 @@ macro_rules! heard_class {
             /// a dictionary. `data` that holds an object becomes null.
             #[func]
             fn to_dictionary(&self) -> VarDictionary {
-                if !arguments::is_on_main_thread("to_dictionary()") {
-                    return VarDictionary::new();
-                }
                 heard_values::write::<$point>(&self.perceived)
             }
 
@@ -103,9 +99,6 @@ macro_rules! heard_class {
             /// Null, with an error, for values that no sound has.
             #[func]
             fn from_dictionary(values: AnyDictionary) -> Option<Gd<Self>> {
-                if !arguments::is_on_main_thread("from_dictionary()") {
-                    return None;
-                }
                 heard_values::read::<$point>(&values).map(Self::wrap)
             }
 

@@ -12,14 +12,18 @@ use crate::support::convert::{number_of, to_core};
 use crate::support::plain_value::plain_copy;
 use crate::support::script_value::ScriptValue;
 use crate::support::units::{Point, Units};
-use crate::support::{complain, space};
+use crate::support::{arguments, complain, space};
 
 /// Reads keys that may be missing. The error is the key whose value is wrong.
 struct Fields<'a>(&'a AnyDictionary);
 
 type Key = &'static str;
 
+/// Empty, with a message, from a thread.
 pub fn write<P: Point>(perceived: &Perceived) -> VarDictionary {
+    if !arguments::is_on_main_thread("to_dictionary()") {
+        return VarDictionary::new();
+    }
     let Perceived { perception, units, .. } = perceived;
     let point = |in_metres| units.point::<P>(in_metres).to_variant();
     let (sound, route) = (&perception.sound, &perception.route);
@@ -64,8 +68,11 @@ pub fn write<P: Point>(perceived: &Perceived) -> VarDictionary {
     values
 }
 
-/// None, with a message, for values that `write` could not have given.
+/// None, with a message, from a thread and for values that `write` could not have given.
 pub fn read<P: Point>(values: &AnyDictionary) -> Option<Perceived> {
+    if !arguments::is_on_main_thread("from_dictionary()") {
+        return None;
+    }
     let complain = |key: &Key| {
         complain::error(format!(
             "from_dictionary() got a missing or wrong \"{key}\", and returns null. Pass what to_dictionary() returned."

@@ -16,6 +16,12 @@ use crate::support::convert::to_core;
 /// An object parameter or property that can default to null. A freed object counts as null, with a message.
 pub struct Nullable<T: GodotClass>(pub Option<Gd<T>>);
 
+impl<T: GodotClass> Nullable<T> {
+    pub fn id(&self) -> Option<InstanceId> {
+        self.0.as_ref().map(Gd::instance_id_unchecked)
+    }
+}
+
 impl<T: GodotClass> std::fmt::Debug for Nullable<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.0.fmt(f)

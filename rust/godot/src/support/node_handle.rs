@@ -12,7 +12,7 @@ use godot::prelude::*;
 
 use super::convert::{lift, lift_transform};
 use super::getter::Getter;
-use super::space::find_anchor;
+use super::space::{Dimension, find_anchor};
 
 /// A node that has a place. A 2D one's place is given lifted into 3D, and still in pixels.
 #[derive(Clone)]
@@ -36,6 +36,13 @@ impl From<Gd<Node2D>> for Spatial {
 impl Spatial {
     pub fn of(node: Gd<Node>) -> Option<Self> {
         node.try_cast().map(Self::Solid).or_else(|node| node.try_cast().map(Self::Flat)).ok()
+    }
+
+    pub fn dimension(&self) -> Dimension {
+        match self {
+            Self::Solid(_) => Dimension::Solid,
+            Self::Flat(_) => Dimension::Flat,
+        }
     }
 
     /// It must not have been freed.

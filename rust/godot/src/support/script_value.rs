@@ -3,7 +3,7 @@
 //! wait here for a point at which nothing is borrowed: the end of the frame, or of a turn.
 
 use godot::prelude::*;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 /// A `Variant` that is safe to drop under any lock or borrow.
 #[derive(Default)]
@@ -26,8 +26,22 @@ pub fn release_later(value: &impl ToGodot) {
     drop(ScriptValue(value.to_variant()));
 }
 
+/// For a thread that has let go of something that only the main thread may drop. `release` runs there, when the values
+/// that wait are dropped. Once the library is being unloaded, it never runs.
+pub fn release_on_main_thread(release: impl FnOnce() + Send + 'static) {
+    let mut queue = QUEUE.lock();
+    if queue.releaser.is_some() {
+        queue.releases.push(Box::new(release));
+        schedule(queue);
+    }
+}
+
 /// Drops the values that wait. Call it only where a signal could be emitted too.
 pub fn release_now() {
+    let releases = std::mem::take(&mut QUEUE.lock().releases);
+    for release in releases {
+        release();
+    }
     let values = std::mem::take(&mut QUEUE.lock().values);
     drop(values);
 }
@@ -51,6 +65,7 @@ pub fn close() {
 
 struct Queue {
     values: Vec<Variant>,
+    releases: Vec<Box<dyn FnOnce() + Send>>,
     releaser: Option<InstanceId>,
     /// Whether a deferred call to the releaser is on its way.
     is_scheduled: bool,
@@ -59,7 +74,8 @@ struct Queue {
 // SAFETY: as for `ScriptValue`.
 unsafe impl Send for Queue {}
 
-static QUEUE: Mutex<Queue> = Mutex::new(Queue { values: Vec::new(), releaser: None, is_scheduled: false });
+static QUEUE: Mutex<Queue> =
+    Mutex::new(Queue { values: Vec::new(), releases: Vec::new(), releaser: None, is_scheduled: false });
 
 /// The target of the deferred call. Unlike a closure, it can be freed, and Godot then drops a call that is on its way
 /// instead of making it into an unloaded library.
@@ -81,12 +97,16 @@ impl HammeriteReleaser {
 
 fn enqueue(value: Variant) {
     let mut queue = QUEUE.lock();
-    let releaser = queue.releaser;
-    if releaser.is_none() {
+    if queue.releaser.is_none() {
         drop(queue);
         return drop(value);
     }
     queue.values.push(value);
+    schedule(queue);
+}
+
+fn schedule(mut queue: MutexGuard<Queue>) {
+    let releaser = queue.releaser;
     let was_scheduled = std::mem::replace(&mut queue.is_scheduled, true);
     drop(queue);
     if !was_scheduled && let Some(mut releaser) = find_releaser(releaser) {

@@ -69,6 +69,14 @@ impl Dimension {
     }
 
     /// For messages.
+    pub fn static_class(self) -> &'static str {
+        match self {
+            Self::Solid => "HammeriteAudio",
+            Self::Flat => "HammeriteAudio2D",
+        }
+    }
+
+    /// For messages.
     pub fn manager_class(self) -> &'static str {
         match self {
             Self::Solid => "HammeriteAudioManager",

@@ -59,6 +59,14 @@ impl Units {
         Self { dimension: Dimension::Flat, per_metre }
     }
 
+    /// Those of a new manager.
+    pub fn default_in(dimension: Dimension) -> Self {
+        match dimension {
+            Dimension::Solid => Self::METRES,
+            Dimension::Flat => Self::pixels(PIXELS_PER_METER),
+        }
+    }
+
     pub fn to_metres(self, lifted: Vec3) -> Vec3 {
         lifted / self.per_metre
     }

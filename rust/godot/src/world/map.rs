@@ -13,15 +13,16 @@ use rustc_hash::FxHashMap;
 
 use super::acoustics::Acoustics;
 use super::areas::Areas;
+use super::audience::Audience;
 use super::budget::Budget;
 use super::host::{GodotHost, origin_of};
 use super::type_sensitivity::TypeSensitivity;
 use super::types::TypeWatch;
 use crate::level::{Level, Need};
-use crate::resources::sound_type_overrides::SoundTypeOverrides;
 use crate::results::perceived::{Clock, Perceived};
 use crate::support::node_handle::NodeHandle;
 use crate::support::script_value::ScriptValue;
+use crate::support::space::Dimension;
 use crate::support::units::Units;
 use crate::support::{arguments, complain};
 
@@ -43,20 +44,16 @@ pub struct Map {
     pub playback_routes: u64,
     /// All the time spent in `MapHandle::with`, from when the monitor first asked.
     pub time_at_work: Option<Duration>,
-    types: TypeWatch,
+    pub types: TypeWatch,
     /// At the end of the last tick.
     was_level_built: bool,
 }
 
-// SAFETY: a map may be made, set up and dropped on another thread, while it holds only values and resources. It holds
-// node handles only while its manager is in the tree, and `MapHandle` then lets no other thread get at them.
-unsafe impl Send for Map {}
-
 impl Map {
-    pub fn new(sound_types: SoundTypeOverrides, units: Units) -> Self {
+    pub fn new(dimension: Dimension, audience: Audience) -> Self {
         Self {
             hearing: Hearing::default(),
-            host: GodotHost { units, level: None },
+            host: GodotHost { units: Units::default_in(dimension), level: None },
             clock: Clock::default(),
             acoustics: Acoustics::default(),
             budget: Budget::default(),
@@ -65,7 +62,7 @@ impl Map {
             lent_sensitivities: FxHashMap::default(),
             playback_routes: 0,
             time_at_work: None,
-            types: TypeWatch::new(sound_types),
+            types: TypeWatch::new(audience),
             was_level_built: false,
         }
     }
@@ -109,10 +106,9 @@ impl Map {
         self.hearing.sound_type(name)
     }
 
-    /// Counts a sound that nobody listens for, if that is known without a look at any node or resource. Returns whether
-    /// it did.
-    pub fn ignore_if_unwanted(&mut self, name: &StringName) -> bool {
-        self.is_in_world() && self.types.looks_current() && self.hearing.ignore_if_unwanted(name)
+    /// For `Audience::allow_ignoring`. Out of a world a sound earns a message, and `debug_draw` shows every sound.
+    pub fn may_ignore_at(&self) -> Option<u64> {
+        self.types.edits_read().filter(|_| self.is_in_world() && self.hearing.trace.is_none())
     }
 
     /// A sound of this moment with no data, to report or to ask about.

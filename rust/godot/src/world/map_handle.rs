@@ -1,25 +1,28 @@
 //! The shared access to a map, and the tickets for what nodes have put on it.
 
-use std::cell::RefCell;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use parking_lot::ReentrantMutex;
+use parking_lot::Mutex;
 
+use super::audience::Audience;
 use super::map::Map;
-use crate::support::{arguments, complain};
+use super::map_slot::{MapCell, MapSlot};
+use crate::support::space::Dimension;
+use crate::support::{arguments, complain, script_value};
 
-/// The lock keeps threads apart.
+/// Any thread may make, hold and drop one. Only the main thread gets at the map, which is made when it first does.
 #[derive(Clone)]
-pub struct MapHandle(Arc<ReentrantMutex<Shared>>);
+pub struct MapHandle(Arc<Shared>);
 
 struct Shared {
-    /// The cell catches a script that Godot runs while the map is at work, such as a `Logger`.
-    map: RefCell<Map>,
+    dimension: Dimension,
+    slot: OnceLock<MapSlot>,
+    audience: Audience,
     /// The changes that could not be made at once, oldest first.
-    postponed: RefCell<Vec<Change>>,
+    postponed: Mutex<Vec<Change>>,
 }
 
 type Change = Box<dyn FnOnce(&mut Map) + Send>;
@@ -31,68 +34,90 @@ impl PartialEq for MapHandle {
 }
 
 impl MapHandle {
-    pub fn new(map: Map) -> Self {
-        Self(Arc::new(ReentrantMutex::new(Shared { map: RefCell::new(map), postponed: RefCell::default() })))
+    pub fn new(dimension: Dimension) -> Self {
+        let (slot, audience, postponed) = Default::default();
+        Self(Arc::new(Shared { dimension, slot, audience, postponed }))
+    }
+
+    pub fn dimension(&self) -> Dimension {
+        self.0.dimension
+    }
+
+    pub fn audience(&self) -> &Audience {
+        &self.0.audience
     }
 
     /// None, with a message, from a thread or from inside another `with`. Emit no signal in `work`.
     pub fn with<R>(&self, work: impl FnOnce(&mut Map) -> R) -> Option<R> {
-        let shared = self.0.lock();
-        let Ok(mut map) = shared.map.try_borrow_mut() else {
+        if !arguments::is_on_main_thread("a member other than report_sound() and anyone_hears()") {
+            return None;
+        }
+        let result = self.with_if_idle(|map| {
+            let started = map.time_at_work.map(|_| Instant::now());
+            let result = work(map);
+            if let (Some(started), Some(time)) = (started, &mut map.time_at_work) {
+                *time += started.elapsed();
+            }
+            result
+        });
+        if result.is_none() {
             complain::error(
                 "the map was used while it was at work, by a Logger or a resource's script. Use call_deferred() there.",
             );
-            return None;
-        };
-        if map.is_in_world() && !arguments::is_on_main_thread("a member other than report_sound() and anyone_hears()") {
-            return None;
         }
-        let started = map.time_at_work.map(|_| Instant::now());
-        shared.catch_up(&mut map);
-        let result = work(&mut map);
-        if let (Some(started), Some(time)) = (started, &mut map.time_at_work) {
-            *time += started.elapsed();
-        }
-        Some(result)
+        result
     }
 
     /// Never refused. Where `with` would be, the change is made before the map is next used.
     pub fn change(&self, change: impl FnOnce(&mut Map) + Send + 'static) {
-        let shared = self.0.lock();
-        shared.postponed.borrow_mut().push(Box::new(change));
-        if let Ok(mut map) = shared.map.try_borrow_mut()
-            && (is_main_thread() || !map.is_in_world())
-        {
-            shared.catch_up(&mut map);
-        }
-    }
-
-    /// Works from any thread.
-    pub fn anyone_hears(&self, name: &StringName) -> bool {
-        let shared = self.0.lock();
-        // A wrong yes only costs the caller a report.
-        let Ok(mut map) = shared.map.try_borrow_mut() else { return true };
+        self.0.postponed.lock().push(Box::new(change));
         if is_main_thread() {
-            shared.catch_up(&mut map);
-            map.update_types();
+            self.with_if_idle(|_| {});
+        } else if self.0.slot.get().is_some() {
+            // A map that is in no world may never be used again, and the change may let go of a script's values.
+            let handle = self.clone();
+            script_value::release_on_main_thread(move || _ = handle.with_if_idle(|_| {}));
         }
-        map.hearing.anyone_hears(name)
     }
 
-    /// `Map::ignore_if_unwanted` for any thread. It says no rather than wait.
-    pub fn ignore_if_unwanted(&self, name: &StringName) -> bool {
-        let Some(shared) = self.0.try_lock() else { return false };
-        shared.map.try_borrow_mut().is_ok_and(|mut map| map.ignore_if_unwanted(name))
+    /// Works from any thread. Only the main one notices a sound type that was edited since the last tick or sound.
+    pub fn anyone_hears(&self, name: &StringName) -> bool {
+        if !is_main_thread() {
+            return self.audience().anyone_hears(name);
+        }
+        let ask = |map: &mut Map| {
+            map.update_types();
+            map.hearing.anyone_hears(name)
+        };
+        // A wrong yes only costs the caller a report.
+        self.with_if_idle(ask).unwrap_or(true)
     }
 
     pub fn is_at_work(&self) -> bool {
-        self.0.lock().map.try_borrow_mut().is_err()
+        self.0.slot.get().and_then(MapSlot::get).is_some_and(|map| map.try_borrow_mut().is_err())
     }
-}
 
-impl Shared {
+    /// For the main thread. None if the map is at work.
+    fn with_if_idle<R>(&self, work: impl FnOnce(&mut Map) -> R) -> Option<R> {
+        let cell = self.cell()?;
+        let mut map = cell.try_borrow_mut().ok()?;
+        self.catch_up(&mut map);
+        let result = work(&mut map);
+        self.audience().allow_ignoring(map.may_ignore_at());
+        Some(result)
+    }
+
+    fn cell(&self) -> Option<MapCell> {
+        self.0.slot.get_or_init(|| MapSlot::new(Map::new(self.dimension(), self.audience().clone()))).get()
+    }
+
+    /// Takes in what has happened without the map.
     fn catch_up(&self, map: &mut Map) {
-        for change in self.postponed.take() {
+        let ignored = self.audience().take_ignored();
+        map.hearing.stats.reported += ignored;
+        map.hearing.stats.ignored += ignored;
+        let changes = std::mem::take(&mut *self.0.postponed.lock());
+        for change in changes {
             change(map);
         }
     }

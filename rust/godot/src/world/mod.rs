@@ -3,12 +3,14 @@
 pub mod acoustics;
 mod area_shapes;
 pub mod areas;
+pub mod audience;
 pub mod budget;
 pub mod delivery;
 pub mod host;
 pub mod inbox;
 pub mod map;
 pub mod map_handle;
+mod map_slot;
 pub mod registry;
 pub mod reporting;
 pub mod saves;

@@ -61,7 +61,7 @@ pub fn manager_with(map: &MapHandle) -> Option<InstanceId> {
     REGISTRY.lock().managers.iter().find(|manager| manager.map == *map).map(|manager| manager.node)
 }
 
-/// None unless exactly one world of that dimension has a map. `look` must neither wait nor use the registry.
+/// None unless exactly one world of that dimension has a map. `look` must use neither the map nor the registry.
 pub fn with_only_map<R>(dimension: Dimension, look: impl FnOnce(&MapHandle) -> R) -> Option<R> {
     let registry = REGISTRY.lock();
     let mut managers = registry.managers.iter().filter(|manager| manager.dimension == dimension);

@@ -23,9 +23,10 @@ pub fn report<P: Point>(
 ) {
     let Some((position, loudness)) = arguments::sound(position.lifted(), loudness) else { return };
     // The cheap way out. With only one map, the emitter's world need not be looked up.
+    let ignore = |map: &MapHandle| map.audience().ignore_if_unwanted(&sound_type);
     let is_ignored = match map {
-        Some(map) => map.ignore_if_unwanted(&sound_type),
-        None => registry::with_only_map(P::DIMENSION, |map| map.ignore_if_unwanted(&sound_type)).unwrap_or(false),
+        Some(map) => ignore(map),
+        None => registry::with_only_map(P::DIMENSION, ignore).unwrap_or(false),
     };
     if is_ignored {
         return;
@@ -51,6 +52,11 @@ pub fn report<P: Point>(
     } else {
         inbox::post(report);
     }
+}
+
+/// On any map of that dimension.
+pub fn anyone_hears(name: &StringName, dimension: Dimension) -> bool {
+    registry::maps_in(dimension).iter().any(|map| map.anyone_hears(name))
 }
 
 /// Makes the reports that wait in the inbox.

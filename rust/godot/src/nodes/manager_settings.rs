@@ -1,0 +1,112 @@
+//! A manager's plain properties: their defaults, and what they mean for its map.
+
+use std::time::Duration;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use hammerite_core::air::AirSettings;
+use hammerite_core::route::{PathFinder, Rules, WallLoss};
+
+use crate::level::LevelSettings;
+use crate::support::space::Dimension;
+use crate::support::units::Units;
+use crate::world::acoustics::Acoustics;
+use crate::world::map::Map;
+
+// The values of `path_finder`, as the classes declare them.
+const PATH_FINDER_NAVIGATION_SERVER: i64 = 0;
+pub const PATH_FINDER_WAVEFRONT: i64 = 1;
+
+/// Of both dimensions, as the classes' help describes them. A class shows those that its dimension has.
+pub struct ManagerSettings {
+    /// In 2D, from `pixels_per_meter`.
+    pub units: Units,
+    pub ambient_noise: f64,
+    pub speed_of_sound: f64,
+    pub tick_budget_ms: f64,
+    pub path_finder: i64,
+    pub navigation_layers: u32,
+    pub occlusion_mask: u32,
+    pub through_air: bool,
+    pub smallest_opening: f64,
+    pub open_sky_climb: f64,
+    pub through_walls: bool,
+    pub wall_loss: f64,
+    pub wall_loss_per_meter: f64,
+    pub wall_bleed: f64,
+    pub room_reverb: f64,
+    pub absorption: f64,
+    pub debug_draw: bool,
+}
+
+impl ManagerSettings {
+    /// Those of a new node.
+    pub fn new(dimension: Dimension) -> Self {
+        Self {
+            units: Units::default_in(dimension),
+            ambient_noise: 0.0,
+            speed_of_sound: 0.0,
+            tick_budget_ms: 0.0,
+            path_finder: PATH_FINDER_NAVIGATION_SERVER,
+            navigation_layers: u32::MAX,
+            occlusion_mask: u32::MAX,
+            through_air: true,
+            smallest_opening: 0.6,
+            open_sky_climb: match dimension {
+                Dimension::Solid => 1.5,
+                // Nothing gets over a wall.
+                Dimension::Flat => 0.0,
+            },
+            through_walls: false,
+            wall_loss: 30.0,
+            wall_loss_per_meter: 0.0,
+            wall_bleed: 0.0,
+            room_reverb: 0.0,
+            absorption: 0.2,
+            debug_draw: false,
+        }
+    }
+
+    /// `debug_draw` is only for the running game.
+    pub fn draws(&self) -> bool {
+        self.debug_draw && !Engine::singleton().is_editor_hint()
+    }
+
+    pub fn apply_to(&self, map: &mut Map) {
+        map.hearing.ambient_noise = self.ambient_noise as f32;
+        map.hearing.speed_of_sound = self.speed_of_sound as f32;
+        if self.draws() != map.hearing.trace.is_some() {
+            map.hearing.trace = self.draws().then(Vec::new);
+        }
+        map.budget.per_tick =
+            (self.tick_budget_ms > 0.0).then(|| Duration::from_secs_f64(self.tick_budget_ms / 1000.0));
+        map.acoustics = Acoustics {
+            room_reverb: self.room_reverb as f32,
+            absorption: self.absorption as f32,
+            wall_bleed: self.wall_bleed as f32,
+        };
+        map.host.units = self.units;
+        if let Some(level) = &mut map.host.level {
+            level.configure(self.of_level());
+        }
+    }
+
+    pub fn of_level(&self) -> LevelSettings {
+        let is_wavefront = self.path_finder == PATH_FINDER_WAVEFRONT;
+        let wall_loss = WallLoss { per_wall: self.wall_loss as f32, per_meter: self.wall_loss_per_meter as f32 };
+        LevelSettings {
+            rules: Rules {
+                path_finder: if is_wavefront { PathFinder::Wavefront } else { PathFinder::NavigationServer },
+                through_air: self.through_air,
+                wall_loss: self.through_walls.then_some(wall_loss),
+            },
+            air: AirSettings {
+                smallest_opening: self.smallest_opening as f32,
+                open_sky_climb: self.open_sky_climb as f32,
+            },
+            navigation_layers: self.navigation_layers,
+            occlusion_mask: self.occlusion_mask,
+            metres_per_unit: self.units.per_metre.recip(),
+        }
+    }
+}

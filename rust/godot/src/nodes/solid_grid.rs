@@ -1,0 +1,86 @@
+//! The walls that a script gives a 2D manager as cells, and the checks on them.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use godot::prelude::*;
+use parking_lot::Mutex;
+
+use crate::level::SolidCells;
+use crate::support::complain;
+
+/// The values that `pixels_per_meter` and the sides of a cell can have.
+const SIZES: RangeInclusive<f32> = 0.1..=100_000.0;
+const MAX_SOLID_CELLS: usize = 1 << 22;
+/// No coordinate of a cell is further from 0, as in a `TileMapLayer`.
+const FARTHEST_CELL: u32 = 32_767;
+
+#[derive(Default)]
+pub struct SolidGrid(Arc<Mutex<SolidCells>>);
+
+impl SolidGrid {
+    /// For the level, which follows them.
+    pub fn cells(&self) -> Arc<Mutex<SolidCells>> {
+        self.0.clone()
+    }
+
+    pub fn replace(&self, cells: &Array<Vector2i>, cell_size: Vector2) {
+        if is_size("a side of cell_size", cell_size.x)
+            && is_size("a side of cell_size", cell_size.y)
+            && has_room_for(cells.len())
+            && cells.iter_shared().all(is_cell)
+        {
+            let mut grid = self.0.lock();
+            grid.cell_size = cell_size;
+            grid.replace(cells.iter_shared().collect());
+        }
+    }
+
+    pub fn set(&self, cell: Vector2i, solid: bool) {
+        let mut grid = self.0.lock();
+        if grid.cell_size == Vector2::ZERO {
+            return complain::error(
+                "set_cell_solid() does not know the size of a cell, and did nothing. Call set_solid_cells() first.",
+            );
+        }
+        if is_cell(cell) && has_room_for(grid.len() + usize::from(solid)) {
+            grid.set(cell, solid);
+        }
+    }
+
+    pub fn has(&self, cell: Vector2i) -> bool {
+        self.0.lock().has(cell)
+    }
+}
+
+/// Whether a length in pixels can be used. If not, says so of `what`.
+pub fn is_size(what: &'static str, pixels: f32) -> bool {
+    let (least, most) = SIZES.into_inner();
+    let is_valid = SIZES.contains(&pixels);
+    if !is_valid {
+        complain::error_about(
+            what,
+            format!("{what} was out of range, and is refused. Give a number from {least} to {most}."),
+        );
+    }
+    is_valid
+}
+
+fn is_cell(cell: Vector2i) -> bool {
+    let is_valid = cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= FARTHEST_CELL;
+    if !is_valid {
+        complain::error(format!(
+            "a solid cell was over {FARTHEST_CELL} cells from the manager, and the call is refused. Give cells, not pixels."
+        ));
+    }
+    is_valid
+}
+
+fn has_room_for(count: usize) -> bool {
+    if count > MAX_SOLID_CELLS {
+        complain::error(format!(
+            "a grid was given over {MAX_SOLID_CELLS} solid cells, and the call is refused. Leave out those deep in the rock."
+        ));
+    }
+    count <= MAX_SOLID_CELLS
+}
