@@ -1,10 +1,14 @@
 //! The rules of hearing, as plain functions on plain data. Time, randomness and geometry are passed in.
 
-pub mod air;
+mod air;
 pub mod engine;
 pub mod geometry;
 pub mod hearing;
+mod medium;
 pub mod mesh;
+mod plane;
 pub mod playback;
 pub mod route;
+mod sets;
 pub mod threads;
+mod walk;

@@ -5,7 +5,8 @@ use glam::{Vec2, Vec3};
 use hammerite_core::hearing::{
     Acuity, Hearing, Host, ListenerId, ListenerSettings, Origin, Overflow, SoundType, Verdict, Whose, masking,
 };
-use hammerite_core::route::{Conditions, Request, Route};
+use hammerite_core::route::{Conditions, Pace, Request, Route};
+use hammerite_core::threads::Wait;
 
 type Perception = hammerite_core::hearing::Perception<&'static str, ()>;
 
@@ -17,6 +18,7 @@ impl Host for OpenAir {
     type Name = &'static str;
     type Data = ();
     type Remembered = ();
+    type Job = Vec<Option<Route>>;
 
     fn position(&mut self, node: &Vec3) -> Option<Vec3> {
         Some(*node)
@@ -30,19 +32,15 @@ impl Host for OpenAir {
         Origin::default()
     }
 
-    fn routes_under(&mut self, requests: &[Request], _: &mut Conditions) -> Vec<Option<Route>> {
+    fn ask(&mut self, requests: &[Request], _: &mut Conditions, _: Pace) -> Self::Job {
         requests
             .iter()
             .flat_map(|request| request.ears.iter().map(|ear| Some(Route::straight(request.sound, ear.position))))
             .collect()
     }
 
-    fn begin_search(&mut self, _: &Request, _: &mut Conditions) -> bool {
-        false
-    }
-
-    fn go_on_searching(&mut self, _: u64) -> bool {
-        unreachable!()
+    fn collect(&mut self, job: &mut Self::Job, _: &mut Conditions, _: Wait) -> Option<Vec<Option<Route>>> {
+        Some(std::mem::take(job))
     }
 
     fn conditions(&self) -> Conditions {

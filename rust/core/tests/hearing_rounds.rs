@@ -1,18 +1,19 @@
-//! Slices, pruning and shared searches change no result, on seeded random games in open air.
+//! A budget, pruning and shared searches change no result, on seeded random games in open air.
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use hammerite_core::hearing::{Hearing, Host, ListenerId, Origin, Overflow, SoundType, SourceSettings, Whose, masking};
-use hammerite_core::route::{Conditions, Request, Route};
+use hammerite_core::route::{Conditions, Pace, Request, Route};
+use hammerite_core::threads::Wait;
 
 type Perception = hammerite_core::hearing::Perception<&'static str, ()>;
 
 /// A node is an index into `places`. Every route is straight, and is found only within its limit.
-#[derive(Default)]
 struct Field {
     places: Vec<Vec3>,
     searches: usize,
-    visits_left: u64,
+    /// Says when a job in the background is done.
+    workers: Rng,
 }
 
 impl Host for Field {
@@ -20,6 +21,7 @@ impl Host for Field {
     type Name = &'static str;
     type Data = ();
     type Remembered = ();
+    type Job = Vec<Option<Route>>;
 
     fn position(&mut self, node: &usize) -> Option<Vec3> {
         Some(self.places[*node])
@@ -33,7 +35,7 @@ impl Host for Field {
         Origin::default()
     }
 
-    fn routes_under(&mut self, requests: &[Request], _: &mut Conditions) -> Vec<Option<Route>> {
+    fn ask(&mut self, requests: &[Request], _: &mut Conditions, _: Pace) -> Self::Job {
         self.searches += requests.len();
         let mut routes = Vec::new();
         for Request { sound, ears } in requests {
@@ -43,14 +45,8 @@ impl Host for Field {
         routes
     }
 
-    fn begin_search(&mut self, request: &Request, _: &mut Conditions) -> bool {
-        self.visits_left = 2000 * request.ears.len() as u64;
-        true
-    }
-
-    fn go_on_searching(&mut self, max_visits: u64) -> bool {
-        self.visits_left = self.visits_left.saturating_sub(max_visits);
-        self.visits_left == 0
+    fn collect(&mut self, job: &mut Self::Job, _: &mut Conditions, wait: Wait) -> Option<Vec<Option<Route>>> {
+        (wait == Wait::ToTheEnd || self.workers.u8(..4) == 0).then(|| std::mem::take(job))
     }
 
     fn conditions(&self) -> Conditions {
@@ -80,7 +76,8 @@ fn point(rng: &mut Rng) -> Vec3 {
 
 /// The ears come first in the field's places, and then the machines.
 fn game(rng: &mut Rng, ears: usize, machines: usize, hum: SoundType) -> (Hearing<Field>, Field, Vec<ListenerId>) {
-    let mut field = Field { places: (0..ears + machines).map(|_| point(rng)).collect(), ..Field::default() };
+    let mut field =
+        Field { places: (0..ears + machines).map(|_| point(rng)).collect(), searches: 0, workers: Rng::with_seed(1) };
     let mut hearing = Hearing::default();
     hearing.define_types([("hum", hum)]);
     let listeners: Vec<_> = (0..ears).map(|_| hearing.add_listener()).collect();
@@ -98,7 +95,7 @@ fn hum() -> SoundType {
     SoundType { strength: 300.0, range: 12.0, background: true, ..SoundType::named("hum") }
 }
 
-/// All perceptions of thirty ticks. With `slicer`, each tick does only a few random slices of the work.
+/// All perceptions of thirty ticks. With `slicer`, each tick does only a few steps of the work, and routes take a while.
 fn play(seed: u64, mut slicer: Option<Rng>) -> Vec<(ListenerId, u64, f32, Vec3)> {
     let mut rng = Rng::with_seed(seed);
     let (ears, machines, covers) = (rng.usize(1..12), rng.usize(..6), rng.bool());
@@ -110,7 +107,6 @@ fn play(seed: u64, mut slicer: Option<Rng>) -> Vec<(ListenerId, u64, f32, Vec3)>
         field.places[moved] = point(&mut rng);
         for _ in 0..rng.usize(..4) {
             let position = if rng.bool() { Vec3::ONE } else { point(&mut rng) };
-            // Some carry far enough for a search ahead.
             let loudness = if rng.u8(..8) == 0 { 30.0 } else { 0.5 + rng.f32() };
             hearing.report(&mut field, hearing.new_sound("step", position, loudness, Origin::default()));
         }
@@ -119,8 +115,8 @@ fn play(seed: u64, mut slicer: Option<Rng>) -> Vec<(ListenerId, u64, f32, Vec3)>
             None => perceptions.extend(hearing.tick(&mut field, Whose::Everyone)),
             Some(slicer) => {
                 hearing.open_round(&mut field, true);
-                for _ in 0..slicer.usize(..6) {
-                    hearing.work(&mut field, slicer.usize(1..8));
+                for _ in 0..slicer.usize(..12) {
+                    hearing.work(&mut field, Wait::No);
                 }
             }
         }
@@ -131,7 +127,7 @@ fn play(seed: u64, mut slicer: Option<Rng>) -> Vec<(ListenerId, u64, f32, Vec3)>
 }
 
 #[test]
-fn any_slices_give_the_events_of_whole_ticks() {
+fn any_pace_gives_the_events_of_whole_ticks() {
     let mut count = 0;
     for seed in 0..300 {
         let whole = play(seed, None);

@@ -1,162 +1,109 @@
-//! Builds blocks ahead of need on worker threads, near the ears first, so that a search seldom has to.
+//! Builds the districts round the ears ahead of need, the nearest first, and drops those that have long been of no use.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::JoinHandle;
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
+use super::cube::TOP_LEVEL;
 use super::grid::Grid;
-use crate::geometry::{Bounds, Obstacles};
+use super::store::{DISTRICT, Store, district_of};
+use super::voxels::split;
+use crate::geometry::{Obstacles, squares_between};
+use crate::threads::Piece;
 
-/// Work is shared out in districts: squares of this many stacks a side, which is 22 m at the default resolution.
-const DISTRICT: i32 = 8;
-/// A level of up to this many districts is built whole. Of a larger one, only those round the ears are.
-const MAX_WHOLE_LEVEL: i64 = 150;
-/// Blocks that are further than this many above or below an ear are left to the searches.
-const MAX_LAYERS: i32 = 24;
-/// Districts this near to an ear's are never dropped: those that are built ahead, and the rim that they are built from.
-const KEPT_DISTRICTS: u32 = 2;
-/// Dropping so many takes about a millisecond.
-const DISTRICTS_TO_DROP: usize = 8;
-const MAX_WORKERS: usize = 4;
-const DISTRICTS_PER_JOB: usize = 4;
+/// The districts that are built ahead: the nearest so many, which is 350 m square at the default resolution.
+const WANTED: usize = 64;
+/// Ears that are far apart get the districts within so many stacks of each, up to so many in all.
+const AT_HAND: i32 = 8;
+const MAX_WANTED: usize = 160;
+/// Past this many stacks, which is 430 m square, districts that are not wanted are dropped.
+const MAX_STACKS: usize = 96 * STACKS_IN_A_DISTRICT;
+const STACKS_IN_A_DISTRICT: usize = (DISTRICT * DISTRICT) as usize;
+/// An empty district takes about as much memory as so many stacks.
+const STACKS_FOR_NOTHING: usize = 8;
+/// Of the largest cubes, so many over and under an ear's are built ahead.
+const LAYERS: i32 = 3;
+/// One piece of the work builds cubes of this level or higher. The smallest takes a few milliseconds.
+const PIECE_LEVEL: u8 = 2;
 
-#[derive(Default)]
-pub struct Builder {
-    /// Those that are built, or being built.
-    districts: FxHashSet<IVec2>,
-    /// Those that are wanted and not begun, the most urgent last. Each has the height of the ear that wants it.
-    waiting: Vec<IVec3>,
-    jobs: Vec<Job>,
-    is_cancelled: Arc<AtomicBool>,
-}
+/// A district, and the height of the nearest ear in the largest cubes.
+type Wanted = (IVec2, i32);
 
-struct Job {
-    thread: JoinHandle<Grid>,
-    /// The first and last stacks of each change to the obstacles since it began.
-    changes: Vec<[IVec2; 2]>,
-}
-
-impl Builder {
-    pub fn is_idle(&self) -> bool {
-        self.waiting.is_empty() && self.jobs.is_empty()
-    }
-
-    /// What is being built there is out of date. New colliders are built ahead again, and moving ones only on demand.
-    pub fn note_change(&mut self, [first, last]: [IVec3; 2], is_new: bool) {
-        self.jobs.iter_mut().for_each(|job| job.changes.push([first.xz(), last.xz()]));
-        if is_new && !self.districts.is_empty() {
-            let [first, last] = [first, last].map(district_of);
-            self.districts.retain(|district| district.clamp(first, last) != *district);
+/// The work that is left for these ears, the most urgent first. `extent` is the level's first and last block.
+pub fn plan(store: &Arc<Store>, obstacles: &Arc<Obstacles>, extent: [IVec3; 2], ears: &[Vec3]) -> Vec<Piece<()>> {
+    let wanted = wanted(extent, ears.iter().map(|&ear| split(store.voxel_at(ear)).0).collect());
+    let mut pieces = Vec::from_iter(drop_unused(store, &wanted));
+    let [lowest, highest] = extent.map(|block| block.y >> TOP_LEVEL);
+    for (key, layer) in wanted {
+        let layers = [(layer - LAYERS).max(lowest), (layer + LAYERS).min(highest)];
+        // The district is there before the work begins, so that the versions to come share it.
+        let district = store.district(key);
+        if district.prepared_at.load(Relaxed) == layers[0] {
+            continue;
         }
-    }
-
-    /// Chooses the districts to build. `extent` is the first and the last block of the level.
-    pub fn plan(&mut self, [first, last]: [IVec3; 2], ears: &[IVec3]) {
-        let [low, high] = [first, last].map(district_of);
-        let mut homes: Vec<IVec3> = ears.iter().map(|&ear| district_of(ear).extend(ear.y)).collect();
-        homes.sort_by_key(IVec3::to_array);
-        homes.dedup_by_key(|home| home.xy());
-        self.waiting.clear();
-        if (high - low + 1).as_i64vec2().element_product() <= MAX_WHOLE_LEVEL {
-            let y = homes.first().map_or(0.clamp(first.y, last.y), |home| home.z);
-            self.waiting.extend((low.y..=high.y).flat_map(|z| (low.x..=high.x).map(move |x| IVec3::new(x, z, y))));
-        } else {
-            let round = |&home: &IVec3| (0..9).map(move |at| home + IVec3::new(at % 3 - 1, at / 3 - 1, 0));
-            self.waiting.extend(homes.iter().flat_map(round).filter(|it| it.xy().clamp(low, high) == it.xy()));
-        }
-        self.waiting.retain(|district| !self.districts.contains(&district.xy()));
-        let to_nearest_ear =
-            |district: &IVec3| homes.iter().map(|home| home.xy().manhattan_distance(district.xy())).min();
-        self.waiting.sort_by_cached_key(|district| std::cmp::Reverse(to_nearest_ear(district)));
-    }
-
-    /// Takes over what the workers have finished, and gives them more. It never waits.
-    pub fn update(&mut self, grid: &mut Grid, obstacles: &Arc<Obstacles>) {
-        for job in self.jobs.extract_if(.., |job| job.thread.is_finished()) {
-            if let Ok(mut built) = job.thread.join() {
-                job.changes.into_iter().for_each(|change| built.drop_stacks(change));
-                grid.merge(built);
+        for level in PIECE_LEVEL..=TOP_LEVEL {
+            let count = DISTRICT >> level;
+            for column in squares_between(key * count, (key + 1) * count - 1) {
+                let (store, obstacles, district) = (store.clone(), obstacles.clone(), district.clone());
+                pieces.push(Box::new(move || {
+                    let mut grid = Grid::new(&store, &obstacles);
+                    for y in layers[0] * count..(layers[1] + 1) * count {
+                        grid.cube(level, IVec3::new(column.x, y, column.y)).prepare();
+                    }
+                    if level == TOP_LEVEL {
+                        district.prepared_at.store(layers[0], Relaxed);
+                    }
+                }));
             }
         }
-        while !self.waiting.is_empty() && self.jobs.len() < worker_count() {
-            // The first districts go out one by one, so that a small level has all workers.
-            let count = (self.waiting.len() / worker_count()).clamp(1, DISTRICTS_PER_JOB);
-            let mut districts = self.waiting.split_off(self.waiting.len() - count);
-            districts.retain(|district| self.districts.insert(district.xy()));
-            let (mut grid, obstacles, is_cancelled) = (grid.blank(), obstacles.clone(), self.is_cancelled.clone());
-            let thread = std::thread::Builder::new().name("Hammerite Audio air".into()).spawn(move || {
-                let stacks = districts.iter().rev().flat_map(|&district| stacks_of(district));
-                for stack in stacks.take_while(|_| !is_cancelled.load(Ordering::Relaxed)) {
-                    build_stack(stack, &mut grid, &obstacles);
-                }
-                grid
-            });
-            // Where no thread can be had, the searches build what they need.
-            self.jobs.extend(thread.map(|thread| Job { thread, changes: Vec::new() }));
-        }
     }
-
-    /// Gives up a few districts that no ear is near, and returns the first and last stack of each for the grid to drop.
-    pub fn give_up_some(&mut self, grid: &Grid, ears: &[IVec3]) -> Vec<[IVec2; 2]> {
-        let homes: FxHashSet<IVec2> = ears.iter().map(|&ear| district_of(ear)).collect();
-        let held: FxHashSet<IVec2> = grid.stack_keys().map(|stack| stack.div_euclid(IVec2::splat(DISTRICT))).collect();
-        let is_far = |district: &IVec2| homes.iter().all(|home| home.chebyshev_distance(*district) > KEPT_DISTRICTS);
-        let give_up = |district: IVec2| {
-            self.districts.remove(&district);
-            [district * DISTRICT, district * DISTRICT + (DISTRICT - 1)]
-        };
-        held.into_iter().filter(is_far).take(DISTRICTS_TO_DROP).map(give_up).collect()
-    }
+    pieces
 }
 
-impl Drop for Builder {
-    /// The threads run this library's code, so they have to end before it can be unloaded.
-    fn drop(&mut self) {
-        self.is_cancelled.store(true, Ordering::Relaxed);
-        for job in self.jobs.drain(..) {
-            let _ = job.thread.join();
+/// `ears` are blocks. With none, the level's origin stands in.
+fn wanted([first, last]: [IVec3; 2], mut ears: Vec<IVec3>) -> Vec<Wanted> {
+    ears.extend(ears.is_empty().then_some(IVec3::ZERO));
+    ears.iter_mut().for_each(|ear| *ear = (*ear & !3).clamp(first, last));
+    ears.sort_by_key(IVec3::to_array);
+    ears.dedup();
+    let (low, high) = (district_of(first.xz()), district_of(last.xz()));
+    // By district: the square of its distance from the nearest ear, in stacks, and that ear's layer.
+    let mut nearest = FxHashMap::<IVec2, (i32, i32)>::default();
+    // Many ears have enough districts near them between them.
+    let radius = if ears.len() < 32 { WANTED.isqrt() as i32 } else { 3 };
+    for ear in ears {
+        let home = district_of(ear.xz());
+        for key in squares_between((home - radius).max(low), (home + radius).min(high)) {
+            let gap = ear.xz().clamp(key * DISTRICT, (key + 1) * DISTRICT - 1) - ear.xz();
+            let rank = (gap.length_squared(), ear.y >> TOP_LEVEL);
+            let best = nearest.entry(key).or_insert(rank);
+            *best = rank.min(*best);
         }
     }
+    let mut nearest: Vec<_> = nearest.into_iter().collect();
+    nearest.sort_by_key(|&(key, rank)| (rank, key.to_array()));
+    let at_hand = nearest.partition_point(|(_, (gap_squared, _))| *gap_squared <= AT_HAND * AT_HAND);
+    nearest.into_iter().take(at_hand.clamp(WANTED, MAX_WANTED)).map(|(key, (_, layer))| (key, layer)).collect()
 }
 
-fn worker_count() -> usize {
-    static COUNT: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
-        std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(2, MAX_WORKERS))
+/// Takes the districts that were used longest ago out of the store while it holds too much. The piece frees them.
+fn drop_unused(store: &Store, wanted: &[Wanted]) -> Option<Piece<()>> {
+    let mut districts = store.districts.write();
+    let sizes = districts.iter().map(|(&key, it)| {
+        (it.last_used.load(Relaxed), key, it.stack_count.load(Relaxed).min(STACKS_IN_A_DISTRICT) + STACKS_FOR_NOTHING)
     });
-    *COUNT
-}
-
-fn district_of(block: IVec3) -> IVec2 {
-    block.xz().div_euclid(IVec2::splat(DISTRICT))
-}
-
-/// Each as the block at the height of the ear. The district's x, z and that height are its x, y and z.
-fn stacks_of(district: IVec3) -> impl Iterator<Item = IVec3> {
-    let corner = IVec3::new(district.x * DISTRICT, district.z, district.y * DISTRICT);
-    (0..DISTRICT * DISTRICT).map(move |at| corner + IVec3::new(at % DISTRICT, 0, at / DISTRICT))
-}
-
-/// Builds the blocks over and under `middle` that hold a surface.
-fn build_stack(middle: IVec3, grid: &mut Grid, obstacles: &Obstacles) {
-    let shaft = [-MAX_LAYERS, MAX_LAYERS].map(|layers| grid.bounds_of(middle + IVec3::Y * layers));
-    let (shaft, mut layers) = (shaft[0].union(shaft[1]), Vec::new());
-    obstacles.colliders.visit(
-        |bounds| bounds.touches(shaft),
-        |collider| {
-            collider.visit_triangles(shaft, |triangle: [Vec3; 3]| {
-                let [first, last] = grid.blocks_in(Bounds::of(triangle));
-                if (first.xz().cmple(middle.xz()) & last.xz().cmpge(middle.xz())).all() {
-                    layers.extend(first.y.max(middle.y - MAX_LAYERS)..=last.y.min(middle.y + MAX_LAYERS));
-                }
-            });
-        },
-    );
-    layers.sort_unstable();
-    layers.dedup();
-    for y in layers {
-        grid.block(middle.with_y(y), obstacles).prepare();
+    let mut sizes: Vec<_> = sizes.collect();
+    let mut held: usize = sizes.iter().map(|(.., stacks)| stacks).sum();
+    sizes.retain(|(_, key, _)| wanted.iter().all(|(other, _)| other != key));
+    sizes.sort_by_key(|&(last_used, ..)| last_used);
+    let mut dropped = Vec::new();
+    for (_, key, stacks) in sizes {
+        if held > MAX_STACKS {
+            held -= stacks;
+            dropped.extend(districts.remove(&key));
+        }
     }
+    (!dropped.is_empty()).then(|| Box::new(move || drop(dropped)) as Piece<()>)
 }

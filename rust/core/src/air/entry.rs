@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::cells::Cells;
 use super::graph::Graph;
 use super::paths::{PathsFrom, Turns, UNITS_PER_VOXEL};
-use super::voxels::split;
+use super::voxels::{SIDE, split};
 use super::width::is_wide;
 
 /// How many voxels away an end looks for air.
@@ -28,13 +28,12 @@ static OFFSETS: LazyLock<Vec<IVec3>> = LazyLock::new(|| {
     offsets
 });
 
-/// All that a search takes from its start: the voxel of each foothold, and the length to it.
-pub type EntryKey = SmallVec<[(IVec3, u32); 1]>;
-
 pub struct Entry {
     pub point: Vec3,
     /// The voxel that `point` is in.
     pub voxel: IVec3,
+    /// The voxel that its footholds lie round: its own, or the nearest in the level's extent.
+    pub start: IVec3,
     /// Each in another cell. None for a point that is shut in.
     pub footholds: SmallVec<[Foothold; 1]>,
 }
@@ -52,13 +51,13 @@ pub struct Foothold {
 
 impl Entry {
     pub fn new(point: Vec3, graph: &mut Graph) -> Self {
-        let Graph { grid, obstacles, extent, .. } = graph;
-        let voxel = grid.voxel_at(point);
+        let Graph { grid, extent, .. } = graph;
+        let (voxel, obstacles) = (grid.voxel_at(point), grid.obstacles);
         // Outside the level's extent there is nothing in the way of getting to it.
-        let start = voxel.clamp(extent[0], extent[1]);
+        let start = voxel.clamp(extent[0] * SIDE, extent[1] * SIDE + (SIDE - 1));
         let mut footholds = SmallVec::<[Foothold; 1]>::new();
         for near in OFFSETS.iter().map(|&offset| start + offset) {
-            let Some(cell) = grid.cell_at(near, obstacles) else { continue };
+            let Some(cell) = grid.cell_at(near) else { continue };
             let ((block, local), middle) = (split(near), grid.middle_of(near));
             let is_new = footholds.iter().all(|other| (other.block, other.cell) != (block, cell));
             let is_in_sight = || near == voxel || obstacles.is_empty_between(point, middle);
@@ -66,21 +65,15 @@ impl Entry {
             if !is_new || !is_in_sight() || !footholds.is_empty() && !is_wide(point, middle, grid.voxel(), obstacles) {
                 continue;
             }
-            let cells = grid.cells(block, obstacles);
+            let cells = grid.cells(block);
             let is_roomy = cells.0[cell].voxels.count() >= ROOMY;
-            // All points of a free voxel have the same search, so an ear that walks can take up its last one.
-            let voxels = if near == voxel { 0.0 } else { point.distance(middle) / grid.voxel() };
-            let length = (voxels * UNITS_PER_VOXEL).ceil() as u32;
+            let length = (point.distance(middle) / grid.voxel() * UNITS_PER_VOXEL) as u32;
             footholds.push(Foothold { voxel: near, block, cell, cells, length, paths: PathsFrom::new(local) });
             if is_roomy {
                 break;
             }
         }
-        Self { point, voxel, footholds }
-    }
-
-    pub fn key(&self) -> EntryKey {
-        self.footholds.iter().map(|foothold| (foothold.voxel, foothold.length)).collect()
+        Self { point, voxel, start, footholds }
     }
 }
 

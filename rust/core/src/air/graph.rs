@@ -7,12 +7,11 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::block::Block;
+use super::cube::{Cube, TOP_LEVEL, side_of};
 use super::grid::Grid;
-use super::openings::{Opening, Passage};
-use super::paths::{UNITS_PER_VOXEL, distance};
-use super::voxels::{SIDE, split};
-use crate::geometry::{Bounds, Obstacles};
+use super::openings::Passage;
+use super::paths::length_between;
+use super::voxels::split;
 
 /// The numbers start afresh past this many, which bounds the memory of the searches.
 const MAX_NODES: usize = 1 << 17;
@@ -29,42 +28,45 @@ pub fn cost_of(units: u32) -> Cost {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node(pub u32);
 
-pub struct Graph {
-    pub grid: Grid,
-    pub obstacles: Arc<Obstacles>,
-    /// The first and the last voxel of the box that searches keep to: the colliders, and a margin of air.
+/// Which cubes a search crosses.
+#[derive(Clone, Copy)]
+pub enum Scale {
+    Blocks,
+    /// At each place, the largest that is more than half its width from both of these voxels, and from all under them.
+    GrowingFrom([IVec3; 2]),
+}
+
+pub struct Graph<'a> {
+    pub grid: Grid<'a>,
+    /// The first and the last block of the box that searches keep to: the obstacles, and a margin of air.
     pub extent: [IVec3; 2],
-    blocks: Vec<NumberedBlock>,
-    numbers: FxHashMap<IVec3, u32>,
+    pub numbers: &'a mut Numbers,
+}
+
+/// They hold for one version of the level, and are kept from search to search.
+#[derive(Default)]
+pub struct Numbers {
+    cubes: Vec<NumberedCube>,
+    /// By level and place.
+    of_cubes: FxHashMap<(u8, IVec3), u32>,
     nodes: Vec<NodeData>,
     /// The portals of the crossings that have some.
     portals: Vec<u32>,
-    /// The rows of all crossings, copied from their blocks, so that a step of a search reads little memory.
-    lengths: Vec<u16>,
-    /// Counts the times that the numbers have started afresh.
-    pub generation: u64,
 }
 
-pub struct NumberedBlock {
-    pub key: IVec3,
-    pub block: Arc<Block>,
+pub struct NumberedCube {
+    pub cube: Arc<Cube>,
+    /// Its first voxel.
+    pub corner: IVec3,
     first_node: u32,
 }
 
-impl NumberedBlock {
-    fn nodes(&self, cell: usize) -> Range<u32> {
-        let openings = self.block.openings_of(cell);
-        self.first_node + openings.start as u32..self.first_node + openings.end as u32
-    }
-}
-
 struct NodeData {
-    block: u32,
+    cube: u32,
     voxel: IVec3,
-    /// The outer option is whether it has been looked for.
-    crossing: Option<Option<Crossing>>,
-    /// The opening's other side, once the crossing from there has been found.
-    twin: Option<Node>,
+    beyond: IVec3,
+    /// The last that was looked for, with the level of the cube that it leads into.
+    crossing: Option<(u8, Option<Crossing>)>,
 }
 
 /// The step through an opening.
@@ -75,129 +77,138 @@ pub struct Crossing {
     pub passage: Passage,
     /// The nodes of the cell beyond, the twin among them.
     pub onward: Range<u32>,
-    /// Where the lengths from the twin to each of those begin.
-    row: u32,
     portals: Range<u32>,
 }
 
-impl Graph {
-    pub fn new(grid: Grid, obstacles: Arc<Obstacles>) -> Self {
-        let (blocks, numbers, nodes, portals, lengths) = Default::default();
-        Self { grid, obstacles, extent: [IVec3::ZERO; 2], blocks, numbers, nodes, portals, lengths, generation: 0 }
+impl Scale {
+    fn level_at(self, voxel: IVec3) -> u8 {
+        let Self::GrowingFrom(ends) = self else { return 0 };
+        let is_far = |&level: &u8| {
+            let (side, first) = (side_of(level), voxel & -side_of(level));
+            // An end high over a roof has to get down to where the large cubes keep the steps off it.
+            let gap = |&end: &IVec3| (first - end).max((end - first - (side - 1)).with_y(0)).max_element();
+            ends.iter().all(|end| 2 * gap(end) > side)
+        };
+        (1..=TOP_LEVEL).take_while(is_far).last().unwrap_or(0)
     }
 
-    /// After a change to the grid or to the obstacles, which now lie within `bounds`.
-    pub fn renew(&mut self, bounds: Bounds) {
-        let [first, last] = self.grid.blocks_in(bounds.grown(self.grid.voxel() * 5.0));
-        self.extent = if bounds.is_empty() { [IVec3::ZERO; 2] } else { [first * SIDE, last * SIDE + (SIDE - 1)] };
-        self.clear();
+    /// Large cubes keep few openings, which may lie anywhere in them. So a search that uses them keeps to whole ones.
+    fn grain(self) -> i32 {
+        if let Self::Blocks = self { 0 } else { TOP_LEVEL.into() }
+    }
+}
+
+impl NumberedCube {
+    fn nodes(&self, openings: Range<usize>) -> Range<u32> {
+        self.first_node + openings.start as u32..self.first_node + openings.end as u32
+    }
+}
+
+impl Numbers {
+    pub fn bytes(&self) -> usize {
+        self.nodes.capacity() * size_of::<NodeData>() + 2 * self.cubes.capacity() * size_of::<NumberedCube>()
     }
 
+    pub fn clear(&mut self) {
+        self.cubes.clear();
+        self.of_cubes.clear();
+        self.nodes.clear();
+        self.portals.clear();
+    }
+}
+
+impl Graph<'_> {
     /// Between searches.
     pub fn limit_memory(&mut self) {
-        if self.nodes.len() > MAX_NODES {
-            self.clear();
+        if self.node_count() > MAX_NODES {
+            self.numbers.clear();
         }
     }
 
     pub fn node_count(&self) -> usize {
-        self.nodes.len()
+        self.numbers.nodes.len()
     }
 
     pub fn voxel_of(&self, node: Node) -> IVec3 {
-        self.nodes[node.0 as usize].voxel
+        self.numbers.nodes[node.0 as usize].voxel
     }
 
     pub fn point_of(&self, node: Node) -> Vec3 {
         self.grid.middle_of(self.voxel_of(node))
     }
 
-    /// The node's block, and the number of its opening there.
-    pub fn block_of(&self, node: Node) -> (&NumberedBlock, usize) {
-        let block = &self.blocks[self.nodes[node.0 as usize].block as usize];
-        (block, (node.0 - block.first_node) as usize)
+    /// The node's cube, and the number of its opening there.
+    pub fn cube_of(&self, node: Node) -> (&NumberedCube, usize) {
+        let cube = &self.numbers.cubes[self.numbers.nodes[node.0 as usize].cube as usize];
+        (cube, (node.0 - cube.first_node) as usize)
     }
 
-    /// Builds the block if nobody has.
-    fn numbered(&mut self, key: IVec3) -> &NumberedBlock {
-        let number = *self.numbers.entry(key).or_insert_with(|| {
-            let (block, number) = (self.grid.block(key, &self.obstacles), self.blocks.len() as u32);
-            let first_node = self.nodes.len() as u32;
-            let voxels = block.openings.iter().map(|opening| key * SIDE + opening.inside.as_ivec3());
-            self.nodes.extend(voxels.map(|voxel| NodeData { block: number, voxel, crossing: None, twin: None }));
-            self.blocks.push(NumberedBlock { key, block, first_node });
-            number
-        });
-        &self.blocks[number as usize]
+    /// The nodes of a block's cell.
+    pub fn nodes_of(&mut self, block: IVec3, cell: usize) -> Range<u32> {
+        let numbered = self.numbered(0, block);
+        numbered.nodes(numbered.cube.openings_of(cell))
     }
 
-    /// None where the opening leads out of the extent.
-    pub fn crossing(&mut self, node: Node) -> Option<Crossing> {
-        if let Some(known) = &self.nodes[node.0 as usize].crossing {
+    /// None where the opening leads out of the extent, or into a larger cube that has not kept it.
+    pub fn crossing(&mut self, node: Node, scale: Scale) -> Option<Crossing> {
+        let NodeData { beyond, crossing, .. } = &self.numbers.nodes[node.0 as usize];
+        let [block, first, last] = [split(*beyond).0, self.extent[0], self.extent[1]].map(|it| it >> scale.grain());
+        if block.clamp(first, last) != block {
+            return None;
+        }
+        let level = scale.level_at(*beyond);
+        if let Some((_, known)) = crossing.as_ref().filter(|(known_level, _)| *known_level == level) {
             return known.clone();
         }
-        let crossing = self.find_crossing(node);
-        self.nodes[node.0 as usize].crossing = Some(crossing.clone());
+        let crossing = self.find_crossing(node, level);
+        self.numbers.nodes[node.0 as usize].crossing = Some((level, crossing.clone()));
         crossing
     }
 
-    /// The opening's other side, if a search has ever come through from there.
-    pub fn known_twin(&self, node: Node) -> Option<Node> {
-        self.nodes[node.0 as usize].twin
-    }
-
-    /// The nodes of a cell.
-    pub fn nodes_of(&mut self, block: IVec3, cell: usize) -> Range<u32> {
-        self.numbered(block).nodes(cell)
-    }
-
     /// In units, from the twin to each of the `onward` nodes.
-    pub fn lengths_of(&self, crossing: &Crossing) -> &[u16] {
-        &self.lengths[crossing.row as usize..][..crossing.onward.len()]
+    pub fn lengths_of(&self, crossing: &Crossing) -> &[u32] {
+        let (numbered, opening) = self.cube_of(crossing.twin);
+        numbered.cube.lengths_from(opening)
     }
 
     pub fn portals_of(&self, crossing: &Crossing) -> &[u32] {
-        &self.portals[crossing.portals.start as usize..crossing.portals.end as usize]
+        &self.numbers.portals[crossing.portals.start as usize..crossing.portals.end as usize]
     }
 
-    pub fn bytes(&self) -> usize {
-        let of_nodes = self.nodes.capacity() * size_of::<NodeData>() + self.lengths.capacity() * size_of::<u16>();
-        self.grid.own_bytes() + of_nodes + self.blocks.capacity() * 48
+    /// Builds the cube if nobody has.
+    fn numbered(&mut self, level: u8, key: IVec3) -> &NumberedCube {
+        let Numbers { cubes, of_cubes, nodes, .. } = &mut *self.numbers;
+        let number = *of_cubes.entry((level, key)).or_insert_with(|| {
+            let (cube, corner, number) = (self.grid.cube(level, key), key * side_of(level), cubes.len() as u32);
+            let first_node = nodes.len() as u32;
+            nodes.extend(cube.openings.iter().map(|opening| {
+                let [voxel, beyond] = [opening.inside, opening.beyond].map(|voxel| corner + IVec3::from(voxel));
+                NodeData { cube: number, voxel, beyond, crossing: None }
+            }));
+            cubes.push(NumberedCube { cube, corner, first_node });
+            number
+        });
+        &cubes[number as usize]
     }
 
-    fn find_crossing(&mut self, node: Node) -> Option<Crossing> {
-        let (own, number) = self.block_of(node);
-        let Opening { inside, beyond, passage, .. } = own.block.openings[number];
-        let [from, to] = [inside, beyond].map(|voxel| own.key * SIDE + voxel.as_ivec3());
-        if to.clamp(self.extent[0], self.extent[1]) != to {
-            return None;
-        }
-        let other = self.numbered(split(to).0);
-        let seen_from_there = [to, from].map(|voxel| (voxel - other.key * SIDE).as_i8vec3());
-        let twin =
-            other.block.openings.iter().position(|opening| [opening.inside, opening.beyond] == seen_from_there)?;
-        let (block, onward) = (other.block.clone(), other.nodes(other.block.openings[twin].cell.into()));
-        let (lengths, twin) = (block.lengths_from(twin), Node(other.first_node + twin as u32));
-        let row = self.lengths.len() as u32;
-        self.lengths.extend(lengths);
-        self.nodes[twin.0 as usize].twin = Some(node);
+    fn find_crossing(&mut self, node: Node, level: u8) -> Option<Crossing> {
+        let NodeData { voxel: from, beyond: to, .. } = self.numbers.nodes[node.0 as usize];
+        let (own, number) = self.cube_of(node);
+        let passage = own.cube.openings[number].passage;
+        let other = self.numbered(level, split(to).0 >> i32::from(level));
+        let seen_from_there = [to, from].map(|voxel| (voxel - other.corner).as_i16vec3());
+        let twin = other.cube.openings.iter().position(|it| [it.inside, it.beyond] == seen_from_there)?;
+        let (onward, twin) = (other.nodes(other.cube.openings_beside(twin)), Node(other.first_node + twin as u32));
 
-        let first_portal = self.portals.len() as u32;
+        let portals = &mut self.numbers.portals;
+        let first_portal = portals.len() as u32;
         if passage == Passage::Portal {
-            let crossings = self.obstacles.crossings(self.grid.middle_of(from), self.grid.middle_of(to));
-            self.portals.extend(crossings.iter().map(|crossing| crossing.portal));
+            let crossings = self.grid.obstacles.crossings(self.grid.middle_of(from), self.grid.middle_of(to));
+            portals.extend(crossings.iter().map(|crossing| crossing.portal));
         }
+        // The hash is weak in its high bits until it is multiplied by the golden ratio's.
         let noise = FxBuildHasher.hash_one(from.wrapping_add(to)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48;
-        let cost = cost_of((distance(from, to) * UNITS_PER_VOXEL).ceil() as u32) + noise;
-        Some(Crossing { twin, cost, passage, onward, row, portals: first_portal..self.portals.len() as u32 })
-    }
-
-    pub fn clear(&mut self) {
-        self.blocks.clear();
-        self.numbers.clear();
-        self.nodes.clear();
-        self.portals.clear();
-        self.lengths.clear();
-        self.generation += 1;
+        let cost = cost_of(length_between(from, to)) + noise;
+        Some(Crossing { twin, cost, passage, onward, portals: first_portal..portals.len() as u32 })
     }
 }

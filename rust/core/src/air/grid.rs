@@ -1,294 +1,181 @@
-//! The blocks of air that have been built so far. Each depends on nothing but the obstacles near it, so this is only a
-//! cache: whoever needs a block that is missing builds it, and gets what any other thread would have.
+//! One thread's view of the air. It builds whatever it is asked for and the store lacks.
 
 mod portals;
 
-use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
-use super::block::Block;
-use super::cells::Cells;
-use super::openings::{self, Side};
-use super::pool::Pool;
+use super::cells::{Cells, Kind};
+use super::cube::{Cube, offset_of};
+use super::openings::{self, Opening, Side};
 use super::raster::{BlockSpace, free_voxels};
-use super::skyline::{Brinks, Relief, Tops};
+use super::skyline::{Brinks, Tops};
+use super::store::{District, Slot, Stack, Store, district_of};
 use super::voxels::{SIDE, split};
 use crate::geometry::{Bounds, Obstacles};
 
-pub struct Grid {
-    /// The width of a voxel, in metres.
-    voxel: f32,
-    /// `open_sky_climb` in voxels. It may be infinite.
-    climb: f32,
-    /// By x and z.
-    stacks: FxHashMap<IVec2, Stack>,
-    pools: Arc<(Pool<Cells>, Pool<Block>)>,
-    /// A stack that is missing here starts as a copy of the one there.
-    pub source: Option<Arc<Grid>>,
-}
-
-/// The blocks over one square of the plan.
-#[derive(Clone, Default)]
-struct Stack {
-    tops: Option<Arc<Tops>>,
-    /// The outer option is whether they have been looked for.
-    brinks: Option<Option<Arc<Brinks>>>,
-    /// Sorted by y.
-    slots: Vec<Slot>,
-}
-
 #[derive(Clone)]
-struct Slot {
-    y: i32,
-    cells: Arc<Cells>,
-    block: Option<Arc<Block>>,
+pub struct Grid<'a> {
+    pub store: &'a Store,
+    pub obstacles: &'a Obstacles,
+    /// The last districts that it has used, by whether their x and z are odd. They spare it the store's lock.
+    districts: [Option<(IVec2, Arc<District>)>; 4],
 }
 
-impl Stack {
-    fn slot(&mut self, y: i32) -> Result<&mut Slot, usize> {
-        self.slots.binary_search_by_key(&y, |slot| slot.y).map(|at| &mut self.slots[at])
-    }
-}
-
-impl Grid {
-    pub fn new(voxel: f32, climb: f32) -> Self {
-        Self { voxel, climb: climb / voxel, stacks: FxHashMap::default(), pools: Arc::default(), source: None }
+impl<'a> Grid<'a> {
+    pub fn new(store: &'a Store, obstacles: &'a Obstacles) -> Self {
+        Self { store, obstacles, districts: Default::default() }
     }
 
-    /// An empty grid for a worker thread, whose blocks `merge` takes over.
-    pub fn blank(&self) -> Self {
-        Self { stacks: FxHashMap::default(), pools: self.pools.clone(), source: None, ..*self }
-    }
-
+    /// Its width, in metres.
     pub fn voxel(&self) -> f32 {
-        self.voxel
+        self.store.voxel
     }
 
     /// In voxels.
     pub fn climb(&self) -> f32 {
-        self.climb
-    }
-
-    pub fn voxel_at(&self, point: Vec3) -> IVec3 {
-        (point.as_dvec3() / f64::from(self.voxel))
-            .floor()
-            .clamp(glam::DVec3::splat(-2e9), glam::DVec3::splat(2e9))
-            .as_ivec3()
-    }
-
-    pub fn block_at(&self, point: Vec3) -> IVec3 {
-        split(self.voxel_at(point)).0
-    }
-
-    pub fn middle_of(&self, voxel: IVec3) -> Vec3 {
-        ((voxel.as_dvec3() + 0.5) * f64::from(self.voxel)).as_vec3()
-    }
-
-    pub fn bounds_of(&self, block: IVec3) -> Bounds {
-        BlockSpace::new(block, self.voxel).bounds()
-    }
-
-    /// The first and the last block that `bounds` may reach into.
-    pub fn blocks_in(&self, bounds: Bounds) -> [IVec3; 2] {
-        let bounds = bounds.grown(self.voxel / 10.0);
-        [bounds.low, bounds.high].map(|corner| self.block_at(corner.into()))
-    }
-
-    pub fn stack_count(&self) -> usize {
-        self.stacks.len()
-    }
-
-    pub fn stack_keys(&self) -> impl Iterator<Item = IVec2> {
-        self.stacks.keys().copied()
-    }
-
-    /// The number of the voxel's cell in its block. None if the voxel is solid.
-    pub fn cell_at(&mut self, voxel: IVec3, obstacles: &Obstacles) -> Option<usize> {
-        let (block, local) = split(voxel);
-        match self.stack(block.xz()).slot(block.y).ok() {
-            Some(slot) => slot.cells.find(local),
-            None => self.cells(block, obstacles).find(local),
-        }
-    }
-
-    pub fn cells(&mut self, block: IVec3, obstacles: &Obstacles) -> Arc<Cells> {
-        let at = match self.stack(block.xz()).slot(block.y) {
-            Ok(slot) => return slot.cells.clone(),
-            Err(at) => at,
-        };
-        let skyline = self.skyline_below(block.xz(), ((block.y + 1) * SIDE) as f32, obstacles);
-        let skyline = skyline.as_ref().map(|(tops, brinks)| (&**tops, &**brinks));
-        let free = free_voxels(&BlockSpace::new(block, self.voxel), obstacles);
-        let cells = self.pools.0.share(Cells::new(free, block.y * SIDE, skyline, self.climb));
-        self.stack(block.xz()).slots.insert(at, Slot { y: block.y, cells: cells.clone(), block: None });
-        cells
-    }
-
-    pub fn block(&mut self, key: IVec3, obstacles: &Obstacles) -> Arc<Block> {
-        if let Some(block) = self.stack(key.xz()).slot(key.y).ok().and_then(|slot| slot.block.clone()) {
-            return block;
-        }
-        let (cells, brinks) = (self.cells(key, obstacles), self.brinks(key.xz(), obstacles));
-        let own = Side { cells: &cells, brinks: brinks.as_deref() };
-        let mut found = Vec::new();
-        for (axis, along) in IVec3::AXES.into_iter().enumerate() {
-            for step in [-1, 1] {
-                let next = key + along * step;
-                let (cells, brinks) = (self.cells(next, obstacles), self.brinks(next.xz(), obstacles));
-                openings::between(own, Side { cells: &cells, brinks: brinks.as_deref() }, axis, step, &mut found);
-            }
-            if cells.0.iter().any(|cell| cell.relief != Relief::Plain) {
-                openings::between(own, own, axis, 0, &mut found);
-            }
-        }
-        portals::find_openings(key, self, obstacles, &mut found);
-        let block = self.pools.1.share(Block::new(cells, found));
-        if let Some(slot) = self.slot(key) {
-            slot.block = Some(block.clone());
-        }
-        block
+        self.store.climb
     }
 
     /// False while `open_sky_climb` is infinite.
     pub fn has_brinks(&self) -> bool {
-        self.climb < f32::INFINITY
+        self.climb() < f32::INFINITY
+    }
+
+    pub fn voxel_at(&self, point: Vec3) -> IVec3 {
+        self.store.voxel_at(point)
+    }
+
+    pub fn middle_of(&self, voxel: IVec3) -> Vec3 {
+        ((voxel.as_dvec3() + 0.5) * f64::from(self.voxel())).as_vec3()
+    }
+
+    pub fn bounds_of(&self, block: IVec3) -> Bounds {
+        BlockSpace::new(block, self.voxel()).bounds()
+    }
+
+    /// The number of the voxel's cell in its block. None if the voxel is solid.
+    pub fn cell_at(&mut self, voxel: IVec3) -> Option<usize> {
+        let (block, local) = split(voxel);
+        let known = self.stack(block.xz()).slot(block.y, |slot| slot.cells.find(local));
+        known.unwrap_or_else(|| self.cells(block).find(local))
+    }
+
+    pub fn cells(&mut self, block: IVec3) -> Arc<Cells> {
+        if let Some(cells) = self.stack(block.xz()).slot(block.y, |slot| slot.cells.clone()) {
+            return cells;
+        }
+        let (store, free) = (self.store, free_voxels(&BlockSpace::new(block, self.voxel()), self.obstacles));
+        let skyline = self.skyline_below(block.xz(), top_of(block));
+        let cells = store.shared.cells.share(Cells::new(free, block.y * SIDE, skyline, store.climb));
+        self.stack(block.xz()).put(Slot { y: block.y, cells: cells.clone(), block: None });
+        cells
+    }
+
+    /// `key` is its place, in cubes of its level.
+    pub fn cube(&mut self, level: u8, key: IVec3) -> Arc<Cube> {
+        if level == 0 {
+            return self.block(key);
+        }
+        let [first, last] = [key << i32::from(level), ((key + 1) << i32::from(level)) - 1];
+        if let Some(cube) = self.district(first.xz()).cubes.lock().get(&(level, key)) {
+            return cube.clone();
+        }
+        // Empty air is the same at all heights, so a tower or the sky costs what its plan does.
+        let height = i32::from(!self.is_empty_round(first, last));
+        let parts =
+            std::array::from_fn(|part| self.cube(level - 1, key * 2 + offset_of(part) * IVec3::ONE.with_y(height)));
+        let (pool, hash) = (&self.store.shared.cubes, FxBuildHasher.hash_one(parts.each_ref().map(Arc::as_ptr)));
+        let known = pool.find(hash, |cube| cube.is_made_of(&parts));
+        let cube = known.unwrap_or_else(|| pool.add(hash, Cube::of_parts(parts)));
+        self.district(first.xz()).cubes.lock().insert((level, key), cube.clone());
+        cube
     }
 
     /// None unless the stack has a brink that is no higher than `height`, in voxels.
-    pub fn skyline_below(
-        &mut self,
-        stack: IVec2,
-        height: f32,
-        obstacles: &Obstacles,
-    ) -> Option<(Arc<Tops>, Arc<Brinks>)> {
-        let brinks = self.brinks(stack, obstacles).filter(|brinks| brinks.lowest <= height)?;
-        Some((self.tops(stack, obstacles), brinks))
+    pub fn skyline_below(&mut self, stack: IVec2, height: f32) -> Option<(&Tops, &Brinks)> {
+        self.brinks(stack).filter(|brinks| brinks.lowest <= height)?;
+        self.tops(stack);
+        let Stack { tops, brinks, .. } = self.stack(stack);
+        Some((tops.get()?, brinks.get()?.as_ref()?))
     }
 
-    /// Drops what a change within `bounds` may have altered. `may_touch` is false for a box that the change misses.
-    pub fn forget(&mut self, bounds: Bounds, may_touch: impl Fn(Bounds) -> bool, obstacles: &Obstacles) {
-        let [first, last] = self.blocks_in(bounds);
-        let mut altered = Vec::new();
-        for key in self.stacks_in(first.xz(), last.xz()) {
-            let ys = self.stacks[&key].slots.iter().map(|slot| slot.y).filter(|y| (first.y..=last.y).contains(y));
-            let blocks = ys.map(|y| IVec3::new(key.x, y, key.y));
-            altered.extend(blocks.filter(|&block| may_touch(self.bounds_of(block))));
+    pub fn tops(&mut self, key: IVec2) -> &Arc<Tops> {
+        let (store, obstacles, district) = (self.store, self.obstacles, self.district(key));
+        district.stack(key).tops.get_or_init(|| store.shared.tops.share(Tops::new(key, store.voxel, obstacles)))
+    }
+
+    pub fn brinks(&mut self, key: IVec2) -> Option<&Arc<Brinks>> {
+        if self.stack(key).brinks.get().is_none() {
+            let brinks = self.has_brinks().then(|| {
+                let tops = [-1, 0, 1].map(|z| [-1, 0, 1].map(|x| self.tops(key + IVec2::new(x, z)).clone()));
+                Brinks::new(tops.each_ref().map(|row| row.each_ref().map(|tops| &**tops)), self.climb())
+            });
+            if self.stack(key).brinks.set(brinks.flatten().map(Arc::new)).is_ok() {
+                self.district(key).stack_count.fetch_add(1, Relaxed);
+            }
         }
-        for key in self.renew_skyline(first.xz(), last.xz(), obstacles) {
-            altered.extend(self.stacks[&key].slots.iter().map(|slot| IVec3::new(key.x, slot.y, key.y)));
+        self.stack(key).brinks.get()?.as_ref()
+    }
+
+    fn block(&mut self, key: IVec3) -> Arc<Cube> {
+        if let Some(block) = self.stack(key.xz()).slot(key.y, |slot| slot.block.clone()).flatten() {
+            return block;
         }
-        for block in altered {
-            for next in (0..27).map(|at| block + IVec3::new(at % 3, at / 3 % 3, at / 9) - 1) {
-                if let Some(slot) = self.slot(next) {
-                    slot.block = None;
+        let stacks = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| key.xz() + step);
+        if self.is_empty_round(key, key) && stacks.iter().all(|&it| self.skyline_below(it, top_of(key + 1)).is_none()) {
+            let store = self.store;
+            return store.shared.empty_block.get_or_init(|| self.new_block(key)).clone();
+        }
+        let (block, cells) = (self.new_block(key), self.cells(key));
+        self.stack(key.xz()).put(Slot { y: key.y, cells, block: Some(block.clone()) });
+        block
+    }
+
+    fn new_block(&mut self, key: IVec3) -> Arc<Cube> {
+        let (cells, brinks) = (self.cells(key), self.brinks(key.xz()).cloned());
+        let own = Side { cells: &cells, brinks: brinks.as_deref() };
+        let has_shafts = cells.0.iter().any(|cell| cell.kind != Kind::PLAIN);
+        let mut found = Vec::new();
+        for (axis, along) in IVec3::AXES.into_iter().enumerate() {
+            for step in [-1, 0, 1].into_iter().filter(|&step| step != 0 || has_shafts) {
+                let (next, first) = (key + along * step, found.len());
+                let (cells, brinks) = (self.cells(next), self.brinks(next.xz()).cloned());
+                openings::between(own, Side { cells: &cells, brinks: brinks.as_deref() }, axis, step, &mut found);
+                // The steps onto a wall and down from it repeat all the way up the sky. Far ways take the lowest.
+                let blocks = [key, next, key - IVec3::Y, next - IVec3::Y];
+                if found[first..].iter().any(Opening::is_steep) && blocks.iter().all(|&it| self.cells(it).are_all_air())
+                {
+                    found[first..].iter_mut().for_each(|opening| opening.is_main = !opening.is_steep());
                 }
             }
-            self.stacks.entry(block.xz()).or_default().slots.retain(|slot| slot.y != block.y);
         }
+        portals::find_openings(key, self, &mut found);
+        self.store.shared.cubes.share(Cube::of_cells(cells, found))
     }
 
-    /// Drops the stacks from `first` to `last`, and all that was built with their cells.
-    pub fn drop_stacks(&mut self, [first, last]: [IVec2; 2]) {
-        for key in self.stacks_in(first - 2, last + 2) {
-            let Entry::Occupied(mut stack) = self.stacks.entry(key) else { continue };
-            match key.chebyshev_distance(key.clamp(first, last)) {
-                0 => drop(stack.remove()),
-                1 => (stack.get_mut().brinks, stack.get_mut().slots) = (None, Vec::new()),
-                _ => stack.get_mut().slots.iter_mut().for_each(|slot| slot.block = None),
-            }
-        }
+    /// Whether the blocks from `first` to `last`, and those round them, hold no obstacle.
+    fn is_empty_round(&self, first: IVec3, last: IVec3) -> bool {
+        self.obstacles.is_empty_in(self.bounds_of(first - 1).union(self.bounds_of(last + 1)))
     }
 
-    /// Takes over what `other` has built for the same obstacles.
-    pub fn merge(&mut self, other: Self) {
-        for (key, theirs) in other.stacks {
-            let stack = self.stacks.entry(key).or_default();
-            stack.tops = stack.tops.take().or(theirs.tops);
-            stack.brinks = stack.brinks.take().or(theirs.brinks);
-            for new in theirs.slots {
-                match stack.slot(new.y) {
-                    Ok(slot) => slot.block = slot.block.take().or(new.block),
-                    Err(at) => stack.slots.insert(at, new),
-                }
-            }
-        }
+    fn district(&mut self, stack: IVec2) -> &District {
+        let key = district_of(stack);
+        let known = &mut self.districts[(key & 1).dot(IVec2::new(1, 2)) as usize];
+        known.take_if(|(other, _)| *other != key);
+        &known.get_or_insert_with(|| (key, self.store.district(key))).1
     }
 
-    /// Without the cells and the blocks.
-    pub fn own_bytes(&self) -> usize {
-        let of_stack = |stack: &Stack| {
-            usize::from(stack.tops.is_some()) * size_of::<Tops>()
-                + usize::from(matches!(stack.brinks, Some(Some(_)))) * size_of::<Brinks>()
-                + stack.slots.capacity() * size_of::<Slot>()
-        };
-        self.stacks.capacity() * size_of::<(IVec2, Stack)>() + self.stacks.values().map(of_stack).sum::<usize>()
-    }
-
-    /// Of the cells and the blocks, which it shares with its blanks.
-    pub fn shared_bytes(&self) -> usize {
-        self.pools.0.sum(|cells| size_of_val(&*cells.0)) + self.pools.1.sum(Block::bytes)
-    }
-
-    fn stack(&mut self, key: IVec2) -> &mut Stack {
-        let copy = || self.source.as_ref().and_then(|source| source.stacks.get(&key)).cloned().unwrap_or_default();
-        self.stacks.entry(key).or_insert_with(copy)
-    }
-
-    fn slot(&mut self, block: IVec3) -> Option<&mut Slot> {
-        self.stacks.get_mut(&block.xz())?.slot(block.y).ok()
-    }
-
-    fn tops(&mut self, key: IVec2, obstacles: &Obstacles) -> Arc<Tops> {
-        let voxel = self.voxel;
-        self.stack(key).tops.get_or_insert_with(|| Arc::new(Tops::new(key, voxel, obstacles))).clone()
-    }
-
-    fn brinks(&mut self, key: IVec2, obstacles: &Obstacles) -> Option<Arc<Brinks>> {
-        if !self.has_brinks() {
-            return None;
-        }
-        if let Some(known) = self.stack(key).brinks.clone() {
-            return known;
-        }
-        let tops = [-1, 0, 1].map(|z| [-1, 0, 1].map(|x| self.tops(key + IVec2::new(x, z), obstacles)));
-        let brinks =
-            Brinks::new(tops.each_ref().map(|row| row.each_ref().map(|tops| &**tops)), self.climb).map(Arc::new);
-        self.stack(key).brinks = Some(brinks.clone());
-        brinks
-    }
-
-    /// Looks at the skyline of the stacks from `first` to `last` again. Returns those whose cells it alters.
-    fn renew_skyline(&mut self, first: IVec2, last: IVec2, obstacles: &Obstacles) -> Vec<IVec2> {
-        let mut raised = Vec::new();
-        for key in self.stacks_in(first, last) {
-            let old = self.stacks.get_mut(&key).and_then(|stack| stack.tops.take());
-            if old.is_some_and(|old| old != self.tops(key, obstacles)) {
-                raised.push(key);
-            }
-        }
-        let mut near: Vec<IVec2> = raised.iter().copied().flat_map(ring_round).collect();
-        near.sort_by_key(IVec2::to_array);
-        near.dedup();
-        near.retain(|&key| {
-            let Some(old) = self.stacks.get_mut(&key).and_then(|stack| stack.brinks.take()) else { return false };
-            old != self.brinks(key, obstacles) || old.is_some() && raised.contains(&key)
-        });
-        near
-    }
-
-    fn stacks_in(&self, first: IVec2, last: IVec2) -> Vec<IVec2> {
-        if (last - first + 1).as_i64vec2().element_product() > self.stacks.len() as i64 {
-            return self.stacks.keys().copied().filter(|key| (key.cmpge(first) & key.cmple(last)).all()).collect();
-        }
-        let all = (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z)));
-        all.filter(|key| self.stacks.contains_key(key)).collect()
+    fn stack(&mut self, key: IVec2) -> &Stack {
+        self.district(key).stack(key)
     }
 }
 
-/// The stack itself, and the eight round it.
-fn ring_round(key: IVec2) -> impl Iterator<Item = IVec2> {
-    (0..9).map(move |at| key + IVec2::new(at % 3, at / 3) - 1)
+/// In voxels.
+fn top_of(block: IVec3) -> f32 {
+    ((block.y + 1) * SIDE) as f32
 }

@@ -38,8 +38,6 @@ struct Label {
 enum Stage {
     #[default]
     Queued,
-    /// It was of no use to the goals of its time.
-    SetAside,
     /// The search has gone on from it, so its cost is final.
     Passed,
     /// No way: only one that is cheaper than its cost is of any use.
@@ -55,7 +53,6 @@ pub struct Labels {
     search: u16,
     /// Each is a rank with a state under it. One number compares without a branch, where a pair would not.
     queue: BinaryHeap<Reverse<u128>>,
-    set_aside: Vec<State>,
 }
 
 impl Labels {
@@ -65,7 +62,6 @@ impl Labels {
         }
         self.search += 1;
         self.queue.clear();
-        self.set_aside.clear();
     }
 
     pub fn make_room(&mut self, nodes: usize) {
@@ -96,59 +92,19 @@ impl Labels {
     }
 
     pub fn enqueue(&mut self, state: State, rank: Cost) {
-        self.labels[state.0 as usize].stage = Stage::Queued;
         self.queue.push(Reverse(u128::from(rank) << 64 | u128::from(state.0)));
     }
 
-    /// No state in the queue has a lower rank.
-    pub fn least_rank(&self) -> Option<Cost> {
-        self.queue.peek().map(|Reverse(entry)| (entry >> 64) as Cost)
-    }
-
-    /// Takes the state of the lowest rank out of the queue. Returns it with that rank and its cost.
+    /// Takes the state of the lowest rank out of the queue, which passes it. Returns it with that rank and its cost.
     pub fn pop(&mut self) -> Option<(State, Cost, Cost)> {
         loop {
             let Reverse(entry) = self.queue.pop()?;
-            let label = &self.labels[entry as u32 as usize];
+            let label = &mut self.labels[entry as u32 as usize];
             if label.stage == Stage::Queued {
+                label.stage = Stage::Passed;
                 return Some((State(entry as u32), (entry >> 64) as Cost, label.cost));
             }
         }
-    }
-
-    pub fn pass(&mut self, state: State) {
-        self.labels[state.0 as usize].stage = Stage::Passed;
-    }
-
-    pub fn set_aside(&mut self, state: State) {
-        self.labels[state.0 as usize].stage = Stage::SetAside;
-        self.set_aside.push(state);
-    }
-
-    /// For new goals: `rank_of` gets each state that has not been passed, with its cost. With None, it is set aside.
-    pub fn rank_afresh(&mut self, rank_of: impl Fn(State, Cost) -> Option<Cost>) {
-        let queued = self.queue.drain().map(|Reverse(entry)| State(entry as u32));
-        let mut waiting: Vec<State> = self.set_aside.drain(..).chain(queued).collect();
-        // A state can be listed more than once. It counts as passed from its first mention until it has its new place.
-        waiting.retain(|state| {
-            let stage = &mut self.labels[state.0 as usize].stage;
-            let is_waiting = matches!(stage, Stage::Queued | Stage::SetAside);
-            if is_waiting {
-                *stage = Stage::Passed;
-            }
-            is_waiting
-        });
-        for state in waiting {
-            match rank_of(state, self.labels[state.0 as usize].cost) {
-                Some(rank) => self.enqueue(state, rank),
-                None => self.set_aside(state),
-            }
-        }
-    }
-
-    /// None unless the search has gone on from it.
-    pub fn final_cost(&self, state: State) -> Option<Cost> {
-        self.known(state).filter(|label| label.stage == Stage::Passed).map(|label| label.cost)
     }
 
     /// None in a cell of the start.
@@ -157,9 +113,7 @@ impl Labels {
     }
 
     pub fn bytes(&self) -> usize {
-        self.labels.capacity() * size_of::<Label>()
-            + self.queue.capacity() * size_of::<u128>()
-            + self.set_aside.capacity() * size_of::<State>()
+        self.labels.capacity() * size_of::<Label>() + self.queue.capacity() * size_of::<u128>()
     }
 
     fn known(&self, state: State) -> Option<&Label> {

@@ -15,7 +15,7 @@ use crate::geometry::{Crossing, Door, Obstacles};
 pub type Tolls = u64;
 
 pub struct Legs<'a> {
-    grid: &'a mut Grid,
+    grid: Grid<'a>,
     pub obstacles: &'a Obstacles,
     doors: &'a [Door],
     /// The portals that the way crosses. Their doors are in the way of no leg.
@@ -25,16 +25,16 @@ pub struct Legs<'a> {
 }
 
 impl<'a> Legs<'a> {
-    pub fn new(grid: &'a mut Grid, obstacles: &'a Obstacles, doors: &'a [Door], max_brink: f32) -> Self {
-        Self { max_brink: max_brink / grid.voxel(), grid, obstacles, doors, passed: SmallVec::new() }
+    pub fn new(grid: Grid<'a>, doors: &'a [Door], max_brink: f32) -> Self {
+        Self { max_brink: max_brink / grid.voxel(), obstacles: grid.obstacles, grid, doors, passed: SmallVec::new() }
     }
 
     /// For legs that do no more than `way` does. Also returns the way's tolls up to each of its points.
-    pub fn like(way: &[Vec3], grid: &'a mut Grid, obstacles: &'a Obstacles, doors: &'a [Door]) -> (Self, Vec<Tolls>) {
-        let mut legs = Self::new(grid, obstacles, doors, f32::NEG_INFINITY);
+    pub fn like(way: &[Vec3], grid: Grid<'a>, doors: &'a [Door]) -> (Self, Vec<Tolls>) {
+        let mut legs = Self::new(grid, doors, f32::NEG_INFINITY);
         let mut tolls_to: Vec<Tolls> = vec![0];
         for leg in way.windows(2) {
-            let crossings = obstacles.crossings(leg[0], leg[1]);
+            let crossings = legs.obstacles.crossings(leg[0], leg[1]);
             legs.passed.extend(crossings.iter().map(|crossing| crossing.portal));
             tolls_to.push(tolls_to[tolls_to.len() - 1].wrapping_add(legs.tolls_at(&crossings, leg[0])));
             legs.max_brink = legs.highest_brink_under(leg[0], leg[1]);
@@ -143,7 +143,7 @@ impl<'a> Legs<'a> {
         let side = f64::from(SIDE);
         visit_squares(from.xz() / side, to.xz() / side, |stack, enter, leave| {
             let [from, to] = [enter, leave].map(|share| from.lerp(to, share));
-            let Some((tops, brinks)) = self.grid.skyline_below(stack, from.y.max(to.y) as f32, self.obstacles) else {
+            let Some((tops, brinks)) = self.grid.skyline_below(stack, from.y.max(to.y) as f32) else {
                 return;
             };
             visit_squares(from.xz(), to.xz(), |column, enter, leave| {

@@ -1,15 +1,15 @@
-//! The air between the colliders, and the shortest way through it.
+//! The medium of a 3D level: the air between the colliders, and the shortest way through it.
 //!
-//! Space is cut into voxels, and those into blocks. The free voxels of a block form *cells*, which *openings* join.
-//! A search over the openings finds a way (`ways`), which is then pulled tight against the exact shapes (`tighten`).
+//! Space is cut into voxels, and those into cubes of five sizes. The free voxels of a cube form *cells*, which *openings*
+//! join. A search over the openings finds a way (`ways`), which is then pulled tight against the exact shapes (`tighten`).
 
 mod block;
 mod builder;
 mod cells;
-mod crew;
+mod cube;
 mod entry;
 mod field;
-mod flank;
+mod forget;
 mod graph;
 mod grid;
 mod labels;
@@ -19,263 +19,165 @@ mod paths;
 mod pool;
 mod raster;
 mod search;
+mod sidestep;
 mod skyline;
 mod slide;
+mod store;
 mod tighten;
 mod voxels;
 mod ways;
 mod width;
 mod wrap;
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::Duration;
 
 use glam::{IVec3, Vec3};
+use parking_lot::Mutex;
 
-use crate::geometry::{Bounds, Collider, ColliderId, Door, Frame, Obstacles, reach_of};
-use builder::Builder;
-use crew::{Crew, Searcher};
-use graph::Graph;
+use crate::geometry::{Bounds, Door, Obstacles, Request};
+use crate::medium::{AirSettings, Described, Medium, Way};
+use crate::threads::{Task, Wait, Workers};
+use crate::walk::{Layout, NavigationMesh};
+use graph::{Graph, Numbers};
 use grid::Grid;
-use legs::Legs;
-pub use ways::AirEar;
+use labels::Labels;
+use store::Store;
+use ways::WayFinder;
 
 /// So many voxels span the smallest opening. A chain of free voxels then passes it at any angle, which takes 2√3, and
 /// no voxel fits into a crack of a quarter of it.
 const VOXELS_PER_OPENING: f32 = 3.5;
-/// Past this many stacks of blocks, which is 400 m square at the default resolution, those far from all ears are dropped.
-const MAX_STACKS: usize = 21_000;
-/// Fewer searches, or fewer ways to pull tight, are done before another thread has woken.
-const SOUNDS_FOR_A_THREAD: usize = 1;
-const WAYS_FOR_A_THREAD: usize = 3;
+/// Searches keep to the obstacles, and so many voxels round them.
+const MARGIN: f32 = 5.0;
+/// On a floor with no collider, the colliders say what is in sight only if there is one within so many metres.
+const WALLS_NEARBY: f32 = 10.0;
+/// Building ahead lets searches go first for so long.
+const PATIENCE: Duration = Duration::from_millis(20);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct AirSettings {
-    /// Sound always bends through an opening this wide.
-    pub smallest_opening: f32,
-    /// Sound does not bend over what rises steeply by more than this on both sides, under open sky. It may be infinite.
-    pub open_sky_climb: f32,
-}
-
-impl Default for AirSettings {
-    fn default() -> Self {
-        Self { smallest_opening: 0.6, open_sky_climb: 1.5 }
-    }
-}
-
+#[derive(Clone)]
 pub struct Air {
-    settings: AirSettings,
-    /// Its graph has the level's obstacles and grid.
-    own: Searcher,
-    crew: Crew,
-    builder: Builder,
-    /// What the grid has yet to forget.
-    changes: Vec<Change>,
-    disturbed: Vec<Bounds>,
-    /// The graph's extent or numbers may be out of date.
-    is_graph_stale: bool,
-    has_additions: bool,
+    store: Arc<Store>,
+    /// The first and the last block of the level, from when they are first needed.
+    extent: Arc<OnceLock<[IVec3; 2]>>,
+    building: Option<Task<()>>,
+    /// Those that no thread is using.
+    memories: Arc<Mutex<Vec<Memory>>>,
+    steps: Arc<AtomicU64>,
 }
 
-struct Change {
-    bounds: Bounds,
-    /// The collider that has come or gone there, unless it is a portal.
-    collider: Option<Collider>,
-    /// It is a new part of the level, rather than one that has moved.
-    is_new: bool,
-}
-
-impl Default for Air {
-    fn default() -> Self {
-        Self::new(AirSettings::default(), Arc::default())
-    }
+/// What a thread keeps from search to search.
+#[derive(Default)]
+struct Memory {
+    /// The version that `numbers` are for.
+    store: Weak<Store>,
+    numbers: Numbers,
+    labels: [Labels; 2],
 }
 
 impl Air {
-    fn new(settings: AirSettings, obstacles: Arc<Obstacles>) -> Self {
-        let grid = Grid::new(settings.smallest_opening / VOXELS_PER_OPENING, settings.open_sky_climb);
-        let (crew, builder, changes) = Default::default();
-        Self {
-            settings,
-            own: Searcher::new(Graph::new(grid, obstacles)),
-            crew,
-            builder,
-            changes,
-            disturbed: Vec::new(),
-            is_graph_stale: true,
-            has_additions: false,
-        }
+    pub fn new(settings: AirSettings) -> Self {
+        let store = Arc::new(Store::new(settings.smallest_opening / VOXELS_PER_OPENING, settings.open_sky_climb));
+        Self { store, extent: Arc::default(), building: None, memories: Arc::default(), steps: Arc::default() }
     }
 
-    /// For a 2D level, which only keeps its obstacles here and never has a voxel built.
-    pub fn flat() -> Self {
-        let mut obstacles = Obstacles::default();
-        obstacles.is_flat = true;
-        Self::new(AirSettings::default(), Arc::new(obstacles))
-    }
-
-    pub fn configure(&mut self, settings: AirSettings) {
-        if settings != self.settings {
-            self.apply_changes();
-            *self = Self { disturbed: self.take_disturbed(), ..Self::new(settings, self.own.graph.obstacles.clone()) };
-        }
-    }
-
-    /// As of the last `apply_changes`, as far as the fit of the portals goes.
-    pub fn obstacles(&self) -> &Arc<Obstacles> {
-        &self.own.graph.obstacles
-    }
-
-    /// `is_new` is false for a collider that was only removed to be moved.
-    pub fn add_collider(&mut self, collider: Collider, is_new: bool) -> ColliderId {
-        self.note_change(&collider, is_new);
-        Arc::make_mut(&mut self.own.graph.obstacles).colliders.add(collider)
-    }
-
-    pub fn remove_collider(&mut self, id: ColliderId) {
-        if let Some(collider) = Arc::make_mut(&mut self.own.graph.obstacles).colliders.remove(id) {
-            self.note_change(&collider, false);
-        }
-    }
-
-    /// Returns its number. `is_new` is false for a portal that was only removed to be moved.
-    pub fn add_portal(&mut self, frame: Frame, is_new: bool) -> u32 {
-        self.has_additions |= is_new;
-        self.changes.push(Change { bounds: reach_of(&frame), collider: None, is_new });
-        Arc::make_mut(&mut self.own.graph.obstacles).add_portal(frame)
-    }
-
-    pub fn remove_portal(&mut self, portal: u32) {
-        self.changes.push(Change { bounds: reach_of(self.obstacles().frame(portal)), collider: None, is_new: false });
-        Arc::make_mut(&mut self.own.graph.obstacles).remove_portal(portal);
-    }
-
-    /// Where the changes lie that have been applied since the last call.
-    pub fn take_disturbed(&mut self) -> Vec<Bounds> {
-        std::mem::take(&mut self.disturbed)
-    }
-
-    /// Fits the portals to the colliders as they are now, and drops the blocks that the changes have spoilt.
-    pub fn apply_changes(&mut self) {
-        if self.changes.is_empty() {
-            return;
-        }
-        let mut changes = std::mem::take(&mut self.changes);
-        let spoilt: Vec<Bounds> = changes.iter().map(|change| change.bounds).collect();
-        let refitted = Arc::make_mut(&mut self.own.graph.obstacles).refit(&spoilt);
-        changes.extend(refitted.into_iter().map(|bounds| Change { bounds, collider: None, is_new: false }));
-        let Graph { grid, obstacles, .. } = &mut self.own.graph;
-        self.crew.hand_in(grid);
-        for Change { bounds, collider, is_new } in changes {
-            self.disturbed.push(bounds);
-            self.builder.note_change(grid.blocks_in(bounds), is_new);
-            grid.forget(bounds, |block| collider.as_ref().is_none_or(|collider| collider.may_touch(block)), obstacles);
-        }
-        self.is_graph_stale = true;
-    }
-
-    /// Builds on worker threads what a search near `ears` would need. Call it once in a tick. It never waits.
-    ///
-    /// With no `ears` at all the air is not in use, and nothing new is begun.
-    pub fn build_ahead(&mut self, ears: Option<&[Vec3]>) {
-        self.prepare();
-        self.has_additions = false;
-        let Graph { grid, obstacles, extent, .. } = &mut self.own.graph;
-        let is_needed = ears.is_some() && !obstacles.colliders.is_empty();
-        let ears: Vec<IVec3> = ears.unwrap_or_default().iter().map(|&ear| grid.block_at(ear)).collect();
-        if is_needed {
-            self.builder.plan(extent.map(|voxel| voxels::split(voxel).0), &ears);
-        }
-        self.builder.update(grid, obstacles);
-        if grid.stack_count() > MAX_STACKS && self.builder.is_idle() {
-            for stacks in self.builder.give_up_some(grid, &ears) {
-                self.crew.hand_in(grid);
-                grid.drop_stacks(stacks);
-                self.is_graph_stale = true;
+    fn extent(&self, obstacles: &Obstacles) -> [IVec3; 2] {
+        *self.extent.get_or_init(|| {
+            let bounds = obstacles.bounds();
+            if bounds.is_empty() {
+                [IVec3::ZERO; 2]
+            } else {
+                self.store.blocks_in(bounds.grown(MARGIN * self.store.voxel))
             }
+        })
+    }
+
+    fn search<R>(&self, obstacles: &Obstacles, doors: &[Door], work: impl FnOnce(&mut WayFinder) -> R) -> R {
+        let mut memory = self.memories.lock().pop().unwrap_or_default();
+        if memory.store.as_ptr() != Arc::as_ptr(&self.store) {
+            memory.store = Arc::downgrade(&self.store);
+            memory.numbers.clear();
         }
-    }
-
-    /// Whether `build_ahead` has finished all that it last planned.
-    pub fn is_built(&self) -> bool {
-        self.builder.is_idle()
-    }
-
-    /// Whether the level has gained a part since `build_ahead` last planned.
-    pub fn has_additions(&self) -> bool {
-        self.has_additions
-    }
-
-    /// For each ear of each sound: the points of its way from the sound, ends included.
-    ///
-    /// The ends are in the open. A way may cost a little more than its limit.
-    pub fn ways(&mut self, doors: &[Door], sounds: &[(Vec3, Vec<AirEar>)]) -> Vec<Option<Vec<Vec3>>> {
-        self.prepare();
-        let found =
-            self.crew.map(&mut self.own, sounds, SOUNDS_FOR_A_THREAD, |Searcher { graph, finder }, (sound, ears)| {
-                finder.ways(graph, doors, *sound, ears)
-            });
-        let found: Vec<_> = found.into_iter().flatten().zip(sounds.iter().flat_map(|(_, ears)| ears)).collect();
-        let loose: Vec<_> = found.iter().filter_map(|(way, ear)| Some((way.as_ref()?, ear.limit))).collect();
-        let tight = self.crew.map(&mut self.own, &loose, WAYS_FOR_A_THREAD, |searcher, &(way, limit)| {
-            tight_way(&mut searcher.graph, doors, way.clone(), limit)
-        });
-        let mut tight = tight.into_iter();
-        found.iter().map(|(way, _)| way.as_ref().and_then(|_| tight.next()?)).collect()
-    }
-
-    /// See [`field::rough_distances`].
-    pub fn rough_distances(&mut self, doors: &[Door], starts: &[(Vec3, f32)], points: &[Vec3]) -> Vec<Vec<f32>> {
-        self.prepare();
-        field::rough_distances(&mut self.own.graph, &mut self.own.finder.of_each_end[0], doors, starts, points)
-    }
-
-    /// How many openings all searches have passed so far.
-    pub fn search_steps(&self) -> u64 {
-        self.searchers().map(|searcher| searcher.finder.steps).sum()
-    }
-
-    /// Of the copy of the colliders, the blocks, and what the searches keep.
-    pub fn bytes(&self) -> usize {
-        self.obstacles().colliders.bytes()
-            + self.own.graph.grid.shared_bytes()
-            + self.searchers().map(Searcher::bytes).sum::<usize>()
-    }
-
-    fn searchers(&self) -> impl Iterator<Item = &Searcher> {
-        [&self.own].into_iter().chain(self.crew.searchers())
-    }
-
-    fn note_change(&mut self, collider: &Collider, is_new: bool) {
-        if !collider.is_door {
-            self.has_additions |= is_new;
-            self.changes.push(Change { bounds: collider.bounds, collider: Some(collider.clone()), is_new });
-        }
-    }
-
-    fn prepare(&mut self) {
-        self.apply_changes();
-        if std::mem::take(&mut self.is_graph_stale) {
-            let obstacles = self.obstacles();
-            let portals = obstacles.frames().map(|(_, frame)| Bounds::of(frame.corners()));
-            let all = obstacles.colliders.iter().map(|collider| collider.bounds).chain(portals);
-            self.own.graph.renew(all.fold(Bounds::EMPTY, Bounds::union));
-        }
+        let (grid, extent) = (Grid::new(&self.store, obstacles), self.extent(obstacles));
+        let graph = Graph { grid, extent, numbers: &mut memory.numbers };
+        let mut finder = WayFinder { graph, doors, labels: &mut memory.labels, steps: 0 };
+        let result = work(&mut finder);
+        self.steps.fetch_add(finder.steps, Relaxed);
+        self.memories.lock().push(memory);
+        result
     }
 }
 
-fn tight_way(graph: &mut Graph, doors: &[Door], mut way: Vec<Vec3>, limit: f32) -> Option<Vec<Vec3>> {
-    // It always starts from the same end, so that a route is the same both ways.
-    let is_backward = way[0].to_array() > way[way.len() - 1].to_array();
-    if is_backward {
-        way.reverse();
+impl Medium for Air {
+    fn copy(&self) -> Box<dyn Medium> {
+        Box::new(Self { building: None, ..self.clone() })
     }
-    let (mut legs, tolls_to) = Legs::like(&way, &mut graph.grid, &graph.obstacles, doors);
-    // A short detour may have a shorter one on its other side, so it is kept even past the limit.
-    let short_detour = way[0].distance(way[way.len() - 1]) + flank::MAX_OFFSET * legs.voxel();
-    way = tighten::tighten(&way, &tolls_to, short_detour.max(limit - legs.loss()), &mut legs)?;
-    way = flank::best_side(way, &mut legs);
-    if is_backward {
-        way.reverse();
+
+    fn configure(&mut self, settings: AirSettings) {
+        *self = Self { steps: self.steps.clone(), ..Self::new(settings) };
     }
-    Some(way)
+
+    fn follow(&mut self, changes: &[Bounds], has_additions: bool, obstacles: &Obstacles) {
+        self.store = Arc::new(forget::without(&self.store, changes, obstacles));
+        self.extent = Arc::default();
+        self.building.take_if(|_| has_additions);
+    }
+
+    fn build_ahead(&mut self, ears: &[Vec3], obstacles: &Arc<Obstacles>, workers: Workers, wait: Wait) -> bool {
+        if self.building.is_none() && !obstacles.colliders.is_empty() {
+            let pieces = builder::plan(&self.store, obstacles, self.extent(obstacles), ears);
+            self.building = Some(Task::start(pieces, workers, PATIENCE));
+        }
+        self.building.take_if(|task| task.wait(wait)).inspect(|task| _ = task.take_results());
+        self.building.is_none()
+    }
+
+    fn is_building(&self) -> bool {
+        self.building.is_some()
+    }
+
+    fn described_at(&self, end: Vec3, mesh: &NavigationMesh, obstacles: &Obstacles) -> Described {
+        if !mesh.is_bare_under(end, obstacles) {
+            Described::Everything
+        } else if obstacles.colliders.are_near(end, WALLS_NEARBY) {
+            Described::Walls
+        } else {
+            Described::Nothing
+        }
+    }
+
+    fn ways(&self, request: &Request, obstacles: &Obstacles, doors: &[Door]) -> Vec<Way> {
+        self.search(obstacles, doors, |finder| finder.ways(request))
+    }
+
+    fn distances(
+        &self,
+        starts: &[(Vec3, f32)],
+        points: &[Vec3],
+        obstacles: &Obstacles,
+        doors: &[Door],
+    ) -> Vec<Vec<f32>> {
+        self.search(obstacles, doors, |it| {
+            field::rough_distances(&mut it.graph, &mut it.labels[0], doors, starts, points)
+        })
+    }
+
+    /// Most of the work is pulling each way tight, which ears do not share.
+    fn ears_for_a_thread(&self) -> usize {
+        4
+    }
+
+    fn as_mesh(&self, _: &Obstacles) -> Option<Arc<Layout>> {
+        None
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps.load(Relaxed)
+    }
+
+    fn bytes(&self) -> usize {
+        let of_memory = |it: &Memory| it.numbers.bytes() + it.labels.iter().map(Labels::bytes).sum::<usize>();
+        self.store.bytes() + self.memories.lock().iter().map(of_memory).sum::<usize>()
+    }
 }

@@ -1,8 +1,8 @@
 //! Finds the openings by which sound gets from a block's cells to those that they touch.
 
-use glam::{I8Vec3, IVec3};
+use glam::{I16Vec3, IVec3};
 
-use super::cells::{Cell, Cells};
+use super::cells::{Cell, Cells, Kind};
 use super::skyline::{Brinks, Relief};
 use super::voxels::{SIDE, Voxels};
 
@@ -21,11 +21,47 @@ pub enum Passage {
 /// One side of an opening. Its twin on the other side has the same two voxels the other way round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Opening {
-    pub cell: u16,
-    /// The voxel in the cell, and the one beyond the opening, both from the block's corner.
-    pub inside: I8Vec3,
-    pub beyond: I8Vec3,
+    /// The number of its cell in its cube.
+    pub cell: u32,
+    /// The voxel in the cell, and the one beyond the opening, both from the cube's corner.
+    pub inside: I16Vec3,
+    pub beyond: I16Vec3,
     pub passage: Passage,
+    /// Whether the next larger cube may keep it. Those that are not are passed only near the ends of a way.
+    pub is_main: bool,
+    /// Only in a block.
+    pub outline: Outline,
+}
+
+/// Where the voxels of an opening reach the edges of its block's face. Both sides of the opening have the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Outline {
+    /// Of the cells on the lower and on the higher side.
+    pub kinds: [Kind; 2],
+    /// For each of the face's two axes: a bit for each voxel along the edge at its start, and along that at its end.
+    pub edges: [[u16; 2]; 2],
+}
+
+impl Opening {
+    pub fn new(cell: usize, inside: IVec3, beyond: IVec3, passage: Passage) -> Self {
+        let [inside, beyond] = [inside, beyond].map(|voxel| voxel.as_i16vec3());
+        let outline = Outline { kinds: [Kind::PLAIN; 2], edges: [[0; 2]; 2] };
+        Self { cell: cell as u32, inside, beyond, passage, is_main: true, outline }
+    }
+
+    pub fn is_steep(&self) -> bool {
+        matches!(self.passage, Passage::Up | Passage::Down)
+    }
+
+    /// As a cube has it whose corner lies `offset` before that of its own.
+    pub fn moved(self, offset: I16Vec3) -> Self {
+        Self { inside: self.inside + offset, beyond: self.beyond + offset, ..self }
+    }
+}
+
+/// The two axes of a face that lies across `axis`.
+pub fn axes_across(axis: usize) -> [usize; 2] {
+    [(axis + 1) % 3, (axis + 2) % 3]
 }
 
 /// A block's cells, and the brinks of its stack.
@@ -41,16 +77,17 @@ struct Contact {
     /// In the first cell.
     voxel: IVec3,
     passage: Passage,
+    outline: Outline,
 }
 
 /// The openings between `own` and the block beside it, which lies a `step` away. With no step, those within `own`.
 pub fn between(own: Side, other: Side, axis: usize, step: i32, openings: &mut Vec<Opening>) {
     let along = IVec3::AXES[axis];
     let [low, high] = if step < 0 { [other, own] } else { [own, other] };
-    let mut add = |cell: usize, inside: IVec3, beyond: IVec3, passage| {
-        openings.push(Opening { cell: cell as u16, inside: inside.as_i8vec3(), beyond: beyond.as_i8vec3(), passage });
-    };
-    for Contact { cells, voxel, passage } in contacts(low, high, axis, step == 0) {
+    for Contact { cells, voxel, passage, outline } in contacts(low, high, axis, step == 0) {
+        let mut add = |cell, inside, beyond, passage| {
+            openings.push(Opening { outline, ..Opening::new(cell, inside, beyond, passage) });
+        };
         if step >= 0 {
             add(cells[0], voxel, voxel + along, passage);
         }
@@ -70,7 +107,7 @@ pub fn between(own: Side, other: Side, axis: usize, step: i32, openings: &mut Ve
 fn contacts(low: Side, high: Side, axis: usize, is_one_block: bool) -> Vec<Contact> {
     let moved_back = |voxels: &Voxels| if is_one_block { voxels.before(axis) } else { voxels.before_block(axis) };
     let drops = |side: Side, cell: &Cell, is_backward: bool| {
-        let brinks = side.brinks.filter(|_| cell.relief != Relief::Plain && axis != 1)?;
+        let brinks = side.brinks.filter(|_| cell.kind.relief != Relief::Plain && axis != 1)?;
         Some(Voxels([brinks.drops[axis + usize::from(is_backward)]; 16]))
     };
     let mut contacts = Vec::new();
@@ -83,11 +120,12 @@ fn contacts(low: Side, high: Side, axis: usize, is_one_block: bool) -> Vec<Conta
             }
             let mut add = |touching: &Voxels, passage| {
                 if let Some(voxel) = touching.most_central() {
-                    contacts.push(Contact { cells: [first, second], voxel, passage });
+                    let outline = Outline { kinds: [from.kind, to.kind], edges: edges_of(touching, axis) };
+                    contacts.push(Contact { cells: [first, second], voxel, passage, outline });
                 }
             };
-            if (from.relief == Relief::Ridge) != (to.relief == Relief::Ridge) {
-                add(&level, if to.relief == Relief::Ridge { Passage::Up } else { Passage::Down });
+            if (from.kind.relief == Relief::Ridge) != (to.kind.relief == Relief::Ridge) {
+                add(&level, if to.kind.relief == Relief::Ridge { Passage::Up } else { Passage::Down });
                 continue;
             }
             let up = drops(high, to, true).map(|drops| moved_back(&drops));
@@ -101,4 +139,15 @@ fn contacts(low: Side, high: Side, axis: usize, is_one_block: bool) -> Vec<Conta
         }
     }
     contacts
+}
+
+/// See [`Outline::edges`]. `touching` lies in the last slice across `axis`.
+fn edges_of(touching: &Voxels, axis: usize) -> [[u16; 2]; 2] {
+    let [first, second] = axes_across(axis).map(|axis| IVec3::AXES[axis]);
+    [(first, second), (second, first)].map(|(across, along)| {
+        [0, SIDE - 1].map(|edge| {
+            let start = IVec3::AXES[axis] * (SIDE - 1) + across * edge;
+            (0..SIDE).fold(0, |bits, at| bits | u16::from(touching.has(start + along * at)) << at)
+        })
+    })
 }

@@ -66,6 +66,11 @@ impl PathsFrom {
     }
 }
 
+/// In units.
+pub fn length_between(a: IVec3, b: IVec3) -> u32 {
+    (distance(a, b) * UNITS_PER_VOXEL).ceil() as u32
+}
+
 pub fn distance(a: IVec3, b: IVec3) -> f32 {
     (a.as_i64vec3() - b.as_i64vec3()).as_vec3().length()
 }

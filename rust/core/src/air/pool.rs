@@ -18,10 +18,18 @@ impl<T> Default for Pool<T> {
 impl<T: Hash + PartialEq> Pool<T> {
     pub fn share(&self, value: T) -> Arc<T> {
         let hash = FxBuildHasher.hash_one(&value);
+        self.find(hash, |known| *known == value).unwrap_or_else(|| self.add(hash, value))
+    }
+}
+
+impl<T> Pool<T> {
+    pub fn find(&self, hash: u64, is_equal: impl FnOnce(&T) -> bool) -> Option<Arc<T>> {
+        let known = self.0.lock().get(&hash)?.upgrade()?;
+        is_equal(&known).then_some(known)
+    }
+
+    pub fn add(&self, hash: u64, value: T) -> Arc<T> {
         let mut values = self.0.lock();
-        if let Some(known) = values.get(&hash).and_then(Weak::upgrade).filter(|known| **known == value) {
-            return known;
-        }
         if values.len() == values.capacity() {
             values.retain(|_, value| value.strong_count() > 0);
             let room = values.len();

@@ -1,14 +1,11 @@
 //! An A* search over the openings between cells, from one end to any number of others.
-//!
-//! A search from the same start as the last one takes up where that has stopped. A budget asks about a sound's ears a few
-//! at a time, and they still share the work.
 
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::entry::{Entry, EntryKey};
-use super::graph::{Cost, Crossing, Graph, Node, cost_of};
+use super::entry::Entry;
+use super::graph::{Cost, Crossing, Graph, Node, Scale, cost_of};
 use super::labels::{Labels, State};
 use super::openings::Passage;
 use super::paths::{UNITS_PER_VOXEL, distance};
@@ -21,14 +18,13 @@ const MAX_STEERED_GOALS: usize = 4;
 /// these units.
 const PATH_ERROR: u32 = 2 * UNITS_PER_VOXEL as u32;
 
-/// What is left of the last search.
-#[derive(Default)]
-pub struct SearchMemory {
-    labels: Labels,
-    /// Its start, and the graph's generation. None after a flood, and after a greedy search, whose costs are not the least.
-    origin: Option<(EntryKey, u64)>,
-    /// The loss of each portal that it came to.
-    losses: FxHashMap<u32, f32>,
+/// How a search goes about it.
+#[derive(Clone, Copy)]
+pub struct Manner {
+    pub scale: Scale,
+    /// Multiplies the distance that is left. Above 1 the search keeps near the straight line, and its way may not be the
+    /// shortest.
+    pub greed: f32,
 }
 
 pub struct Goal<'a> {
@@ -56,7 +52,7 @@ struct Entered {
 type Footholds = SmallVec<[(usize, usize); 1]>;
 
 pub struct Search<'a> {
-    memory: &'a mut SearchMemory,
+    labels: &'a mut Labels,
     doors: &'a [Door],
     start: &'a mut Entry,
     goals: Vec<Goal<'a>>,
@@ -66,20 +62,11 @@ pub struct Search<'a> {
     goals_in: FxHashMap<u32, Footholds>,
     /// The voxels of the goals, unless they are too many.
     steering: SmallVec<[IVec3; MAX_STEERED_GOALS]>,
-    /// Multiplies the distance that is left. Above 1 the search is quicker, and its way may not be the shortest.
-    greed: f32,
+    manner: Manner,
 }
 
-impl SearchMemory {
-    pub fn bytes(&self) -> usize {
-        self.labels.bytes()
-    }
-
-    /// Whether a search from `start` can go on from where this one has stopped.
-    pub fn holds_for(&self, start: &Entry, graph: &Graph, doors: &[Door]) -> bool {
-        let is_same = |(&portal, &loss): (&u32, &f32)| doors[portal as usize].loss() == loss;
-        self.origin == Some((start.key(), graph.generation)) && self.losses.iter().all(is_same)
-    }
+impl Manner {
+    pub const EXACT: Self = Self { scale: Scale::Blocks, greed: 1.0 };
 }
 
 impl<'a> Goal<'a> {
@@ -107,75 +94,45 @@ impl<'a> Goal<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(
-        memory: &'a mut SearchMemory,
+        labels: &'a mut Labels,
         graph: &mut Graph,
         doors: &'a [Door],
         start: &'a mut Entry,
         goals: Vec<Goal<'a>>,
-        greed: f32,
+        manner: Manner,
     ) -> Self {
-        let is_exact = greed == 1.0 && !goals.is_empty();
-        let can_go_on = is_exact && memory.holds_for(start, graph, doors);
         let open_goals = (0..goals.len()).filter(|&goal| !goals[goal].entry.footholds.is_empty()).collect();
         let steering = goals.iter().map(|goal| goal.entry.voxel).filter(|_| goals.len() <= MAX_STEERED_GOALS).collect();
         let goals_in = FxHashMap::default();
-        let mut search = Self { memory, doors, start, goals, open_goals, goals_in, steering, greed };
-        if !can_go_on {
-            search.memory.origin = is_exact.then(|| (search.start.key(), graph.generation));
-            search.set_out(graph);
-        }
+        let mut search = Self { labels, doors, start, goals, open_goals, goals_in, steering, manner };
+        search.set_out(graph);
         for goal in 0..search.goals.len() {
             for foothold in 0..search.goals[goal].entry.footholds.len() {
                 search.add_foothold(goal, foothold, graph);
-                if can_go_on {
-                    search.offer_passed_ways(goal, foothold, graph);
-                }
             }
         }
-        let Self { memory, goals, steering, .. } = &mut search;
-        memory.labels.rank_afresh(|state, cost| {
-            let voxel = graph.voxel_of(state.node());
-            let is_of_use = goals.is_empty() || goals.iter().any(|goal| goal.can_gain(voxel, cost));
-            is_of_use.then(|| rank_of(voxel, cost, steering, greed))
-        });
         search
     }
 
     /// Goes on from the most promising state, and returns it. None when every goal has its answer.
     pub fn step(&mut self, graph: &mut Graph) -> Option<State> {
-        while !self.open_goals.is_empty()
-            && let Some((state, least, cost)) = self.memory.labels.pop()
-        {
+        while !self.open_goals.is_empty() {
+            let (state, least, cost) = self.labels.pop()?;
             if self.is_of_use(graph.voxel_of(state.node()), least, cost) {
                 self.cross(state, cost, graph);
                 return Some(state);
             }
-            self.memory.labels.set_aside(state);
         }
-        self.open_goals.clear();
         None
     }
 
     /// For a search with no goals: goes on as far as `max_cost`, and tells of each opening by which it enters a cell.
-    pub fn flood(
-        &mut self,
-        graph: &mut Graph,
-        max_cost: Cost,
-        max_steps: usize,
-        mut visit: impl FnMut(&Graph, Node, Cost),
-    ) {
-        for _ in 0..max_steps {
-            let Some((state, _, cost)) = self.memory.labels.pop().filter(|&(.., cost)| cost < max_cost) else { return };
+    pub fn flood(&mut self, graph: &mut Graph, max_cost: Cost, mut visit: impl FnMut(&Graph, Node, Cost)) {
+        while let Some((state, _, cost)) = self.labels.pop().filter(|&(.., cost)| cost < max_cost) {
             if let Some(Entered { crossing, cost, .. }) = self.cross(state, cost, graph) {
                 visit(graph, crossing.twin, cost);
             }
         }
-    }
-
-    /// Whether no further step can change the goal's way.
-    pub fn has_answered(&self, goal: usize) -> bool {
-        self.memory.labels.least_rank().is_none_or(|least| self.goals[goal].cost <= least)
-            || !self.open_goals.contains(&goal)
     }
 
     /// A line of clear legs from the start to the goal. None if no way has been found.
@@ -183,7 +140,8 @@ impl<'a> Search<'a> {
         let (mut voxels, foothold) = match self.goals[goal].finish? {
             Finish::FromOpening { last, foothold } => {
                 let mut voxels = self.voxels_to(last, graph);
-                let entered = graph.crossing(last.node()).map(|crossing| graph.voxel_of(crossing.twin))?;
+                let entered =
+                    graph.crossing(last.node(), self.manner.scale).map(|crossing| graph.voxel_of(crossing.twin))?;
                 let foothold = &mut self.goals[goal].entry.footholds[foothold];
                 let corner = foothold.block * SIDE;
                 voxels.push(entered);
@@ -211,16 +169,14 @@ impl<'a> Search<'a> {
 
     /// Forgets the last search, and reaches the openings of the start's cells.
     fn set_out(&mut self, graph: &mut Graph) {
-        let SearchMemory { labels, losses, .. } = &mut *self.memory;
-        labels.clear();
-        losses.clear();
+        self.labels.clear();
         for foothold in &mut self.start.footholds {
             let nodes = graph.nodes_of(foothold.block, foothold.cell);
-            labels.make_room(graph.node_count());
-            for node in nodes.map(Node) {
-                let (length, _) = foothold.path_to(graph.voxel_of(node) - foothold.block * SIDE);
-                if labels.offer(State::new(node, false), cost_of(length), None) {
-                    labels.set_aside(State::new(node, false));
+            self.labels.make_room(graph.node_count());
+            for (state, voxel) in nodes.map(|node| (State::new(Node(node), false), graph.voxel_of(Node(node)))) {
+                let cost = cost_of(foothold.path_to(voxel - foothold.block * SIDE).0);
+                if self.labels.offer(state, cost, None) {
+                    self.labels.enqueue(state, rank_of(voxel, cost, &self.steering, self.manner.greed));
                 }
             }
         }
@@ -241,30 +197,14 @@ impl<'a> Search<'a> {
         if !nodes.is_empty() {
             self.goals_in.entry(nodes.start).or_default().push((goal, foothold));
         }
-        self.memory.labels.make_room(graph.node_count());
-    }
-
-    /// Gives it the ways into its cell that an earlier search has found.
-    fn offer_passed_ways(&mut self, goal: usize, foothold: usize, graph: &mut Graph) {
-        let own = &self.goals[goal].entry.footholds[foothold];
-        for node in graph.nodes_of(own.block, own.cell).map(Node) {
-            let Some(outside) = graph.known_twin(node) else { continue };
-            for last in [false, true].map(|has_climbed| State::new(outside, has_climbed)) {
-                if let Some(entered) =
-                    self.memory.labels.final_cost(last).and_then(|cost| self.enter(last, cost, graph))
-                {
-                    self.goals[goal].offer(foothold, last, &entered, graph);
-                }
-            }
-        }
     }
 
     /// Whether an open goal can gain by a way to `voxel`. Closes the goals that no way of rank `least` can better.
     fn is_of_use(&mut self, voxel: IVec3, least: Cost, cost: Cost) -> bool {
         let mut at = 0;
         while let Some(goal) = self.open_goals.get(at).map(|&goal| &self.goals[goal]) {
-            // A greedy search takes the first way that it finds.
-            let is_answered = if self.greed > 1.0 { goal.finish.is_some() } else { goal.cost <= least };
+            // A greedy search's ranks are too high to show that there is no way.
+            let is_answered = goal.cost <= least && (goal.finish.is_some() || self.manner.greed == 1.0);
             if is_answered {
                 self.open_goals.swap_remove(at);
             } else if goal.can_gain(voxel, cost) {
@@ -280,30 +220,28 @@ impl<'a> Search<'a> {
 
     /// Passes through the state's opening, and on to each goal and each opening of the cell beyond.
     fn cross(&mut self, state: State, cost: Cost, graph: &mut Graph) -> Option<Entered> {
-        self.memory.labels.pass(state);
         let entered = self.enter(state, cost, graph)?;
-        let (crossing, labels) = (&entered.crossing, &mut self.memory.labels);
+        let (crossing, labels) = (&entered.crossing, &mut *self.labels);
         labels.make_room(graph.node_count());
         labels.bar(State::new(crossing.twin, state.has_climbed()), cost + cost_of(PATH_ERROR));
         for &(goal, foothold) in self.goals_in.get(&crossing.onward.start).into_iter().flatten() {
             self.goals[goal].offer(foothold, state, &entered, graph);
         }
         for (node, &length) in crossing.onward.clone().map(Node).zip(graph.lengths_of(crossing)) {
-            let (next, cost) = (State::new(node, entered.has_climbed), entered.cost + cost_of(length.into()));
+            let (next, cost) = (State::new(node, entered.has_climbed), entered.cost + cost_of(length));
             if node != crossing.twin && labels.offer(next, cost, Some(state)) {
-                labels.enqueue(next, rank_of(graph.voxel_of(node), cost, &self.steering, self.greed));
+                labels.enqueue(next, rank_of(graph.voxel_of(node), cost, &self.steering, self.manner.greed));
             }
         }
         Some(entered)
     }
 
     /// None if the opening cannot be passed.
-    fn enter(&mut self, state: State, mut cost: Cost, graph: &mut Graph) -> Option<Entered> {
-        let crossing = graph.crossing(state.node())?;
+    fn enter(&self, state: State, mut cost: Cost, graph: &mut Graph) -> Option<Entered> {
+        let crossing = graph.crossing(state.node(), self.manner.scale)?;
         if crossing.passage == Passage::Portal {
-            let losses = graph.portals_of(&crossing).iter().map(|&portal| (portal, self.doors[portal as usize].loss()));
-            self.memory.losses.extend(losses.clone());
-            let loss = Some(losses.map(|(_, loss)| loss).sum::<f32>()).filter(|loss| loss.is_finite())?;
+            let losses = graph.portals_of(&crossing).iter().map(|&portal| self.doors[portal as usize].loss());
+            let loss = Some(losses.sum::<f32>()).filter(|loss| loss.is_finite())?;
             cost += cost_of((loss / graph.grid.voxel() * UNITS_PER_VOXEL) as u32);
         }
         if state.has_climbed() && crossing.passage == Passage::Down {
@@ -317,13 +255,13 @@ impl<'a> Search<'a> {
         // Gathered backward.
         let (mut voxels, mut state) = (Vec::new(), last);
         loop {
-            let (voxel, before) = (graph.voxel_of(state.node()), self.memory.labels.before(state));
-            let crossing = before.and_then(|before| graph.crossing(before.node()));
-            let (own, opening) = graph.block_of(state.node());
-            let corner = own.key * SIDE;
+            let (voxel, before) = (graph.voxel_of(state.node()), self.labels.before(state));
+            let crossing = before.and_then(|before| graph.crossing(before.node(), self.manner.scale));
+            let (own, opening) = graph.cube_of(state.node());
+            let corner = own.corner;
             voxels.push(voxel);
             let Some((before, crossing)) = before.zip(crossing) else {
-                let cell = (own.key, own.block.openings[opening].cell.into());
+                let cell = (corner / SIDE, own.cube.openings[opening].cell as usize);
                 if let Some(foothold) = self.start.footholds.iter_mut().find(|it| (it.block, it.cell) == cell) {
                     voxels.extend(foothold.path_to(voxel - corner).1.into_iter().rev().map(|turn| corner + turn));
                     voxels.push(foothold.voxel);
@@ -331,8 +269,7 @@ impl<'a> Search<'a> {
                 voxels.reverse();
                 return voxels;
             };
-            let turns = own.block.turns_between(opening, graph.block_of(crossing.twin).1);
-            voxels.extend(turns.into_iter().map(|turn| corner + turn));
+            own.cube.add_turns([opening, graph.cube_of(crossing.twin).1], corner, &mut voxels);
             voxels.push(graph.voxel_of(crossing.twin));
             state = before;
         }

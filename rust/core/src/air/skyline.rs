@@ -5,6 +5,7 @@
 //! sides. Every step onto one is up and every step off it is down, so sound cannot run along walls to where they end gently.
 
 use std::array;
+use std::hash::{Hash, Hasher};
 
 use glam::{DVec3, IVec2, IVec3};
 
@@ -21,7 +22,7 @@ const STEEP_RUN: f32 = 0.7;
 const MAX_RIDGE_WIDTH: i32 = 7;
 
 /// What a column, or the air over it, is to a sound that passes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Relief {
     Plain,
     Brink,
@@ -87,6 +88,12 @@ impl Tops {
                 self.0[z][x] = self.0[z][x].max(on_plane.map_or(highest, |height| height.min(highest)) as f32);
             }
         });
+    }
+}
+
+impl Hash for Tops {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.map(|row| row.map(f32::to_bits)).hash(hasher);
     }
 }
 

@@ -156,7 +156,7 @@ fn joined(moved: &[Bend], old: &[Bend], legs: &mut Legs) -> Option<(Vec<Bend>, T
 }
 
 /// None unless every leg from `from` by `bends` to `to` is allowed.
-pub fn tolls_by(mut from: Vec3, bends: &[Bend], to: Vec3, legs: &mut Legs) -> Option<Tolls> {
+fn tolls_by(mut from: Vec3, bends: &[Bend], to: Vec3, legs: &mut Legs) -> Option<Tolls> {
     let mut points = bends.iter().map(|bend| bend.point).chain([to]);
     points.try_fold(0, |sum: Tolls, next| Some(sum.wrapping_add(legs.tolls(std::mem::replace(&mut from, next), next)?)))
 }

@@ -20,6 +20,22 @@ pub fn split(voxel: IVec3) -> (IVec3, IVec3) {
     (voxel >> 4, voxel & (SIDE - 1))
 }
 
+/// The voxels on the line between the middles of two, without the first. They may be up to 500 apart on each axis.
+pub fn line_between(from: IVec3, to: IVec3) -> impl Iterator<Item = IVec3> {
+    let (direction, count) = ((to - from).signum(), (to - from).abs());
+    // The line crosses into the next voxel of an axis at the shares 1/2n, 3/2n and so on. These are whole multiples.
+    let whole = count.max(IVec3::ONE);
+    let stride = IVec3::new(whole.y * whole.z, whole.x * whole.z, whole.x * whole.y);
+    let mut next = IVec3::select(count.cmpeq(IVec3::ZERO), IVec3::MAX, stride);
+    let mut voxel = from;
+    (0..count.element_sum()).map(move |_| {
+        let axis = next.min_position();
+        voxel[axis] += direction[axis];
+        next[axis] += 2 * stride[axis];
+        voxel
+    })
+}
+
 impl Voxels {
     pub const NONE: Self = Self([[0; 16]; 16]);
     pub const ALL: Self = Self([[u16::MAX; 16]; 16]);
@@ -110,21 +126,7 @@ impl Voxels {
 
     /// Whether the line between the middles of two voxels stays in the set.
     pub fn has_line(&self, from: IVec3, to: IVec3) -> bool {
-        let (direction, count) = ((to - from).signum(), (to - from).abs());
-        // The line crosses into the next voxel of an axis at the shares 1/2n, 3/2n and so on. These are whole multiples.
-        let whole = count.max(IVec3::ONE);
-        let stride = IVec3::new(whole.y * whole.z, whole.x * whole.z, whole.x * whole.y);
-        let mut next = IVec3::select(count.cmpeq(IVec3::ZERO), IVec3::MAX, stride);
-        let mut voxel = from;
-        for _ in 0..count.element_sum() {
-            let axis = next.min_position();
-            voxel[axis] += direction[axis];
-            next[axis] += 2 * stride[axis];
-            if !self.has(voxel) {
-                return false;
-            }
-        }
-        true
+        line_between(from, to).all(|voxel| self.has(voxel))
     }
 
     /// The voxel that is nearest to the mean of all.

@@ -1,155 +1,204 @@
-//! Finds a way through the cells from a sound to each of its ears, by searches whose work is bounded.
+//! Finds the way through the air from a sound to each of its ears.
 //!
-//! One search serves all ears that are near. An ear that it leaves open gets two of its own, one from each end, so
-//! that a sealed room is soon found out from inside. Those give the same way, but in the end they settle for any.
+//! One search of the blocks serves all ears that are near. Each of the others gets the way that runs nearly straight, if
+//! there is one, since that needs little air to be built. Else it gets a search over ever larger cubes.
 
-use glam::Vec3;
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashSet;
 
+use super::cube::{TOP_LEVEL, side_of};
 use super::entry::Entry;
-use super::graph::{Cost, Graph, cost_of};
-use super::labels::State;
+use super::graph::{Cost, Graph, Scale, cost_of};
+use super::labels::{Labels, State};
 use super::legs::Legs;
-use super::paths::{UNITS_PER_VOXEL, distance};
-use super::search::{Goal, Search, SearchMemory};
+use super::paths::UNITS_PER_VOXEL;
+use super::search::{Goal, Manner, Search};
+use super::sidestep::{self, best_sides};
+use super::tighten::tighten;
+use super::voxels::SIDE;
 use super::width::is_wide;
-use crate::geometry::Door;
+use crate::geometry::{Door, Ear, Request, Waypoint, length_of};
+use crate::medium::{Limit, Way};
 
+/// The shared search stops at this cost in voxels, which is 58 m at the default resolution.
+pub const NEAR: f32 = 340.0;
 /// A way through the cells is longer than the route that it is tightened to: by at most this ratio, and these voxels.
-const SLACK: (f32, f32) = (1.25, 32.0);
-/// Ends that are further apart than this many voxels get no search for the shortest way.
-const NEAR: f32 = 320.0;
-/// The steps of the shared search, for each of its ears, and the most in all.
-const SHARED_STEPS_PER_EAR: usize = 1000;
-const MAX_STEPS: usize = 30_000;
-/// The steps from each end of a search that settles for any way, and how strongly it heads for the other end.
-const MAX_GREEDY_STEPS: usize = 10_000;
-const GREED: f32 = 1.6;
-/// The same where a route is known that is no worse than greed allows. They find a way past a tree or over a pond,
-/// without building the air of a whole town.
-const STEPS_FOR_A_SHORT_CUT: usize = 64;
-/// A greedy search looks out for the other one after so many steps.
+const SLACK_OF_BLOCKS: (f32, f32) = (1.25, 32.0);
+const SLACK_OF_CUBES: (f32, f32) = (1.4, 96.0);
+
+/// A way that costs at most so many times the straight line needs no rival.
+const NEARLY_STRAIGHT: f32 = 1.05;
+/// The search for one heads so strongly for the other end, and takes so many steps for each block in between.
+const BEELINE: Manner = Manner { scale: Scale::Blocks, greed: 1.6 };
+const BEELINE_STEPS: f32 = 6.0;
+/// Its two ends look out for each other after so many steps.
 const STEPS_BETWEEN_LOOKS: usize = 4;
 
-#[derive(Default)]
-pub struct WayFinder {
-    /// Of the last two shared searches, the later first. Either can be taken up again for more ears.
-    shared: [SearchMemory; 2],
-    pub of_each_end: [SearchMemory; 2],
-    /// How many steps all searches have taken so far.
+/// Between ends that are further apart than the first number of voxels, the search over cubes has this greed, and less
+/// from half of that on. With none, it would build all the air in a wide ellipse.
+const FAR_GREED: (f32, f32) = (2000.0, 1.3);
+/// It stops once it has entered so many districts from each end, beside three for each that lies in between. However
+/// fine the air is, that is no less than so many square metres.
+const MAX_DISTRICTS: f32 = 64.0;
+const MIN_AREA: f32 = 1000.0;
+
+/// The points of a way, with both of its ends.
+type Points = Vec<Vec3>;
+
+pub struct WayFinder<'a> {
+    pub graph: Graph<'a>,
+    pub doors: &'a [Door],
+    /// For the search from each end.
+    pub labels: &'a mut [Labels; 2],
+    /// How many steps its searches have taken.
     pub steps: u64,
 }
 
-/// The far end of a way.
-#[derive(Clone, Copy)]
-pub struct AirEar {
-    pub point: Vec3,
-    /// The most that its route may cost.
-    pub limit: f32,
-    /// A route of about that cost is known, so the ear hears even if the air finds nothing.
-    pub has_route: bool,
-}
-
-/// How hard two searches try.
-#[derive(Clone, Copy)]
-struct Effort {
-    greed: f32,
-    max_steps: usize,
-}
-
-/// The search ran out of steps.
-struct Unanswered;
-
-type Way = Vec<Vec3>;
-
-impl WayFinder {
-    /// For each ear: a line of clear legs from `sound` to it.
-    pub fn ways(&mut self, graph: &mut Graph, doors: &[Door], sound: Vec3, ears: &[AirEar]) -> Vec<Option<Way>> {
-        graph.limit_memory();
-        let mut start = Entry::new(sound, graph);
-        let voxel = graph.grid.voxel();
-        let max_cost = |limit: f32| cost_of(((limit / voxel * SLACK.0 + SLACK.1) * UNITS_PER_VOXEL) as u32);
-        let mut ends: Vec<_> = ears.iter().map(|ear| (Entry::new(ear.point, graph), max_cost(ear.limit))).collect();
-        let mut answers: Vec<_> = ends.iter().map(|_| Err(Unanswered)).collect();
-
-        let is_near: Vec<bool> = ends.iter().map(|(end, _)| distance(end.voxel, start.voxel) <= NEAR).collect();
-        let near = || (0..is_near.len()).filter(|&ear| is_near[ear]);
-        if near().next().is_some() {
-            let near_ends = ends.iter_mut().zip(&is_near).filter(|(_, is_near)| **is_near);
-            let goals: Vec<_> = near_ends.map(|((end, max_cost), _)| Goal::new(end, *max_cost)).collect();
-            let max_steps = (goals.len() * SHARED_STEPS_PER_EAR).min(MAX_STEPS);
-            if !self.shared[0].holds_for(&start, graph, doors) {
-                self.shared.swap(0, 1);
-            }
-            let mut search = Search::new(&mut self.shared[0], graph, doors, &mut start, goals, 1.0);
-            self.steps += (0..max_steps).take_while(|_| search.step(graph).is_some()).count() as u64;
-            for (goal, ear) in near().enumerate() {
-                if search.has_answered(goal) {
-                    answers[ear] = Ok(search.way_to_goal(goal, graph));
+impl WayFinder<'_> {
+    pub fn ways(&mut self, Request { sound, ears }: &Request) -> Vec<Way> {
+        let near_ways = self.near_ways(*sound, ears);
+        let way_to = |(ear, near_way): (&Ear, Option<Points>)| {
+            // All the rest starts from the same end, whichever is the sound, so that a route is the same both ways.
+            let is_backward = sound.to_array() > ear.position.to_array();
+            let turned = |mut points: Points| {
+                if is_backward {
+                    points.reverse();
                 }
+                points
+            };
+            let found = match near_way {
+                Some(way) => Ok(self.tightened(&turned(way), ear.limit).map(|(way, _)| way)),
+                None if self.in_voxels(ear.limit, SLACK_OF_BLOCKS) <= NEAR => Ok(None),
+                None if is_backward => self.far_way([ear.position, *sound], ear.limit),
+                None => self.far_way([*sound, ear.position], ear.limit),
+            };
+            match found {
+                Ok(Some(way)) => Way::Found(turned(way).into_iter().map(Waypoint::plain).collect()),
+                Ok(None) => Way::None,
+                Err(limit) => Way::Past(limit),
             }
-        }
+        };
+        ears.iter().zip(near_ways).map(way_to).collect()
+    }
 
-        let mut ways = Vec::with_capacity(ears.len());
-        for ((ear, mut answer), is_near) in ears.iter().zip(answers).zip(is_near) {
-            let (pair, max_cost) = ([sound, ear.point], max_cost(ear.limit));
-            if answer.is_err() && is_near {
-                let effort = Effort { greed: 1.0, max_steps: MAX_STEPS };
-                answer = self.search_from_both_ends(graph, doors, pair, max_cost, effort);
-            }
-            if answer.is_err() {
-                let is_served = ear.has_route && ear.limit < GREED * sound.distance(ear.point);
-                let max_steps = if is_served { STEPS_FOR_A_SHORT_CUT } else { MAX_GREEDY_STEPS };
-                answer = self.search_from_both_ends(graph, doors, pair, max_cost, Effort { greed: GREED, max_steps });
-            }
-            ways.push(answer.unwrap_or(None));
+    /// For each ear: its way through the blocks, if that is [`NEAR`].
+    fn near_ways(&mut self, sound: Vec3, ears: &[Ear]) -> Vec<Option<Points>> {
+        self.graph.limit_memory();
+        let is_near = |&ear: &usize| sound.distance(ears[ear].position) < NEAR * self.graph.grid.voxel();
+        let near: Vec<usize> = (0..ears.len()).filter(is_near).collect();
+        let mut ways = vec![None; ears.len()];
+        if near.is_empty() {
+            return ways;
+        }
+        let mut start = Entry::new(sound, &mut self.graph);
+        let mut ends: Vec<_> = near.iter().map(|&ear| Entry::new(ears[ear].position, &mut self.graph)).collect();
+        let max_cost = |&ear: &usize| cost_of_voxels(self.in_voxels(ears[ear].limit, SLACK_OF_BLOCKS).min(NEAR));
+        let goals = ends.iter_mut().zip(&near).map(|(end, ear)| Goal::new(end, max_cost(ear))).collect();
+        let mut search =
+            Search::new(&mut self.labels[0], &mut self.graph, self.doors, &mut start, goals, Manner::EXACT);
+        while search.step(&mut self.graph).is_some() {
+            self.steps += 1;
+        }
+        for (goal, ear) in near.into_iter().enumerate() {
+            ways[ear] = search.way_to_goal(goal, &mut self.graph);
         }
         ways
     }
 
-    pub fn bytes(&self) -> usize {
-        self.of_each_end.iter().chain(&self.shared).map(SearchMemory::bytes).sum()
+    fn far_way(&mut self, ends: [Vec3; 2], limit: f32) -> Result<Option<Points>, Limit> {
+        let good_enough = ends[0].distance(ends[1]) * NEARLY_STRAIGHT;
+        let beeline = self.beeline(ends, good_enough).and_then(|way| self.tightened(&way, good_enough));
+        if let Some((way, _)) = beeline.filter(|(_, cost)| *cost <= good_enough) {
+            return Ok(Some(way));
+        }
+        Ok(self.way_over_cubes(ends, limit)?.and_then(|way| self.tightened(&way, limit)).map(|(way, _)| way))
     }
 
-    /// The two searches take turns, and the first to finish gives the answer.
-    fn search_from_both_ends(
-        &mut self,
-        graph: &mut Graph,
-        doors: &[Door],
-        ends: [Vec3; 2],
-        max_cost: Cost,
-        effort: Effort,
-    ) -> Result<Option<Way>, Unanswered> {
-        // The same end goes first, whichever is the sound.
-        if ends[0].to_array() > ends[1].to_array() {
-            let way = self.search_from_both_ends(graph, doors, [ends[1], ends[0]], max_cost, effort)?;
-            return Ok(way.map(reversed));
-        }
-        graph.limit_memory();
-        let Effort { greed, max_steps } = effort;
-        let [mut first, mut second] = [ends, [ends[1], ends[0]]].map(|ends| ends.map(|end| Entry::new(end, graph)));
-        let [first_memory, second_memory] = &mut self.of_each_end;
-        let mut searches = [(first_memory, &mut first), (second_memory, &mut second)].map(|(memory, [start, goal])| {
-            Search::new(memory, graph, doors, start, vec![Goal::new(goal, max_cost)], greed)
-        });
-        for round in 0..max_steps {
+    /// Any way of about `max_cost` that a few steps from each end can find.
+    fn beeline(&mut self, ends: [Vec3; 2], max_cost: f32) -> Option<Points> {
+        let voxels = self.in_voxels(max_cost, SLACK_OF_BLOCKS);
+        let (mut entries, graph) = (self.entries(ends), &mut self.graph);
+        let mut searches = from_each_end(self.labels, &mut entries, graph, self.doors, cost_of_voxels(voxels), BEELINE);
+        for round in 0..(voxels / SIDE as f32 * BEELINE_STEPS) as usize {
             self.steps += 2;
-            let Some(first) = searches[0].step(graph) else { return Ok(searches[0].way_to_goal(0, graph)) };
-            let Some(second) = searches[1].step(graph) else {
-                return Ok(searches[1].way_to_goal(0, graph).map(reversed));
-            };
-            if greed > 1.0
-                && round % STEPS_BETWEEN_LOOKS == 0
-                && let Some(heads) = in_sight_of_each_other(ends, [first, second], graph, doors)
+            let Some(first) = searches[0].step(graph) else { return searches[0].way_to_goal(0, graph) };
+            let Some(second) = searches[1].step(graph) else { return searches[1].way_to_goal(0, graph).map(reversed) };
+            if round % STEPS_BETWEEN_LOOKS == 0
+                && let Some(heads) = in_sight_of_each_other(ends, [first, second], graph, self.doors)
             {
                 let mut half = |side: usize| match heads[side] {
                     Some(state) => searches[side].way_to_state(state, graph),
                     None => vec![ends[side]],
                 };
-                return Ok(Some([half(0), reversed(half(1))].concat()));
+                return Some([half(0), reversed(half(1))].concat());
             }
         }
-        Err(Unanswered)
+        None
     }
+
+    /// The end whose search has covered less ground goes on, and the first to finish gives the answer. So a sealed room is
+    /// found out from inside, however large the level round it is.
+    fn way_over_cubes(&mut self, ends: [Vec3; 2], limit: f32) -> Result<Option<Points>, Limit> {
+        let (voxel, max_cost) = (self.graph.grid.voxel(), cost_of_voxels(self.in_voxels(limit, SLACK_OF_CUBES)));
+        let (apart, district) = (ends[0].distance(ends[1]) / voxel, side_of(TOP_LEVEL) as f32);
+        let max_districts = MAX_DISTRICTS.max(MIN_AREA / (district * voxel).powi(2)) + 3.0 * apart / district;
+        let greed = 1.0 + (FAR_GREED.1 - 1.0) * (2.0 * apart / FAR_GREED.0 - 1.0).clamp(0.0, 1.0);
+        let (mut entries, graph) = (self.entries(ends), &mut self.graph);
+        let manner = Manner { scale: Scale::GrowingFrom(entries[0].each_ref().map(|entry| entry.start)), greed };
+        let mut searches = from_each_end(self.labels, &mut entries, graph, self.doors, max_cost, manner);
+        // For each end: the districts that it has entered, and its steps.
+        let mut covered: [(FxHashSet<IVec2>, u64); 2] = Default::default();
+        loop {
+            let [first, second] = covered.each_ref().map(|(districts, steps)| (districts.len(), *steps));
+            let side = usize::from(second < first);
+            let (districts, steps) = &mut covered[side];
+            if districts.len() as f32 > max_districts {
+                return Err(Limit::SearchedArea);
+            }
+            let Some(state) = searches[side].step(graph) else {
+                let way = searches[side].way_to_goal(0, graph);
+                return Ok(if side == 0 { way } else { way.map(reversed) });
+            };
+            districts.insert(graph.voxel_of(state.node()).xz().div_euclid(IVec2::splat(side_of(TOP_LEVEL))));
+            *steps += 1;
+            self.steps += 1;
+        }
+    }
+
+    /// With what it costs. None only if that is plainly more than `limit`.
+    fn tightened(&self, way: &[Vec3], limit: f32) -> Option<(Points, f32)> {
+        let (mut legs, tolls_to) = Legs::like(way, self.graph.grid.clone(), self.doors);
+        // A way round the wrong side of something may still get much shorter.
+        let max_length = limit - legs.loss() + sidestep::MAX_GAIN * legs.voxel();
+        let way = best_sides(tighten(way, &tolls_to, max_length, &mut legs)?, &mut legs);
+        let cost = length_of(&way) + legs.loss();
+        Some((way, cost))
+    }
+
+    /// For the search from each end: its start and its goal.
+    fn entries(&mut self, [a, b]: [Vec3; 2]) -> [[Entry; 2]; 2] {
+        self.graph.limit_memory();
+        [[a, b], [b, a]].map(|ends| ends.map(|end| Entry::new(end, &mut self.graph)))
+    }
+
+    /// The most that a way through the cells can cost whose route costs `metres`.
+    fn in_voxels(&self, metres: f32, (ratio, extra): (f32, f32)) -> f32 {
+        metres / self.graph.grid.voxel() * ratio + extra
+    }
+}
+
+fn from_each_end<'a>(
+    labels: &'a mut [Labels; 2],
+    entries: &'a mut [[Entry; 2]; 2],
+    graph: &mut Graph,
+    doors: &'a [Door],
+    max_cost: Cost,
+    manner: Manner,
+) -> [Search<'a>; 2] {
+    let ([first_labels, second_labels], [first, second]) = (labels, entries);
+    [(first_labels, first), (second_labels, second)].map(|(labels, [start, goal])| {
+        Search::new(labels, graph, doors, start, vec![Goal::new(goal, max_cost)], manner)
+    })
 }
 
 /// Of the two searches' latest states and their starts (None), a pair that one long leg joins. That spares building
@@ -157,20 +206,23 @@ impl WayFinder {
 fn in_sight_of_each_other(
     ends: [Vec3; 2],
     [first, second]: [State; 2],
-    graph: &mut Graph,
+    graph: &Graph,
     doors: &[Door],
 ) -> Option<[Option<State>; 2]> {
+    let mut legs = Legs::new(graph.grid.clone(), doors, ends[0].y.max(ends[1].y));
     [[Some(first), None], [None, Some(second)], [Some(first), Some(second)]].into_iter().find(|heads| {
         let [from, to] = [0, 1].map(|side| heads[side].map_or(ends[side], |state| graph.point_of(state.node())));
-        let voxel = graph.grid.voxel();
-        let mut legs = Legs::new(&mut graph.grid, &graph.obstacles, doors, ends[0].y.max(ends[1].y));
         !heads.iter().all(|head| head.is_some_and(State::has_climbed))
             && legs.tolls(from, to) == Some(0)
-            && is_wide(from, to, voxel, &graph.obstacles)
+            && is_wide(from, to, legs.voxel(), legs.obstacles)
     })
 }
 
-fn reversed(mut way: Way) -> Way {
+fn cost_of_voxels(voxels: f32) -> Cost {
+    cost_of((voxels * UNITS_PER_VOXEL) as u32)
+}
+
+fn reversed(mut way: Points) -> Points {
     way.reverse();
     way
 }

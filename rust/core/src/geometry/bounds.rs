@@ -6,6 +6,8 @@ use glam::{Affine3A, Mat3A, Vec3, Vec3A, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
 
+const MAX_LISTED: usize = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     pub low: Vec3A,
@@ -14,6 +16,7 @@ pub struct Bounds {
 
 impl Bounds {
     pub const EMPTY: Self = Self { low: Vec3A::MAX, high: Vec3A::MIN };
+    pub const EVERYWHERE: Self = Self { low: Vec3A::splat(-1e30), high: Vec3A::splat(1e30) };
 
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
         let alone = |point: Vec3| Self { low: point.into(), high: point.into() };
@@ -26,6 +29,15 @@ impl Bounds {
 
     pub fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    /// Adds to a list of changes. One that has grown too long to be searched becomes one box.
+    pub fn add_to(list: &mut Vec<Self>, more: &[Self]) {
+        if list.len() + more.len() > MAX_LISTED {
+            *list = vec![list.iter().chain(more).copied().fold(Self::EMPTY, Self::union)];
+        } else {
+            list.extend(more);
+        }
     }
 
     pub fn grown(self, margin: f32) -> Self {

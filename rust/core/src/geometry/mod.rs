@@ -3,18 +3,22 @@
 mod bounds;
 mod colliders;
 mod doorway;
+mod line;
 mod obstacles;
 mod outside;
 mod portal;
+mod request;
 mod shape;
 mod walls;
 
 pub use bounds::Bounds;
 pub use colliders::{Collider, ColliderId, Colliders, Hit};
 pub use doorway::reach_of;
+pub use line::{Line, Waypoint};
 pub use obstacles::{Crossing, Obstacles};
 pub use outside::points_outside;
 pub use portal::{DOOR_DEPTH, Door, Frame};
+pub use request::{Ear, Request};
 pub use shape::{CUBE_CORNERS, Footprint, Shape, Triangle};
 pub use walls::{Wall, walls_between};
 
@@ -29,4 +33,9 @@ pub fn length_of(points: &[glam::Vec3]) -> f32 {
 /// The distance to keep from a surface near `point`, so that rounding cannot put the point on its other side.
 pub fn rounding_at(point: glam::Vec3) -> f32 {
     1e-4 + 4.0 * f32::EPSILON * point.abs().max_element()
+}
+
+/// The squares of a grid on the plan, from `first` to `last`.
+pub fn squares_between(first: glam::IVec2, last: glam::IVec2) -> impl Iterator<Item = glam::IVec2> {
+    (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| glam::IVec2::new(x, z)))
 }

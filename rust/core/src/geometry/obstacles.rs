@@ -9,7 +9,7 @@ use slab::Slab;
 use smallvec::SmallVec;
 
 use super::bounds::{Bounds, Segment, visit_tree};
-use super::colliders::{Colliders, Hit};
+use super::colliders::{Collider, Colliders, Hit};
 use super::doorway;
 use super::portal::Frame;
 
@@ -26,8 +26,6 @@ const MAX_INSERTED: usize = 32;
 #[derive(Clone, Default)]
 pub struct Obstacles {
     pub colliders: Colliders,
-    /// The level is 2D: it lies in the plane y = 0, and its colliders are prisms.
-    pub is_flat: bool,
     /// A portal keeps its number here for as long as it exists.
     portals: Slab<Portal>,
     portal_tree: Bvh,
@@ -110,6 +108,25 @@ impl Obstacles {
         }
         crossings.sort_by(|a, b| a.point.distance_squared(from).total_cmp(&b.point.distance_squared(from)));
         crossings
+    }
+
+    /// Of all colliders and portals, without the doors.
+    pub fn bounds(&self) -> Bounds {
+        let portals = self.frames().map(|(_, frame)| Bounds::of(frame.corners()));
+        self.colliders.iter().map(|collider| collider.bounds).chain(portals).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// True only if no collider and no portal has a part in `bounds`.
+    pub fn is_empty_in(&self, bounds: Bounds) -> bool {
+        let stop_at_any = |collider: &Collider| {
+            if !collider.is_door && collider.may_touch(bounds) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        self.colliders.visit_with_doors(|other| other.touches(bounds), stop_at_any).is_continue()
+            && visit_tree(&self.portal_tree, |other| other.touches(bounds), |_| ControlFlow::Break(())).is_continue()
     }
 
     /// Whether the line meets neither a collider nor a portal.

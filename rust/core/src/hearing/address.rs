@@ -54,7 +54,7 @@ pub fn address<H: Host>(
     } else {
         pairs.chunk_by(|a, b| a.serial == b.serial).nth(FEW_LISTENERS).map(|_| MAX_ROUTE_AGE)
     };
-    Some(Addressed { sounds, pairs: pairs.into(), max_route_age, is_cover_checked: false, search_ahead: None })
+    Some(Addressed { sounds, pairs: pairs.into(), max_route_age, is_cover_checked: false })
 }
 
 /// Why no route is looked for.

@@ -13,24 +13,31 @@ pub fn find_cover<H: Host>(
     host: &mut H,
     cache: &mut RouteCache,
     scene: &Scene<H>,
-    conditions: &mut Conditions,
     sound: &SoundOf<H>,
 ) -> Option<Verdict> {
     if !scene.has_cover() {
         return None;
     }
-    let strength = sound.strength();
     let mut levels = NoiseLevels::default();
+    add_sound(&mut levels, host, scene, sound);
+    cover_in(&levels.finish(host, cache, scene, &mut Conditions::default())[0], sound.strength())
+}
+
+/// Adds the sound's place, with all that may cover it.
+pub fn add_sound<H: Host>(levels: &mut NoiseLevels<H>, host: &mut H, scene: &Scene<H>, sound: &SoundOf<H>) {
     let end = sound.source.map_or(End::Place, End::Source);
-    let place = levels.add_place(MaskingLevel::new(0.0), end, sound.position, 2.0 * strength);
+    let place = levels.add_place(MaskingLevel::new(0.0), end, sound.position, 2.0 * sound.strength());
     for noise in covering_noises(scene) {
         levels.add_noise(place, noise, noise.reach(), || !is_own(host, noise, sound));
     }
     for (id, area) in scene.areas.iter().filter(|(_, area)| area.sound_type.covers) {
         levels.add_area(place, *id, area);
     }
-    let levels = levels.finish(host, cache, scene, conditions);
-    let cover = levels[place.index].against(None);
+}
+
+/// What covers a sound of this strength, given the level that was measured at its place.
+pub fn cover_in(level: &MaskingLevel, strength: f32) -> Option<Verdict> {
+    let cover = level.against(None);
     is_covered(strength, cover.strength).then(|| Verdict::Covered {
         strength,
         cover: cover.name(),

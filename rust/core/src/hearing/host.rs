@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3};
 
 use super::perception::Perception;
 use super::sound::{Origin, Sound};
-use crate::route::{Conditions, Ear, Request, Route};
+use crate::route::{Conditions, Ear, Pace, Request, Route};
+use crate::threads::Wait;
 
 pub const MAX_SOUNDS_IN_A_TICK: usize = 4096;
 pub const MAX_WAITING_SOUNDS: usize = 1024;
@@ -34,18 +35,18 @@ pub trait Host {
     type Data: Default;
     /// A heard sound, in the form in which a listener remembers it.
     type Remembered;
+    /// Routes that have been asked for.
+    type Job;
 
     /// None if the node is nowhere just now.
     fn position(&mut self, node: &Self::Node) -> Option<Vec3>;
     fn forward(&mut self, node: &Self::Node) -> Vec3;
     /// Finding the groups is slow, so they are asked for only while some listener ignores one.
     fn origin(&mut self, node: &Self::Node, with_groups: bool) -> Origin<Self::Name>;
-    /// One answer for each ear of each request, in order.
-    fn routes_under(&mut self, requests: &[Request], conditions: &mut Conditions) -> Vec<Option<Route>>;
-    /// Begins a search that makes the request's routes cheap once it is over. Returns false if it has none to make.
-    fn begin_search(&mut self, request: &Request, conditions: &mut Conditions) -> bool;
-    /// Takes that search further by about so many polygons. Returns whether it is over.
-    fn go_on_searching(&mut self, max_visits: u64) -> bool;
+    /// Starts to find the routes, in the level as it is now.
+    fn ask(&mut self, requests: &[Request], conditions: &mut Conditions, pace: Pace) -> Self::Job;
+    /// One answer for each ear of each request, in order. None while the job is not done, and never with `ToTheEnd`.
+    fn collect(&mut self, job: &mut Self::Job, conditions: &mut Conditions, wait: Wait) -> Option<Vec<Option<Route>>>;
     /// The doors as they stand now, for routes that may be found in a later tick.
     fn conditions(&self) -> Conditions;
     fn are_doors_as_in(&self, conditions: &Conditions) -> bool;
@@ -55,9 +56,11 @@ pub trait Host {
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3;
     fn overflowed(&mut self, limit: Overflow);
 
-    /// With the doors as they stand now.
+    /// At once, with the doors as they stand now.
     fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {
-        self.routes_under(requests, &mut Conditions::default())
+        let conditions = &mut Conditions::default();
+        let mut job = self.ask(requests, conditions, Pace::AtOnce);
+        self.collect(&mut job, conditions, Wait::ToTheEnd).unwrap_or_default()
     }
 
     /// The route from one sound to one ear.

@@ -140,13 +140,7 @@ impl<H: Host> Hearing<H> {
                 let (sound, ear) = (tables.sounds[sound].clone(), Ear { position: position.into(), limit });
                 let pairs = [Pair { sound: sound.clone(), listener: id, serial: receiver.serial, ear }].into();
                 let sounds = smallvec![sound];
-                self.unmeasured.push(Addressed {
-                    sounds,
-                    pairs,
-                    max_route_age: None,
-                    is_cover_checked: false,
-                    search_ahead: None,
-                });
+                self.unmeasured.push(Addressed { sounds, pairs, max_route_age: None, is_cover_checked: false });
             }
         });
         let undelivered =

@@ -96,7 +96,7 @@ pub(super) fn level_of_arrivals<H: Host>(listener: &Listener<H>, ambient_noise: 
 
 /// Adds an ear at which `level` is known to sound, with the playing emitters and the areas that may exceed `floor` there.
 pub(super) fn add_ear<H: Host>(
-    levels: &mut NoiseLevels,
+    levels: &mut NoiseLevels<H>,
     host: &mut H,
     scene: &Scene<H>,
     listener: &Listener<H>,
@@ -117,7 +117,7 @@ pub(super) fn add_ear<H: Host>(
 
 /// Adds the noise if it masks for the listener.
 pub(super) fn add_masker<H: Host>(
-    levels: &mut NoiseLevels,
+    levels: &mut NoiseLevels<H>,
     host: &mut H,
     listener: &Listener<H>,
     place: Place,

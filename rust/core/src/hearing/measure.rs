@@ -2,63 +2,85 @@
 
 use std::sync::Arc;
 
-use super::cover::find_cover;
+use super::cover::{add_sound, cover_in};
 use super::host::{Host, MAX_WAITING_SOUNDS};
 use super::listener::Arrival;
-use super::noise_levels::travel_time;
-use super::round::{Addressed, Pair, Round, SearchAhead};
-use super::route_cache::{End, Search};
+use super::noise_levels::{NoiseLevels, travel_time};
+use super::round::{Pair, Round, Slice};
+use super::route_cache::{End, Search, slice_for};
 use super::state::Hearing;
 use super::trace;
-use crate::route::{Ear, Request, Route};
+use crate::route::{Ear, Route};
+use crate::threads::Wait;
 
-/// A search ahead serves the first so many of a sound's pairs, since its beginning cannot be spread.
-const PAIRS_AHEAD: usize = 128;
-/// One step of it looks into so many polygons, which takes about as long as a short route.
-const VISITS_IN_A_STEP: u64 = 600;
-
-/// Takes the search ahead of the round's next sound further, by `steps` or by its beginning. Returns how many it took.
-pub fn search_ahead<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, steps: usize) -> usize {
-    let Some(addressed) = round.unmeasured.front_mut() else { return 0 };
-    if addressed.search_ahead == Some(SearchAhead::Begun) {
-        addressed.search_ahead.take_if(|_| host.go_on_searching(steps as u64 * VISITS_IN_A_STEP));
-        return steps;
+/// Takes the round's addressed sounds a step toward their routes, which no listener can tell. Returns false if there is
+/// nothing to do but wait.
+pub fn prepare<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, wait: Wait) -> bool {
+    let Some(first) = round.unmeasured.front() else { return false };
+    if !first.is_cover_checked && round.scene.has_cover() {
+        return check_cover(hearing, host, round, wait);
     }
-    let ends = addressed.pairs.iter().take(PAIRS_AHEAD).map(|pair| (End::Listener(pair.serial), pair.ear)).collect();
-    let search = Search { from: addressed.sounds[0].position, ends, max_age: addressed.max_route_age };
-    let ears = hearing.routes.unknown_ears(host, &search, &round.conditions, round.scene.time);
-    let has_begun = !ears.is_empty() && host.begin_search(&Request { sound: search.from, ears }, &mut round.conditions);
-    addressed.search_ahead = has_begun.then_some(SearchAhead::Begun);
-    0
+    hand_over(hearing, host, round, wait);
+    true
 }
 
-/// Gives an `Arrival` to the listeners of about `slice` of the round's pairs, if the sound reaches them. Returns how
-/// many pairs that were.
-pub fn measure<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, slice: usize) -> usize {
-    let mut searches = Vec::new();
-    // Each with the index of its route. Sounds from one point share the route to a listener.
-    let mut pairs: Vec<(Pair<H>, usize)> = Vec::new();
-    let (mut route_count, mut work) = (0, 0);
-    while work < slice
-        // Only a search that runs on its own is sure to be taken up again for the rest of its ears.
-        && let Some(mut addressed) = round.unmeasured.pop_front_if(|next| work == 0 || work + next.pairs.len() <= slice && next.search_ahead.is_none())
-    {
-        if !std::mem::replace(&mut addressed.is_cover_checked, true) && round.scene.has_cover() {
-            drop_covered(hearing, host, round, &mut addressed);
-            work += addressed.sounds.len();
+/// Gives an `Arrival` to each listener of the oldest slice that its sound reaches. Returns false if the slice's routes
+/// are still on their way.
+pub fn take_back<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, wait: Wait) -> bool {
+    let collect = |slice: &mut Slice<H>| hearing.routes.collect(host, &mut slice.routes, &mut round.conditions, wait);
+    let Some(answers) = round.handed_over.front_mut().and_then(collect) else { return false };
+    for (pair, index) in round.handed_over.pop_front().into_iter().flat_map(|slice| slice.pairs) {
+        let answer = &answers[index];
+        hearing.stats.routes += u64::from(answer.is_new || pair.sound.source.is_none());
+        arrive(hearing, host, pair, answer.route.clone(), round.scene.speed_of_sound);
+    }
+    true
+}
+
+/// Drops the pairs of the sounds that are covered, once that is known.
+fn check_cover<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, wait: Wait) -> bool {
+    let Round { scene, conditions, unmeasured, cover, .. } = round;
+    let levels = cover.get_or_insert_with(|| {
+        let mut levels = NoiseLevels::default();
+        unmeasured.iter().flat_map(|it| &it.sounds).for_each(|sound| add_sound(&mut levels, host, scene, sound));
+        levels.arrange();
+        levels
+    });
+    if !levels.is_measured() {
+        return levels.measure(host, &mut hearing.routes, scene, conditions, wait).is_some();
+    }
+    let mut levels = cover.take().into_iter().flat_map(|it| it.levels);
+    for addressed in unmeasured {
+        addressed.is_cover_checked = true;
+        for (sound, level) in addressed.sounds.iter().zip(&mut levels) {
+            let Some(verdict) = cover_in(&level, sound.strength()) else { continue };
+            for pair in addressed.pairs.iter().filter(|pair| Arc::ptr_eq(&pair.sound, sound)) {
+                trace::note_covered(hearing, pair, &verdict);
+            }
+            addressed.pairs.retain(|pair| !Arc::ptr_eq(&pair.sound, sound));
         }
+    }
+    true
+}
+
+/// Asks for the routes of the next slice of pairs.
+fn hand_over<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, wait: Wait) {
+    let (slice, mut searches, mut pairs, mut route_count) = (slice_for(wait), Vec::new(), Vec::new(), 0);
+    // The ears of a sound share a search, so they are split only if they fill a slice on their own.
+    while let Some(mut addressed) =
+        round.unmeasured.pop_front_if(|next| pairs.is_empty() || pairs.len() + next.pairs.len() <= slice)
+    {
         let mut ends: Vec<(End, Ear)> = Vec::new();
         while let Some(pair) = addressed.pairs.pop_front() {
             match ends.last_mut() {
                 Some((end, ear)) if *end == End::Listener(pair.serial) => ear.limit = ear.limit.max(pair.ear.limit),
-                _ if work >= slice => {
+                _ if pairs.len() >= slice => {
                     addressed.pairs.push_front(pair);
                     break;
                 }
                 _ => ends.push((End::Listener(pair.serial), pair.ear)),
             }
             pairs.push((pair, route_count + ends.len() - 1));
-            work += 1;
         }
         route_count += ends.len();
         searches.push(Search { from: addressed.sounds[0].position, ends, max_age: addressed.max_route_age });
@@ -66,25 +88,8 @@ pub fn measure<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Roun
             round.unmeasured.push_front(addressed);
         }
     }
-
-    let answers = hearing.routes.routes(host, &searches, &mut round.conditions, round.scene.time);
-    for (pair, index) in pairs {
-        let answer = &answers[index];
-        hearing.stats.routes += u64::from(answer.is_new || pair.sound.source.is_none());
-        arrive(hearing, host, pair, answer.route.clone(), round.scene.speed_of_sound);
-    }
-    work
-}
-
-fn drop_covered<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, addressed: &mut Addressed<H>) {
-    for sound in &addressed.sounds {
-        let cover = find_cover(host, &mut hearing.routes, &round.scene, &mut round.cover_conditions, sound);
-        let Some(verdict) = cover else { continue };
-        for pair in addressed.pairs.iter().filter(|pair| Arc::ptr_eq(&pair.sound, sound)) {
-            trace::note_covered(hearing, pair, &verdict);
-        }
-        addressed.pairs.retain(|pair| !Arc::ptr_eq(&pair.sound, sound));
-    }
+    let routes = hearing.routes.ask(host, searches, &mut round.conditions, round.scene.time, wait);
+    round.handed_over.push_back(Slice { pairs, routes });
 }
 
 fn arrive<H: Host>(hearing: &mut Hearing<H>, host: &mut H, pair: Pair<H>, route: Option<Arc<Route>>, speed: f32) {

@@ -1,8 +1,8 @@
 //! Who hears what.
 //!
 //! A reported sound waits in the `queue`. The `tick` takes it through `address`, `measure`, `masking` and `direction`,
-//! and the `questions` and the `trace` reuse those steps. The sounds of one tick form a `round`, which can be worked
-//! in slices over several ticks. The other files hold the data that the steps work on.
+//! and the `questions` and the `trace` reuse those steps. The sounds of one tick form a `round`, whose routes can be
+//! found in the background over several ticks. The other files hold the data that the steps work on.
 
 mod address;
 mod area;
@@ -47,5 +47,5 @@ pub use saved::{STATE_VERSION, SavedState};
 pub use sound::{LARGEST, Origin, Sound, SoundType, SourceId};
 pub use source::SourceSettings;
 pub use state::{Hearing, Stats};
-pub use tick::{Step, Whose};
+pub use tick::Whose;
 pub use verdict::{Outcome, Verdict};

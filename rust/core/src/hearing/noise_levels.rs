@@ -11,17 +11,18 @@ use rustc_hash::FxHashSet;
 use super::area::{Nearness, NoiseArea};
 use super::host::Host;
 use super::masking_level::MaskingLevel;
-use super::route_cache::{End, RouteCache, Search};
+use super::route_cache::{End, Lookup, RouteCache, Search, slice_for};
 use super::scene::{Noise, Scene};
 use super::sound::{SoundType, SourceId};
 use crate::route::{Conditions, Ear, Route};
+use crate::threads::Wait;
 
-/// Add the places and what may sound at each, `arrange` them, and `measure` until nothing is `unmeasured`.
-#[derive(Default)]
-pub struct NoiseLevels {
+/// Add the places and what may sound at each, `arrange` them, and `measure` until it `is_measured`.
+pub struct NoiseLevels<H: Host> {
     /// One for each place.
     pub levels: Vec<MaskingLevel>,
     probes: VecDeque<Probe>,
+    handed_over: VecDeque<(Vec<Probe>, Lookup<H>)>,
     /// Those that wait for the results of `probes`.
     second_wave: Vec<Probe>,
 }
@@ -58,7 +59,13 @@ struct Probe {
     started_at: f64,
 }
 
-impl NoiseLevels {
+impl<H: Host> Default for NoiseLevels<H> {
+    fn default() -> Self {
+        Self { levels: Vec::new(), probes: VecDeque::new(), handed_over: VecDeque::new(), second_wave: Vec::new() }
+    }
+}
+
+impl<H: Host> NoiseLevels<H> {
     /// `level` is what is known to sound there.
     pub fn add_place(&mut self, level: MaskingLevel, end: End, position: Vec3, floor: f32) -> Place {
         self.levels.push(level);
@@ -66,7 +73,7 @@ impl NoiseLevels {
     }
 
     /// `counts` is asked only about a noise that is near and strong enough in a straight line.
-    pub fn add_noise<H: Host>(&mut self, place: Place, noise: &Noise<H>, reach: f32, counts: impl FnOnce() -> bool) {
+    pub fn add_noise(&mut self, place: Place, noise: &Noise<H>, reach: f32, counts: impl FnOnce() -> bool) {
         let distance = noise.position.distance(place.position);
         if distance >= reach {
             return;
@@ -162,29 +169,35 @@ impl NoiseLevels {
         }
     }
 
-    /// Of the present wave. 0 only when all is measured.
-    pub fn unmeasured(&self) -> usize {
-        self.probes.len()
+    pub fn is_measured(&self) -> bool {
+        self.probes.is_empty() && self.handed_over.is_empty()
     }
 
-    /// Finds up to `slice` of the routes. Returns how many of those were not known.
-    pub fn measure<H: Host>(
+    /// Hands over a slice of the routes, or takes one back. Returns how many new routes that brought, or None if the
+    /// next slice is still on its way.
+    pub fn measure(
         &mut self,
         host: &mut H,
         cache: &mut RouteCache,
         scene: &Scene<H>,
         conditions: &mut Conditions,
-        slice: usize,
-    ) -> u64 {
-        let probes: Vec<Probe> = self.probes.drain(..slice.min(self.probes.len())).collect();
-        let search = |run: &[Probe]| Search {
-            from: run[0].start(),
-            ends: run.iter().map(Probe::far_end).collect(),
-            max_age: Some(f64::INFINITY),
-        };
-        let searches: Vec<Search> = probes.chunk_by(|a, b| a.start() == b.start()).map(search).collect();
+        wait: Wait,
+    ) -> Option<u64> {
+        if !self.probes.is_empty() {
+            let probes: Vec<Probe> = self.probes.drain(..slice_for(wait).min(self.probes.len())).collect();
+            let search = |run: &[Probe]| Search {
+                from: run[0].start(),
+                ends: run.iter().map(Probe::far_end).collect(),
+                max_age: Some(f64::INFINITY),
+            };
+            let searches = probes.chunk_by(|a, b| a.start() == b.start()).map(search).collect();
+            self.handed_over.push_back((probes, cache.ask(host, searches, conditions, scene.time, wait)));
+            return Some(0);
+        }
+        let answers = cache.collect(host, &mut self.handed_over.front_mut()?.1, conditions, wait)?;
+        let (probes, _) = self.handed_over.pop_front()?;
         let mut new_routes = 0;
-        for (probe, answer) in probes.iter().zip(cache.routes(host, &searches, conditions, scene.time)) {
+        for (probe, answer) in probes.iter().zip(answers) {
             new_routes += u64::from(answer.is_new);
             let Some(route) = answer.route else { continue };
             let is_on_its_way = probe.started_at + travel_time(&route, scene.speed_of_sound) > scene.time;
@@ -194,14 +207,14 @@ impl NoiseLevels {
                 self.levels[probe.place.index].raise(strength, &probe.sound_type, probe.source);
             }
         }
-        if self.probes.is_empty() {
+        if self.handed_over.is_empty() {
             self.begin_second_wave();
         }
-        new_routes
+        Some(new_routes)
     }
 
     /// `arrange` and `measure` at once. Returns the level of each place.
-    pub fn finish<H: Host>(
+    pub fn finish(
         mut self,
         host: &mut H,
         cache: &mut RouteCache,
@@ -209,8 +222,8 @@ impl NoiseLevels {
         conditions: &mut Conditions,
     ) -> Vec<MaskingLevel> {
         self.arrange();
-        while self.unmeasured() > 0 {
-            self.measure(host, cache, scene, conditions, usize::MAX);
+        while !self.is_measured() {
+            self.measure(host, cache, scene, conditions, Wait::ToTheEnd);
         }
         self.levels
     }

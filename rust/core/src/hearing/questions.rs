@@ -154,7 +154,7 @@ impl<H: Host> Hearing<H> {
 
     fn cover_of(&mut self, host: &mut H, sound: &SoundOf<H>, is_manual: bool) -> Option<Verdict> {
         let scene = self.scene(host, is_manual);
-        find_cover(host, &mut self.routes, &scene, &mut Conditions::default(), sound)
+        find_cover(host, &mut self.routes, &scene, sound)
     }
 
     /// In the order in which they were added.

@@ -12,6 +12,7 @@ use super::host::{Host, SoundOf};
 use super::listener::Arrival;
 use super::noise_levels::NoiseLevels;
 use super::perception::ListenerId;
+use super::route_cache::Lookup;
 use super::scene::Scene;
 use crate::route::{Conditions, Ear};
 
@@ -19,13 +20,14 @@ use crate::route::{Conditions, Ear};
 pub struct Round<H: Host> {
     pub scene: Scene<H>,
     pub conditions: Conditions,
-    /// Searches for cover have their own, since their order among the others depends on how the work is sliced.
-    pub cover_conditions: Conditions,
     /// Where the listeners stood in its tick. None if it is worked at once, or if nothing masks by distance.
     pub ears: Option<SecondaryMap<ListenerId, Vec3>>,
     /// Sounds that were made at one point stand together.
     pub unaddressed: VecDeque<Arc<SoundOf<H>>>,
     pub unmeasured: VecDeque<Addressed<H>>,
+    /// While it is measured: what sounds at the place of each of the unmeasured sounds.
+    pub cover: Option<NoiseLevels<H>>,
+    pub handed_over: VecDeque<Slice<H>>,
     /// The listeners whose turn is still to come. None until all sounds are measured.
     pub unmasked: Option<VecDeque<ListenerId>>,
     pub batch: TurnBatch<H>,
@@ -40,15 +42,13 @@ pub struct Addressed<H: Host> {
     /// For how many seconds routes from this point may be used again. None for not at all.
     pub max_route_age: Option<f64>,
     pub is_cover_checked: bool,
-    /// None if its routes can be asked for straight away.
-    pub search_ahead: Option<SearchAhead>,
 }
 
-/// How far the search is that goes ahead of a far sound's routes, so that none of them outlasts a budget.
-#[derive(Clone, Copy, PartialEq)]
-pub enum SearchAhead {
-    Wanted,
-    Begun,
+/// Pairs whose routes are on their way.
+pub struct Slice<H: Host> {
+    /// Each with the index of its route. Sounds from one point share the route to a listener.
+    pub pairs: Vec<(Pair<H>, usize)>,
+    pub routes: Lookup<H>,
 }
 
 /// One sound for one listener.
@@ -63,7 +63,7 @@ pub struct Pair<H: Host> {
 /// Turns that share their searches for what masks.
 pub struct TurnBatch<H: Host> {
     pub turns: VecDeque<Turn<H>>,
-    pub noise: NoiseLevels,
+    pub noise: NoiseLevels<H>,
 }
 
 /// All that has come to one listener.
@@ -83,11 +83,7 @@ impl<H: Host> Default for TurnBatch<H> {
 
 impl<H: Host> Round<H> {
     pub fn has_sounds_to_measure(&self) -> bool {
-        !self.unaddressed.is_empty() || !self.unmeasured.is_empty()
-    }
-
-    pub fn is_searching_ahead(&self) -> bool {
-        self.unmeasured.front().is_some_and(|addressed| addressed.search_ahead.is_some())
+        !self.unaddressed.is_empty() || !self.unmeasured.is_empty() || !self.handed_over.is_empty()
     }
 
     pub fn is_done(&self) -> bool {
@@ -95,6 +91,17 @@ impl<H: Host> Round<H> {
     }
 
     pub fn pair_count(&self) -> usize {
-        self.unmeasured.iter().map(|addressed| addressed.pairs.len()).sum()
+        let handed_over = self.handed_over.iter().map(|slice| slice.pairs.len());
+        self.unmeasured.iter().map(|addressed| addressed.pairs.len()).chain(handed_over).sum()
+    }
+
+    /// Those that some listener has yet to get, each once.
+    pub fn sounds_to_measure(&self) -> Vec<&Arc<SoundOf<H>>> {
+        let handed_over = self.handed_over.iter().flat_map(|slice| &slice.pairs).map(|(pair, _)| &pair.sound);
+        let unmeasured = self.unmeasured.iter().flat_map(|addressed| &addressed.sounds);
+        let mut sounds: Vec<_> = handed_over.chain(unmeasured).chain(&self.unaddressed).collect();
+        sounds.sort_by_key(|sound| sound.number);
+        sounds.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        sounds
     }
 }

@@ -2,16 +2,24 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::host::Host;
 use super::sound::SourceId;
-use crate::route::{Conditions, Ear, Request, Route};
+use crate::route::{Conditions, Ear, Pace, Request, Route};
+use crate::threads::Wait;
 
 const MAX_POINTS: usize = 1024;
 const MAX_ROUTES: usize = 16_384;
+/// In the background, the routes of sounds that are starting to play go first for so long.
+const PATIENCE: Duration = Duration::from_millis(2);
+/// So many routes are asked for together under a budget, which takes a fraction of a millisecond to hand over.
+const SLICE: usize = 128;
+/// And with no hurry: enough to share work among sounds, few enough to bound the memory.
+const WHOLE_SLICE: usize = 16_384;
 
 /// What is at the far end of a route. A point keeps one route for each.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -40,6 +48,15 @@ pub struct Answer {
     pub route: Option<Arc<Route>>,
     /// False if it came from the cache.
     pub is_new: bool,
+}
+
+/// The answers to some searches, of which those that were not known are on their way.
+pub struct Lookup<H: Host> {
+    /// Each with the version of its point, if its routes are to be kept.
+    searches: Vec<(Search, Option<u64>)>,
+    answers: Vec<Answer>,
+    job: Option<H::Job>,
+    asked_at: f64,
 }
 
 #[derive(Default)]
@@ -74,78 +91,71 @@ pub fn key_of(point: Vec3) -> Key {
     point.to_array().map(f32::to_bits)
 }
 
+/// How many routes to ask for together.
+pub fn slice_for(wait: Wait) -> usize {
+    if wait == Wait::ToTheEnd { WHOLE_SLICE } else { SLICE }
+}
+
 impl RouteCache {
-    /// One answer for each end of each search, in order. All that are not known take one call to the host.
-    pub fn routes<H: Host>(
+    /// All routes that are not known make one job. Unless the caller will `wait` to its end, that is left to workers.
+    pub fn ask<H: Host>(
         &mut self,
         host: &mut H,
-        searches: &[Search],
+        searches: Vec<Search>,
         conditions: &mut Conditions,
         now: f64,
-    ) -> Vec<Answer> {
+        wait: Wait,
+    ) -> Lookup<H> {
         // The cache is about the doors as they stand now.
         let is_usable = searches.iter().any(|search| search.max_age.is_some()) && host.are_doors_as_in(conditions);
-        let mut answers = Vec::with_capacity(searches.iter().map(|search| search.ends.len()).sum());
+        let mut lookup = Lookup { searches: Vec::new(), answers: Vec::new(), job: None, asked_at: now };
         let mut requests = Vec::with_capacity(searches.len());
         for search in searches {
-            let ears = self.look_up(host, search, is_usable, now, &mut answers);
+            let point = search.max_age.filter(|_| is_usable).map(|age| (self.renew(host, &search), now - age));
+            let mut ears = Vec::new();
+            for (end, ear) in &search.ends {
+                let known =
+                    point.and_then(|(point, oldest)| point.routes.get(end).filter(|it| it.serves(*ear, oldest)));
+                if known.is_none() {
+                    ears.push(*ear);
+                }
+                lookup.answers.push(Answer { route: known.and_then(|it| it.route.clone()), is_new: known.is_none() });
+            }
             if !ears.is_empty() {
                 requests.push(Request { sound: search.from, ears });
             }
+            lookup.searches.push((search, point.map(|(point, _)| point.version)));
         }
-        if requests.is_empty() {
-            return answers;
-        }
+        let pace = if wait == Wait::ToTheEnd { Pace::AtOnce } else { Pace::Background(PATIENCE) };
+        lookup.job = (!requests.is_empty()).then(|| host.ask(&requests, conditions, pace));
+        lookup
+    }
 
-        let mut found = host.routes_under(&requests, conditions).into_iter();
-        let mut unfilled = answers.iter_mut();
-        for search in searches {
-            let is_kept = is_usable && search.max_age.is_some();
-            let mut point = if is_kept { self.points.get_mut(&key_of(search.from)) } else { None };
-            for (&(end, to), answer) in search.ends.iter().zip(&mut unfilled).filter(|(_, answer)| answer.is_new) {
-                answer.route = found.next().flatten().map(Arc::new);
-                if let Some(point) = &mut point
-                    && point.routes.insert(end, Known { to, found_at: now, route: answer.route.clone() }).is_none()
-                {
-                    self.route_count += 1;
+    /// One answer for each end of each search, in order. None while some are still on their way.
+    pub fn collect<H: Host>(
+        &mut self,
+        host: &mut H,
+        lookup: &mut Lookup<H>,
+        conditions: &mut Conditions,
+        wait: Wait,
+    ) -> Option<Vec<Answer>> {
+        if let Some(job) = &mut lookup.job {
+            let mut found = host.collect(job, conditions, wait)?.into_iter();
+            let mut unfilled = lookup.answers.iter_mut();
+            for (search, version) in &lookup.searches {
+                let mut point =
+                    self.points.get_mut(&key_of(search.from)).filter(|point| Some(point.version) == *version);
+                for (&(end, to), answer) in search.ends.iter().zip(&mut unfilled).filter(|(_, answer)| answer.is_new) {
+                    answer.route = found.next().flatten().map(Arc::new);
+                    let known = Known { to, found_at: lookup.asked_at, route: answer.route.clone() };
+                    if point.as_mut().is_some_and(|point| point.routes.insert(end, known).is_none()) {
+                        self.route_count += 1;
+                    }
                 }
             }
+            self.evict();
         }
-        self.evict();
-        answers
-    }
-
-    /// The ears that `routes` would ask the host about.
-    pub fn unknown_ears<H: Host>(
-        &mut self,
-        host: &mut H,
-        search: &Search,
-        conditions: &Conditions,
-        now: f64,
-    ) -> Vec<Ear> {
-        let is_usable = host.are_doors_as_in(conditions);
-        self.look_up(host, search, is_usable, now, &mut Vec::new())
-    }
-
-    /// Adds an answer for each end, and returns the ears of those that have yet to be found.
-    fn look_up<H: Host>(
-        &mut self,
-        host: &mut H,
-        search: &Search,
-        is_usable: bool,
-        now: f64,
-        answers: &mut Vec<Answer>,
-    ) -> Vec<Ear> {
-        let point = search.max_age.filter(|_| is_usable).map(|age| (self.renew(host, search), now - age));
-        let mut ears = Vec::new();
-        for (end, ear) in &search.ends {
-            let known = point.and_then(|(point, oldest)| point.routes.get(end).filter(|it| it.serves(*ear, oldest)));
-            if known.is_none() {
-                ears.push(*ear);
-            }
-            answers.push(Answer { route: known.and_then(|known| known.route.clone()), is_new: known.is_none() });
-        }
-        ears
+        Some(std::mem::take(&mut lookup.answers))
     }
 
     /// The entry for the search's point, without its routes if the level has changed near it.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::host::{Host, PerceptionOf, SoundOf};
 use super::listener::{Arrival, Lingering, Listener};
 use super::perception::ListenerId;
+use super::round::Round;
 use super::saved::{
     Exact, STATE_VERSION, SavedArrival, SavedEmitter, SavedError, SavedLingering, SavedPerception, SavedReceiver,
     SavedRoute, SavedSound, SavedState,
@@ -75,9 +76,7 @@ impl<H: Host> Hearing<H> {
         });
         let emitters = emitters.collect();
 
-        let in_rounds = self.rounds.iter().flat_map(|round| {
-            round.unmeasured.iter().flat_map(|addressed| &addressed.sounds).chain(&round.unaddressed)
-        });
+        let in_rounds = self.rounds.iter().flat_map(Round::sounds_to_measure);
         SavedState {
             version: STATE_VERSION,
             now: Exact(self.now),

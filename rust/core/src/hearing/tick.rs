@@ -1,7 +1,7 @@
 //! The tick: address, measure, mask, direction, deliver.
 //!
-//! `open_round` takes a tick's sounds, and `work` takes the oldest round a slice further. The listeners get the same
-//! sounds at the same strengths, however the slices are cut and however many ticks pass between them.
+//! `open_round` takes a tick's sounds, and `work` takes the rounds a step further. The listeners get the same sounds at
+//! the same strengths, whoever finds the routes and however many ticks that takes.
 
 use std::collections::VecDeque;
 
@@ -11,15 +11,16 @@ use super::address::address;
 use super::direction::add_directions;
 use super::host::{Host, MAX_SOUNDS_IN_A_TICK, Overflow, PerceptionOf};
 use super::masking::{begin_turns, mask_turn};
-use super::measure::{measure, search_ahead};
+use super::measure::{prepare, take_back};
 use super::perception::ListenerId;
-use super::round::{Round, SearchAhead, TurnBatch};
+use super::round::{Round, TurnBatch};
 use super::route_cache::key_of;
 use super::state::Hearing;
-use crate::route::{Conditions, FAR_LIMIT};
+use crate::route::Conditions;
+use crate::threads::Wait;
 
-/// The slice when there is no hurry: enough to share work among sounds, few enough to bound the memory.
-const WHOLE_SLICE: usize = 16_384;
+/// A step takes turns until they have held so many sounds.
+const ARRIVALS_IN_A_STEP: usize = 32;
 /// So many sounds from one point share a search.
 const MAX_SOUNDS_AT_A_POINT: usize = 128;
 /// So many listeners share their searches for what masks.
@@ -39,15 +40,6 @@ pub enum Whose {
     Only(ListenerId),
     /// Nobody's. The sounds are only measured.
     Nobody,
-}
-
-/// The kinds of work, whose items differ a hundredfold in cost.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step {
-    /// The search that goes ahead of a far sound's routes.
-    Search,
-    Routes,
-    Turns,
 }
 
 impl<H: Host> Hearing<H> {
@@ -103,7 +95,6 @@ impl<H: Host> Hearing<H> {
         let mut round = self.round_of_unaddressed(host);
         if may_wait {
             round.conditions = host.conditions();
-            round.cover_conditions = round.conditions.clone();
             for noise in &round.scene.emitters {
                 noise.origin(host);
             }
@@ -113,36 +104,14 @@ impl<H: Host> Hearing<H> {
             }
             let room = MAX_PAIRS.saturating_sub(self.rounds.iter().map(Round::pair_count).sum());
             self.address_round(host, &mut round, room);
-            for addressed in &mut round.unmeasured {
-                let is_far = addressed.pairs.iter().any(|pair| pair.ear.limit > FAR_LIMIT);
-                addressed.search_ahead = is_far.then_some(SearchAhead::Wanted);
-            }
         }
         self.rounds.push_back(round);
     }
 
-    /// What `work` would do next. None if there is nothing.
-    pub fn next_step(&self) -> Option<Step> {
-        let round = self.rounds.front()?;
-        Some(if round.is_searching_ahead() {
-            Step::Search
-        } else if round.has_sounds_to_measure() || round.batch.noise.unmeasured() > 0 {
-            Step::Routes
-        } else {
-            Step::Turns
-        })
-    }
-
-    /// Takes the oldest round further by about `slice` items of its next step, and returns how many it took.
-    pub fn work(&mut self, host: &mut H, slice: usize) -> usize {
-        let Some(mut round) = self.rounds.pop_front() else { return 0 };
-        let mut undelivered = std::mem::take(&mut self.undelivered);
-        let count = self.work_on(host, &mut round, slice.max(1), &mut undelivered);
-        self.undelivered = undelivered;
-        if !round.is_done() {
-            self.rounds.push_front(round);
-        }
-        count
+    /// Takes one short step, for a tick with a budget: it hands routes over to the workers, or takes some back. Only when
+    /// there is nothing else to do does it `wait` for them. Returns false if it could not get on.
+    pub fn work(&mut self, host: &mut H, wait: Wait) -> bool {
+        self.step(host, Wait::No) || self.step(host, wait)
     }
 
     pub fn finish_rounds(&mut self, host: &mut H) {
@@ -193,45 +162,55 @@ impl<H: Host> Hearing<H> {
         }
     }
 
-    fn work_on(
+    /// The routes of all rounds may be on their way together, but the listeners get one round after the other.
+    fn step(&mut self, host: &mut H, wait: Wait) -> bool {
+        let (mut rounds, mut undelivered) = (std::mem::take(&mut self.rounds), std::mem::take(&mut self.undelivered));
+        let has_got_on = rounds.front_mut().is_some_and(|oldest| self.conclude(host, oldest, wait, &mut undelivered))
+            || rounds.iter_mut().any(|round| prepare(self, host, round, wait));
+        rounds.pop_front_if(|oldest| oldest.is_done());
+        (self.rounds, self.undelivered) = (rounds, undelivered);
+        has_got_on
+    }
+
+    /// A step that only the oldest round may take. Returns false if it needs routes first.
+    fn conclude(
         &mut self,
         host: &mut H,
         round: &mut Round<H>,
-        slice: usize,
+        wait: Wait,
         perceptions: &mut impl Extend<PerceptionOf<H>>,
-    ) -> usize {
-        if round.is_searching_ahead() {
-            return search_ahead(self, host, round, slice);
+    ) -> bool {
+        // 2. Measure: by which route does each sound get to each listener, and how strongly?
+        if !round.unmeasured.is_empty() || !round.handed_over.is_empty() {
+            return take_back(self, host, round, wait);
         }
-        if round.has_sounds_to_measure() {
-            // 1. Address: who is in range of each sound?
-            if round.unmeasured.is_empty() {
-                self.address_round(host, round, MAX_PAIRS);
-            }
-            // 2. Measure: by which route does it get there, and how strongly?
-            return measure(self, host, round, slice);
+        // 1. Address: who is in range of each sound?
+        if !round.unaddressed.is_empty() {
+            self.address_round(host, round, MAX_PAIRS);
+            return true;
         }
         // 3. Mask: what else sounds at each ear, and what is left of each sound beside that?
         if round.batch.turns.is_empty() {
             let unmasked = round.unmasked.get_or_insert_with(|| self.listeners.take_expectant().into());
             let listeners: Vec<_> = unmasked.drain(..TURNS_IN_A_BATCH.min(unmasked.len())).collect();
             round.batch = begin_turns(self, host, round, listeners);
-            return 0;
+            return true;
         }
         let TurnBatch { turns, noise } = &mut round.batch;
-        if noise.unmeasured() > 0 {
-            let count = slice.min(noise.unmeasured());
-            self.stats.routes += noise.measure(host, &mut self.routes, &round.scene, &mut round.conditions, count);
-            return count;
+        if !noise.is_measured() {
+            let new_routes = noise.measure(host, &mut self.routes, &round.scene, &mut round.conditions, wait);
+            self.stats.routes += new_routes.unwrap_or(0);
+            return new_routes.is_some();
         }
-        let count = slice.min(turns.len());
-        for turn in turns.drain(..count) {
+        let mut arrivals = 0;
+        while let Some(turn) = turns.pop_front_if(|_| arrivals < ARRIVALS_IN_A_STEP) {
             let (listener, level) = (turn.listener, &noise.levels[turn.place]);
+            arrivals += turn.arrivals.len();
             let masked = mask_turn(self, turn, level);
             // 4. Direction: where does it seem to come from?
             add_directions(self, host, listener, masked, round.scene.time, perceptions);
         }
-        count
+        true
     }
 
     fn take_turn(&mut self, host: &mut H, id: ListenerId) -> Vec<PerceptionOf<H>> {
@@ -255,7 +234,7 @@ impl<H: Host> Hearing<H> {
         if self.listeners.get_active(id).is_some_and(|listener| !listener.arrivals.is_empty()) {
             let mut round = Round { unmasked: Some([id].into()), ..self.empty_round(host, is_manual) };
             while !round.is_done() {
-                self.work_on(host, &mut round, WHOLE_SLICE, &mut perceptions);
+                self.conclude(host, &mut round, Wait::ToTheEnd, &mut perceptions);
             }
         }
         perceptions
@@ -273,18 +252,16 @@ impl<H: Host> Hearing<H> {
 
     fn measure_round(&mut self, host: &mut H, round: &mut Round<H>) {
         while round.has_sounds_to_measure() {
-            self.work_on(host, round, WHOLE_SLICE, &mut Vec::new());
+            if !self.conclude(host, round, Wait::ToTheEnd, &mut Vec::new()) {
+                prepare(self, host, round, Wait::ToTheEnd);
+            }
         }
     }
 
     fn finish_oldest_rounds(&mut self, host: &mut H, count: usize) {
         let left = self.rounds.len().saturating_sub(count);
-        // With no budget to keep, sounds are measured together, on all cores.
-        for round in self.rounds.iter_mut().take(count) {
-            round.unmeasured.iter_mut().for_each(|addressed| addressed.search_ahead = None);
-        }
         while self.rounds.len() > left {
-            self.work(host, WHOLE_SLICE);
+            self.step(host, Wait::ToTheEnd);
         }
     }
 
@@ -292,10 +269,11 @@ impl<H: Host> Hearing<H> {
         Round {
             scene: self.scene(host, is_manual),
             conditions: Conditions::default(),
-            cover_conditions: Conditions::default(),
             ears: None,
             unaddressed: VecDeque::new(),
             unmeasured: VecDeque::new(),
+            cover: None,
+            handed_over: VecDeque::new(),
             unmasked: None,
             batch: TurnBatch::default(),
         }

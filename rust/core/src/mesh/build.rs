@@ -12,7 +12,6 @@ impl Mesh {
         let mut mesh = Self {
             index: PlanIndex::new(soup.faces.iter().map(|face| soup.outline(face))),
             edges: Vec::with_capacity(soup.faces.iter().map(|face| face.vertices.len()).sum()),
-            region_of: soup.faces.iter().map(|face| face.region).collect(),
             ..Self::default()
         };
         let twins = mesh.add_edges(soup);

@@ -3,9 +3,7 @@
 mod branches;
 mod build;
 pub mod floor;
-pub mod free_space;
 pub mod plan;
-pub mod rim;
 mod seams;
 mod sight;
 mod soup;
@@ -25,8 +23,6 @@ pub const NONE: u32 = u32::MAX;
 /// Gaps up to this wide are rounding, and are closed.
 const CRACK: f32 = 0.01;
 const EXACT_CRACK: f32 = 0.0003;
-/// A wall's face lies at most this far from a seam that runs under the wall.
-const SEAM_WIDTH: f32 = 0.5;
 /// Places keep this far inside their polygon, so that no side test is a tie.
 const INSET: f64 = 0.002;
 
@@ -109,8 +105,6 @@ pub struct Mesh {
     /// By piece, in m².
     piece_areas: Vec<f32>,
     largest_piece_area: f32,
-    /// By polygon: the number of the region that it came from.
-    region_of: Vec<u32>,
     index: PlanIndex,
     pub branches: Branches,
     /// Between regions that meet but share no edge.
@@ -216,18 +210,6 @@ impl Mesh {
         self.largest_piece_area
     }
 
-    /// Whether two regions meet on the floor under `point`.
-    pub fn has_seam_under(&self, point: Vec3) -> bool {
-        let (mut first, mut has_seam) = (None, false);
-        self.visit_near(point, SEAM_WIDTH, |place, _| {
-            if (-0.6..2.5).contains(&(point.y - place.point.y)) {
-                let region = self.region_of[place.polygon as usize];
-                has_seam |= *first.get_or_insert(region) != region;
-            }
-        });
-        has_seam
-    }
-
     /// Of the piece that `polygon` is in, in m².
     pub fn piece_area(&self, polygon: u32) -> f32 {
         self.piece_areas[self.piece(polygon) as usize]
@@ -314,7 +296,7 @@ impl Mesh {
         fn held<T>(items: &Vec<T>) -> usize {
             items.capacity() * size_of::<T>()
         }
-        let by_polygon = held(&self.polygons) + held(&self.piece_of) + held(&self.region_of);
+        let by_polygon = held(&self.polygons) + held(&self.piece_of);
         by_polygon + held(&self.edges) + held(&self.corners) + self.index.bytes() + self.branches.bytes()
     }
 }

@@ -16,7 +16,7 @@ mod surfaces;
 mod tank;
 
 pub use attenuation::{Attenuation, AttenuationModel, is_audible, thud_gain};
-pub use budget::{RouteBudget, RouteClaim, RouteQuery, expected_work, tightening_work};
+pub use budget::{RouteClaim, RouteQuery, choose_claims};
 pub use doppler::{Velocity, doppler_pitch};
 pub use reverb::Reverb;
 pub use ringing::Ringing;

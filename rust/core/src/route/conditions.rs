@@ -8,19 +8,18 @@ use crate::geometry::Door;
 pub struct Conditions {
     /// As they stood when the turn began. None for as they stand now.
     pub(super) doors: Option<Arc<Vec<Door>>>,
-    /// What the navigation server's queries have cost so far, in polygons.
-    pub(super) server_work: usize,
+    /// For how many ears a path of the navigation server has been considered, and for how many it was asked.
+    pub(super) considered_ears: usize,
+    pub(super) server_queries: usize,
     /// How many legs of its routes have been held against the physics server.
     pub scouted_legs: usize,
-    /// A copy of the mesh that is a few ticks old will do, so no mesh is joined for these searches. And one wavefront
-    /// serves all ears, where the server would take a query for each.
-    pub is_hurried: bool,
+    /// The routes are for the player's ear. They come in every tick, so they take as little of the main thread as they can.
+    pub is_playback: bool,
 }
 
 impl Conditions {
-    /// For the player's ear, whose routes are renewed anyway when the mesh arrives.
-    pub fn hurried() -> Self {
-        Self { is_hurried: true, ..Self::default() }
+    pub fn of_playback() -> Self {
+        Self { is_playback: true, ..Self::default() }
     }
 
     /// Puts the turn under the doors of `newer`, and keeps what it has spent.

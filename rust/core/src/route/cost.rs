@@ -3,8 +3,8 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::Route;
-use crate::geometry::{Door, Obstacles, length_of};
+use super::answer::Route;
+use crate::geometry::{Door, Line, Obstacles, Waypoint, length_of};
 
 /// The share of brightness that is lost at a shut door, at a wall, and at most in bends.
 const DOOR_MUFFLING: f32 = 0.6;
@@ -15,36 +15,14 @@ const REAL_TURN: f32 = 0.05;
 /// Points nearer to each other than this are one.
 const SAME_POINT: f32 = 0.005;
 
-#[derive(Clone, Copy)]
-pub struct Waypoint {
-    pub point: Vec3,
-    /// A portal that is charged here, whether or not a leg passes through it.
-    pub portal: Option<u32>,
-}
-
-pub type Waypoints = SmallVec<[Waypoint; 8]>;
-
-/// The walls that a line passes through.
-#[derive(Clone, Copy, Default)]
-pub struct Walls {
-    pub count: usize,
-    pub loss: f32,
-}
-
-impl Waypoint {
-    pub fn plain(point: Vec3) -> Self {
-        Self { point, portal: None }
-    }
-}
-
 /// `line` runs between points in the open. The route runs between `ends`, which may lie on or in a collider.
-pub fn route_along(line: &[Waypoint], ends: [Vec3; 2], walls: Walls, obstacles: &Obstacles, doors: &[Door]) -> Route {
+pub fn route_along(line: &[Waypoint], ends: [Vec3; 2], obstacles: &Obstacles, doors: &[Door]) -> Route {
     let waypoints = with_crossings(line, ends, obstacles);
     let mut points = SmallVec::<[Vec3; 6]>::with_capacity(waypoints.len());
     points.push(ends[0]);
     let mut portals = SmallVec::<[u32; 4]>::new();
     let (mut apparent_position, mut turned) = (ends[0], 0.0);
-    for (at, &Waypoint { point, portal }) in waypoints.iter().enumerate().take(waypoints.len() - 1).skip(1) {
+    for (at, &Waypoint { point, portal, .. }) in waypoints.iter().enumerate().take(waypoints.len() - 1).skip(1) {
         if let Some(portal) = portal.filter(|portal| !portals.contains(portal)) {
             portals.push(portal);
         }
@@ -68,23 +46,26 @@ pub fn route_along(line: &[Waypoint], ends: [Vec3; 2], walls: Walls, obstacles: 
     let length = length_of(&points);
     let crossed = || portals.iter().map(|&portal| &doors[portal as usize]);
     let in_bends = BEND_MUFFLING * (1.0 - (-(turned - REAL_TURN).max(0.0) / std::f32::consts::PI).exp());
-    let brightness = (1.0 - in_bends)
-        * crossed().map(|door| 1.0 - DOOR_MUFFLING * door.shutness).product::<f32>()
-        * (1.0 - WALL_MUFFLING).powi(walls.count as i32);
-    let distance = length + walls.loss + crossed().map(Door::loss).sum::<f32>();
+    let brightness = (1.0 - in_bends) * crossed().map(|door| 1.0 - DOOR_MUFFLING * door.shutness).product::<f32>();
+    let distance = length + crossed().map(Door::loss).sum::<f32>();
     Route { reachable: true, distance, length, points, apparent_position, muffling: 1.0 - brightness }
 }
 
+/// The route, once it has passed through a wall that costs `loss`.
+pub fn through_wall(route: Route, loss: f32) -> Route {
+    Route { distance: route.distance + loss, muffling: 1.0 - (1.0 - route.muffling) * (1.0 - WALL_MUFFLING), ..route }
+}
+
 /// The line from end to end, with a waypoint wherever it passes through a portal.
-fn with_crossings(line: &[Waypoint], ends: [Vec3; 2], obstacles: &Obstacles) -> Waypoints {
-    let mut waypoints = Waypoints::with_capacity(line.len());
+fn with_crossings(line: &[Waypoint], ends: [Vec3; 2], obstacles: &Obstacles) -> Line {
+    let mut waypoints = Line::with_capacity(line.len());
     waypoints.push(Waypoint::plain(ends[0]));
     for (at, leg) in line.windows(2).enumerate() {
         let from = waypoints[waypoints.len() - 1].point;
         let to = if at + 2 == line.len() { Waypoint::plain(ends[1]) } else { leg[1] };
         for crossing in obstacles.crossings(leg[0].point, leg[1].point) {
             let point = obstacles.doorway(crossing.portal).plane_crossing(from, to.point).unwrap_or(crossing.point);
-            waypoints.push(Waypoint { point, portal: Some(crossing.portal) });
+            waypoints.push(Waypoint::in_portal(point, crossing.portal));
         }
         waypoints.push(to);
     }

@@ -1,6 +1,13 @@
 //! The manager's settings that decide which ways a route may take.
 
-use super::mesh_search::PathFinder;
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum PathFinder {
+    /// The server is asked for some paths first, which bound the searches.
+    #[default]
+    NavigationServer,
+    /// The server is asked only about regions that cannot be read.
+    Wavefront,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, squares_between};
 
 /// Changes are noted by squares of the plan this wide.
 const SQUARE: f32 = 8.0;
@@ -31,7 +31,11 @@ impl Versions {
             return self.note_everywhere();
         }
         self.latest += 1;
-        self.squares.extend(between(first, last).map(|square| (square, self.latest)));
+        self.squares.extend(squares_between(first, last).map(|square| (square, self.latest)));
+    }
+
+    pub fn note_all(&mut self, changes: Vec<Bounds>) {
+        changes.into_iter().for_each(|change| self.note(change));
     }
 
     pub fn note_everywhere(&mut self) {
@@ -44,7 +48,7 @@ impl Versions {
     pub fn near(&self, center: Vec3, radius: f32) -> u64 {
         let [first, last] = squares_of(Bounds::around(center, radius));
         let latest = if count(first, last) < self.squares.len() as i64 {
-            between(first, last).filter_map(|square| self.squares.get(&square)).max()
+            squares_between(first, last).filter_map(|square| self.squares.get(&square)).max()
         } else {
             let inside = self.squares.iter().filter(|(square, _)| (square.cmpge(first) & square.cmple(last)).all());
             inside.map(|(_, version)| version).max()
@@ -60,10 +64,6 @@ fn squares_of(bounds: Bounds) -> [IVec2; 2] {
 
 fn count(first: IVec2, last: IVec2) -> i64 {
     (last - first + 1).as_i64vec2().element_product()
-}
-
-fn between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
-    (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z)))
 }
 
 #[cfg(test)]

@@ -2,23 +2,23 @@
 
 use fastrand::Rng;
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, vec3};
-use hammerite_core::air::AirSettings;
 use hammerite_core::geometry::{Collider, ColliderId, Shape};
-use hammerite_core::route::{Conditions, Door, Ear, Frame, Request, Route, Router};
+use hammerite_core::route::{AirSettings, Door, Frame, Route, Router};
+use hammerite_core::threads::{Wait, Workers};
 
-use crate::{NoServer, new_router, route, routes};
+use crate::{build, new_router, route, routes, routes_within};
 
 /// Its lowest corner and its highest.
-type Block = [Vec3; 2];
+pub type Block = [Vec3; 2];
 
-fn add(router: &mut Router, [low, high]: Block, pose: Affine3A) -> ColliderId {
+pub fn add(router: &mut Router, [low, high]: Block, pose: Affine3A) -> ColliderId {
     let own = Affine3A::from_scale_rotation_translation((high - low) / 2.0, Quat::IDENTITY, low.midpoint(high));
-    router.edit_air().add_collider(Collider::new(Shape::cube(), pose * own, 1).unwrap(), true)
+    router.add_collider(Collider::new(Shape::cube(), pose * own, 1).unwrap(), true)
 }
 
 fn level(blocks: &[Block], pose: Affine3A, settings: AirSettings) -> Router {
     let mut router = new_router();
-    router.edit_air().configure(settings);
+    router.configure_air(settings);
     for &block in blocks {
         add(&mut router, block, pose);
     }
@@ -66,7 +66,7 @@ fn free_points(rng: &mut Rng, blocks: &[Block], count: usize) -> Vec<Vec3> {
 }
 
 /// Whether a leg gets more than a millimetre into a block.
-fn cuts(route: &Route, blocks: &[Block]) -> bool {
+pub fn cuts(route: &Route, blocks: &[Block]) -> bool {
     let leg_cuts = |leg: &[Vec3], &[low, high]: &Block| {
         let [a, b] = [low + 0.001, high - 0.001].map(|side| (side - leg[0]) / (leg[1] - leg[0]));
         a.min(b).max_element().max(0.0) < a.max(b).min_element().min(1.0)
@@ -105,13 +105,7 @@ fn a_route_among_clutter_cuts_nothing_and_is_the_same_both_ways_and_at_its_limit
             let Some((found, back)) = found.zip(back) else { continue };
             assert!(!cuts(&found, &blocks), "seed {seed}: {found:?}");
             assert!((found.distance - back.distance).abs() < 0.01, "seed {seed}: {found:?}, and back {back:?}");
-            let ears = vec![Ear { position: ear, limit: found.distance + 0.01 }];
-            let within_limit = router.routes(
-                &[Request { sound: points[0], ears }],
-                &mut Conditions::default(),
-                &mut NoServer,
-                &|_| None,
-            );
+            let within_limit = routes_within(&mut router, points[0], &[ear], found.distance + 0.01);
             assert!(within_limit[0].is_some(), "seed {seed}: {found:?}");
             bent += usize::from(found.points.len() > 2);
         }
@@ -120,23 +114,27 @@ fn a_route_among_clutter_cuts_nothing_and_is_the_same_both_ways_and_at_its_limit
 }
 
 #[test]
-fn ears_that_are_asked_about_one_by_one_share_the_search_and_get_the_same_routes() {
+fn ears_that_are_asked_about_together_share_the_search_and_get_the_same_routes() {
     let (mut steps_at_once, mut steps_one_by_one) = (0, 0);
     for seed in 0..30 {
         let mut rng = Rng::with_seed(seed);
         let blocks = clutter(&mut rng);
-        let [mut whole, mut sliced] = [(); 2].map(|()| level(&blocks, Affine3A::IDENTITY, AirSettings::default()));
+        let [mut whole, mut sliced] = [(); 2].map(|()| Router::solid(Workers::NONE));
+        for &block in &blocks {
+            add(&mut whole, block, Affine3A::IDENTITY);
+            add(&mut sliced, block, Affine3A::IDENTITY);
+        }
         let points = free_points(&mut rng, &blocks, 21);
         let one_by_one: Vec<_> = points[1..].iter().map(|&ear| route(&mut sliced, points[0], ear)).collect();
         assert_eq!(one_by_one, routes(&mut whole, points[0], &points[1..]), "seed {seed}");
         steps_at_once += whole.air_steps();
         steps_one_by_one += sliced.air_steps();
     }
-    assert!(steps_at_once > 3000 && steps_one_by_one <= steps_at_once, "{steps_one_by_one} and {steps_at_once}");
+    assert!(steps_at_once > 3000 && steps_at_once < steps_one_by_one, "{steps_one_by_one} and {steps_at_once}");
 }
 
 #[test]
-fn a_search_is_not_taken_up_again_once_a_door_that_it_came_to_has_swung() {
+fn a_door_charges_what_it_costs_now() {
     let mut router = level(&rooms_with_hole(1.0, 1.0), Affine3A::IDENTITY, AirSettings::default());
     let frame = Frame { center: Vec3::ZERO, axes: [Vec3::Z, Vec3::Y], half_size: Vec2::splat(0.5) };
     let door = |closed_loss| Door { shutness: 1.0, closed_loss, ..Door::default() };
@@ -166,8 +164,8 @@ fn a_level_that_has_changed_and_one_built_on_threads_answer_as_a_fresh_one() {
         let extra: Vec<_> =
             clutter(&mut rng)[6..].iter().map(|&block| add(&mut changed, block, Affine3A::IDENTITY)).collect();
         let before = answers(&mut changed);
-        changed.build_ahead(&points);
-        extra.into_iter().for_each(|id| changed.edit_air().remove_collider(id));
+        changed.build_ahead(&points, Wait::No);
+        extra.into_iter().for_each(|id| changed.remove_collider(id));
         for &block in &blocks[10..] {
             add(&mut changed, block, Affine3A::IDENTITY);
         }
@@ -175,11 +173,7 @@ fn a_level_that_has_changed_and_one_built_on_threads_answer_as_a_fresh_one() {
         let expected = answers(&mut fresh());
         assert_ne!(before, expected, "seed {seed}");
         for router in [&mut changed, &mut on_threads] {
-            router.build_ahead(&points);
-            while !router.air().is_built() {
-                std::thread::yield_now();
-                router.build_ahead(&points);
-            }
+            build(router, &points);
             for (found, expected) in answers(router).iter().zip(&expected) {
                 let [found, expected] =
                     [found, expected].map(|route| route.as_ref().map_or(-1.0, |route| route.distance));
@@ -248,25 +242,24 @@ fn stairs_up_to_the_top_of_the_walls_open_no_short_cut_over_them() {
 }
 
 #[test]
-fn on_a_huge_level_the_air_round_every_ear_stays_and_the_rest_goes_bit_by_bit() {
+fn on_a_huge_level_the_air_round_every_ear_stays_and_a_driving_ear_leaves_none_behind() {
     let ears: Vec<Vec3> = (0..40).map(|at| vec3((at % 8 * 200) as f32, 1.0, (at / 8 * 200) as f32)).collect();
     let wall_by = |&ear: &Vec3| [ear + vec3(2.0, -1.0, -3.0), ear + vec3(2.2, 3.0, 3.0)];
     let floor = [vec3(-100.0, -1.0, -100.0), vec3(1500.0, 0.0, 900.0)];
     let blocks: Vec<Block> = ears.iter().map(wall_by).chain([floor]).collect();
     let mut router = level(&blocks, Affine3A::IDENTITY, AirSettings::default());
-    while !router.build_ahead(&ears) {
-        std::thread::yield_now();
-    }
+    // The second pass drops what the first has touched beside the ears' own districts.
+    (0..2).for_each(|_| build(&mut router, &ears));
     let whole = router.air_bytes();
-    assert!((0..3).all(|_| router.build_ahead(&ears)), "nothing has to be built again");
+    assert!((0..3).all(|_| router.build_ahead(&ears, Wait::No)), "nothing has to be built again");
     assert_eq!(router.air_bytes(), whole);
 
-    let mut sizes = vec![whole];
-    for _ in 0..30 {
-        assert!(router.build_ahead(&ears[..1]));
+    let mut sizes = Vec::new();
+    for x in (0..1400).step_by(100) {
+        build(&mut router, &[vec3(x as f32, 1.0, 500.0)]);
         sizes.push(router.air_bytes());
     }
-    assert!(sizes[1] > whole / 20 * 19 && sizes[30] < whole / 10 * 9, "{sizes:?}");
+    assert!(sizes[13] < whole && sizes[13] < sizes[6] / 10 * 11, "{whole}, then {sizes:?}");
     for ear in ears {
         let length = route(&mut router, ear, ear + Vec3::X * 4.2).unwrap().length;
         assert!((length - (0.2 + 2.0 * 2.0f32.hypot(3.0))).abs() < 0.1, "{ear}: {length}");

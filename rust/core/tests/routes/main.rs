@@ -1,42 +1,54 @@
 //! Routes on seeded random levels, against truths that share no code with the router.
 
 mod air;
+mod outdoors;
 mod plane;
+mod server;
 mod wavefront;
 
 use glam::Vec3;
-use hammerite_core::route::{Conditions, Ear, NavigationServer, PathFinder, PathQuery, Request, Route, Router, Tiles};
+use hammerite_core::route::{Ear, NavigationServer, Request, Route, Router};
+use hammerite_core::threads::{Wait, Workers};
 
-/// The wavefront never asks it.
-struct NoServer;
+/// A server that has not built its map yet.
+struct EmptyServer;
 
-impl NavigationServer for NoServer {
-    fn private_paths(&mut self, _: &Tiles, _: &[&PathQuery]) -> Vec<Vec<Vec3>> {
-        unreachable!()
+impl NavigationServer for EmptyServer {
+    fn path(&mut self, _: Vec3, _: Vec3, _: Option<u32>) -> Vec<Vec3> {
+        Vec::new()
     }
 
-    fn has_unread_region_near(&self, _: Vec3, _: f32) -> bool {
-        false
-    }
-
-    fn game_path(&mut self, _: Vec3, _: Vec3) -> Vec<Vec3> {
-        unreachable!()
-    }
-
-    fn nearest_on_game_map(&mut self, _: Vec3) -> Vec3 {
-        unreachable!()
+    fn nearest(&mut self, _: Vec3) -> Vec3 {
+        Vec3::ZERO
     }
 }
 
 fn new_router() -> Router {
-    let mut router = Router::default();
-    router.rules.path_finder = PathFinder::Wavefront;
-    router
+    Router::solid(Workers::one_for_each_core())
+}
+
+fn flat_router() -> Router {
+    Router::flat(Workers::one_for_each_core())
+}
+
+/// As a game does, tick by tick.
+fn build(router: &mut Router, ears: &[Vec3]) {
+    while !router.build_ahead(ears, Wait::No) {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+}
+
+fn request(sound: Vec3, ears: &[Vec3], limit: f32) -> [Request; 1] {
+    [Request { sound, ears: ears.iter().map(|&position| Ear { position, limit }).collect() }]
+}
+
+fn routes_within(router: &mut Router, sound: Vec3, ears: &[Vec3], limit: f32) -> Vec<Option<Route>> {
+    let answers = router.routes(&request(sound, ears, limit), &mut EmptyServer, &|_| None);
+    answers.into_iter().map(|answer| answer.expect("no limit is passed")).collect()
 }
 
 fn routes(router: &mut Router, sound: Vec3, ears: &[Vec3]) -> Vec<Option<Route>> {
-    let ears = ears.iter().map(|&position| Ear { position, limit: f32::INFINITY }).collect();
-    router.routes(&[Request { sound, ears }], &mut Conditions::default(), &mut NoServer, &|_| None)
+    routes_within(router, sound, ears, f32::INFINITY)
 }
 
 fn route(router: &mut Router, sound: Vec3, ear: Vec3) -> Option<Route> {

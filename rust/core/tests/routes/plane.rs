@@ -5,13 +5,13 @@ use glam::{Affine3A, DVec2, IVec2, Vec2, Vec3};
 use hammerite_core::geometry::{Collider, ColliderId, Shape};
 use hammerite_core::route::{Door, Frame, Router};
 
-use crate::{route, routes};
+use crate::{build, flat_router, route, routes};
 
 const SIDE: i32 = 14;
 
 fn add(router: &mut Router, [low, high]: [Vec2; 2], pose: Affine3A) -> ColliderId {
     let shape = Shape::prisms(vec![vec![low, low.with_x(high.x), high, low.with_y(high.y)]]).unwrap();
-    router.edit_air().add_collider(Collider::new(shape, pose, 1).unwrap(), true)
+    router.add_collider(Collider::new(shape, pose, 1).unwrap(), true)
 }
 
 fn add_tile(router: &mut Router, cell: IVec2, pose: Affine3A) -> ColliderId {
@@ -30,7 +30,7 @@ fn random_walls(rng: &mut Rng) -> Vec<IVec2> {
 
 /// Dijkstra over points just off each corner of the convex `walls`, which run anticlockwise. A leg may not touch a wall, so
 /// none passes between two.
-fn shortest(walls: &[Vec<DVec2>], from: DVec2, ears: &[DVec2]) -> Vec<f64> {
+pub fn shortest(walls: &[Vec<DVec2>], from: DVec2, ears: &[DVec2]) -> Vec<f64> {
     let touches = |wall: &Vec<DVec2>, a: DVec2, b: DVec2| {
         let (mut enters, mut leaves) = (0.0f64, 1.0f64);
         for (&start, &end) in wall.iter().zip(wall.iter().cycle().skip(1)) {
@@ -71,7 +71,7 @@ fn routes_agree_with_a_brute_force_search_also_after_digging() {
         let mut rng = Rng::with_seed(seed);
         let turned = Affine3A::from_rotation_y(rng.f32() * 6.0) * Affine3A::from_translation(Vec3::X * 300.0);
         let pose = if seed % 2 == 0 { Affine3A::IDENTITY } else { turned };
-        let (mut walls, mut router) = (random_walls(&mut rng), Router::flat());
+        let (mut walls, mut router) = (random_walls(&mut rng), flat_router());
         let mut ids: Vec<_> = walls.iter().map(|&wall| add_tile(&mut router, wall, pose)).collect();
         for _ in 0..2 {
             let cells = std::iter::repeat_with(|| IVec2::new(rng.i32(..).rem_euclid(SIDE), rng.i32(0..SIDE)));
@@ -91,7 +91,7 @@ fn routes_agree_with_a_brute_force_search_also_after_digging() {
             for at in (0..5).map(|_| rng.usize(..walls.len() - 5)).collect::<Vec<_>>() {
                 if walls[at].min_element() > 0 && walls[at].max_element() < SIDE - 1 {
                     walls.swap_remove(at);
-                    router.edit_air().remove_collider(ids.swap_remove(at));
+                    router.remove_collider(ids.swap_remove(at));
                 }
             }
         }
@@ -111,7 +111,7 @@ fn a_map_that_was_built_ahead_gives_the_same_routes_for_less_work() {
         let middle = |cell: &IVec2| pose.transform_point3(Vec3::new(cell.x as f32 + 0.5, 0.0, cell.y as f32 + 0.5));
         let (ends, doors) = (floor[..40].iter().map(middle).collect::<Vec<_>>(), &floor[40..][..20 * seed as usize]);
         let [mut ahead, mut at_once] = [(); 2].map(|()| {
-            let mut router = Router::flat();
+            let mut router = flat_router();
             walls.iter().for_each(|&wall| _ = add_tile(&mut router, wall, pose));
             for center in doors.iter().map(middle) {
                 let frame = Frame { center, axes: [pose.transform_vector3(Vec3::X), Vec3::Y], half_size: Vec2::ONE };
@@ -119,9 +119,7 @@ fn a_map_that_was_built_ahead_gives_the_same_routes_for_less_work() {
             }
             router
         });
-        while !ahead.build_ahead(&[]) {
-            std::thread::yield_now();
-        }
+        build(&mut ahead, &[]);
         at_once.floor();
         for (&sound, ear_count) in ends[..10].iter().zip([1, 30].into_iter().cycle()) {
             let [first, second] = [&mut ahead, &mut at_once].map(|it| routes(it, sound, &ends[10..][..ear_count]));
@@ -140,11 +138,11 @@ fn routes_between_hexagons_agree_with_a_brute_force_search() {
         |cell: IVec2| DVec2::new(0.5 * f64::from(cell.x - cell.y + 1), 0.75 * f64::from(cell.x + cell.y) + 0.5);
     let corners = [(0.0, -0.5), (0.5, -0.25), (0.5, 0.25), (0.0, 0.5), (-0.5, 0.25), (-0.5, -0.25)].map(DVec2::from);
     for seed in 0..60 {
-        let (cells, mut router) = (random_walls(&mut Rng::with_seed(seed)), Router::flat());
+        let (cells, mut router) = (random_walls(&mut Rng::with_seed(seed)), flat_router());
         let walls: Vec<_> = cells.iter().map(|&cell| corners.map(|corner| middle(cell) + corner).to_vec()).collect();
         for wall in &walls {
             let shape = Shape::prisms(vec![wall.iter().map(|at| at.as_vec2()).collect()]).unwrap();
-            router.edit_air().add_collider(Collider::new(shape, Affine3A::IDENTITY, 1).unwrap(), true);
+            router.add_collider(Collider::new(shape, Affine3A::IDENTITY, 1).unwrap(), true);
         }
         let floor = (0..SIDE * SIDE).map(|at| IVec2::new(at % SIDE, at / SIDE)).filter(|cell| !cells.contains(cell));
         let points: Vec<_> = floor.map(middle).step_by(3).collect();
@@ -164,7 +162,7 @@ fn sound_bends_through_the_smallest_opening_and_not_through_a_crack_in_a_thin_wa
         let pose = Affine3A::from_rotation_y(if seed == 0 { 0.0 } else { Rng::with_seed(seed).f32() * 6.0 });
         let [sound, ear] = [-1.0, 1.0].map(|x| pose.transform_point3(Vec3::new(x, 0.0, 2.0)));
         let through = |gap: f32| {
-            let mut router = Router::flat();
+            let mut router = flat_router();
             add(&mut router, [Vec2::new(-0.001, gap / 2.0), Vec2::new(0.001, 50.0)], pose);
             add(&mut router, [Vec2::new(-0.001, -50.0), Vec2::new(0.001, -gap / 2.0)], pose);
             route(&mut router, sound, ear).unwrap().length

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{Affine3A, DVec2, Vec2, Vec3};
-use hammerite_core::mesh::{Mesh, Polygons, Region};
-use hammerite_core::route::{Conditions, Door, Ear, Frame, Joining, Request, Router, Tiles};
+use hammerite_core::mesh::{Polygons, Region};
+use hammerite_core::route::{Door, Frame, Links, Router};
 
-use crate::{NoServer, new_router, route, routes};
+use crate::{build, new_router, route, routes, routes_within};
 
 const SIDE: i32 = 9;
 
@@ -59,7 +59,7 @@ impl Grid {
         for door in &self.doors {
             router.add_portal(frame(door), Door { shutness: 1.0, closed_loss: door.1, ..Door::default() }, true);
         }
-        router.set_mesh(&regions, &[], 1.0);
+        router.set_mesh(&regions, Links::default());
         router
     }
 
@@ -145,6 +145,7 @@ fn one_search_finds_the_cheapest_route_to_every_ear() {
 fn squares(has_floor: impl Fn(i32, i32) -> bool) -> Router {
     let mut router = new_router();
     set_squares(&mut router, has_floor);
+    router.join_mesh_now();
     router
 }
 
@@ -157,8 +158,10 @@ fn set_squares(router: &mut Router, has_floor: impl Fn(i32, i32) -> bool) {
                 .push([(0, 0), (1, 0), (1, 1), (0, 1)].map(|(a, b)| Vec3::new((x + a) as f32, 0.0, (z + b) as f32)));
         }
     }
-    router.set_mesh(&[Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY, margin: 0.25 }], &[], 1.0);
-    router.update_mesh(Joining::Now);
+    router.set_mesh(
+        &[Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY, margin: 0.25 }],
+        Links::default(),
+    );
 }
 
 /// With a pillar in every sixteenth square, and a wall at x = 140 that is open only at z = 0.
@@ -217,58 +220,18 @@ fn ears_that_are_searched_from_their_own_end_get_the_routes_that_they_get_as_sou
     }
 }
 
-fn begin_search(router: &mut Router, sound: Vec3, ears: &[Vec3]) -> bool {
-    let ears = ears.iter().map(|&position| Ear { position, limit: f32::INFINITY }).collect();
-    router.begin_search(&Request { sound, ears }, &mut Conditions::default(), &mut NoServer)
-}
-
 #[test]
-fn a_search_in_any_steps_leaves_the_routes_nothing_to_search() {
-    let (mut router, mut rng) = (hall_of_pillars(), Rng::with_seed(2));
-    let point = |rng: &mut Rng| Vec3::new(f32::from(rng.u8(..75) * 2) + 1.5, 0.0, f32::from(rng.u8(..37) * 4) + 0.5);
-    for count in [1, 2, 5, 40] {
-        let sound = point(&mut rng);
-        let mut ears: Vec<_> = (1..count).map(|_| point(&mut rng)).collect();
-        ears.push(Vec3::new(145.5, 0.0, 140.5));
-        let expected = routes(&mut router, sound, &ears);
-        assert!(begin_search(&mut router, sound, &ears));
-        loop {
-            let (before, step) = (router.polygons_searched(), rng.u64(1..1000));
-            let is_over = router.go_on_searching(step);
-            assert!(router.polygons_searched() - before < step + 1000);
-            if is_over {
-                break;
-            }
-            route(&mut router, Vec3::new(1.5, 0.0, 2.5), Vec3::new(3.5, 0.0, 2.5)).unwrap();
-        }
-        let before = router.polygons_searched();
-        for (&ear, expected) in ears.iter().zip(expected) {
-            assert!((route(&mut router, sound, ear).unwrap().distance - expected.unwrap().distance).abs() < 0.001);
-        }
-        assert_eq!(router.polygons_searched(), before);
-    }
-}
-
-#[test]
-fn a_search_ahead_gives_no_walk_that_a_change_has_spoilt() {
+fn a_large_mesh_answers_as_it_is_now_before_it_has_been_joined() {
     let (sound, ear) = (Vec3::new(139.5, 0.0, 100.0), Vec3::new(141.5, 0.0, 100.0));
-    let near = Frame { center: Vec3::new(140.5, 1.0, 90.5), axes: [Vec3::Z, Vec3::Y], half_size: Vec2::ONE };
-    let locked = || Door { shutness: 1.0, closed_loss: f32::INFINITY, ..Door::default() };
-    // Each change shuts the near gap in the wall, which sends the sound to the far one.
-    for (change, is_over) in ["door", "portal", "mesh"].into_iter().flat_map(|change| [(change, false), (change, true)])
-    {
-        let mut router = squares(|x, z| x > 130 && (x != 140 || z == 0 || z == 90));
-        let portal = (change == "door").then(|| router.add_portal(near, Door::default(), true));
-        assert!(begin_search(&mut router, sound, &[ear]));
-        assert_eq!(router.go_on_searching(if is_over { u64::MAX } else { 1 }), is_over);
-        match portal {
-            Some(portal) => router.set_door(portal, locked()),
-            None if change == "portal" => _ = router.add_portal(near, locked(), true),
-            None => set_squares(&mut router, |x, z| x > 130 && (x != 140 || z == 0)),
-        }
-        assert!(router.go_on_searching(u64::MAX));
-        let found = route(&mut router, sound, ear).unwrap();
-        assert!((found.distance - 1.0 - 2.0 * 99.0_f32.hypot(0.5)).abs() < 0.01, "{change}: {}", found.distance);
+    let by_gap = |z: f32| 1.0 + 2.0 * (99.0 - z).hypot(0.5);
+    let mut router = squares(|x, z| x > 130 && (x != 140 || z == 0));
+    assert!((route(&mut router, sound, ear).unwrap().distance - by_gap(0.0)).abs() < 0.01);
+    set_squares(&mut router, |x, z| x > 130 && (x != 140 || z == 90));
+    for is_joined in [false, true] {
+        assert_eq!(router.is_mesh_joined(), is_joined);
+        let found = routes_within(&mut router, sound, &[ear], 30.0).remove(0).unwrap();
+        assert!((found.distance - by_gap(90.0)).abs() < 0.01, "{found:?}");
+        build(&mut router, &[]);
     }
 }
 
@@ -299,11 +262,7 @@ fn broken_and_overlapping_polygons_give_answers() {
         let frame = Frame { center: Vec3::new(2.0, 1.0, 2.0), axes: [Vec3::X, Vec3::Y], half_size: Vec2::ONE };
         let mut router = new_router();
         router.add_portal(frame, Door::default(), true);
-        router.set_mesh(&regions, &[], 1.0);
-        assert!(
-            Tiles::new(&Arc::new(Mesh::new(&regions))).tiles.iter().all(|tile| !tile.polygons.is_empty()),
-            "seed {seed}"
-        );
+        router.set_mesh(&regions, Links::default());
         for _ in 0..10 {
             let [from, to] = [(); 2].map(|()| Vec3::new(rng.f32(), 0.2, rng.f32()) * 4.0);
             if let Some(route) = route(&mut router, from, to) {

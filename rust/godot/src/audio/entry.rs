@@ -23,7 +23,7 @@ pub trait Steps {
     fn locate(&mut self, viewport: &ViewportState) -> Reach;
     /// Some if the sound is audible and its route is out of date. `index` goes into the claim.
     fn claim_route(&mut self, viewport: &ViewportState, index: usize) -> Option<RouteClaim<(usize, RouteQuery)>>;
-    /// For the routes and second ways that the budget allows.
+    /// For the searches, which take turns.
     fn route_cache(&mut self) -> &mut RouteCache;
     /// Sets the gain, muffling, pitch and reverb, and moves the hidden player to where the sound seems to be.
     fn steer(&mut self, viewport: &mut ViewportState, seconds: f32);
@@ -58,6 +58,8 @@ pub struct Entry {
     pub reach: Reach,
     /// For how many ticks a move has waited for its turn, this one included.
     pub waited: u32,
+    /// Its emitter may have a search on its way.
+    pub is_searching: bool,
     /// Some if it has had a new route since its second way was last sought.
     pub second_way_claim: Option<RouteClaim<()>>,
 }

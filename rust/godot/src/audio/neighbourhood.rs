@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use crate::level::Level;
 use crate::world::map_handle::MapHandle;
 
 /// Differs whenever any answer may.
@@ -17,22 +16,23 @@ pub struct LevelStamp {
 pub struct Neighbourhood {
     center: Vec3,
     radius: f32,
-    version: u64,
-    /// As of the last look.
+    /// As of the answer, or of the last look since.
     stamp: LevelStamp,
     has_changed: bool,
 }
 
 impl Neighbourhood {
-    pub fn new(level: &mut Level, stamp: LevelStamp, center: Vec3, radius: f32) -> Self {
-        Self { center, radius, version: level.version_near(center, radius), stamp, has_changed: false }
+    /// For an answer that was asked for at `stamp`.
+    pub fn new(stamp: LevelStamp, center: Vec3, radius: f32) -> Self {
+        Self { center, radius, stamp, has_changed: false }
     }
 
     /// Asks the level only if that has changed anywhere.
     pub fn has_changed(&mut self, map: &MapHandle, stamp: LevelStamp) -> bool {
         if !self.has_changed && stamp != self.stamp {
             let version = || map.with(|map| Some(map.host.level.as_mut()?.version_near(self.center, self.radius)));
-            self.has_changed = stamp.setup != self.stamp.setup || version() != Some(Some(self.version));
+            self.has_changed = stamp.setup != self.stamp.setup
+                || version().flatten().is_none_or(|version| version > self.stamp.version);
             self.stamp = stamp;
         }
         self.has_changed

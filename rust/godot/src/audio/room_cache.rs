@@ -69,11 +69,11 @@ impl RoomCache {
         }
         self.measured_in_tick += 1;
         let (room, neighbourhood) = map.with(|map| {
-            let level = map.host.level.as_mut()?;
+            let level = map.host.level.as_ref()?;
             let room = level.room_at(position, map.acoustics.absorption);
             // Under open sky, a roof may yet appear where no ray has hit anything.
             let radius = if room.openness > 0.0 { room.extent.max(30.0) } else { room.extent };
-            Some((room, Neighbourhood::new(level, stamp, position, radius + 1.0)))
+            Some((room, Neighbourhood::new(stamp, position, radius + 1.0)))
         })??;
         if self.measured.len() == MAX_ROOMS {
             self.measured.pop_front();

@@ -1,18 +1,24 @@
-//! An emitter's route to the player's ear: the one that it holds, its second way, and whether it wants new ones.
+//! An emitter's route to the player's ear: the one that it holds, its second way, and the search for new ones.
 
-use hammerite_core::playback::{RouteClaim, RouteQuery, RouteShape, SecondWay, expected_work};
+use hammerite_core::playback::{RouteClaim, RouteQuery, RouteShape, SecondWay};
+use hammerite_core::threads::Wait;
 
 use super::neighbourhood::LevelStamp;
-use super::route_search::Found;
+use super::route_search::{Found, RouteSearch, SecondWaySearch};
 use crate::world::map_handle::MapHandle;
 
 /// A longer route is faint, and too dear and too rough to be searched again for a rival. In metres.
 const MAX_LENGTH_FOR_SECOND_WAY: f32 = 50.0;
 
 #[derive(Default)]
-pub struct RouteCache(Option<Cached>);
+pub struct RouteCache {
+    held: Option<Held>,
+    search: Option<Search>,
+    /// The route has come in this very tick, so a newer one cannot be had.
+    pub is_just_in: bool,
+}
 
-struct Cached {
+struct Held {
     found: Found,
     /// Of the route, blended with its second way. None when no sound gets through.
     shape: Option<RouteShape>,
@@ -23,23 +29,37 @@ struct Cached {
     waited: u64,
 }
 
+enum Search {
+    Route(RouteSearch),
+    SecondWay(SecondWaySearch),
+}
+
+/// What has become of a search.
+pub enum Arrival {
+    NoSearch,
+    NotYet,
+    /// With a claim to a search for its second way, if it may have one.
+    Route(Option<RouteClaim<()>>),
+    SecondWay,
+}
+
 impl RouteCache {
     pub fn clear(&mut self) {
-        self.0 = None;
+        *self = Self::default();
     }
 
     pub fn has_route(&self) -> bool {
-        self.0.is_some()
+        self.held.is_some()
     }
 
     /// Whether nothing has changed since the route was measured.
     pub fn answers(&self, now: &RouteQuery) -> bool {
-        self.0.as_ref().is_some_and(|cached| cached.found.query.answers(now))
+        self.held.as_ref().is_some_and(|held| held.found.query.answers(now))
     }
 
     /// Keeps the route valid for `now` if the level has changed only far from it.
     pub fn overlook_far_changes(&mut self, now: &RouteQuery, map: &MapHandle, stamp: LevelStamp) {
-        if let Some(Cached { found, .. }) = &mut self.0
+        if let Some(Held { found, .. }) = &mut self.held
             && !found.neighbourhood.has_changed(map, stamp)
         {
             found.query.level_version = now.level_version;
@@ -48,62 +68,78 @@ impl RouteCache {
 
     /// Call it once in each update. Some if it is time for a new route.
     pub fn claim<T>(&mut self, now: &RouteQuery, sound: T) -> Option<RouteClaim<T>> {
-        let distance = now.source.distance(now.ear);
-        let Some(cached) = &mut self.0 else {
-            return Some(RouteClaim { sound, distance, waited: None, work: expected_work(distance) });
-        };
-        if !cached.found.query.answers(now) {
-            cached.age += 1;
-        }
-        if !cached.found.query.is_due(now, cached.age) {
+        if matches!(self.search, Some(Search::Route(_))) {
             return None;
         }
-        let waited = Some(cached.waited);
-        cached.waited += 1;
-        Some(RouteClaim { sound, distance, waited, work: cached.found.work })
-    }
-
-    /// Returns a claim to a search for the route's second way, if it may have one.
-    pub fn renew(&mut self, found: Found) -> Option<RouteClaim<()>> {
-        let old = self.0.take();
-        let (mut second_way, mut claim) = (None, None);
-        if let Some(route) =
-            found.route.as_ref().filter(|route| !found.is_straight() && route.length < MAX_LENGTH_FOR_SECOND_WAY)
-        {
-            claim = Some(RouteClaim { sound: (), distance: route.distance, waited: Some(0), work: found.work });
-            second_way = old.and_then(|old| old.second_way?.carried_over(RouteShape::of(&old.found.route?), route));
+        let distance = now.source.distance(now.ear);
+        let Some(held) = &mut self.held else { return Some(RouteClaim { sound, distance, waited: None }) };
+        if !held.found.query.answers(now) {
+            held.age += 1;
         }
-        self.0.insert(Cached { found, shape: None, second_way, age: 0, waited: 0 }).blend();
-        claim
+        if !held.found.query.is_due(now, held.age) {
+            return None;
+        }
+        let waited = Some(held.waited);
+        held.waited += 1;
+        Some(RouteClaim { sound, distance, waited })
     }
 
-    /// Returns the work that it took.
-    pub fn seek_second_way(&mut self, map: &MapHandle) -> f32 {
-        let Some(cached) = &mut self.0 else { return 0.0 };
-        let sought = map.with(|map| {
-            let level = map.host.level.as_mut()?;
-            let work_before = level.router().work();
-            let way = level.second_way(cached.found.route.as_ref()?);
-            Some((way, level.router().work().saturating_sub(work_before)))
-        });
-        let (way, work) = sought.flatten().unwrap_or_default();
-        cached.second_way = way;
-        cached.blend();
-        work as f32
+    /// Begins the search for a new route. The old one serves until that has come.
+    pub fn search(&mut self, map: &MapHandle, stamp: LevelStamp, query: RouteQuery) {
+        let is_starting = self.held.is_none();
+        self.search = map.with(|map| RouteSearch::begin(map, stamp, query, is_starting)).flatten().map(Search::Route);
+    }
+
+    pub fn seek_second_way(&mut self, map: &MapHandle) {
+        if let Some(best) = self.held.as_ref().and_then(|held| held.found.route.as_ref()) {
+            self.search = map.with(|map| SecondWaySearch::begin(map, best)).flatten().map(Search::SecondWay);
+        }
+    }
+
+    pub fn collect(&mut self, map: &MapHandle, wait: Wait) -> Arrival {
+        let arrival = match (&mut self.search, &mut self.held) {
+            (Some(Search::Route(search)), _) => {
+                let Some(found) = map.with(|map| search.collect(map, wait)).flatten() else { return Arrival::NotYet };
+                Arrival::Route(self.renew(found))
+            }
+            (Some(Search::SecondWay(search)), Some(held)) => {
+                let way = map.with(|map| search.collect(map, held.found.route.as_ref()?, wait));
+                let Some(way) = way.flatten() else { return Arrival::NotYet };
+                held.second_way = way;
+                held.blend();
+                Arrival::SecondWay
+            }
+            _ => Arrival::NoSearch,
+        };
+        self.search = None;
+        arrival
     }
 
     /// None when no route gets through.
     pub fn shape(&self) -> Option<RouteShape> {
-        self.0.as_ref()?.shape
+        self.held.as_ref()?.shape
     }
 
     /// The walls that a thud passes. 0 if there is to be none.
     pub fn walls(&self) -> usize {
-        self.0.as_ref().map_or(0, |cached| cached.found.walls)
+        self.held.as_ref().map_or(0, |held| held.found.walls)
+    }
+
+    fn renew(&mut self, found: Found) -> Option<RouteClaim<()>> {
+        let old = self.held.take();
+        let (mut second_way, mut claim) = (None, None);
+        if let Some(route) =
+            found.route.as_ref().filter(|route| !found.is_straight() && route.length < MAX_LENGTH_FOR_SECOND_WAY)
+        {
+            claim = Some(RouteClaim { sound: (), distance: route.distance, waited: Some(0) });
+            second_way = old.and_then(|old| old.second_way?.carried_over(RouteShape::of(&old.found.route?), route));
+        }
+        self.held.insert(Held { found, shape: None, second_way, age: 0, waited: 0 }).blend();
+        claim
     }
 }
 
-impl Cached {
+impl Held {
     fn blend(&mut self) {
         self.shape = self.found.route.as_ref().map(RouteShape::of);
         if let (Some(shape), Some(SecondWay { shape: other, share })) = (&mut self.shape, self.second_way) {

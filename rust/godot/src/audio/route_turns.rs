@@ -1,58 +1,76 @@
-//! Gives the emitters of one viewport the routes and second ways that its budget allows in this tick.
+//! Hands the searches of one viewport's emitters to the workers, a few in each tick, and takes their answers back.
 
-use hammerite_core::playback::{RouteClaim, RouteQuery};
+use std::time::{Duration, Instant};
+
+use hammerite_core::playback::{RouteClaim, RouteQuery, choose_claims};
+use hammerite_core::threads::{Wait, Workers};
 
 use super::entry::Entry;
+use super::project;
+use super::route_cache::Arrival;
 use super::viewport_state::ViewportState;
-use super::{project, route_search};
+use crate::level;
+use crate::world::map_handle::MapHandle;
 
-/// With one search. Each claim has the index of its entry.
-pub fn renew_routes(
-    entries: &mut [Entry],
-    viewport: &mut ViewportState,
-    mut claims: Vec<RouteClaim<(usize, RouteQuery)>>,
-) {
-    let ViewportState { map: Some(map), budget, stamp, .. } = viewport else { return };
-    if !claims.is_empty() || budget.is_in_debt() {
-        budget.choose(&mut claims, project::routes_per_tick());
-    }
-    if claims.is_empty() {
-        return;
-    }
-    let queries: Vec<RouteQuery> = claims.iter().map(|claim| claim.sound.1).collect();
-    let found = map.with(|map| route_search::search(map, *stamp, &queries)).unwrap_or_default();
-    budget.pay(found.iter().map(|found| found.work).sum());
-    for (claim, found) in claims.iter().zip(found) {
-        let entry = &mut entries[claim.sound.0];
-        let waited = entry.second_way_claim.map_or(Some(0), |earlier| earlier.waited);
-        let claim = entry.with_emitter(|emitter| emitter.route_cache().renew(found)).flatten();
-        entry.second_way_claim = claim.map(|claim| RouteClaim { waited, ..claim });
+/// A tick spends so long on waiting for the routes of sounds that start. With no threads, it finds routes meanwhile.
+const WAIT: Duration = Duration::from_micros(800);
+
+/// Before the emitters' steps: takes the answers that have come since the last tick, and makes their emitters due.
+pub fn collect_routes(entries: &mut [Entry], viewport: &ViewportState) {
+    let Some(map) = &viewport.map else { return };
+    for entry in entries.iter_mut().filter(|entry| entry.is_searching && entry.is_in(viewport)) {
+        if collect(entry, map, Wait::No) {
+            entry.with_emitter(|emitter| emitter.route_cache().is_just_in = true);
+        }
     }
 }
 
-pub fn seek_second_ways(entries: &mut [Entry], viewport: &mut ViewportState) {
-    if viewport.map.is_none() || viewport.is_loading || !viewport.budget.affords_second_way() {
-        return;
+/// Each claim has the index of its entry.
+pub fn renew_routes(entries: &mut [Entry], viewport: &ViewportState, mut claims: Vec<RouteClaim<(usize, RouteQuery)>>) {
+    let Some(map) = viewport.map.as_ref().filter(|_| !viewport.is_loading) else { return };
+    let wait = Wait::Until(Instant::now() + WAIT);
+    if !claims.is_empty() {
+        choose_claims(&mut claims, project::routes_per_tick());
     }
-    let mut claims = Vec::new();
-    for (index, entry) in entries.iter_mut().enumerate() {
-        if entry.is_in(viewport)
-            && let Some(claim) = &mut entry.second_way_claim
-        {
-            claim.waited = claim.waited.map(|waited| waited + 1);
-            claims.push((claim.rank(), index));
-        }
+    for &RouteClaim { sound: (index, query), .. } in &claims {
+        entries[index].with_emitter(|emitter| emitter.route_cache().search(map, viewport.stamp, query));
+        entries[index].is_searching = true;
     }
-    let ViewportState { map: Some(map), budget, .. } = viewport else { return };
-    claims.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for (_, index) in claims {
-        if !budget.affords_second_way() {
-            break;
-        }
-        let entry = &mut entries[index];
-        entry.second_way_claim = None;
-        let work = entry.with_emitter(|emitter| emitter.route_cache().seek_second_way(map));
-        budget.pay_for_second_way(work.unwrap_or(0.0));
+    seek_second_way(entries, viewport, map);
+
+    let mut awaited: Vec<usize> = claims.iter().filter(|it| it.waited.is_none()).map(|it| it.sound.0).collect();
+    if level::workers() == Workers::NONE {
+        awaited.extend((0..entries.len()).filter(|&at| entries[at].is_searching && entries[at].is_in(viewport)));
+    }
+    // The first gets its turn however late it is, so that all get theirs in the end.
+    for (at, index) in awaited.into_iter().enumerate() {
+        collect(&mut entries[index], map, if at == 0 || wait.has_time() { wait } else { Wait::No });
+    }
+}
+
+/// For the one emitter whose claim is best.
+fn seek_second_way(entries: &mut [Entry], viewport: &ViewportState, map: &MapHandle) {
+    let claimants = entries.iter_mut().filter(|entry| entry.is_in(viewport) && !entry.is_searching);
+    let ranked = claimants.filter_map(|entry| {
+        let claim = entry.second_way_claim.as_mut()?;
+        claim.waited = claim.waited.map(|waited| waited + 1);
+        Some((claim.rank(), entry))
+    });
+    if let Some((_, entry)) = ranked.min_by(|a, b| a.0.total_cmp(&b.0)) {
+        entry.with_emitter(|emitter| emitter.route_cache().seek_second_way(map));
+        (entry.second_way_claim, entry.is_searching) = (None, true);
+    }
+}
+
+/// Returns whether a new route has come.
+fn collect(entry: &mut Entry, map: &MapHandle, wait: Wait) -> bool {
+    let arrival = entry.with_emitter(|emitter| emitter.route_cache().collect(map, wait)).unwrap_or(Arrival::NoSearch);
+    entry.is_searching = matches!(arrival, Arrival::NotYet);
+    if matches!(arrival, Arrival::Route(_) | Arrival::SecondWay) {
         entry.shared.wake();
     }
+    let Arrival::Route(claim) = arrival else { return false };
+    let waited = entry.second_way_claim.map_or(Some(0), |earlier| earlier.waited);
+    entry.second_way_claim = claim.map(|claim| RouteClaim { waited, ..claim });
+    true
 }

@@ -8,7 +8,7 @@ use godot::classes::{Engine, Viewport};
 use godot::prelude::*;
 
 use super::entry::{Entry, Reach, ScheduledNode};
-use super::route_turns::{renew_routes, seek_second_ways};
+use super::route_turns::{collect_routes, renew_routes};
 use super::shared_parameters::SharedParameters;
 use super::viewport_state::ViewportState;
 use super::{one_shot, tanks};
@@ -52,6 +52,7 @@ pub fn join(node: Gd<Node>, shared: Arc<SharedParameters>) -> Option<Slot> {
         viewport,
         reach: Reach::Nowhere,
         waited: 0,
+        is_searching: true,
         second_way_claim: None,
     };
     JOINING.with_borrow_mut(|joining| joining.push(entry));
@@ -79,6 +80,7 @@ impl Scheduler {
     fn tick(&mut self, seconds: f32) -> Vec<ScheduledNode> {
         self.update_entries();
         self.update_viewports(seconds);
+        self.viewports.iter().for_each(|viewport| collect_routes(&mut self.entries, viewport));
         let due = self.find_due();
 
         let mut claims: Vec<_> = self.viewports.iter().map(|_| Vec::new()).collect();
@@ -94,8 +96,7 @@ impl Scheduler {
         }
         one_shot::keep_to_limit();
         for (at, claims) in claims.into_iter().enumerate() {
-            renew_routes(&mut self.entries, &mut self.viewports[at], claims);
-            seek_second_ways(&mut self.entries, &mut self.viewports[at]);
+            renew_routes(&mut self.entries, &self.viewports[at], claims);
         }
 
         let mut finished = Vec::new();

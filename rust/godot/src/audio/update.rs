@@ -57,7 +57,9 @@ impl Steps for Emitter {
         };
         self.tracking.route.overlook_far_changes(&query, map, viewport.stamp);
         // A new voice must not start on an old route, and glide from there.
-        if self.speaker().is_some_and(Speaker::has_cues) && !self.tracking.route.answers(&query) {
+        let is_just_in = std::mem::take(&mut self.tracking.route.is_just_in);
+        let is_old = self.tracking.route.has_route() && !is_just_in && !self.tracking.route.answers(&query);
+        if is_old && self.speaker().is_some_and(Speaker::has_cues) {
             self.tracking.route.clear();
         }
         if viewport.is_loading || !self.node.can_process() {
@@ -146,7 +148,7 @@ impl Steps for Emitter {
 }
 
 impl Emitter {
-    /// The route to the player's ear, as a guard there would get it. Playback's own was searched from the other end.
+    /// The route to the player's ear, as a guard there would get it now. Playback's own may be a few ticks old.
     pub fn route(&self) -> (Arc<Route>, Units) {
         let viewport = if godot::init::is_main_thread() { self.node.get_viewport() } else { None };
         let Some(viewport) = viewport else { return (Route::nowhere(), units_of(None, self.dimension)) };

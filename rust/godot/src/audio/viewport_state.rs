@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use glam::Vec3;
 use godot::classes::Viewport;
 use godot::prelude::*;
-use hammerite_core::playback::{Room, RouteBudget, Velocity};
+use hammerite_core::playback::{Room, Velocity};
 use rustc_hash::FxBuildHasher;
 
 use super::neighbourhood::LevelStamp;
@@ -31,8 +31,7 @@ pub struct ViewportState {
     /// The stamp as one number.
     pub level_version: u64,
     pub acoustics: Acoustics,
-    pub budget: RouteBudget,
-    /// Routes would be wrong until the level's mesh has arrived, and has been joined once.
+    /// Routes would be wrong until the level's mesh has arrived.
     pub is_loading: bool,
     pub changes: Changes,
     viewport: Gd<Viewport>,
@@ -64,7 +63,6 @@ impl ViewportState {
             stamp: LevelStamp::default(),
             level_version: 0,
             acoustics: Acoustics::default(),
-            budget: RouteBudget::default(),
             is_loading: false,
             changes: Changes::default(),
             viewport,
@@ -153,9 +151,7 @@ impl ViewportState {
 fn follow_level(map: &mut Map) -> (u64, bool, Acoustics) {
     let Some(level) = &mut map.host.level else { return (0, true, map.acoustics) };
     level.refresh(Need::Playback);
-    // Playback searches on the old copy of the mesh while a thread joins the new one. At first there is no old one.
-    let awaits_first_mesh = !level.router().is_mesh_joined() && level.router().mesh().is_empty();
-    (level.version(), !level.has_its_floor() || awaits_first_mesh, map.acoustics)
+    (level.version(), !level.has_its_floor(), map.acoustics)
 }
 
 /// The map's, or with none those of a new manager.

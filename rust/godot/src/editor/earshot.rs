@@ -39,7 +39,7 @@ impl Earshot {
                 // Each cell has a point on each storey.
                 ground = Some(Ground::around(level.copied_colliders(), center, question.reach(), cells / 2));
             } else {
-                floor = Floor::around(level.floor(), center, question.reach(), cells);
+                floor = Floor::around(&level.floor(), center, question.reach(), cells);
             }
         }
         Self { question, is_fine, floor, ground, shares: Vec::new() }
@@ -82,7 +82,7 @@ fn heard_strengths(question: &Question, points: &[Vec3], map: &mut Map) -> Vec<f
 
     let is_near = |point: &Vec3| point.distance(*center) < limit;
     let ears = points.iter().copied().filter(is_near).map(|position| Ear { position, limit }).collect();
-    let routes = map.host.level.as_mut().map(|level| level.routes_in_one_search(Request { sound: *center, ears }));
+    let routes = map.host.level.as_mut().map(|level| level.routes(&[Request { sound: *center, ears }]));
     let mut routes = routes.unwrap_or_default().into_iter();
     let heard = |(point, at_point): (&Vec3, f32)| {
         let route = if is_near(point) { routes.next()?? } else { return None };

@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use hammerite_core::geometry::points_outside;
 use hammerite_core::playback::{Cast, Room, RouteShape, SECOND_WAY_MARGIN, SecondWay, first_surface, probes};
-use hammerite_core::route::{Conditions, Ear, Request, Route};
+use hammerite_core::route::{Ear, Request, Route};
 use rustc_hash::FxHashMap;
 
 use super::{Level, wall_loss};
@@ -25,7 +24,7 @@ impl Level {
 
     /// Whether neither a collider nor a portal is between two points, which may lie on a floor.
     pub fn is_empty_between(&self, from: Vec3, to: Vec3) -> bool {
-        self.router.air().obstacles().is_empty_between(self.open_point(from), self.open_point(to))
+        self.router.obstacles().is_empty_between(self.open_point(from), self.open_point(to))
     }
 
     /// How many walls and floors a thud passes on the straight line. 0 too if one of them lets nothing through.
@@ -35,10 +34,10 @@ impl Level {
         if owners.iter().any(is_soundproof) { 0 } else { owners.len() }
     }
 
-    /// A way that costs nearly the same as `best`, and arrives from elsewhere.
-    pub fn second_way(&mut self, best: &Route) -> Option<SecondWay> {
+    /// The routes that `second_way` needs. None if there is no use in asking.
+    pub fn probes_for_second_way(&self, best: &Route) -> Option<Request> {
         let (&source, &ear) = (best.points.first()?, best.points.last()?);
-        let obstacles = self.router.air().obstacles();
+        let obstacles = self.router.obstacles();
         // With no colliders, there is no telling what the ear sees.
         if obstacles.colliders.is_empty() {
             return None;
@@ -47,17 +46,18 @@ impl Level {
         let arrival = self.space.to_level(ear + arrival) - self.space.to_level(ear);
         let probe = |point| Ear { position: self.space.to_world(point), limit: best.distance + SECOND_WAY_MARGIN };
         let ears = probes(self.open_point(ear), arrival, obstacles).map(probe).to_vec();
-        let probed = self.routes_under(&[Request { sound: source, ears }], &mut Conditions::hurried());
-        let probed: Vec<Route> = probed.into_iter().flatten().collect();
+        Some(Request { sound: source, ears })
+    }
 
-        let (obstacles, open_ear) = (self.router.air().obstacles(), self.open_point(ear));
-        SecondWay::find(best, &probed, &|point| obstacles.is_clear(self.space.to_level(point), open_ear))
+    /// A way that costs nearly the same as `best`, and arrives from elsewhere.
+    pub fn second_way(&self, best: &Route, probed: &[Route]) -> Option<SecondWay> {
+        let (obstacles, open_ear) = (self.router.obstacles(), self.open_point(*best.points.last()?));
+        SecondWay::find(best, probed, &|point| obstacles.is_clear(self.space.to_level(point), open_ear))
     }
 
     /// In the level's space, and clear of any collider that it lies on or in.
     fn open_point(&self, position: Vec3) -> Vec3 {
-        let point = self.space.to_level(position);
-        points_outside(point, self.router.air().obstacles()).first().copied().unwrap_or(point)
+        self.router.open_point(self.space.to_level(position))
     }
 
     fn cast_from<R>(&self, position: Vec3, usual_absorption: f32, work: impl FnOnce(Vec3, &mut Cast) -> R) -> R {
@@ -67,7 +67,7 @@ impl Level {
                 .and_then(|owner| *known.entry(owner).or_insert_with(|| absorption_of(owner)))
                 .unwrap_or(usual_absorption)
         };
-        let (obstacles, doors) = (self.router.air().obstacles(), self.router.doors());
+        let (obstacles, doors) = (self.router.obstacles(), self.router.doors());
         let mut cast = |from, direction| first_surface(from, direction, obstacles, doors, &mut absorption);
         work(self.open_point(position), &mut cast)
     }

@@ -5,9 +5,9 @@ mod changes;
 mod colliders;
 mod flat;
 mod navigation;
-mod navigation_api;
+mod path_query;
+mod pending_routes;
 mod portals;
-mod private_map;
 mod review;
 pub mod roster;
 mod routing;
@@ -15,6 +15,7 @@ mod scout;
 mod space;
 mod survey;
 mod wall_loss;
+mod workers;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -22,9 +23,9 @@ use std::time::{Duration, Instant};
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
-use hammerite_core::air::AirSettings;
 use hammerite_core::mesh::Mesh;
-use hammerite_core::route::{Frame, Joining, Router, Rules};
+use hammerite_core::route::{AirSettings, Frame, Limit, Links, Router, Rules};
+use hammerite_core::threads::Wait;
 use parking_lot::Mutex;
 
 use crate::support::space::World;
@@ -34,12 +35,18 @@ use colliders::{ColliderWatch, NEAR_BODIES_FOR_PLAYBACK, Target};
 pub use flat::SolidCells;
 use flat::{Flat, Masks, SolidCellCopy};
 use navigation::Navigation;
+pub use pending_routes::PendingRoutes;
 pub use portals::{PortalReading, Portals, ReadPortal};
 use scout::Scout;
 use space::LevelSpace;
+pub use workers::workers;
 
 /// How long a tick in which nothing sounds may spend on copying colliders.
 const COPY_TIME: Duration = Duration::from_micros(1200);
+/// With no threads, how long a tick may spend on building the air.
+const BUILD_TIME: Duration = Duration::from_millis(2);
+/// The navigation server lists a region up to so many ticks after it was made.
+const SERVER_LAG: u64 = 2;
 /// Where the ears are is looked up this often, to build the air round them.
 const TICKS_BETWEEN_PLANS: u64 = 30;
 
@@ -80,8 +87,8 @@ pub struct Level {
     flat: Option<Flat>,
     changes: ChangeWatch,
     pub portals: Portals,
-    /// Counts the changes that the router does not know of.
-    version: u64,
+    /// The limit that the last routes have passed, if any has.
+    passed_limit: Option<Limit>,
     refreshed_in: Option<Moment>,
     /// When `follow_at_leisure` last ran.
     followed_in: Option<Moment>,
@@ -98,7 +105,7 @@ impl Level {
     pub fn new(world: World, settings: LevelSettings) -> Self {
         let flat = if let World::Flat(world) = &world { Some(Flat::new(world.clone())) } else { None };
         let mut level = Self {
-            router: if flat.is_some() { Router::flat() } else { Router::default() },
+            router: if flat.is_some() { Router::flat(workers()) } else { Router::solid(workers()) },
             space: LevelSpace::default(),
             colliders: ColliderWatch::new(&world),
             scout: Scout::default(),
@@ -107,7 +114,7 @@ impl Level {
             changes: ChangeWatch::new(),
             _world: world,
             portals: Portals::default(),
-            version: 0,
+            passed_limit: None,
             refreshed_in: None,
             followed_in: None,
             awaited_csg: None,
@@ -125,9 +132,8 @@ impl Level {
         if before == Some(settings) {
             return;
         }
-        self.version += 1;
-        self.is_built &= before.is_some_and(|before| before.air == settings.air);
-        self.router.rules = settings.rules;
+        self.router.doubt_all_routes();
+        self.router.set_rules(settings.rules);
         self.router.configure_air(settings.air);
         if std::mem::replace(&mut self.space.metres_per_unit, settings.metres_per_unit) != settings.metres_per_unit {
             self.colliders.doubt_all();
@@ -142,7 +148,7 @@ impl Level {
 
     /// Changes whenever a route may have, as of the last `refresh`.
     pub fn version(&self) -> u64 {
-        self.version + self.router.versions().latest()
+        self.router.versions().latest()
     }
 
     /// In the editor, where the level's space is the world's.
@@ -151,7 +157,7 @@ impl Level {
     }
 
     /// What a sound can be shown on: in 2D all of the air, and else the mesh.
-    pub fn floor(&mut self) -> &Mesh {
+    pub fn floor(&mut self) -> Arc<Mesh> {
         self.router.floor()
     }
 
@@ -167,7 +173,7 @@ impl Level {
     }
 
     pub fn server_queries(&self) -> u64 {
-        self.navigation.queries()
+        self.navigation.queries
     }
 
     pub fn mesh_bytes(&self) -> usize {
@@ -176,7 +182,7 @@ impl Level {
 
     /// Waits until `mesh` is up to date. Routes do not need that.
     pub fn finish_mesh(&mut self) {
-        self.router.update_mesh(Joining::Now);
+        self.router.join_mesh_now();
     }
 
     /// Whether CSG has entered the tree so lately that it has not made its colliders yet.
@@ -187,7 +193,9 @@ impl Level {
     /// False while floor is on its way that a sound should wait for.
     pub fn has_its_floor(&mut self) -> bool {
         let awaits_first_tiles = self.is_empty() && self.flat.as_ref().is_some_and(Flat::is_baking);
-        !self.navigation.is_loading() && !awaits_first_tiles
+        let is_loading = self.navigation.is_loading();
+        self.router.set_unread_regions(&self.navigation.unread_bounds());
+        !is_loading && !awaits_first_tiles
     }
 
     /// Once a tick, also when nothing sounds: the level is then copied before the first sound needs it.
@@ -212,15 +220,19 @@ impl Level {
         let is_copied = self.colliders.is_caught_up()
             && !self.awaits_colliders()
             && self.flat.as_ref().is_none_or(Flat::is_caught_up);
-        self.is_built &= is_copied && !self.router.air().has_additions() && self.has_its_floor();
+        self.is_built &= is_copied && !self.router.has_additions() && self.has_its_floor();
         self.is_built &= self.router.is_mesh_joined() || !self.router.mesh().is_empty();
-        let is_due = !self.is_built || !self.router.air().is_built() || now().0.is_multiple_of(TICKS_BETWEEN_PLANS);
+        let is_due = !self.is_built
+            || self.router.is_building()
+            || !self.router.is_mesh_joined()
+            || now().0.is_multiple_of(TICKS_BETWEEN_PLANS);
         if is_copied && is_due {
             if !self.is_built {
                 self.follow_portals();
             }
             let ears = ears().into_iter().map(|ear| self.space.to_level(ear));
-            let is_done = self.router.build_ahead(&ears.chain(self.colliders.recent_ends()).collect::<Vec<_>>());
+            let ears: Vec<Vec3> = ears.chain(self.colliders.recent_ends()).collect();
+            let is_done = self.router.build_ahead(&ears, Wait::Until(Instant::now() + BUILD_TIME));
             self.is_built |= is_done && self.has_its_floor();
         }
         self.is_built
@@ -247,7 +259,7 @@ impl Level {
             self.scout.look_again(&mut self.colliders, target);
             self.flat.iter_mut().for_each(|flat| flat.look_round(true, target));
             self.portals.look_at_all();
-            self.router.update_mesh(Joining::OnAThread);
+            self.router.keep_up_mesh(Wait::No);
         } else {
             self.portals.doubt();
         }
@@ -272,12 +284,12 @@ impl Level {
 
     /// Whether it has neither a mesh nor a collider.
     pub fn is_empty(&self) -> bool {
-        self.has_no_mesh() && self.router.air().obstacles().colliders.is_empty()
+        self.has_no_mesh() && self.router.obstacles().colliders.is_empty()
     }
 
     /// Whether the portal is on the mesh or beside a collider. None if there is no telling.
     pub fn is_in_level(&mut self, frame: &Frame) -> Option<bool> {
-        let obstacles = self.router.air().obstacles();
+        let obstacles = self.router.obstacles();
         let (number, placed) =
             obstacles.frames().find(|(_, other)| self.space.follow_frame(frame, Some(other)) == **other)?;
         let is_beside_collider = obstacles.colliders.are_near(placed.center, placed.half_size.x + 1.0);
@@ -299,7 +311,7 @@ impl Level {
                 // A little in each frame, rather than all at the end.
                 self.router.apply_changes();
             }
-            self.router.update_mesh(Joining::OnAThread);
+            self.router.keep_up_mesh(Wait::No);
         }
     }
 
@@ -310,7 +322,8 @@ impl Level {
             self.space.follow(self.colliders.witnesses().chain(self.navigation.survey.witnesses()));
         }
         if std::mem::replace(&mut self.navigation.space, self.space) != self.space {
-            self.version += 1;
+            self.router.doubt_all_routes();
+            self.router.set_unread_regions(&self.navigation.unread_bounds());
             self.portals.read_all_again();
         }
         let changes = self.changes.take();
@@ -329,7 +342,7 @@ impl Level {
 
         self.navigation.survey.forget_meshes_of(&changes.remeshed);
         if changes.navigation {
-            self.survey_until = now.0 + 1;
+            self.survey_until = now.0 + SERVER_LAG;
         }
         if changes.navigation
             || is_new_frame && (now.0 <= self.survey_until || self.navigation.is_due_for_survey(now.0))
@@ -342,9 +355,12 @@ impl Level {
         if self.flat.is_some() {
             return;
         }
-        self.version += u64::from(self.navigation.take_survey(tick));
+        if self.navigation.take_survey(tick) {
+            self.router.doubt_all_routes();
+        }
+        self.router.set_unread_regions(&self.navigation.unread_bounds());
         let survey = &self.navigation.survey;
-        self.router.set_mesh(&survey.regions, &survey.links, survey.link_radius);
+        self.router.set_mesh(&survey.regions, Links { all: survey.links.clone(), radius: survey.link_radius });
         self.changes.watch_regions(&survey.nodes);
     }
 

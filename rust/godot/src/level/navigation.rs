@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use glam::Vec3;
 use godot::classes::{NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
-use hammerite_core::route::{NavigationServer, PathQuery, Tiles};
+use hammerite_core::geometry::Bounds;
+use hammerite_core::route::NavigationServer;
 
-use super::private_map::PrivateMap;
+use super::path_query::PathQuery;
 use super::space::LevelSpace;
 use super::survey::Survey;
 use crate::support::convert::{to_core, to_godot};
@@ -21,13 +22,16 @@ const PATIENCE_FOR_UNREAD: Duration = Duration::from_secs(1);
 pub struct Navigation {
     map: Rid,
     pub layers: u32,
-    /// The copy and the private map are in this space, and the game's map is in the world's.
+    /// The copy is in this space, and the game's map is in the world's.
     pub space: LevelSpace,
-    private_map: PrivateMap,
+    query: PathQuery,
+    /// How many paths the server has been asked for.
+    pub queries: u64,
     pub survey: Survey,
     surveyed_at: u64,
     iteration: u32,
-    unread_bounds: Vec<(Vec3, Vec3)>,
+    /// In the world's space.
+    unread_bounds: Vec<Bounds>,
     awaits_unread_since: Option<Instant>,
     /// The regions that were baking while the map had no mesh. Sounds wait for no later ones, or a world that bakes
     /// its chunks as it goes would be deaf.
@@ -41,7 +45,8 @@ impl Navigation {
             map: if let World::Solid(world) = world { world.get_navigation_map() } else { Rid::Invalid },
             layers: u32::MAX,
             space: LevelSpace::default(),
-            private_map: PrivateMap::new(matches!(world, World::Flat(_))),
+            query: PathQuery::new(world),
+            queries: 0,
             survey: Survey::default(),
             surveyed_at: 0,
             iteration: 0,
@@ -55,9 +60,9 @@ impl Navigation {
         self.survey.regions.is_empty() && self.unread_bounds.is_empty()
     }
 
-    /// How many paths the server has been asked for.
-    pub fn queries(&self) -> u64 {
-        self.private_map.queries
+    /// Of the regions whose polygons cannot be read, in the level's space.
+    pub fn unread_bounds(&self) -> Vec<Bounds> {
+        self.unread_bounds.iter().map(|&bounds| self.space.bounds_to_level(bounds)).collect()
     }
 
     pub fn is_due_for_survey(&self, tick: u64) -> bool {
@@ -67,7 +72,6 @@ impl Navigation {
 
     /// Returns whether the regions that cannot be read may have changed.
     pub fn take_survey(&mut self, tick: u64) -> bool {
-        self.private_map.flush();
         let survey = Survey::take(self.map, self.layers, &self.space, &self.survey);
         let iteration = NavigationServer3D::singleton().map_get_iteration_id(self.map);
         let has_changed =
@@ -113,7 +117,7 @@ impl Navigation {
         let bounds = self.survey.unread.iter().map(|&region| server.region_get_bounds(region));
         let is_usable = server.map_get_iteration_id(self.map) > 0;
         let filled = bounds.filter(|bounds| is_usable && bounds.has_surface());
-        self.unread_bounds = filled.map(|bounds| (to_core(bounds.position), to_core(bounds.end()))).collect();
+        self.unread_bounds = filled.map(|bounds| Bounds::of([bounds.position, bounds.end()].map(to_core))).collect();
     }
 
     /// A region has its polygons a tick or more before the map does.
@@ -130,21 +134,16 @@ impl Navigation {
 }
 
 impl NavigationServer for Navigation {
-    fn private_paths(&mut self, tiles: &Tiles, queries: &[&PathQuery]) -> Vec<Vec<Vec3>> {
-        self.private_map.paths(tiles, queries)
+    fn path(&mut self, from: Vec3, to: Vec3, max_polygons: Option<u32>) -> Vec<Vec3> {
+        let space = self.space;
+        let ends = [from, to].map(|end| space.to_world(end) / space.metres_per_unit);
+        let Some(path) = self.query.path(self.layers, ends, max_polygons) else { return Vec::new() };
+        self.queries += 1;
+        path.into_iter().map(|point| space.to_level(point * space.metres_per_unit)).collect()
     }
 
-    fn has_unread_region_near(&self, point: Vec3, radius: f32) -> bool {
-        let point = self.space.to_world(point);
-        self.unread_bounds.iter().any(|&(low, high)| point.max(low).min(high).with_y(point.y).distance(point) <= radius)
-    }
-
-    fn game_path(&mut self, from: Vec3, to: Vec3) -> Vec<Vec3> {
-        let path = self.private_map.path_on(self.map, self.layers, self.space.to_world(from), self.space.to_world(to));
-        path.into_iter().map(|point| self.space.to_level(point)).collect()
-    }
-
-    fn nearest_on_game_map(&mut self, point: Vec3) -> Vec3 {
+    /// Only a 3D level has regions that cannot be read, which is what this is for.
+    fn nearest(&mut self, point: Vec3) -> Vec3 {
         let nearest =
             NavigationServer3D::singleton().map_get_closest_point(self.map, to_godot(self.space.to_world(point)));
         self.space.to_level(to_core(nearest))

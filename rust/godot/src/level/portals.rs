@@ -98,7 +98,7 @@ impl Portals {
     /// `bounds` are in the level's space.
     pub fn look_near(&mut self, bounds: Bounds, router: &Router) {
         if self.may_have_moved {
-            let keys = router.air().obstacles().portals_near(bounds).into_iter().filter_map(|it| self.keys.get(&it));
+            let keys = router.obstacles().portals_near(bounds).into_iter().filter_map(|it| self.keys.get(&it));
             self.changed.extend(keys.filter(|key| self.entries.get(key).is_some_and(Entry::has_moved)));
         }
     }
@@ -137,7 +137,7 @@ impl Entry {
         let PortalReading { state, door } = self.portal.node().map(self.read).unwrap_or_default();
         self.door = door;
         self.poses = self.present_poses();
-        let known = self.number.map(|number| *router.air().obstacles().frame(number));
+        let known = self.number.map(|number| *router.obstacles().frame(number));
         let state = state.map(|(frame, door)| (space.follow_frame(&frame, known.as_ref()), door));
         match (self.number, state) {
             (Some(number), Some((frame, door))) if known == Some(frame) => router.set_door(number, door),

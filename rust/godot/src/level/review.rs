@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use hammerite_core::geometry::{Bounds, Colliders};
-use hammerite_core::route::{Door, Ear, Frame, Request};
+use hammerite_core::route::{Door, Ear, Frame, Request, Rules};
 
 use super::Level;
 
@@ -18,12 +18,12 @@ const LONGEST_DETOUR: f32 = 200.0;
 
 impl Level {
     pub fn copied_colliders(&self) -> &Colliders {
-        &self.router.air().obstacles().colliders
+        &self.router.obstacles().colliders
     }
 
     /// Otherwise only the navigation mesh says where sound goes from there.
     pub fn has_air_over_ground_at(&mut self, point: Vec3) -> bool {
-        self.router.rules.through_air && self.router.has_collider_under(point)
+        self.router.rules().through_air && self.router.has_collider_under(point)
     }
 
     /// A point in front of the portal and one behind it.
@@ -34,18 +34,18 @@ impl Level {
 
     /// For each portal, the length of a short way round it while all portals are shut, if there is one.
     pub fn ways_round(&mut self, portals: &[Frame]) -> Vec<Option<f32>> {
-        let wall_loss = self.router.rules.wall_loss.take();
+        let rules = self.router.rules();
+        self.router.set_rules(Rules { wall_loss: None, ..rules });
         let ways = self.with_doors(1.0, |level| {
             let way_round = |portal: &Frame| {
                 let [sound, position] = level.sides_of(portal);
                 let limit = 2.0 * level.space.follow_frame(portal, None).half_size.x + GAP_DETOUR;
-                let route =
-                    level.routes_in_one_search(Request { sound, ears: vec![Ear { position, limit }] }).pop()??;
+                let route = level.routes(&[Request { sound, ears: vec![Ear { position, limit }] }]).pop()??;
                 Some(route.length)
             };
             portals.iter().map(way_round).collect()
         });
-        self.router.rules.wall_loss = wall_loss;
+        self.router.set_rules(rules);
         ways
     }
 
@@ -59,8 +59,7 @@ impl Level {
                     position: points[at],
                     limit: LONGEST_DETOUR + 4.0 * sound.distance(points[at]),
                 };
-                let mut routes =
-                    level.routes_in_one_search(Request { sound, ears: left.iter().map(ear).collect() }).into_iter();
+                let mut routes = level.routes(&[Request { sound, ears: left.iter().map(ear).collect() }]).into_iter();
                 let (mut group, others): (Vec<_>, _) =
                     left.into_iter().partition(|_| routes.next().flatten().is_some());
                 group.push(first);
@@ -82,7 +81,7 @@ impl Level {
 
     /// Puts the doors back afterwards. One that is shut here lets nothing through.
     fn with_doors<R>(&mut self, shutness: f32, work: impl FnOnce(&mut Self) -> R) -> R {
-        let numbers = self.router.air().obstacles().frames().map(|(number, _)| number);
+        let numbers = self.router.obstacles().frames().map(|(number, _)| number);
         let doors: Vec<_> = numbers.map(|number| (number, self.router.doors()[number as usize].clone())).collect();
         for (number, door) in &doors {
             self.router.set_door(*number, Door { shutness, closed_loss: f32::INFINITY, ..door.clone() });

@@ -1,4 +1,4 @@
-//! The nodes in the scene tree that may have colliders. The list is kept from the start of the game, so that a manager
+//! The nodes in the scene tree that may have colliders or a navigation mesh. The list is kept from the start of the game, so that a manager
 //! which enters a large scene need not search it.
 
 use std::collections::BTreeSet;
@@ -42,7 +42,7 @@ struct Roster {
     /// The `HammeriteRoster`, while the library is loaded.
     keeper: Option<InstanceId>,
     is_connected: bool,
-    nodes: BTreeSet<(InstanceId, Role)>,
+    nodes: BTreeSet<(Role, InstanceId)>,
     subscribers: Vec<Weak<Mutex<Changes>>>,
 }
 
@@ -73,11 +73,18 @@ pub fn subscribe() -> Arc<Mutex<Changes>> {
         HammeriteRoster::connect_tree(keeper);
     }
     let (mut roster, mut changes) = (ROSTER.lock(), Changes { navigation: true, ..Changes::default() });
-    roster.nodes.iter().for_each(|&(node, role)| changes.note(node, role));
+    roster.nodes.iter().for_each(|&(role, node)| changes.note(node, role));
     let changes = Arc::new(Mutex::new(changes));
     roster.subscribers.retain(|subscriber| subscriber.strong_count() > 0);
     roster.subscribers.push(Arc::downgrade(&changes));
     changes
+}
+
+/// The 3D regions or links in the tree.
+pub fn navigation_nodes<T: GodotClass>() -> impl Iterator<Item = Gd<T>> {
+    let [first, last] = [1, -1].map(|id| (Role::Navigation, InstanceId::from_i64(id)));
+    let ids: Vec<InstanceId> = ROSTER.lock().nodes.range(first..=last).map(|&(_, id)| id).collect();
+    ids.into_iter().filter_map(|id| Gd::try_from_instance_id(id).ok())
 }
 
 #[derive(GodotClass)]
@@ -96,6 +103,8 @@ impl HammeriteRoster {
             "StaticBody3D",
             "CSGShape3D",
             "GridMap",
+            "NavigationRegion3D",
+            "NavigationLink3D",
             "StaticBody2D",
             "TileMapLayer",
             "NavigationRegion2D",
@@ -137,9 +146,9 @@ fn note(node: Gd<Node>, has_entered: bool) {
     let Some((node, role)) = role_of(node) else { return };
     let mut roster = ROSTER.lock();
     if !has_entered {
-        roster.nodes.remove(&(node, role));
-    } else if matches!(role, Role::Body | Role::Csg | Role::Grid | Role::Flat) {
-        roster.nodes.insert((node, role));
+        roster.nodes.remove(&(role, node));
+    } else if role != Role::Shape {
+        roster.nodes.insert((role, node));
     }
     for changes in roster.subscribers.iter().filter_map(Weak::upgrade) {
         changes.lock().note(node, role);

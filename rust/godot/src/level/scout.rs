@@ -35,21 +35,21 @@ impl Scout {
                 colliders.scout(from, to, target);
             }
             // On a level with no colliders at all, one ray for each sound is enough.
-            if target.router.air().obstacles().colliders.is_empty() {
+            if target.router.obstacles().colliders.is_empty() {
                 return;
             }
         }
     }
 
-    pub fn look_along(
+    pub fn look_along<'a>(
         &mut self,
-        routes: &[Option<Route>],
+        routes: impl Iterator<Item = &'a Route>,
         conditions: &mut Conditions,
         colliders: &mut ColliderWatch,
         target: &mut Target,
     ) {
-        let legs = routes.iter().flatten().flat_map(|route| route.points.windows(2)).map(|leg| [leg[0], leg[1]]);
-        let most = if conditions.is_hurried { LEGS_FOR_PLAYBACK } else { LEGS_IN_A_TURN };
+        let legs = routes.flat_map(|route| route.points.windows(2)).map(|leg| [leg[0], leg[1]]);
+        let most = if conditions.is_playback { LEGS_FOR_PLAYBACK } else { LEGS_IN_A_TURN };
         for leg in legs {
             if conditions.scouted_legs < most || colliders.has_found_strays {
                 conditions.scouted_legs += 1;

@@ -3,7 +3,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
-use hammerite_core::geometry::{Frame, rounding_at};
+use hammerite_core::geometry::{Bounds, Frame, rounding_at};
 use hammerite_core::route::Route;
 
 use crate::support::convert::to_affine;
@@ -75,6 +75,10 @@ impl LevelSpace {
 
     pub fn to_level(self, point: Vec3) -> Vec3 {
         self.to_level.transform_point3(point)
+    }
+
+    pub fn bounds_to_level(&self, bounds: Bounds) -> Bounds {
+        bounds.moved(&self.to_level)
     }
 
     pub fn to_world(self, point: Vec3) -> Vec3 {

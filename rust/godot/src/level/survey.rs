@@ -1,5 +1,8 @@
 //! Reads the regions and links of the game's navigation map. The server does not give polygons; their owners do.
+//!
+//! The server learns of a node a tick late, so the nodes in the tree count whether it lists them or not.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Affine3A;
@@ -8,6 +11,7 @@ use godot::prelude::*;
 use hammerite_core::mesh::{Link, Polygons, Region};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::roster;
 use super::space::LevelSpace;
 use crate::support::convert::to_core;
 
@@ -37,6 +41,14 @@ pub struct Survey {
     cells: FxHashMap<Rid, Gd<NavigationMesh>>,
 }
 
+/// A region that carries sound.
+struct Listed {
+    region: Rid,
+    /// Its node, if it has one in the tree.
+    node: Option<Gd<NavigationRegion3D>>,
+    has_edge_connections: bool,
+}
+
 impl Survey {
     pub fn take(map: Rid, layers: u32, space: &LevelSpace, before: &Self) -> Self {
         let server = NavigationServer3D::singleton();
@@ -44,19 +56,15 @@ impl Survey {
             if server.map_get_use_edge_connections(map) { server.map_get_edge_connection_margin(map) } else { 0.0 };
         let link_radius = server.map_get_link_connection_radius(map);
         let mut survey = Self { link_radius, ..Self::default() };
-        for region in server.map_get_regions(map).iter_shared() {
-            if server.region_get_enabled(region) && server.region_get_navigation_layers(region) & layers != 0 {
-                let margin = if server.region_get_use_edge_connections(region) { margin } else { 0.0 };
-                survey.add_region(region, margin.max(MIN_MARGIN), space, before);
-            }
+        for Listed { region, node, has_edge_connections } in regions_of(map, layers) {
+            let margin = if has_edge_connections { margin } else { 0.0 };
+            survey.add_region(region, node, margin.max(MIN_MARGIN), space, before);
         }
-        let carries =
-            |&link: &Rid| server.link_get_enabled(link) && server.link_get_navigation_layers(link) & layers != 0;
-        for (at, link) in server.map_get_links(map).iter_shared().filter(carries).enumerate() {
-            let ([from, to], known) = (ends_of(link).map(to_core), before.links.get(at));
+        for (at, Link { from, to, is_one_way }) in links_of(map, layers).into_iter().enumerate() {
+            let known = before.links.get(at);
             let from = space.follow_point(from, known.map(|known| known.from));
             let to = space.follow_point(to, known.map(|known| known.to));
-            survey.links.push(Link { from, to, is_one_way: !server.link_is_bidirectional(link) });
+            survey.links.push(Link { from, to, is_one_way });
         }
         survey
     }
@@ -82,31 +90,36 @@ impl Survey {
         self.meshes.values().map(bytes).sum()
     }
 
-    fn add_region(&mut self, region: Rid, margin: f32, space: &LevelSpace, before: &Self) {
+    fn add_region(
+        &mut self,
+        region: Rid,
+        node: Option<Gd<NavigationRegion3D>>,
+        margin: f32,
+        space: &LevelSpace,
+        before: &Self,
+    ) {
         let server = NavigationServer3D::singleton();
         let owner = InstanceId::try_from_i64(server.region_get_owner_id(region) as i64);
-        let node = owner.and_then(|id| Gd::<NavigationRegion3D>::try_from_instance_id(id).ok());
-        let (mesh, transform) =
-            if let Some(node) = node.filter(|node| node.get_rid() == region && node.is_inside_tree()) {
-                self.nodes.push(node.clone());
-                let mesh = node.get_navigation_mesh().filter(|mesh| mesh.get_polygon_count() > 0);
-                // A script may have given the node's region a mesh on the server.
-                let is_filled_on_server =
-                    node.get_navigation_mesh().is_none() && server.region_get_bounds(region).has_surface();
-                if mesh.is_none() && !is_filled_on_server {
-                    return self.bare.push(node);
-                }
-                if mesh.is_some() && self.witnesses.len() < WITNESSES {
-                    self.witnesses.push((node.clone().upcast(), self.regions.len()));
-                }
-                (mesh, node.get_global_transform())
-            } else {
-                let transform = server.region_get_transform(region);
-                let find = || mesh_of_cell(&Gd::try_from_instance_id(owner?).ok()?, transform);
-                let mesh = before.cells.get(&region).cloned().or_else(find);
-                self.cells.extend(mesh.clone().map(|mesh| (region, mesh)));
-                (mesh, transform)
-            };
+        let (mesh, transform) = if let Some(node) = node {
+            self.nodes.push(node.clone());
+            let mesh = node.get_navigation_mesh().filter(|mesh| mesh.get_polygon_count() > 0);
+            // A script may have given the node's region a mesh on the server.
+            let is_filled_on_server =
+                node.get_navigation_mesh().is_none() && server.region_get_bounds(region).has_surface();
+            if mesh.is_none() && !is_filled_on_server {
+                return self.bare.push(node);
+            }
+            if mesh.is_some() && self.witnesses.len() < WITNESSES {
+                self.witnesses.push((node.clone().upcast(), self.regions.len()));
+            }
+            (mesh, node.get_global_transform())
+        } else {
+            let transform = server.region_get_transform(region);
+            let find = || mesh_of_cell(&Gd::try_from_instance_id(owner?).ok()?, transform);
+            let mesh = before.cells.get(&region).cloned().or_else(find);
+            self.cells.extend(mesh.clone().map(|mesh| (region, mesh)));
+            (mesh, transform)
+        };
         let Some(mesh) = mesh else { return self.unread.push(region) };
         let id = mesh.instance_id();
         let polygons = self
@@ -119,14 +132,58 @@ impl Survey {
     }
 }
 
-/// From its node where it has one, because the server lags behind a level that moves.
-fn ends_of(link: Rid) -> [Vector3; 2] {
+fn regions_of(map: Rid, layers: u32) -> Vec<Listed> {
     let server = NavigationServer3D::singleton();
-    let owner = InstanceId::try_from_i64(server.link_get_owner_id(link) as i64);
-    match owner.and_then(|id| Gd::<NavigationLink3D>::try_from_instance_id(id).ok()) {
-        Some(node) if node.is_inside_tree() => [node.get_global_start_position(), node.get_global_end_position()],
-        _ => [server.link_get_start_position(link), server.link_get_end_position(link)],
+    let nodes = roster::navigation_nodes::<NavigationRegion3D>().filter(|node| node.get_navigation_map() == map);
+    let mut nodes: BTreeMap<u64, _> = nodes.map(|node| (node.get_rid().to_u64(), node)).collect();
+    let mut regions = Vec::new();
+    for region in server.map_get_regions(map).iter_shared() {
+        let node = nodes.remove(&region.to_u64());
+        let carries = server.region_get_enabled(region) && server.region_get_navigation_layers(region) & layers != 0;
+        if carries && (node.is_some() || !has_left(server.region_get_owner_id(region))) {
+            regions.push(Listed { region, node, has_edge_connections: server.region_get_use_edge_connections(region) });
+        }
     }
+    for node in nodes.into_values().filter(|node| node.is_enabled() && node.get_navigation_layers() & layers != 0) {
+        regions.push(Listed {
+            region: node.get_rid(),
+            has_edge_connections: node.get_use_edge_connections(),
+            node: Some(node),
+        });
+    }
+    regions
+}
+
+/// In the world's space. The ends are from a link's node where it has one, because the server lags behind a level that moves.
+fn links_of(map: Rid, layers: u32) -> Vec<Link> {
+    let server = NavigationServer3D::singleton();
+    let nodes = roster::navigation_nodes::<NavigationLink3D>().filter(|node| node.get_navigation_map() == map);
+    let mut nodes: BTreeMap<u64, _> = nodes.map(|node| (node.get_rid().to_u64(), node)).collect();
+    let ends_of = |node: &Gd<NavigationLink3D>| [node.get_global_start_position(), node.get_global_end_position()];
+    let link = |[from, to]: [Vector3; 2], is_two_way: bool| Link {
+        from: to_core(from),
+        to: to_core(to),
+        is_one_way: !is_two_way,
+    };
+    let mut links = Vec::new();
+    for rid in server.map_get_links(map).iter_shared() {
+        let node = nodes.remove(&rid.to_u64());
+        let carries = server.link_get_enabled(rid) && server.link_get_navigation_layers(rid) & layers != 0;
+        if carries && (node.is_some() || !has_left(server.link_get_owner_id(rid))) {
+            let on_server = || [server.link_get_start_position(rid), server.link_get_end_position(rid)];
+            links.push(link(node.as_ref().map_or_else(on_server, ends_of), server.link_is_bidirectional(rid)));
+        }
+    }
+    let unlisted = nodes.into_values().filter(|node| node.is_enabled() && node.get_navigation_layers() & layers != 0);
+    links.extend(unlisted.map(|node| link(ends_of(&node), node.is_bidirectional())));
+    links
+}
+
+/// Whether the owner of a region or link has been freed, or is a node outside the tree. The server still lists it for a tick.
+fn has_left(owner: u64) -> bool {
+    let Some(id) = InstanceId::try_from_i64(owner as i64) else { return false };
+    let Ok(owner) = Gd::<Object>::try_from_instance_id(id) else { return true };
+    owner.try_cast::<Node>().is_ok_and(|node| !node.is_inside_tree())
 }
 
 /// `before` itself if the mesh is as it was.

@@ -62,6 +62,11 @@ impl<P: Point> Question<P> {
         };
         let explain = |map: &mut Map, sound: Sound<_, _>| {
             let verdict = map.hearing.explain(&mut map.host, &sound, id);
+            if let (Verdict::NoRoute, Some(level)) = (&verdict, &map.host.level)
+                && let Some(limit) = level.name_passed_limit()
+            {
+                return format!("no route was found, because {limit}");
+            }
             if matches!(verdict, Verdict::NoRoute | Verdict::RouteTooLong { .. })
                 && let Some(ear) = map.hearing.listeners.node(id).and_then(NodeHandle::position)
                 && let Some(level) = &mut map.host.level

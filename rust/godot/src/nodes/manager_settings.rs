@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use hammerite_core::air::AirSettings;
+use hammerite_core::route::AirSettings;
 use hammerite_core::route::{PathFinder, Rules, WallLoss};
 
 use crate::level::LevelSettings;
@@ -78,8 +78,7 @@ impl ManagerSettings {
         if self.draws() != map.hearing.trace.is_some() {
             map.hearing.trace = self.draws().then(Vec::new);
         }
-        map.budget.per_tick =
-            (self.tick_budget_ms > 0.0).then(|| Duration::from_secs_f64(self.tick_budget_ms / 1000.0));
+        map.budget = (self.tick_budget_ms > 0.0).then(|| Duration::from_secs_f64(self.tick_budget_ms / 1000.0));
         map.acoustics = Acoustics {
             room_reverb: self.room_reverb as f32,
             absorption: self.absorption as f32,

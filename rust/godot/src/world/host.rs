@@ -3,9 +3,10 @@
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use hammerite_core::hearing::{Host, MAX_SOUNDS_IN_A_TICK, MAX_WAITING_SOUNDS, Origin, Overflow};
-use hammerite_core::route::{Conditions, Request, Route};
+use hammerite_core::route::{Conditions, Pace, Request, Route};
+use hammerite_core::threads::Wait;
 
-use crate::level::Level;
+use crate::level::{Level, PendingRoutes};
 use crate::support::convert::{number_of, to_core};
 use crate::support::node_handle::NodeHandle;
 use crate::support::script_value::ScriptValue;
@@ -36,6 +37,8 @@ impl Host for GodotHost {
     type Data = ScriptValue;
     /// A `HammeriteAudioHeard`, on which a script may have set metadata.
     type Remembered = ScriptValue;
+    /// With no level, only how many routes there are not.
+    type Job = Result<PendingRoutes, usize>;
 
     fn position(&mut self, handle: &NodeHandle) -> Option<Vec3> {
         let position = handle.position()?;
@@ -58,19 +61,18 @@ impl Host for GodotHost {
         origin_of(handle.node(), with_groups)
     }
 
-    fn routes_under(&mut self, requests: &[Request], conditions: &mut Conditions) -> Vec<Option<Route>> {
-        match &mut self.level {
-            Some(level) => level.routes_under(requests, conditions),
-            None => requests.iter().flat_map(|request| &request.ears).map(|_| None).collect(),
+    fn ask(&mut self, requests: &[Request], conditions: &mut Conditions, pace: Pace) -> Self::Job {
+        let level =
+            self.level.as_mut().ok_or_else(|| requests.iter().map(|request| request.ears.len()).sum::<usize>())?;
+        Ok(level.ask(requests, conditions, pace))
+    }
+
+    fn collect(&mut self, job: &mut Self::Job, conditions: &mut Conditions, wait: Wait) -> Option<Vec<Option<Route>>> {
+        match job {
+            // A map that loses its level drops its rounds, and so their jobs.
+            Ok(pending) => self.level.as_mut()?.collect(pending, conditions, wait),
+            Err(count) => Some(vec![None; *count]),
         }
-    }
-
-    fn begin_search(&mut self, request: &Request, conditions: &mut Conditions) -> bool {
-        self.level.as_mut().is_some_and(|level| level.begin_search(request, conditions))
-    }
-
-    fn go_on_searching(&mut self, max_visits: u64) -> bool {
-        self.level.as_mut().is_none_or(|level| level.go_on_searching(max_visits))
     }
 
     fn conditions(&self) -> Conditions {

@@ -14,7 +14,6 @@ use rustc_hash::FxHashMap;
 use super::acoustics::Acoustics;
 use super::areas::Areas;
 use super::audience::Audience;
-use super::budget::Budget;
 use super::host::{GodotHost, origin_of};
 use super::type_sensitivity::TypeSensitivity;
 use super::types::TypeWatch;
@@ -34,7 +33,8 @@ pub struct Map {
     pub host: GodotHost,
     pub clock: Clock,
     pub acoustics: Acoustics,
-    pub budget: Budget,
+    /// How long a tick may hold the main thread. None for as long as its sounds take.
+    pub budget: Option<Duration>,
     /// Whether the last tick that had sounds found the level without its floor.
     pub is_waiting_for_floor: bool,
     pub areas: Areas,
@@ -56,7 +56,7 @@ impl Map {
             host: GodotHost { units: Units::default_in(dimension), level: None },
             clock: Clock::default(),
             acoustics: Acoustics::default(),
-            budget: Budget::default(),
+            budget: None,
             is_waiting_for_floor: false,
             areas: Areas::default(),
             lent_sensitivities: FxHashMap::default(),

@@ -4,7 +4,6 @@ pub mod acoustics;
 mod area_shapes;
 pub mod areas;
 pub mod audience;
-pub mod budget;
 pub mod delivery;
 pub mod host;
 pub mod inbox;

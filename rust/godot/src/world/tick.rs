@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use godot::prelude::*;
 use hammerite_core::hearing::{ListenerId, Perception, Whose};
+use hammerite_core::threads::Wait;
 
-use super::budget::Job;
 use super::delivery::deliver;
 use super::map::Map;
 use super::map_handle::MapHandle;
@@ -15,6 +15,8 @@ use crate::support::script_value::{self, ScriptValue};
 
 /// More sounds than this that wait for their signals are delivered at once, whatever the budget.
 const MAX_UNDELIVERED: usize = 65_536;
+/// So many signals are emitted between two looks at the clock.
+const DELIVERIES_IN_A_STEP: usize = 8;
 
 /// The end of a physics tick: the turn of every listener in physics mode, as far as the budget goes.
 pub fn tick(map: &MapHandle, seconds: f64) {
@@ -23,7 +25,7 @@ pub fn tick(map: &MapHandle, seconds: f64) {
     let begin = |map: &mut Map| {
         let left_over = map.hearing.undelivered_count();
         let routing_since = begin_tick(map, seconds);
-        (routing_since, map.budget.per_tick, left_over, map.hearing.undelivered_count())
+        (routing_since, map.budget, left_over, map.hearing.undelivered_count())
     };
     match map.with(begin) {
         // A budget holds back neither what `begin_tick` had to catch up with, nor a flood that `listen()` has left.
@@ -74,13 +76,13 @@ fn begin_tick(map: &mut Map, seconds: f64) -> Option<Instant> {
         map.update_areas();
     }
     let (Map { hearing, host, budget, .. }, up_to_date_at) = (map, Instant::now());
-    hearing.open_round(host, !has_floor || budget.per_tick.is_some());
+    hearing.open_round(host, !has_floor || budget.is_some());
     if !has_floor {
         hearing.limit_wait_for_floor(host);
         return None;
     }
     hearing.measure_manual_sounds(host);
-    if budget.per_tick.is_some() {
+    if budget.is_some() {
         hearing.limit_backlog(host);
     } else {
         hearing.finish_rounds(host);
@@ -88,30 +90,17 @@ fn begin_tick(map: &mut Map, seconds: f64) -> Option<Instant> {
     Some(up_to_date_at)
 }
 
-/// Does at least one slice, so that hearing gets on under any budget.
+/// Takes at least one step, so that hearing gets on under any budget.
 fn work_until(map: &MapHandle, deadline: Instant, can_route: bool) {
+    let wait = Wait::Until(deadline);
     loop {
-        let started = Instant::now();
-        let work = |map: &mut Map| {
-            let waiting = map.hearing.undelivered_count();
-            let job = if waiting > 0 {
-                Job::Deliveries
-            } else {
-                Job::Hearing(map.hearing.next_step().filter(|_| can_route)?)
-            };
-            let slice = map.budget.slice(job, deadline.saturating_duration_since(started));
-            Some(match job {
-                Job::Deliveries => (job, slice.min(waiting)),
-                Job::Hearing(_) => (job, map.hearing.work(&mut map.host, slice)),
-            })
-        };
-        let Some((job, count)) = map.with(work).flatten() else { return };
-        if let Job::Deliveries = job {
-            deliver_waiting(map, count);
+        let waiting = map.with(|map| map.hearing.undelivered_count()).unwrap_or(0);
+        if waiting > 0 {
+            deliver_waiting(map, waiting.min(DELIVERIES_IN_A_STEP));
+        } else if !can_route || map.with(|map| map.hearing.work(&mut map.host, wait)) != Some(true) {
+            return;
         }
-        let ended = Instant::now();
-        map.with(|map| map.budget.note(job, count, ended - started));
-        if ended >= deadline {
+        if !wait.has_time() {
             return;
         }
     }

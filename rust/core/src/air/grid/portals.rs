@@ -5,14 +5,14 @@ use glam::{IVec3, Vec2, Vec3};
 use super::Grid;
 use crate::air::openings::{Opening, Passage};
 use crate::air::voxels::{SIDE, split};
-use crate::geometry::{DOOR_DEPTH, Frame, Obstacles};
+use crate::geometry::{DOOR_DEPTH, Frame};
 
 /// A portal has an opening for each square of this many voxels a side.
 const PANE: f32 = 7.0;
 
 /// The openings of `block` that lead through a portal.
-pub fn find_openings(block: IVec3, grid: &mut Grid, obstacles: &Obstacles, openings: &mut Vec<Opening>) {
-    let (voxel, corner) = (grid.voxel(), block * SIDE);
+pub fn find_openings(block: IVec3, grid: &mut Grid, openings: &mut Vec<Opening>) {
+    let (voxel, corner, obstacles) = (grid.voxel(), block * SIDE, grid.obstacles);
     let near = grid.bounds_of(block).grown((PANE + max_steps(voxel) as f32) * voxel);
     for portal in obstacles.portals_near(near) {
         let doorway = obstacles.doorway(portal);
@@ -26,11 +26,10 @@ pub fn find_openings(block: IVec3, grid: &mut Grid, obstacles: &Obstacles, openi
             if !near.contains(center) {
                 continue;
             }
-            for hop in hops(&Frame { center, half_size: size / 2.0, ..*doorway }, grid, obstacles) {
+            for hop in hops(&Frame { center, half_size: size / 2.0, ..*doorway }, grid) {
                 for [(inside, cell), (beyond, _)] in [hop, [hop[1], hop[0]]] {
                     if split(inside).0 == block {
-                        let [inside, beyond] = [inside, beyond].map(|voxel| (voxel - corner).as_i8vec3());
-                        openings.push(Opening { cell: cell as u16, inside, beyond, passage: Passage::Portal });
+                        openings.push(Opening::new(cell, inside - corner, beyond - corner, Passage::Portal));
                     }
                 }
             }
@@ -39,33 +38,31 @@ pub fn find_openings(block: IVec3, grid: &mut Grid, obstacles: &Obstacles, openi
 }
 
 /// The free voxels on the two sides of a piece of a portal, with their cells: a pair for each two cells that it joins.
-fn hops(pane: &Frame, grid: &mut Grid, obstacles: &Obstacles) -> Vec<[(IVec3, usize); 2]> {
+fn hops(pane: &Frame, grid: &mut Grid) -> Vec<[(IVec3, usize); 2]> {
     // From the middle outward, about a voxel and a half apart.
     const SHARES: [f32; 5] = [0.0, -0.4, 0.4, -0.8, 0.8];
     let mut samples: Vec<Vec2> = SHARES.iter().flat_map(|&y| SHARES.map(|x| Vec2::new(x, y))).collect();
     samples.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
     let mut found: Vec<(_, [(IVec3, usize); 2])> = Vec::new();
     for point in samples.into_iter().map(|sample| pane.at(sample * pane.half_size)) {
-        let [Some(front), Some(back)] =
-            [1.0, -1.0].map(|side| first_free(point, pane.normal() * side, grid, obstacles))
-        else {
+        let [Some(front), Some(back)] = [1.0, -1.0].map(|side| first_free(point, pane.normal() * side, grid)) else {
             continue;
         };
         let [from, to] = [front, back].map(|(voxel, _)| grid.middle_of(voxel));
         // Where two portals overlap, there is also a way that pays for only one.
-        let portal_count = obstacles.crossings(from, to).len();
+        let portal_count = grid.obstacles.crossings(from, to).len();
         let joined = ([front, back].map(|(voxel, cell)| (split(voxel).0, cell)), portal_count);
-        if portal_count > 0 && found.iter().all(|(other, _)| *other != joined) && obstacles.is_clear(from, to) {
+        if portal_count > 0 && found.iter().all(|(other, _)| *other != joined) && grid.obstacles.is_clear(from, to) {
             found.push((joined, [front, back]));
         }
     }
     found.into_iter().map(|(_, hop)| hop).collect()
 }
 
-fn first_free(point: Vec3, direction: Vec3, grid: &mut Grid, obstacles: &Obstacles) -> Option<(IVec3, usize)> {
+fn first_free(point: Vec3, direction: Vec3, grid: &mut Grid) -> Option<(IVec3, usize)> {
     (1..=max_steps(grid.voxel())).find_map(|steps| {
         let voxel = grid.voxel_at(point + direction * grid.voxel() * steps as f32);
-        Some((voxel, grid.cell_at(voxel, obstacles)?))
+        Some((voxel, grid.cell_at(voxel)?))
     })
 }
 

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use glam::Affine3A;
-use hammerite_core::air::Air;
 use hammerite_core::geometry::{Collider, ColliderId};
+use hammerite_core::route::Router;
 use rustc_hash::FxHashMap;
 
 use super::form::Form;
@@ -29,9 +29,9 @@ pub struct Body {
     /// The frame in which it was last looked at.
     pub looked_in: u64,
     placed: Vec<(Part, Option<ColliderId>)>,
-    /// The parts that the air has yet to get.
+    /// The parts that the router has yet to get.
     unplaced: Vec<Part>,
-    /// The air has never had any of its parts.
+    /// The router has never had any of its parts.
     is_new: bool,
 }
 
@@ -60,16 +60,16 @@ impl Body {
         self.placed.iter().map(|(part, _)| part).chain(&self.unplaced).any(|part| part.shape.is_stale())
     }
 
-    /// Takes all parts out of the air, for `place` to put them back.
-    pub fn lift(&mut self, air: &mut Air) {
+    /// Takes all parts out of the router, for `place` to put them back.
+    pub fn lift(&mut self, router: &mut Router) {
         for (part, id) in self.placed.drain(..) {
-            id.into_iter().for_each(|id| air.remove_collider(id));
+            id.into_iter().for_each(|id| router.remove_collider(id));
             self.unplaced.push(part);
         }
     }
 
-    /// Reads the parts again. Those that are as they were stay in the air, so a GridMap changes cell by cell.
-    pub fn read_parts(&mut self, shapes: &mut Shapes, air: &mut Air) {
+    /// Reads the parts again. Those that are as they were stay in the router, so a GridMap changes cell by cell.
+    pub fn read_parts(&mut self, shapes: &mut Shapes, router: &mut Router) {
         let key = |part: &Part| (Rc::as_ptr(&part.shape), bits_of(part.pose));
         let parts = if self.fingerprint.is_some() { self.source.parts(shapes) } else { Vec::new() };
         if self.placed.is_empty() {
@@ -80,15 +80,15 @@ impl Body {
         self.placed.retain(|(part, id)| {
             let is_kept = is_placed.get_mut(&key(part)).map(|is_placed| *is_placed = true).is_some();
             if let Some(id) = id.filter(|_| !is_kept) {
-                air.remove_collider(id);
+                router.remove_collider(id);
             }
             is_kept
         });
         self.unplaced = parts.into_iter().filter(|part| !is_placed[&key(part)]).collect();
     }
 
-    /// Gives the air the parts that it lacks. Returns whether it got through all of them by the deadline.
-    pub fn place(&mut self, air: &mut Air, deadline: Option<Instant>) -> bool {
+    /// Gives the router the parts that it lacks. Returns whether it got through all of them by the deadline.
+    pub fn place(&mut self, router: &mut Router, deadline: Option<Instant>) -> bool {
         let is_at_hand = |part: &mut Part| deadline.is_none() || part.shape.form.as_ref().is_none_or(Form::is_copied);
         while let Some(part) = self.unplaced.pop_if(is_at_hand) {
             let form = part.shape.form.as_ref();
@@ -97,7 +97,7 @@ impl Body {
             if let Some(collider) = &mut collider {
                 collider.is_door = self.is_door;
             }
-            self.placed.push((part, collider.map(|collider| air.add_collider(collider, self.is_new))));
+            self.placed.push((part, collider.map(|collider| router.add_collider(collider, self.is_new))));
             if self.placed.len().is_multiple_of(PARTS_BETWEEN_CHECKS)
                 && deadline.is_some_and(|deadline| Instant::now() > deadline)
             {

@@ -239,8 +239,8 @@ impl ColliderWatch {
             let body = InstanceId::try_from_i64(owner as i64).and_then(|id| self.bodies.get_mut(&Key::Node(id)));
             if let Some(body) = body {
                 body.is_door = doors.contains(&owner);
-                body.lift(target.router.edit_air());
-                body.place(target.router.edit_air(), None);
+                body.lift(target.router);
+                body.place(target.router, None);
                 self.version += 1;
             }
         }
@@ -278,7 +278,7 @@ impl ColliderWatch {
 
     fn dismiss(&mut self, key: Key, target: &mut Target) {
         if let Some(mut body) = self.bodies.remove(&key) {
-            body.lift(target.router.edit_air());
+            body.lift(target.router);
             self.restless.remove(&key);
             self.turnover += 1;
             self.version += 1;
@@ -312,12 +312,12 @@ impl ColliderWatch {
             (pose != body.pose, look.fingerprint != body.fingerprint || body.has_stale_shape());
         (body.pose, body.fingerprint) = (pose, look.fingerprint);
         if has_moved {
-            body.lift(target.router.edit_air());
+            body.lift(target.router);
         }
         if is_altered {
-            body.read_parts(&mut self.shapes, target.router.edit_air());
+            body.read_parts(&mut self.shapes, target.router);
         }
-        if !body.is_placed() && !body.place(target.router.edit_air(), deadline) {
+        if !body.is_placed() && !body.place(target.router, deadline) {
             self.pending.push_back(key);
         }
         if has_moved || is_altered {
@@ -362,7 +362,7 @@ impl ColliderWatch {
 /// The nodes that have colliders within `bounds`.
 fn keys_in(bounds: Bounds, router: &Router) -> Vec<Key> {
     let mut owners = Vec::new();
-    router.air().obstacles().colliders.visit(|other| other.touches(bounds), |collider| owners.push(collider.owner));
+    router.obstacles().colliders.visit(|other| other.touches(bounds), |collider| owners.push(collider.owner));
     owners.sort_unstable();
     owners.dedup();
     owners.into_iter().filter_map(|owner| InstanceId::try_from_i64(owner as i64)).map(Key::Node).collect()

@@ -107,11 +107,11 @@ impl Chunk {
             if let Some(at) = before.iter().position(|(_, other, known)| Arc::ptr_eq(other, &shape) && *known == pose) {
                 self.colliders.push(before.swap_remove(at));
             } else if let Some(collider) = Collider::new(shape.clone(), pose, owner) {
-                self.colliders.push((router.edit_air().add_collider(collider, is_new), shape, pose));
+                self.colliders.push((router.add_collider(collider, is_new), shape, pose));
             }
         }
         for (id, ..) in before {
-            router.edit_air().remove_collider(id);
+            router.remove_collider(id);
         }
         let floor = Some(floor).filter(|floor| !floor.sizes.is_empty());
         let known = self.floor.take();

@@ -16,6 +16,7 @@ use godot::classes::{NavigationLink2D, NavigationRegion2D, NavigationServer2D, T
 use godot::prelude::*;
 use hammerite_core::geometry::Bounds;
 use hammerite_core::mesh::Link;
+use hammerite_core::route::Links;
 
 use super::colliders::Target;
 use crate::support::space::world_id_of;
@@ -130,7 +131,9 @@ impl Flat {
             let regions: Vec<_> = self.layers.values().flat_map(TileLayer::regions).chain(of_nodes).collect();
             let radius =
                 NavigationServer2D::singleton().map_get_link_connection_radius(self.world.get_navigation_map());
-            target.router.set_mesh(&regions, &self.links, radius * target.space.metres_per_unit);
+            target
+                .router
+                .set_mesh(&regions, Links { all: self.links.clone(), radius: radius * target.space.metres_per_unit });
         }
     }
 }

@@ -1,0 +1,122 @@
+//! The order of things: sight, the server's path, the medium, the mesh where it has a say, and walls.
+//!
+//! Each only offers a pair its route, and the cheapest wins.
+
+use glam::Vec3;
+
+use super::mend::{is_open, mended};
+use super::pair::{End, Pair};
+use super::snapshot::Snapshot;
+use crate::geometry::{Ear, Request, walls_between};
+use crate::medium::{Described, Way};
+use crate::walk::Walk;
+
+/// A search gets so many metres more than the server's path costs, for rounding.
+const BOUND_MARGIN: f32 = 0.05;
+
+/// One ear of a job.
+pub struct Target {
+    /// Its number in the job.
+    pub number: usize,
+    pub ear: Ear,
+    /// The navigation server's, if that was asked and has one.
+    pub path: Option<Walk>,
+}
+
+/// Without `in_medium`, the medium's own ways are left out.
+pub fn search(level: &Snapshot, sound: Vec3, targets: &[Target], in_medium: bool) -> Vec<Pair> {
+    let mut all = Vec::with_capacity(targets.len());
+    for sound in End::sides_of(sound, level) {
+        let first = all.len();
+        for Target { number, ear, path } in targets {
+            for end in End::sides_of(ear.position, level) {
+                let mut pair = Pair::new([sound, end], *number, ear.limit);
+                if pair.is_in_sight(level) {
+                    pair.offer(pair.straight_route(level));
+                }
+                if let Some(path) = path {
+                    try_server_path(level, &mut pair, path);
+                }
+                all.push(pair);
+            }
+        }
+        let pairs = &mut all[first..];
+        let has_links = !level.mesh.links().all.is_empty();
+        search_for(level, pairs, try_medium, |pair| in_medium && is_for_medium(level, pair));
+        search_for(level, pairs, try_mesh, |pair| {
+            level.mesh.has_regions() && (has_links || !is_for_medium(level, pair))
+        });
+        pairs.iter_mut().filter(|pair| !pair.is_settled()).for_each(|pair| try_walls(level, pair));
+    }
+    all
+}
+
+/// Whether colliders describe the level at both ends. The mesh then only adds its links.
+fn is_for_medium(level: &Snapshot, pair: &Pair) -> bool {
+    level.rules.through_air && pair.described() == Described::Everything
+}
+
+/// Where the mesh cannot be read, the path is the whole answer. Elsewhere its cost bounds the searches.
+fn try_server_path(level: &Snapshot, pair: &mut Pair, path: &Walk) {
+    if level.mesh.has_unread_region_near(pair.ends[0].point, pair.bound()) {
+        offer_walk(level, pair, path);
+        return;
+    }
+    let line = path.lift(pair.open_points(), &level.obstacles);
+    if is_open(&line, level) {
+        pair.server_bound = Some(pair.route(&line, level).distance + BOUND_MARGIN).filter(|&cost| cost < pair.bound());
+    }
+}
+
+/// Offers each pair a route, from one search for all. Returns for each whether it took the offer.
+type Finder = fn(&Snapshot, &Request, &mut [&mut Pair]) -> Vec<bool>;
+
+/// A pair that has found nothing within the server's bound is searched again without. So no answer depends on whether
+/// the server was asked.
+fn search_for(level: &Snapshot, pairs: &mut [Pair], finder: Finder, is_wanted: impl Fn(&Pair) -> bool) {
+    let mut open: Vec<&mut Pair> = pairs.iter_mut().filter(|pair| !pair.is_settled() && is_wanted(pair)).collect();
+    while let Some(first) = open.first() {
+        let request = Request { sound: first.ends[0].open, ears: open.iter().map(|pair| pair.goal()).collect() };
+        let mut have_found = finder(level, &request, &mut open).into_iter();
+        open.retain_mut(|pair| pair.server_bound.take().is_some() & (have_found.next() == Some(false)));
+    }
+}
+
+fn try_medium(level: &Snapshot, request: &Request, pairs: &mut [&mut Pair]) -> Vec<bool> {
+    let offer = |(pair, way): (&mut &mut Pair, Way)| match way {
+        Way::Found(line) => pair.offer(pair.route(&line, level)),
+        Way::None => false,
+        Way::Past(limit) => {
+            pair.passed_limit = Some(limit);
+            false
+        }
+    };
+    pairs.iter_mut().zip(level.medium.ways(request, &level.obstacles, &level.doors)).map(offer).collect()
+}
+
+fn try_mesh(level: &Snapshot, request: &Request, pairs: &mut [&mut Pair]) -> Vec<bool> {
+    let layout = level.mesh.layout_in(request.reach(), &level.obstacles);
+    let walks = level.mesh.ground.walker.walks(&layout, request, &level.obstacles, &level.doors);
+    pairs.iter_mut().zip(walks).map(|(pair, walk)| walk.is_some_and(|walk| offer_walk(level, pair, &walk))).collect()
+}
+
+/// Colliders decide: the walk counts only as far as it can be mended to pass none.
+fn offer_walk(level: &Snapshot, pair: &mut Pair, walk: &Walk) -> bool {
+    if is_for_medium(level, pair) && !walk.has_link() {
+        return false;
+    }
+    let line = mended(walk.lift(pair.open_points(), &level.obstacles), pair.bound(), level);
+    line.is_some_and(|line| pair.offer(pair.route(&line, level)))
+}
+
+fn try_walls(level: &Snapshot, pair: &mut Pair) {
+    if level.rules.wall_loss.is_some() {
+        let [from, to] = pair.ordered_points();
+        let mut walls: Vec<_> = walls_between(from, to, &level.obstacles).into_iter().map(Some).collect();
+        if walls.is_empty() && pair.described() == Described::Nothing {
+            // The mesh says that something is in the way, and no collider says how much.
+            walls.push(None);
+        }
+        pair.through_walls = Some((pair.straight_route(level), walls));
+    }
+}

@@ -1,0 +1,199 @@
+//! The floor that agents can walk on, as a net of points, and the way over it on which steps are heard least.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use glam::{I64Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::layout::{JumpKind, Layout};
+use crate::mesh::floor::Floor;
+use crate::mesh::plan::flat;
+use crate::mesh::{Mesh, NONE, Place};
+
+/// About so many cells cover the floor between the ends: a metre wide in a house.
+const CELLS: usize = 400;
+/// A silent metre costs as much as a metre on which steps are heard at this strength, so that the shorter way wins a tie.
+const COST_OF_SILENCE: f32 = 0.01;
+/// Straightening gives up on a point after so many later ones have proved to be no gain.
+const MAX_MISSES: usize = 6;
+/// No level is wider than this.
+const MAX_RADIUS: f32 = 1e5;
+
+pub struct Lattice {
+    mesh: Arc<Mesh>,
+    /// Its points are followed by the two ends of the way, and by those of the links.
+    floor: Floor,
+    /// By point: the pieces that it belongs to. All points of a piece see each other.
+    pieces_at: Vec<SmallVec<[u32; 4]>>,
+    /// By polygon and cell of the grid.
+    piece_in: FxHashMap<(u32, I64Vec2), u32>,
+    /// From one point to others, by the links that agents can take.
+    links: FxHashMap<u32, SmallVec<[u32; 1]>>,
+    ends: [u32; 2],
+}
+
+impl Lattice {
+    /// Wide enough for a way from one place to the other, and for detours of `margin`. None if there is no way.
+    pub(crate) fn between(layout: &Layout, ends: [Place; 2], margin: f32) -> Option<Self> {
+        if layout.component(ends[0].polygon) != layout.component(ends[1].polygon) {
+            return None;
+        }
+        let mut radius = (ends[0].point.distance(ends[1].point) / 2.0 + margin).min(MAX_RADIUS);
+        loop {
+            let lattice = Self::new(layout, ends, radius)?;
+            if lattice.search(&vec![0.0; lattice.points().len()]).is_some() {
+                return Some(lattice);
+            }
+            if radius >= MAX_RADIUS {
+                return None;
+            }
+            radius *= 4.0;
+        }
+    }
+
+    pub fn points(&self) -> &[Vec3] {
+        &self.floor.points
+    }
+
+    /// How far apart the points are at most.
+    pub fn spacing(&self) -> f32 {
+        self.floor.cell as f32
+    }
+
+    /// `exposures` say, for each of the points, how strongly a step there is heard.
+    pub fn quietest_path(&self, exposures: &[f32]) -> Vec<Vec3> {
+        let mut way = self.search(exposures).unwrap_or_default();
+        for _ in 0..2 {
+            way = self.straightened(&way, exposures);
+            way.reverse();
+        }
+        way.into_iter().map(|point| self.floor.points[point as usize]).collect()
+    }
+
+    fn new(layout: &Layout, ends: [Place; 2], radius: f32) -> Option<Self> {
+        let floor = Floor::around(&layout.mesh, ends[0].point.midpoint(ends[1].point), radius, CELLS);
+        let (piece_in, links) = Default::default();
+        let pieces_at = vec![SmallVec::new(); floor.points.len()];
+        let mut lattice = Self { mesh: layout.mesh.clone(), floor, pieces_at, piece_in, links, ends: [NONE; 2] };
+        for (piece, number) in lattice.floor.pieces.iter().zip(0..) {
+            piece.corners.iter().for_each(|&corner| lattice.pieces_at[corner as usize].push(number));
+            let sum: Vec3 = piece.corners.iter().map(|&corner| lattice.floor.points[corner as usize]).sum();
+            let cell = lattice.cell_of(sum / piece.corners.len() as f32);
+            lattice.piece_in.insert((piece.polygon, cell), number);
+        }
+        lattice.ends = [lattice.add_point(ends[0])?, lattice.add_point(ends[1])?];
+        for (ends, _) in layout.jumps().filter(|(_, jump)| matches!(jump.kind, JumpKind::Link | JumpKind::Seam)) {
+            if let [Some(from), Some(to)] = ends.map(|end| lattice.add_point(end)) {
+                lattice.links.entry(from).or_default().push(to);
+            }
+        }
+        Some(lattice)
+    }
+
+    /// None off the lattice.
+    fn add_point(&mut self, place: Place) -> Option<u32> {
+        let (piece, number) = (self.piece_at(place)?, self.floor.points.len() as u32);
+        self.floor.points.push(place.point);
+        self.floor.pieces[piece as usize].corners.push(number);
+        self.pieces_at.push(SmallVec::from_elem(piece, 1));
+        Some(number)
+    }
+
+    /// A place on a line of the grid may belong to the cell on either side.
+    fn piece_at(&self, place: Place) -> Option<u32> {
+        let nudges = [(0.0, 0.0), (1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0)];
+        nudges.into_iter().find_map(|(x, z)| {
+            self.piece_in.get(&(place.polygon, self.cell_of(place.point + Vec3::new(x, 0.0, z) * 0.01))).copied()
+        })
+    }
+
+    fn cell_of(&self, point: Vec3) -> I64Vec2 {
+        (flat(point) / self.floor.cell).floor().as_i64vec2()
+    }
+
+    /// Dijkstra's search. Returns the points of the cheapest way.
+    fn search(&self, exposures: &[f32]) -> Option<Vec<u32>> {
+        let mut best = vec![(f64::INFINITY, NONE); exposures.len()];
+        // Positive doubles sort as their bits do.
+        let mut queue = BinaryHeap::from([Reverse((0, self.ends[0]))]);
+        best[self.ends[0] as usize].0 = 0.0;
+        while let Some(Reverse((bits, point))) = queue.pop() {
+            if point == self.ends[1] {
+                let back = |&point: &u32| Some(best[point as usize].1).filter(|&before| before != NONE);
+                let mut way: Vec<u32> = std::iter::successors(Some(point), back).collect();
+                way.reverse();
+                return Some(way);
+            }
+            let (at, cost) = (point as usize, f64::from_bits(bits));
+            if cost > best[at].0 {
+                continue;
+            }
+            let in_sight = self.pieces_at[at].iter().flat_map(|&piece| &self.floor.pieces[piece as usize].corners);
+            for &next in in_sight.chain(self.links.get(&point).into_iter().flatten()) {
+                let whole = cost + f64::from(self.cost_of_hop(point, next, exposures));
+                if whole < best[next as usize].0 {
+                    best[next as usize] = (whole, point);
+                    queue.push(Reverse((whole.to_bits(), next)));
+                }
+            }
+        }
+        None
+    }
+
+    /// Leaves out the points that a straight line can skip without being heard more.
+    fn straightened(&self, way: &[u32], exposures: &[f32]) -> Vec<u32> {
+        let legs: Vec<_> = way.windows(2).map(|leg| self.cost_of_line(leg[0], leg[1], exposures)).collect();
+        let (mut kept, mut from) = (Vec::from_iter(way.first().copied()), 0);
+        while from + 1 < way.len() {
+            let (mut to, mut by_points) = (from + 1, 0.0);
+            for later in from + 1..way.len() {
+                by_points += legs[later - 1].unwrap_or_else(|| self.cost_of_hop(way[later - 1], way[later], exposures));
+                if self.cost_of_line(way[from], way[later], exposures).is_some_and(|cost| cost <= by_points * 1.0001) {
+                    to = later;
+                } else if later > to + MAX_MISSES {
+                    break;
+                }
+            }
+            kept.push(way[to]);
+            from = to;
+        }
+        kept
+    }
+
+    fn cost_of_hop(&self, from: u32, to: u32, exposures: &[f32]) -> f32 {
+        let [from, to] = [from, to].map(|point| point as usize);
+        self.points()[from].distance(self.points()[to]) * (exposures[from].midpoint(exposures[to]) + COST_OF_SILENCE)
+    }
+
+    /// None if the straight line leaves the mesh.
+    fn cost_of_line(&self, from: u32, to: u32, exposures: &[f32]) -> Option<f32> {
+        let [from, to] = [from, to].map(|point| {
+            let polygon = self.floor.pieces[self.pieces_at[point as usize][0] as usize].polygon;
+            Place { polygon, point: self.floor.points[point as usize] }
+        });
+        if !self.mesh.sees(from, to, |_| ()) {
+            return None;
+        }
+        let length = from.point.distance(to.point);
+        let steps = (2.0 * length / self.spacing()).ceil().max(1.0);
+        let (mut place, mut sum) = (from, 0.0);
+        for step in 0..steps as u32 {
+            place = self.mesh.walk(place, flat(from.point.lerp(to.point, (step as f32 + 0.5) / steps)));
+            sum += self.exposure_at(place, exposures)?;
+        }
+        Some(length * (sum / steps + COST_OF_SILENCE))
+    }
+
+    /// The mean of the piece's corners, with the nearest counting most.
+    fn exposure_at(&self, place: Place, exposures: &[f32]) -> Option<f32> {
+        let (mut sum, mut weights) = (0.0, 0.0);
+        for &corner in &self.floor.pieces[self.piece_at(place)? as usize].corners {
+            let weight = (self.floor.points[corner as usize].distance_squared(place.point) + 1e-4).recip();
+            (sum, weights) = (sum + weight * exposures[corner as usize], weights + weight);
+        }
+        Some(sum / weights)
+    }
+}
