@@ -21,8 +21,7 @@ fn every_encoding_gives_the_same_names() {
     let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let big = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>();
     let latin1 = text.chars().map(|character| character as u8).collect();
-    for bytes in [little(&text), big(&text), little(&marked), big(&marked), latin1, marked.into(), text.clone().into()]
-    {
+    for bytes in [little(&marked), big(&marked), latin1, marked.into(), text.clone().into()] {
         assert_eq!(read(bytes), read(&text));
     }
     assert_eq!(read(text).unwrap().stream, "grävare.wav");
@@ -41,17 +40,11 @@ fn every_latin_1_letter_keeps_its_value_in_any_name() {
 }
 
 #[test]
-fn a_name_that_the_encoding_leaves_in_doubt_is_warned_of() {
-    let text = edited("digger", "экскаватор на гусеницах").replace('°', "");
+fn utf_16_is_read_with_its_mark_and_refused_without() {
+    let text = edited("digger", "экскаватор на гусеницах");
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    assert_eq!(read(utf16(&format!("\u{FEFF}{text}"))), read(&text));
-    let latin1 = edited("digger", "grävare").chars().map(|character| character as u8).collect::<Vec<_>>();
-    let falsely_marked = ["\u{FEFF}".as_bytes(), &latin1].concat();
-    let mixed = [b"; Bystr\xF6m\n", edited("digger", "grävare").as_bytes()].concat();
-    for bytes in [mixed, utf16(&text), encoding_rs::WINDOWS_1251.encode(&text).0.into(), falsely_marked] {
-        let warnings = read(bytes).unwrap().warnings;
-        assert!(warnings.len() == 1 && warnings[0].message.contains("Save it as UTF-8"), "{warnings:?}");
-    }
+    assert_eq!(read(utf16(&format!("\u{FEFF}{text}"))).unwrap().stream, "экскаватор на гусеницах.wav");
+    assert!(read(utf16(&text)).unwrap_err().message.contains("save it as UTF-8"));
 }
 
 #[test]

@@ -26,7 +26,6 @@ pub const MAX_FILE_BYTES: usize = 1 << 20;
 
 pub struct VehicleFile {
     sections: Sections,
-    encoding: &'static encoding_rs::Encoding,
 }
 
 impl VehicleFile {
@@ -38,8 +37,7 @@ impl VehicleFile {
                 "the file is over the limit of 1 MiB. Move its engines and sound tags to a file of their own.",
             ));
         }
-        let (text, encoding) = text::decode(bytes);
-        Ok(Self { sections: Sections::split(&text), encoding })
+        Ok(Self { sections: Sections::split(&text::decode(bytes)) })
     }
 
     /// A tag whose type is misspelt counts, so that the file is read and the mistake is named.
@@ -59,7 +57,7 @@ impl VehicleFile {
             .sound_sections()
             .find(|section| name.is_empty() || section.name == bare)
             .ok_or_else(|| self.no_such_tag(bare))?;
-        let mut tag = self.read_tag(section, &mut WorkLimit::default())?;
+        let mut tag = read_tag::read(&self.sections, section, &mut WorkLimit::default())?;
         tag.warnings.extend(self.misspelt_tag(bare));
         Ok(tag)
     }
@@ -67,7 +65,7 @@ impl VehicleFile {
     /// Every engine sound, at least one; or the first problem.
     pub fn tags(&self) -> Result<Vec<Tag>, Problem> {
         let mut work = WorkLimit::default();
-        let read = |section| self.read_tag(section, &mut work);
+        let read = |section| read_tag::read(&self.sections, section, &mut work);
         let mut tags = self.sound_sections().map(read).collect::<Result<Vec<_>, _>>()?;
         // Sounds that share an engine find the same mistakes in it.
         let mut seen = FxHashSet::default();
@@ -85,15 +83,6 @@ impl VehicleFile {
         tags.find_map(spelling::check_tag_type)
     }
 
-    fn read_tag(&self, section: &Section, work: &mut WorkLimit) -> Result<Tag, Problem> {
-        let mut tag = read_tag::read(&self.sections, section, work)?;
-        let garbled = tag.names().find_map(|name| text::garbled_name_warning(name, self.encoding));
-        if let Some(message) = garbled {
-            tag.warnings.push(Problem::new(section.line, message));
-        }
-        Ok(tag)
-    }
-
     fn sound_sections(&self) -> impl Iterator<Item = &Section> {
         self.sections.of_kind("tag").filter(|section| section.type_name() == "engine_sound")
     }
@@ -106,7 +95,8 @@ impl VehicleFile {
             let line = self.sections.of_kind("tag").next().map_or(1, |section| section.line);
             return Problem::new(
                 line,
-                "there is no engine sound. Add a [tag:NAME] section with type = \"engine_sound\".",
+                "there is no engine sound. Add a [tag:NAME] section with type = \"engine_sound\". If the file has one, \
+                 its encoding cannot be read: save it as UTF-8.",
             );
         };
         let known = listed(self.tag_names());

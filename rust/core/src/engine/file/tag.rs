@@ -40,10 +40,4 @@ impl Tag {
         let named = self.layers.iter().map(|(stream, _)| stream).chain(&self.start_sound).chain(&self.stop_sound);
         named.map(|stream| &stream.path).chain([&self.stream]).filter(|path| !path.is_empty())
     }
-
-    /// The text that must equal something outside the file: what scripts, nodes and streams are called.
-    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
-        let engines = self.sound.engines.iter().map(|engine| &engine.name);
-        self.stream_paths().chain([&self.name]).chain(&self.parts).chain(engines)
-    }
 }
