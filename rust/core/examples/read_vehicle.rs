@@ -8,8 +8,10 @@ fn describe(path: &str) -> Result<(), String> {
     let bytes = std::fs::read(path).map_err(|error| format!("{path}: {error}"))?;
     for tag in VehicleFile::read(&bytes).and_then(|file| file.tags()).map_err(|problem| problem.in_file(path))? {
         println!("{}: {} on {:?}\n  {:?}", tag.name, tag.stream, tag.parts, tag.sound);
-        for (stream, drive) in &tag.layers {
-            println!("  layer at {drive}: {}", stream.path);
+        for (name, layers) in [("layer", &tag.layers), ("coast layer", &tag.coast_layers)] {
+            for (stream, drive) in layers {
+                println!("  {name} at {drive}: {}", stream.path);
+            }
         }
         for (name, stream) in [("start", &tag.start_sound), ("stop", &tag.stop_sound)] {
             if let Some(stream) = stream {

@@ -16,7 +16,8 @@ func _ready():
 	$Engine.stop()
 	var car: HammeriteAudioEngineEmitter3D = $Car/Engine
 	var sound := car.engine_sound
-	var streams := sound.layers.map(func(layer): return layer.stream) + [sound.start_sound, sound.stop_sound]
+	var loops := (sound.layers + sound.coast_layers).map(func(layer): return layer.stream)
+	var streams := loops + [sound.start_sound, sound.stop_sound]
 	print("@streams ", streams.map(func(stream): return stream.resource_path.get_file()))
 	for tick in 60:
 		await get_tree().physics_frame

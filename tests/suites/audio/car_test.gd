@@ -96,6 +96,75 @@ func test_two_layers_share_the_power_and_are_bent_to_one_pitch():
 		check_near(Vector3(found[0], found[1], found[2]) / (Tones.AMPLITUDE * db_to_linear(3.0)), row[1], 0.02)
 
 
+func add_coast_layer(note: float, drive: float):
+	sound.coast_layers.append(HammeriteAudioEngineLayer.new())
+	sound.coast_layers[-1].drive = drive
+	sound.coast_layers[-1].stream = Tones.wav([note * (1.0 + 2.0 * drive)], 0.1)
+
+
+## Of three notes at [param pitch], as shares of a whole tone.
+func check_notes(notes: Array, pitch: float, expected: Vector3, message: String):
+	var heard := await steady(0.2, 30)
+	var found := notes.map(func(note): return heard.amplitude(note * pitch))
+	check_near(Vector3(found[0], found[1], found[2]) / (Tones.AMPLITUDE * db_to_linear(3.0)), expected, 0.02, message)
+
+
+func test_lifting_the_throttle_keeps_the_pitch_and_changes_the_tone():
+	var notes := [200.0, 330.0, 470.0]
+	set_layers([notes[0], notes[1], notes[1]])
+	add_coast_layer(notes[2], 0.5)
+	add_coast_layer(notes[2], 1.0)
+	sound.coast = 0.0
+	sound.coast_volume = 0.5
+	engine.play()
+	await check_notes(notes, 1.0, Vector3(0.5, 0, 0), "idling")
+	engine.set_intensity(&"acc", 1.0)
+	for row in [[1.0, Vector3(0, 1, 0)], [0.5, 0.75 * Vector3(0, 1, 1).normalized()], [0.0, Vector3(0, 0, 0.5)]]:
+		engine.set_throttle(&"acc", row[0])
+		await check_notes(notes, 3.0, row[1], "at a throttle of %s" % row[0])
+
+
+func test_one_stream_gives_way_to_a_coasting_loop_in_tune():
+	var notes := [200.0, 330.0, 470.0]
+	sound.pitch_low = 0.5
+	sound.stream = Tones.loop([notes[0]])
+	add_coast_layer(notes[1], 1.0)
+	engine.set_intensity(&"acc", 1.0)
+	engine.set_throttle(&"acc", 1.0)
+	engine.play()
+	await check_notes(notes, 3.0, Vector3(1, 0, 0), "pulling")
+	engine.set_throttle(&"acc", 0.0)
+	await check_notes(notes, 3.0, Vector3(0, 1, 0), "coasting")
+	engine.stream = Tones.loop([notes[2]])
+	engine.play()
+	await check_notes(notes, 3.0, Vector3(0, 0, 1), "the emitter's own stream replaces both")
+
+
+## Saves the manual's file number [param index], from 1, with a recording of [param copies] tones for each name in it.
+func load_from_manual(index: int, copies: int) -> HammeriteAudioEngineSound:
+	var folder := DirAccess.create_temp("car")
+	var manual := FileAccess.get_file_as_string(ProjectSettings.globalize_path("res://") + MANUAL)
+	var text := manual.get_slice("```ini", index).get_slice("```", 0)
+	var path := folder.get_current_dir().path_join("car.ini")
+	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+	for found in RegEx.create_from_string("(\\w+)\\.wav").search_all(text):
+		var notes := range(copies).map(func(_copy): return 40.0 + 10.0 * found.get_string(1).length())
+		Tones.wav(notes, 0.4).save_to_wav(path.replace("car.ini", found.get_string()))
+	return HammeriteAudioEngineSound.load_ini(path)
+
+
+func test_the_manuals_shortest_file_follows_a_vehicle():
+	var car: VehicleBody3D = place(VehicleBody3D.new(), Vector3(0, 0, -1), {freeze = true})
+	engine.reparent(car)
+	engine.engine_sound = load_from_manual(1, 1)
+	engine.follows = [HammeriteAudioEngineFollow.new()]
+	engine.play()
+	var idle := await steady(0.4)
+	car.engine_force = 100.0
+	car.linear_velocity.z = engine.follows[0].full_speed
+	check_near((await steady(0.4, 60)).frequency() / idle.frequency(), 2.0, 0.05)
+
+
 func test_there_is_no_step_between_layers():
 	set_layers([200.0, 330.0, 470.0])
 	engine.attenuation_filter_db = 0.0
@@ -184,19 +253,16 @@ func test_only_play_from_the_beginning_plays_the_start_sound():
 
 
 func test_the_manuals_car_does_not_clip_with_recordings_at_full_scale():
-	var folder := DirAccess.create_temp("car")
-	var manual := FileAccess.get_file_as_string(ProjectSettings.globalize_path("res://") + MANUAL)
-	var path := folder.get_current_dir().path_join("car.ini")
-	FileAccess.open(path, FileAccess.WRITE).store_string(manual.get_slice("```ini", 1).get_slice("```", 0))
-	for file in ["idle", "mid", "high", "start", "stop"]:
-		# One tone ten times over is at full scale.
-		var notes := range(10).map(func(_copy): return 40.0 + 10.0 * file.length())
-		Tones.wav(notes, 0.4).save_to_wav(path.replace("car.ini", file + ".wav"))
-	engine.engine_sound = HammeriteAudioEngineSound.load_ini(path)
+	# One tone ten times over is at full scale.
+	engine.engine_sound = load_from_manual(2, 10)
 	engine.position = Vector3(1, 0, 0)
 	engine.set_throttle(&"acc", 1.0)
 	engine.play()
 	await sweep(15)
+	# Here four loops sound at once.
+	engine.set_throttle(&"acc", 0.7)
+	engine.set_intensity(&"acc", 0.75)
+	await wait_for_mixer(0.6)
 	engine.stop()
 	var peak := 0.0
 	for frame in (await end_recording(0.5)).frames:

@@ -106,7 +106,7 @@ func test_an_engine_follows_a_vehicles_force_and_speed():
 	car.linear_velocity = Vector3(0, 0, 5)
 	await ticks(60)
 	check_eq(engine.get_drive(), 0.0, "coasting")
-	car.engine_force = -100.0
+	car.engine_force = 100.0
 	await ticks(60)
 	check_near(engine.get_drive(), 0.5)
 	entry.full_force = 200.0
@@ -120,3 +120,41 @@ func test_following_the_wrong_node_is_said_once():
 	follow(&"acc", add_part(), HammeriteAudioEngineFollow.MODE_VEHICLE)
 	follow(&"arm", self, HammeriteAudioEngineFollow.MODE_TURNING)
 	await ticks(5)
+
+
+func test_an_empty_name_is_the_only_engine_and_a_mistake_among_several():
+	expect_message("in follows, an engine's name is empty, but the sound has several. Use one of: acc, turn, arm.")
+	var lift := add_part()
+	follow(&"", lift, HammeriteAudioEngineFollow.MODE_SLIDING)
+	await move_for_a_second(func(): lift.position.y += 0.1)
+	check_eq(engine.get_drive(), 0.0)
+	engine.engine_sound.engines = [engine.engine_sound.engines[1]]
+	follow(&"turn", add_part(), HammeriteAudioEngineFollow.MODE_SLIDING)
+	await move_for_a_second(func(): lift.position.y += 0.1)
+	check_near(engine.get_drive(), 0.6 * 0.2)
+
+
+func test_a_new_sound_has_one_engine():
+	engine.engine_sound = HammeriteAudioEngineSound.new()
+	engine.set_throttle(&"", 1.0)
+	engine.set_intensity(&"acc", 0.5)
+	await ticks(60)
+	check_eq([engine.engine_sound.get_engine_names(), engine.get_drive()], [PackedStringArray(["acc"]), 0.5])
+
+
+func test_a_value_in_another_unit_is_named_once_and_left_out():
+	var sound := engine.engine_sound
+	engine.name = "Motor"
+	expect_message("Motor: HammeriteAudioEngineSound.volume is -14 to -8. Give it as a ratio, not in decibels")
+	expect_message("coast_volume is -6. Make it 0 to 1: a share of the volume, not in decibels")
+	expect_message("coast_layers has a loop at a drive of 3000")
+	expect_message("not in km/h")
+	sound.volume_low = -14.0
+	sound.volume_high = -8.0
+	sound.coast_volume = -6.0
+	sound.reverse_gear = 25.0
+	sound.coast_layers = [HammeriteAudioEngineLayer.new()]
+	sound.coast_layers[0].stream = Tones.loop()
+	sound.coast_layers[0].drive = 3000.0
+	await ticks(5)
+	check_eq(engine.get_engine_volume(), 1.0)

@@ -111,6 +111,16 @@ func test_wrong_gears_and_layers_are_named_once_and_left_out():
 	check_eq(changes, [])
 
 
+func test_a_script_can_put_it_into_reverse():
+	sound.reverse_gear = 0.5
+	engine.set_reversing(&"acc", true)
+	check_near(await drive_after(90, 0.0, 0.4), 0.8 * 0.4 / 0.5)
+	check_eq([engine.is_reversing(), changes], [true, []])
+	engine.set_reversing(&"acc", false)
+	check_near(await drive_after(90, 0.0, 0.4), 0.8 * 0.4 / 0.45)
+	check_eq([engine.is_reversing(), changes], [false, [2]])
+
+
 func test_a_loop_whose_pitch_cannot_change_is_named_once():
 	expect_message("plays an AudioStreamPlaylist, whose pitch Godot cannot change")
 	expect_message("plays an AudioStreamInteractive, whose pitch Godot cannot change")

@@ -80,7 +80,7 @@ func test_a_sound_made_by_hand_survives_saving():
 
 
 func test_each_named_key_is_a_field_that_survives_saving():
-	for file in ["idle", "high", "start", "stop"]:
+	for file in ["idle", "high", "coast", "start", "stop"]:
 		Tones.wav([440], 0.1 * file.length()).save_to_wav(folder.get_current_dir().path_join(file + ".wav"))
 	var keys := "volume = [0.25, 0.5, 2]\nfactors = [0.5]\nfree_rev = 0.75\nthrottle_seconds = [0.5, 2]\n"
 	var path := write("car.ini", FileAccess.get_file_as_string("res://projects/vehicle_files/car.ini") + keys)
@@ -93,6 +93,25 @@ func test_each_named_key_is_a_field_that_survives_saving():
 	check_eq(sound.layers.map(func(layer): return layer.drive), [0.0, 1.0])
 	check_near(Vector2(sound.start_sound.get_length(), sound.stop_sound.get_length()), Vector2(0.5, 0.4))
 	check_near(sound.layers[1].stream.get_length(), 0.4)
+
+
+func test_the_keys_for_coasting_and_reverse_are_fields_that_survive_saving():
+	var text := '[tag:a]\ntype = engine_sound\ncoast_layers = [("%s", 0.5)]\ncoast_volume = 0.25\nreverse_gear = 0.125'
+	var path := write("van.ini", text % "res://fixtures/engine/hum.ogg")
+	check_eq(ResourceLoader.get_dependencies(path), PackedStringArray(["res://fixtures/engine/hum.ogg"]))
+	ResourceSaver.save(HammeriteAudioEngineSound.load_ini(path), path + ".tres")
+	var sound: HammeriteAudioEngineSound = load(path + ".tres")
+	check_eq([sound.coast_volume, sound.reverse_gear, sound.coast_layers[0].drive], [0.25, 0.125, 0.5])
+	check(sound.coast_layers[0].stream is AudioStreamOggVorbis)
+	check_eq([sound.engines[0].engine_name, sound.engines[0].kind], [&"acc", HammeriteAudioEngine.KIND_THROTTLED])
+
+
+func test_decibels_and_rpm_are_named_and_left_out():
+	expect_message("units.ini:3: volume is -14 to -8. Give it as a ratio, not in decibels")
+	expect_message("units.ini:4: layers has a loop at a drive of 1000")
+	var text := "[tag:a]\ntype = engine_sound\nvolume = [-14, -8]\nlayers = [(a.wav, 1000), (b.wav, 3000)]"
+	var sound := HammeriteAudioEngineSound.load_ini(write("units.ini", text))
+	check_eq([sound.volume_low, sound.volume_high, sound.layers.size()], [1.0, 1.0, 0])
 
 
 func test_a_decimal_comma_is_named():

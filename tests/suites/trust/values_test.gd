@@ -25,6 +25,7 @@ func before_each():
 	engine_sound.stream = hum
 	engine_sound.layers = [HammeriteAudioEngineLayer.new()]
 	engine_sound.layers[0].stream = hum
+	engine_sound.coast_layers = engine_sound.layers.duplicate()
 	engine_sound.start_sound = hum
 	engine_sound.stop_sound = hum
 	engine_sound.gears = [0.5, 1]

@@ -1,7 +1,7 @@
 //! Any bytes give a problem with a line, or sounds that can be driven and mixed, and whose levels are numbers.
 #![no_main]
 
-use hammerite_core::engine::{Controls, Layer, Mix, MixTarget, Problem, Samples, Tag, VehicleFile};
+use hammerite_core::engine::{Controls, Layer, LayerKind, Mix, MixTarget, Problem, Samples, Tag, VehicleFile};
 use hammerite_core::engine::{check_gears, check_layers};
 use hammerite_core::playback::StereoSample;
 
@@ -21,13 +21,17 @@ fn check_problem(problem: &Problem) {
     assert!(problem.line >= 1 && problem.message.len() < 10_000);
 }
 
-fn drive(Tag { sound, layers, .. }: &Tag) {
-    let drives: Vec<f32> = layers.iter().map(|(_, drive)| *drive).collect();
-    assert_eq!((check_gears(&sound.gears), check_layers(&drives, sound.pitch)), (Ok(()), Ok(())));
-    let layers = drives.iter().map(|&drive| Layer { samples: Steady, drive });
+fn drive(Tag { sound, layers, coast_layers, .. }: &Tag) {
+    assert_eq!(check_gears(&sound.gears), Ok(()));
+    let layers = [(LayerKind::Driven, layers), (LayerKind::Coasting, coast_layers)].into_iter().flat_map(|(kind, set)| {
+        let drives: Vec<f32> = set.iter().map(|(_, drive)| *drive).collect();
+        assert_eq!(check_layers(&drives, sound), Ok(()));
+        drives.into_iter().map(move |drive| Layer { samples: Steady, kind, drive })
+    });
     let silent = MixTarget {
         drive: 0.0,
         pitch: 0.0,
+        coasting: 0.0,
         volume: 0.0,
         clip_volume: sound.clip_volume(),
         recorded_pitch: sound.pitch,
@@ -44,7 +48,7 @@ fn drive(Tag { sound, layers, .. }: &Tag) {
         let levels = sound.levels(&controls);
         let mut frames = [[0.0; 2]; 2];
         let (drive, pitch, volume) = (levels.drive, levels.pitch, levels.volume);
-        mix.fill(&mut frames, MixTarget { drive, pitch, volume, ..silent }, 1.0);
+        mix.fill(&mut frames, MixTarget { drive, pitch, volume, coasting: levels.coasting, ..silent }, 1.0);
         assert!([drive, pitch, volume, levels.intensity, frames[1][0]].iter().all(|number| number.is_finite()));
     }
 }

@@ -40,7 +40,8 @@ pub fn check_gears(tops: &[f32]) -> Result<(), String> {
     }
     if let Some(top) = tops.iter().find(|&&top| top.is_nan() || top <= 0.0 || top > 1.0) {
         return Err(format!(
-            "has {top}. Give each gear's top speed as a share of the vehicle's: above 0, and up to 1."
+            "has {top}. Give each gear's top speed as a share of the vehicle's, not in km/h or as a gear ratio: above \
+             0, and up to 1."
         ));
     }
     match tops.windows(2).find(|pair| pair[0] >= pair[1]) {
@@ -58,13 +59,16 @@ impl Gearbox {
         self.gear
     }
 
-    pub fn advance(&mut self, tops: &[f32], intensity: f32, seconds: f32) {
+    /// With no `intensity` it keeps its gear.
+    pub fn advance(&mut self, tops: &[f32], intensity: Option<f32>, seconds: f32) {
         let Some((_, lower_tops)) = tops.split_last() else {
             *self = Self::default();
             return;
         };
-        let gears_outrun = |share: f32| lower_tops.iter().filter(|&top| intensity > top * share).count();
-        let wanted = self.gear.clamp(gears_outrun(1.0), gears_outrun(DOWNSHIFT_SHARE));
+        let wanted = intensity.map_or(self.gear, |intensity| {
+            let gears_outrun = |share: f32| lower_tops.iter().filter(|&top| intensity > top * share).count();
+            self.gear.clamp(gears_outrun(1.0), gears_outrun(DOWNSHIFT_SHARE))
+        });
         let is_up = wanted > self.gear;
         let is_held = self.last_change.is_some_and(|last| last.is_up != is_up && last.seconds_ago < HOLD_SECONDS);
         if wanted != self.gear && !is_held {
@@ -89,7 +93,8 @@ impl Gearbox {
     }
 }
 
-fn glide(from: f32, to: f32, seconds: f32) -> f32 {
+/// At the pace of a clutch.
+pub(super) fn glide(from: f32, to: f32, seconds: f32) -> f32 {
     let moved = from + (to - from) * approach(seconds, LAG_SECONDS);
     if (to - moved).abs() < SETTLED { to } else { moved }
 }

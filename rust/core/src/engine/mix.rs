@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Curve;
-use super::layers::{MIN_RECORDED_PITCH, cross_fade, layer_gain};
+use super::layers::{LayerKind, MIN_RECORDED_PITCH, Placing, cross_fade};
 use crate::playback::{StereoSample, approach};
 
 const BLOCK_FRAMES: usize = 128;
@@ -42,17 +42,20 @@ pub trait Samples {
 pub struct MixTarget {
     pub drive: f32,
     pub pitch: f32,
+    /// From 0 to 1: how far the coasting loops have taken over.
+    pub coasting: f32,
     /// The gain of the loops.
     pub volume: f32,
     /// The gain of the start and the stop sound.
     pub clip_volume: f32,
-    /// The pitch that each loop was recorded at, by its drive. At that pitch it plays at its own speed.
+    /// The pitch that each layer was recorded at, by its drive. At that pitch it plays at its own speed.
     pub recorded_pitch: Curve,
 }
 
 /// One loop.
 pub struct Layer<S> {
     pub samples: S,
+    pub kind: LayerKind,
     /// The drive at which it was recorded.
     pub drive: f32,
 }
@@ -68,8 +71,8 @@ pub struct Clip<S> {
 
 pub struct Mix<S> {
     sample_rate: f32,
-    /// By rising drive, each with its gain at the end of the last block.
-    layers: Vec<(Layer<S>, f32)>,
+    /// Each with its gain at the end of the last block.
+    layers: Vec<(Layer<S>, Placing, f32)>,
     start: Option<Clip<S>>,
     stop: Option<Clip<S>>,
     now: MixTarget,
@@ -117,14 +120,14 @@ impl<S: Samples> Clip<S> {
 impl<S: Samples> Mix<S> {
     /// Starts at `target`, with no glide.
     pub fn new(
-        mut layers: Vec<Layer<S>>,
+        layers: Vec<Layer<S>>,
         start: Option<Clip<S>>,
         stop: Option<Clip<S>>,
         target: MixTarget,
         sample_rate: f32,
     ) -> Self {
-        layers.sort_by(|a, b| a.drive.total_cmp(&b.drive));
-        let layers = layers.into_iter().map(|layer| (layer, 0.0)).collect();
+        let placings = Placing::of_all(&layers.iter().map(|layer| (layer.kind, layer.drive)).collect::<Vec<_>>());
+        let layers = layers.into_iter().zip(placings).map(|(layer, placing)| (layer, placing, 0.0)).collect();
         Self { sample_rate, layers, start, stop, now: target, started: 0.0, stopped: None }
     }
 
@@ -182,6 +185,7 @@ impl<S: Samples> Mix<S> {
         self.now = MixTarget {
             drive: toward(self.now.drive, target.drive.max(0.0)),
             pitch: toward(self.now.pitch, target.pitch),
+            coasting: toward(self.now.coasting, target.coasting),
             volume: toward(self.now.volume, target.volume),
             clip_volume: toward(self.now.clip_volume, target.clip_volume),
             recorded_pitch: target.recorded_pitch,
@@ -190,16 +194,17 @@ impl<S: Samples> Mix<S> {
 
     fn add_layers(&mut self, block: &mut [StereoSample], rate: f32, volume: f32) {
         let volume = volume * (self.now.pitch / MIN_PITCH).min(1.0);
-        let mut below = None;
-        for index in 0..self.layers.len() {
-            let above = self.layers.get(index + 1).map(|(layer, _)| layer.drive);
-            let (layer, last_gain) = &mut self.layers[index];
-            let gain = volume * layer_gain(below, layer.drive, above, self.now.drive);
-            below = Some(layer.drive);
+        for (layer, placing, last_gain) in &mut self.layers {
+            let gain = volume * placing.gain(self.now.drive, self.now.coasting);
             if gain == 0.0 && *last_gain == 0.0 {
                 continue;
             }
-            let recorded_pitch = self.now.recorded_pitch.at(layer.drive).max(MIN_RECORDED_PITCH);
+            let recorded_pitch = match layer.kind {
+                LayerKind::Single => 1.0,
+                LayerKind::Driven | LayerKind::Coasting => {
+                    self.now.recorded_pitch.at(layer.drive).max(MIN_RECORDED_PITCH)
+                }
+            };
             let layer_rate = (rate * self.now.pitch / recorded_pitch).min(MAX_RATE);
             let mut frames = [[0.0; 2]; BLOCK_FRAMES];
             let frames = &mut frames[..block.len()];

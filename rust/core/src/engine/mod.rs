@@ -7,11 +7,14 @@ mod layers;
 mod mix;
 mod pattern;
 mod sound;
+pub mod units;
+mod wheels;
 
 pub use controls::Controls;
 pub use file::{MAX_FILE_BYTES, Problem, StreamPath, Tag, VehicleFile};
 pub use gearbox::check_gears;
-pub use layers::{MAX_LAYERS, check_layers};
+pub use layers::{LayerKind, MAX_LAYERS, check_layers};
 pub use mix::{Clip, Layer, Mix, MixTarget, Samples};
 pub use pattern::Pattern;
 pub use sound::{Curve, Engine, EngineKind, EngineSound, Levels, ThrottleSeconds};
+pub use wheels::{Demand, Drivetrain, Wheels};

@@ -45,6 +45,13 @@ pub struct Engine {
     pub factor: f32,
 }
 
+impl Engine {
+    /// The engine of a sound that lists none.
+    pub fn standard() -> Self {
+        Self { name: "acc".into(), kind: EngineKind::Throttled, factor: 1.0 }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct EngineSound {
     /// How much the throttle matters to a throttled engine: 0 not at all, 1 in full.
@@ -55,11 +62,17 @@ pub struct EngineSound {
     pub engines: Vec<Engine>,
     /// The load that full throttle gives a throttled engine at a standstill.
     pub free_rev: f32,
-    /// The least share of its load, 0 to 1, that a throttled engine keeps with the throttle shut.
+    /// The least share of its load, 0 to 1, that a throttled engine keeps with the throttle shut. 0 for none given.
     pub coast: f32,
+    /// The share of the volume, 0 to 1, that is left with the throttle shut.
+    pub coast_volume: f32,
+    /// Whether other loops take over as the throttle shuts.
+    pub has_coast_layers: bool,
     pub throttle_seconds: ThrottleSeconds,
     /// The intensity at which each gear tops out. They pass `check_gears`.
     pub gears: Vec<f32>,
+    /// The intensity at which reverse tops out, up to 1. At 0 it is that of first gear.
+    pub reverse_gear: f32,
 }
 
 /// How long a throttle takes to cover 95% of the way to its input.
@@ -81,6 +94,8 @@ pub struct Levels {
     pub pitch: f32,
     pub volume: f32,
     pub intensity: f32,
+    /// From 0, with a throttle wide open, to 1 with all of them shut.
+    pub coasting: f32,
 }
 
 impl Default for EngineSound {
@@ -94,19 +109,51 @@ impl Default for EngineSound {
             engines: Vec::new(),
             free_rev: 0.0,
             coast: 0.0,
+            coast_volume: 1.0,
+            has_coast_layers: false,
             throttle_seconds: ThrottleSeconds::DEFAULT,
             gears: Vec::new(),
+            reverse_gear: 0.0,
         }
     }
 }
 
 impl EngineSound {
+    /// What a tag without `float_values` starts from. Its volume is flat, so that it does not clip.
+    pub fn standard() -> Self {
+        let line = |low, high| Curve { low, high, exponent: 1.0 };
+        Self { pitch: line(1.0, 2.0), volume: line(1.0, 1.0), intensity: line(0.0, 0.5), ..Self::default() }
+    }
+
+    /// With the throttle open.
     pub fn levels_at(&self, drive: f32) -> Levels {
         Levels {
             drive,
             pitch: self.pitch.at(drive),
             volume: self.volume.at(drive),
             intensity: self.intensity.at(drive),
+            coasting: 0.0,
+        }
+    }
+
+    /// The drive with every engine at work.
+    pub fn full_drive(&self) -> f32 {
+        self.engines.iter().map(|engine| engine.factor.max(0.0)).sum()
+    }
+
+    /// Whether a shut throttle is heard in something other than the revs.
+    pub fn has_coasting_tone(&self) -> bool {
+        self.has_coast_layers || self.coast_volume < 1.0
+    }
+
+    /// The share of its load that a throttled engine loses with the throttle shut.
+    pub(super) fn load_lost_when_shut(&self) -> f32 {
+        if self.coast > 0.0 {
+            self.throttle_factor.min(1.0 - self.coast)
+        } else if self.throttle_factor == 1.0 && self.has_coasting_tone() {
+            0.0
+        } else {
+            self.throttle_factor
         }
     }
 
@@ -123,7 +170,7 @@ impl EngineSound {
     }
 
     fn idle_and_full(&self) -> [Levels; 2] {
-        [0.0, self.engines.iter().map(|engine| engine.factor.max(0.0)).sum()].map(|drive| self.levels_at(drive))
+        [0.0, self.full_drive()].map(|drive| self.levels_at(drive))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use hammerite_core::engine::{Controls, EngineSound};
 
-use crate::{car, car_with, excavator, read};
+use crate::{assert_near, car, car_with, excavator, read, van};
 
 const TICK: f32 = 1.0 / 60.0;
 
@@ -29,11 +29,6 @@ impl Ride {
     }
 }
 
-#[track_caller]
-fn assert_near(actual: f32, expected: f32) {
-    assert!((actual - expected).abs() < 0.002, "{actual} is not {expected}");
-}
-
 #[test]
 fn the_throttle_alone_revs_it_at_a_standstill() {
     for text in [car(), car_with("gears", "[]")] {
@@ -51,6 +46,34 @@ fn coasting_keeps_its_share_of_the_drive() {
     let driven = ride.hold(1.0, 0.95, 9.0);
     assert_near(driven, 0.95);
     assert_near(ride.hold(0.0, 0.95, 9.0), 0.8 * driven);
+}
+
+#[test]
+fn a_coasting_tone_keeps_the_pitch_unless_the_file_says_how_far_it_falls() {
+    let without = |key: &str| van().replace(&format!("\n{key} ="), "\n;");
+    for (text, pitch, volume) in [
+        (van(), 2.8, 0.5),
+        (without("coast_layers"), 2.8, 0.5),
+        (without("coast_volume"), 2.8, 1.0),
+        (van() + "coast = 0.5", 1.9, 0.5),
+    ] {
+        let mut ride = Ride::new(text);
+        for (throttle, expected) in [(1.0, [2.8, 1.0, 0.0]), (0.0, [pitch, volume, 1.0])] {
+            ride.hold(throttle, 0.9, 9.0);
+            let levels = ride.sound.levels(&ride.controls);
+            assert_near(levels.pitch, expected[0]);
+            assert_eq!([levels.volume, levels.coasting], expected[1..]);
+        }
+    }
+}
+
+#[test]
+fn hydraulics_at_work_are_not_coasting() {
+    let sound = read(excavator() + "coast_volume = 0.5").unwrap().sound;
+    let mut controls = [Controls::default(); 3];
+    assert_eq!(sound.levels(&controls).volume, 0.5);
+    controls[2].set_intensity(1.0);
+    assert_near(sound.levels(&controls).volume, 1.48);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod named_keys;
 mod problems;
 mod properties;
 mod spellings;
+mod wheels;
 
 use hammerite_core::engine::{Problem, Tag, VehicleFile};
 
@@ -32,9 +33,19 @@ fn car() -> String {
     include_str!("car.ini").replace('\r', "")
 }
 
+/// It has the keys for coasting and reverse, and no `engine_list`.
+fn van() -> String {
+    include_str!("van.ini").replace('\r', "")
+}
+
 /// The car with another value for one key, which stays on its line.
 fn car_with(key: &str, value: &str) -> String {
     let car = car();
     let line = car.lines().find(|line| line.starts_with(&format!("{key} ="))).expect("the car has the key");
     car.replace(line, &format!("{key} = {value}"))
+}
+
+#[track_caller]
+fn assert_near(actual: f32, expected: f32) {
+    assert!((actual - expected).abs() < 0.002, "{actual} is not {expected}");
 }

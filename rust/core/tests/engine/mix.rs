@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use hammerite_core::engine::{Clip, Curve, Layer, Mix, MixTarget, Samples};
+use hammerite_core::engine::{Clip, Curve, Layer, LayerKind, Mix, MixTarget, Samples};
 use hammerite_core::playback::StereoSample;
 
 const RATE: f32 = 48_000.0;
@@ -38,14 +38,14 @@ fn tone(hertz: f32, seconds: f64) -> Tone {
 /// An engine whose pitch runs from 1 to 3.
 fn at(drive: f32) -> MixTarget {
     let recorded_pitch = Curve { low: 1.0, high: 3.0, exponent: 1.0 };
-    MixTarget { drive, pitch: 1.0 + 2.0 * drive, volume: 1.0, clip_volume: 1.0, recorded_pitch }
+    MixTarget { drive, pitch: 1.0 + 2.0 * drive, coasting: 0.0, volume: 1.0, clip_volume: 1.0, recorded_pitch }
 }
 
 /// Loops recorded at three drives, out of order. At a pitch of 1 they sound at `hertz`.
 fn layers(hertz: [f32; 3]) -> Vec<Layer<Tone>> {
     let layer = |index: usize| {
         let MixTarget { drive, pitch, .. } = at(index as f32 / 2.0);
-        Layer { samples: tone(hertz[index] * pitch, 0.1), drive }
+        Layer { samples: tone(hertz[index] * pitch, 0.1), kind: LayerKind::Driven, drive }
     };
     [2, 0, 1].map(layer).into()
 }
@@ -81,6 +81,40 @@ fn neighbouring_loops_share_the_power_and_follow_one_pitch() {
         let heard = gains.map(|gain| gain > 0.02);
         assert_eq!(heard, [tenths < 5, (1..10).contains(&tenths), tenths > 5], "{target:?}: {gains:?}");
     }
+}
+
+/// The loops of `layers`, and two for coasting at the drives 0.5 and 1.
+fn with_coasting_layers(hertz: [f32; 5]) -> Vec<Layer<Tone>> {
+    let coasting = layers([0.0, hertz[3], hertz[4]]).into_iter().filter(|layer| layer.drive > 0.0);
+    let coasting = coasting.map(|layer| Layer { kind: LayerKind::Coasting, ..layer });
+    coasting.chain(layers([hertz[0], hertz[1], hertz[2]])).collect()
+}
+
+#[test]
+fn coasting_loops_take_over_at_the_same_pitch_and_power_and_leave_the_idle() {
+    let hertz = [100.0, 230.0, 370.0, 510.0, 650.0];
+    for (drive, coasting, powers) in [
+        (0.0, 1.0, [1.0, 0.0, 0.0, 0.0, 0.0]),
+        (0.0, 0.5, [1.0, 0.0, 0.0, 0.0, 0.0]),
+        (0.25, 1.0, [0.5, 0.0, 0.0, 0.5, 0.0]),
+        (0.25, 0.5, [0.5, 0.25, 0.0, 0.25, 0.0]),
+        (0.75, 0.0, [0.0, 0.5, 0.5, 0.0, 0.0]),
+        (0.75, 0.5, [0.0, 0.25, 0.25, 0.25, 0.25]),
+        (1.2, 1.0, [0.0, 0.0, 0.0, 0.0, 1.0]),
+    ] {
+        let target = MixTarget { coasting, ..at(drive) };
+        let samples = run(&mut Mix::new(with_coasting_layers(hertz), None, None, target, RATE), target, 0.3);
+        let heard =
+            hertz.map(|hertz| (amplitude(&samples[4800..], hertz * target.pitch).powi(2) * 20.0).round() / 20.0);
+        assert_eq!(heard, powers, "{target:?}");
+    }
+}
+
+#[test]
+fn a_throttle_that_snaps_shut_does_not_click() {
+    let mut mix = Mix::new(with_coasting_layers([50.0, 50.0, 50.0, 30.0, 30.0]), None, None, at(1.0), RATE);
+    let samples = [0.0, 1.0, 0.0].map(|coasting| run(&mut mix, MixTarget { coasting, ..at(1.0) }, 0.207)).concat();
+    assert!(largest_step(&samples) < 2.0_f32.sqrt() * TAU * 150.0 / RATE);
 }
 
 #[test]

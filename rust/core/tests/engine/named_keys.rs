@@ -2,7 +2,7 @@
 
 use hammerite_core::engine::{Curve, EngineKind, Tag, ThrottleSeconds, VehicleFile};
 
-use crate::{NUMBERS, car, car_with, edited, excavator, read};
+use crate::{NUMBERS, car, car_with, edited, excavator, read, van};
 
 #[track_caller]
 fn assert_warns(text: &str, line: usize, words: &[&str]) -> Tag {
@@ -51,6 +51,79 @@ fn any_one_key_is_enough_and_the_volume_is_then_flat() {
 }
 
 #[test]
+fn the_keys_for_coasting_and_reverse_are_read() {
+    let Tag { sound, coast_layers, warnings, .. } = read(van()).unwrap();
+    let layers: Vec<_> = coast_layers.iter().map(|(stream, drive)| (stream.path.as_str(), *drive)).collect();
+    assert_eq!(layers, [("mid_off.wav", 0.5), ("high_off.wav", 1.0)]);
+    assert_eq!((sound.has_coast_layers, sound.coast_volume, sound.reverse_gear), (true, 0.5, 0.25));
+    assert_eq!(warnings, []);
+    assert!(read(van()).unwrap().stream_paths().any(|path| path == "high_off.wav"));
+    assert_warns(&(van() + "coast = 0"), 9, &["keeps its revs"]);
+}
+
+#[test]
+fn a_tag_without_engine_list_has_one_throttled_engine() {
+    let shortest = "[tag:car]\ntype = engine_sound\nstring_values = [engine.wav]\n";
+    let listed = read(format!("{shortest}engine_list = [acc]")).unwrap();
+    assert_eq!(read(shortest).as_ref(), Ok(&listed));
+    assert_eq!(read(format!("{shortest}[engine:turn]\n[engine:acc]")).as_ref(), Ok(&listed));
+    for engines in ["[engine:rotor]", "[engine:acc]\ntype = hinge_gyro"] {
+        let tag = assert_warns(&format!("{shortest}{engines}"), 1, &["no engine_list", "engine:"]);
+        assert_eq!(tag.sound, listed.sound);
+    }
+}
+
+#[test]
+fn a_value_in_another_unit_is_ignored_and_its_unit_is_named() {
+    let bare = "[tag:a]\ntype = engine_sound\nstart_sound = a.wav\n";
+    for (key, value, unit) in [
+        ("volume", "[-14, -8]", "decibels"),
+        ("volume", "[-6, 3]", "decibels"),
+        ("volume", "[-0.5, 0]", "decibels"),
+        ("volume", "[0, 0]", "decibels"),
+        ("volume", "[40, 100]", "percent"),
+        ("pitch", "[800, 6000]", "rpm"),
+        ("pitch", "[-12, 12]", "semitones"),
+        ("intensity", "[0, 50]", "percent"),
+        ("factors", "[100]", "percent"),
+        ("free_rev", "4000", "rpm"),
+        ("coast", "80", "percent"),
+        ("coast_volume", "-6", "decibels"),
+        ("coast_volume", "50", "percent"),
+        ("throttle_seconds", "[300, 1000]", "milliseconds"),
+        ("gears", "[3.6, 2.1, 1.4, 1]", "gear ratio"),
+        ("reverse_gear", "25", "km/h"),
+        ("reverse_gear", "-0.25", "share"),
+        ("layers", "[(a.wav, 1000), (b.wav, 3000)]", "rpm"),
+        ("layers", "[(a.wav, 1), (b.wav, 2), (c.wav, 3)]", "rpm"),
+        ("layers", "[(a.wav, 0), (b.wav, 50)]", "percent"),
+        ("coast_layers", "[(a.wav, 2500)]", "rpm"),
+    ] {
+        let tag = assert_warns(&format!("{bare}{key} = {value}"), 4, &[unit, &format!("{key} is ignored")]);
+        assert_eq!(Tag { warnings: vec![], ..tag }, read(bare).unwrap(), "{key} = {value}");
+    }
+    for keys in [
+        "volume = [-0.25, 1]",
+        "volume = [0, 40]",
+        "throttle_seconds = [6, 15]",
+        "layers = [(a.wav, 0), (b.wav, 1.5)]",
+        "pitch = [800, 6000]\nlayers = [(a.wav, 0), (b.wav, 1)]",
+        "factors = [5]\nlayers = [(a.wav, 1), (b.wav, 5)]",
+    ] {
+        assert_eq!(read(format!("{bare}{keys}")).unwrap().warnings, [], "{keys}");
+    }
+}
+
+#[test]
+fn a_value_of_float_values_in_another_unit_gets_its_default() {
+    let tag = assert_warns(&edited("1,5,1,", "-14,-8,1,"), 17, &["the volume in float_values", "decibels"]);
+    assert_eq!(tag.sound, read(edited("1,5,1,", "1,1,1,")).unwrap().sound);
+    for (from, to, unit) in [("[1,2,1,", "[800,6000,1,", "rpm"), (" 1,0.2", " 100,0.2", "percent")] {
+        assert_eq!(assert_warns(&edited(from, to), 17, &[unit]).sound, read(excavator()).unwrap().sound);
+    }
+}
+
+#[test]
 fn a_decimal_comma_in_float_values_is_named() {
     for (numbers, comma) in [
         ("[1,2,1, 1,5,1, 0,0,5,1, 1,0.2,0.12]", "\"0,5\""),
@@ -78,10 +151,12 @@ fn a_list_with_a_throttle_factor_is_not_taken_for_a_decimal_comma() {
 
 #[test]
 fn a_decimal_comma_in_any_named_key_is_named() {
-    for (at, _) in car().match_indices('.').filter(|&(at, _)| car().as_bytes()[at - 1].is_ascii_digit()) {
-        let mut text = car();
-        text.replace_range(at..=at, ",");
-        assert_warns(&text, text[..at].lines().count(), &["Decimals take a point, not a comma"]);
+    for file in [car(), van()] {
+        for (at, _) in file.match_indices('.').filter(|&(at, _)| file.as_bytes()[at - 1].is_ascii_digit()) {
+            let mut text = file.clone();
+            text.replace_range(at..=at, ",");
+            assert_warns(&text, text[..at].lines().count(), &["Decimals take a point, not a comma"]);
+        }
     }
     assert_warns(&car_with("volume", "[0,4,1]"), 4, &["\"0,4\""]);
     assert_warns(&car_with("volume", "0,4"), 4, &["\"0,4\""]);
@@ -149,6 +224,10 @@ fn a_key_that_is_nearly_a_known_one_is_named() {
         ("start", "start_sound"),
         ("stop-sound", "stop_sound"),
         ("layer", "layers"),
+        ("coasting_layers", "coast_layers"),
+        ("coast_vol", "coast_volume"),
+        ("reverse", "reverse_gear"),
+        ("engines", "engine_list"),
     ] {
         let text = car().replace(&format!("\n{meant} ="), "\n;") + written + " = 1";
         assert_warns(&text, 14, &[written, &format!("Did you mean {meant}?")]);
@@ -157,7 +236,7 @@ fn a_key_that_is_nearly_a_known_one_is_named() {
     assert_warns(&edited("connected_to", "conected_to"), 13, &["Did you mean connected_to?"]);
     assert_warns(&car().replace("gears =", "gears"), 9, &["gears has no \"=\""]);
     assert_warns(&edited("type = hinge_roll", "gears = [0.5, 1]"), 9, &["ignored in [engine:turn]"]);
-    assert!(read(edited("float_values", "float_value")).unwrap_err().message.contains("\"float_value\""));
+    assert_warns(&edited("float_values", "float_value"), 17, &["Did you mean float_values?"]);
     assert_eq!(read(car() + "colour = red\nmass = 3\ngears_old = [1]"), read(car()));
 }
 

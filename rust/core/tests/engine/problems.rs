@@ -47,7 +47,8 @@ fn broken_syntax_in_a_sound_key_is_refused() {
     assert_refused(&edited("wav\"", "wav"), 18, &["string_values", "closing quote"]);
     assert_refused(&edited("0.12]", "%(arm)s]"), 17, &["\"arm\"", "names no key"]);
     assert_refused(&edited("0.12]", "%(float_values)s]"), 17, &["leads back to itself"]);
-    assert_refused(&edited("engine_list", "engines"), 15, &["[tag:main] has no engine_list"]);
+    assert_refused(&edited("engine_list", "engines"), 17, &["needs 10", "the tag has no engine_list"]);
+    assert_refused("[tag:a]\ntype = engine_sound\nlayer = [(a.wav, 0)]", 1, &["how it sounds", "the key \"layer\""]);
     assert_refused("", 1, &["no engine sound"]);
 }
 

@@ -27,9 +27,11 @@ fn random_sound(rng: &mut Rng) -> EngineSound {
     if rng.bool() {
         sound.free_rev = rng.f32();
         sound.coast = if throttle_factor == 1.0 { rng.f32() } else { 0.0 };
+        sound.coast_volume = if rng.bool() { rng.f32() } else { 1.0 };
         sound.throttle_seconds = ThrottleSeconds { rise: rng.f32() * 2.0, fall: rng.f32() * 5.0 };
         if sound.engines.iter().any(|engine| engine.kind == EngineKind::Throttled) {
             sound.gears = random_rising(rng);
+            sound.reverse_gear = rng.f32();
         }
     }
     sound
@@ -53,7 +55,11 @@ fn car_keys(rng: &mut Rng, sound: &EngineSound) -> Vec<String> {
         format!("Free_Rev: {}", sound.free_rev),
         number_key(rng, "throttle_seconds", &[rise, fall]),
         number_key(rng, "gears", &sound.gears),
+        number_key(rng, "Coast_Volume", &[sound.coast_volume]),
     ];
+    if sound.reverse_gear > 0.0 {
+        keys.push(format!("reverse_gear = '{}'", sound.reverse_gear));
+    }
     if sound.coast > 0.0 {
         keys.push(format!("coast = {} ; of 1", sound.coast));
     }

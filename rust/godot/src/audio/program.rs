@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::{AudioServer, AudioStream, AudioStreamPlayback};
 use godot::prelude::*;
-use hammerite_core::engine::{Clip, Layer, Mix, Samples};
+use hammerite_core::engine::{Clip, Layer, LayerKind, Mix, Samples};
 use hammerite_core::playback::{StereoSample, Tank};
 
 use super::shared_parameters::SharedParameters;
@@ -23,8 +23,8 @@ pub enum Program {
 /// A start sound, then loops that follow the shared mix target, then a stop sound.
 #[derive(Clone, PartialEq)]
 pub struct EngineProgram {
-    /// Each with the drive at which it was recorded.
-    pub layers: Vec<(Gd<AudioStream>, f32)>,
+    /// Each with its kind, and the drive at which it was recorded.
+    pub layers: Vec<(Gd<AudioStream>, LayerKind, f32)>,
     pub start: Option<Gd<AudioStream>>,
     pub stop: Option<Gd<AudioStream>>,
 }
@@ -44,7 +44,7 @@ impl Program {
     pub fn main_stream(&self) -> Option<&Gd<AudioStream>> {
         match self {
             Self::Plain(stream) | Self::Looped(stream) => Some(stream),
-            Self::Engine(engine) => engine.layers.first().map(|(stream, _)| stream),
+            Self::Engine(engine) => engine.layers.first().map(|(stream, ..)| stream),
         }
     }
 
@@ -64,9 +64,10 @@ impl Program {
             Self::Engine(engine) => engine,
         };
         let open = |stream: &Gd<AudioStream>| started(stream.clone().instantiate_playback()?, 0.0);
-        let readers = [main].into_iter().chain(engine.layers.iter().skip(1).map(|(stream, _)| open(stream)));
-        let layers =
-            readers.zip(&engine.layers).filter_map(|(reader, &(_, drive))| Some(Layer { samples: reader?, drive }));
+        let readers = [main].into_iter().chain(engine.layers.iter().skip(1).map(|(stream, ..)| open(stream)));
+        let layers = readers
+            .zip(&engine.layers)
+            .filter_map(|(reader, &(_, kind, drive))| Some(Layer { samples: reader?, kind, drive }));
         let clip = |stream: &Option<Gd<AudioStream>>| {
             let stream = stream.as_ref()?;
             let reader = open(stream)?;

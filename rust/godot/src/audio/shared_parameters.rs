@@ -18,7 +18,7 @@ pub struct SharedParameters {
     /// The bits of the seconds after which a new voice is cut off. 0 for never.
     lifetime: AtomicU32,
     /// The bits of what an engine's mix glides to.
-    mix_target: [AtomicU32; 7],
+    mix_target: [AtomicU32; 8],
     /// Something has changed, so the next tick must look at the emitter.
     awake: AtomicBool,
     /// The same, but it can wait a few ticks while many others play.
@@ -53,13 +53,14 @@ impl SharedParameters {
     }
 
     pub fn set_mix_target(&self, target: MixTarget) {
-        let MixTarget { drive, pitch, volume, clip_volume, recorded_pitch: Curve { low, high, exponent } } = target;
-        store(&self.mix_target, [drive, pitch, volume, clip_volume, low, high, exponent]);
+        let MixTarget { drive, pitch, coasting, volume, clip_volume, recorded_pitch } = target;
+        let Curve { low, high, exponent } = recorded_pitch;
+        store(&self.mix_target, [drive, pitch, coasting, volume, clip_volume, low, high, exponent]);
     }
 
     pub fn mix_target(&self) -> MixTarget {
-        let [drive, pitch, volume, clip_volume, low, high, exponent] = load(&self.mix_target);
-        MixTarget { drive, pitch, volume, clip_volume, recorded_pitch: Curve { low, high, exponent } }
+        let [drive, pitch, coasting, volume, clip_volume, low, high, exponent] = load(&self.mix_target);
+        MixTarget { drive, pitch, coasting, volume, clip_volume, recorded_pitch: Curve { low, high, exponent } }
     }
 
     pub fn wake(&self) {

@@ -27,7 +27,7 @@ emitter_class! {
     /// [member follows] and no script. Guards hear it from further off when it revs.
     struct HammeriteAudioEngineEmitter3D {
         /// How the engines sound: a vehicle's `.ini` file, or a resource made in the inspector. A [member stream] on the
-        /// emitter replaces its stream and its layers.
+        /// emitter replaces its stream and all its layers.
         #[export]
         engine_sound: Option<Gd<HammeriteAudioEngineSound>>,
         /// Which sound of a file with several to play, without `tag:`. Empty: the first.
@@ -43,7 +43,8 @@ emitter_class! {
         #[signal]
         fn gear_changed(gear: i64);
 
-        /// Sets the input, -1 to 1, that the throttle of [param engine] slides to. Only its size counts.
+        /// Sets the input, -1 to 1, that the throttle of [param engine] slides to. Only its size counts. An empty name
+        /// stands for a sound's only engine, here and in the other methods.
         #[func]
         fn set_throttle(&mut self, engine: StringName, value: f32) {
             self.control(&engine, value, Controls::set_throttle);
@@ -53,6 +54,18 @@ emitter_class! {
         #[func]
         fn set_intensity(&mut self, engine: StringName, value: f32) {
             self.control(&engine, value, Controls::set_intensity);
+        }
+
+        /// Puts [param engine] into reverse, which has one gear, or back into its forward gears.
+        #[func]
+        fn set_reversing(&mut self, engine: StringName, reversing: bool) {
+            self.change_controls(&engine, |controls| controls.set_reversing(reversing));
+        }
+
+        /// Whether the engine that has the gears is in reverse.
+        #[func]
+        fn is_reversing(&self) -> bool {
+            self.state.is_reversing(&self.snapshot())
         }
 
         /// The sum of each engine's factor times its load. It can pass 1.
@@ -67,7 +80,7 @@ emitter_class! {
             self.levels().pitch
         }
 
-        /// The amplitude at this drive, as a ratio. It multiplies [member volume_linear].
+        /// The amplitude at this drive and throttle, as a ratio. It multiplies [member volume_linear].
         #[func]
         fn get_engine_volume(&self) -> f32 {
             self.levels().volume
@@ -79,7 +92,8 @@ emitter_class! {
             self.levels().intensity
         }
 
-        /// The gear that the engine is in, counted from 1. A sound without gears is always in the first.
+        /// The gear that the engine is in, counted from 1. A sound without gears is always in the first. In
+        /// reverse it is 1 too: see [method is_reversing].
         #[func]
         fn get_gear(&self) -> i64 {
             self.state.gear(&self.snapshot()) as i64
@@ -111,10 +125,15 @@ impl HammeriteAudioEngineEmitter3D {
         if let Err(why) = HammeriteAudioEngineSound::with_tag(first, &self.tag.to_string()) {
             return Some(format!("The tag is wrong: {why}"));
         }
-        let Snapshot { streams, mistakes, .. } = self.snapshot();
-        if let Some(mistake) = mistakes.into_iter().next() {
-            return Some(mistake);
+        let sound = self.snapshot();
+        if let Some(mistake) = sound.mistakes.first() {
+            return Some(mistake.clone());
         }
+        let mut follows = self.follows.0.iter_shared().flatten();
+        if let Some(why) = follows.find_map(|follow| sound.engine_called(&follow.bind().engine_name).err()) {
+            return Some(format!("In follows, {why}"));
+        }
+        let streams = &sound.streams;
         if streams.loops().next().is_none() {
             return Some(NO_ENGINE_STREAM.into());
         }
@@ -131,7 +150,7 @@ impl HammeriteAudioEngineEmitter3D {
         let seconds = node.get_physics_process_delta_time() as f32;
         let follows: Vec<_> = self.follows.0.iter_shared().flatten().collect();
         for mistake in &sound.mistakes {
-            complain::error(mistake);
+            complain::error(format!("{}: {mistake}", node.get_name()));
         }
         self.state.follow(&sound, &follows, &node, seconds);
         if let Some(gear) = self.state.advance(&sound, seconds) {
@@ -157,10 +176,17 @@ impl HammeriteAudioEngineEmitter3D {
                 "the throttle and intensity of the engine \"{engine}\" must be numbers, not NaN."
             ));
         }
+        self.change_controls(engine, |controls| set(controls, value));
+    }
+
+    fn change_controls(&mut self, engine: &StringName, change: impl FnOnce(&mut Controls)) {
         let sound = self.snapshot();
-        let Some(controls) = self.state.controls(&sound, engine) else { return };
+        let controls = match self.state.controls(&sound, engine) {
+            Ok(controls) => controls,
+            Err(why) => return complain::error(format!("{}: {why}", self.base().get_name())),
+        };
         let before = *controls;
-        set(controls, value);
+        change(controls);
         if *controls != before {
             self.modulate(&sound);
         }
@@ -182,6 +208,7 @@ impl HammeriteAudioEngineEmitter3D {
         if let Some(stream) = self.emitter.stream() {
             sound.streams.single = Some(stream);
             sound.streams.layers.clear();
+            sound.streams.coast_layers.clear();
         }
         sound
     }

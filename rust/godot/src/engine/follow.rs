@@ -1,10 +1,12 @@
 //! `HammeriteAudioEngineFollow`: lets an engine follow a vehicle or a moving part, with no script.
 
-use godot::classes::{VehicleBody3D, VehicleWheel3D};
+use godot::classes::VehicleBody3D;
 use godot::prelude::*;
+use hammerite_core::engine::{Demand, Drivetrain};
 use hammerite_core::playback::approach;
 
 use super::at_least;
+use super::vehicle::read_wheels;
 use crate::support::complain;
 
 /// Evens out a part that moves in drawn frames but is sampled in physics ticks.
@@ -19,7 +21,7 @@ const STILL: f32 = 1.0e-3;
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct HammeriteAudioEngineFollow {
-    /// The engine to set, without `engine:`.
+    /// The engine to set, without `engine:`. Empty: the sound's only engine.
     #[export]
     pub engine_name: StringName,
     /// The node to follow, from the emitter.
@@ -33,7 +35,12 @@ pub struct HammeriteAudioEngineFollow {
     /// Turning and sliding are measured against this node. Empty: against the parent of [member node].
     #[export(node_path = ("Node3D"))]
     relative_to: NodePath,
-    /// The speed of a vehicle or a sliding part that gives full intensity.
+    /// Turn it on for a vehicle that a negative `engine_force` drives ahead, such as one that faces -Z. Otherwise its
+    /// engine takes that for backing up, and stays in one gear.
+    #[export]
+    negative_force_is_forward: bool,
+    /// The speed of a vehicle or a sliding part that gives full intensity. A vehicle that goes faster still raises
+    /// the pitch a little further.
     #[export_group(name = "Full Load", prefix = "full_")]
     #[export(range = (0.01, 100.0, 0.01, or_greater, suffix = "m/s"))]
     #[init(val = 10.0)]
@@ -50,7 +57,8 @@ pub struct HammeriteAudioEngineFollow {
 
 #[godot_api]
 impl HammeriteAudioEngineFollow {
-    /// The throttle follows a [VehicleBody3D]'s `engine_force`, and the intensity its speed.
+    /// The intensity follows the driven wheels of a [VehicleBody3D], and the throttle its `engine_force`. A force
+    /// against the travel is braking.
     #[constant]
     const MODE_VEHICLE: i64 = 0;
     /// The intensity follows how fast the node turns. The throttle is open while it does.
@@ -66,17 +74,17 @@ impl HammeriteAudioEngineFollow {
 pub struct Motion {
     last: Option<(InstanceId, Transform3D)>,
     intensity: f32,
+    drivetrain: Drivetrain,
 }
 
 impl HammeriteAudioEngineFollow {
-    /// The throttle and the intensity.
-    pub fn read(&self, emitter: &Gd<Node3D>, motion: &mut Motion, seconds: f32) -> (f32, f32) {
+    pub fn read(&self, emitter: &Gd<Node3D>, motion: &mut Motion, seconds: f32) -> Demand {
         let Some(node) = emitter.try_get_node_as::<Node3D>(&self.node) else {
             // A part that was there has been shot off, which is no mistake.
             if motion.last.is_none() {
                 self.complain(emitter, "is no Node3D. Choose the vehicle or its part");
             }
-            return (0.0, 0.0);
+            return Demand::default();
         };
         let frame = emitter.try_get_node_as::<Node3D>(&self.relative_to).map(|frame| frame.get_global_transform());
         let frame = frame.filter(|frame| frame.basis.determinant() != 0.0);
@@ -87,34 +95,37 @@ impl HammeriteAudioEngineFollow {
         let share = match self.mode {
             Self::MODE_TURNING => turn_between(last.basis, pose.basis).to_degrees() / positive(self.full_turn_degrees),
             Self::MODE_SLIDING => last.origin.distance_to(pose.origin) / positive(self.full_speed),
-            _ => return self.read_vehicle(emitter, node),
+            _ => return self.read_vehicle(emitter, node, &mut motion.drivetrain, seconds),
         };
         if (share / seconds).is_finite() {
             // Held before it is smoothed, so that a teleport is only a blip.
             motion.intensity += ((share / seconds).min(2.0) - motion.intensity) * approach(seconds, LAG_SECONDS);
         }
-        if motion.intensity < STILL { (0.0, 0.0) } else { (1.0, motion.intensity) }
+        if motion.intensity < STILL {
+            return Demand::default();
+        }
+        Demand { throttle: 1.0, intensity: motion.intensity, ..Demand::default() }
     }
 
-    fn read_vehicle(&self, emitter: &Gd<Node3D>, node: Gd<Node3D>) -> (f32, f32) {
+    fn read_vehicle(
+        &self,
+        emitter: &Gd<Node3D>,
+        node: Gd<Node3D>,
+        drivetrain: &mut Drivetrain,
+        seconds: f32,
+    ) -> Demand {
         let Ok(vehicle) = node.try_cast::<VehicleBody3D>() else {
             self.complain(emitter, "is no VehicleBody3D. Choose one, or set the mode to Turning or Sliding");
-            return (0.0, 0.0);
+            return Demand::default();
         };
-        let children = vehicle.get_children();
-        let wheels = children.iter_shared().filter_map(|child| child.try_cast::<VehicleWheel3D>().ok());
-        let force = wheels.map(|wheel| wheel.get_engine_force().abs()).fold(vehicle.get_engine_force().abs(), f32::max);
-        let full_force = at_least(0.0, self.full_force, 0.0, "HammeriteAudioEngineFollow.full_force");
-        (force / full_force.max(1.0e-3), vehicle.get_linear_velocity().length() / positive(self.full_speed))
+        let full_force = at_least(0.0, self.full_force, 0.0, "HammeriteAudioEngineFollow.full_force").max(1.0e-3);
+        let wheels = read_wheels(&vehicle, if self.negative_force_is_forward { -full_force } else { full_force });
+        drivetrain.follow(wheels, positive(self.full_speed), seconds)
     }
 
     fn complain(&self, emitter: &Gd<Node3D>, what: &str) {
-        complain::error(format!(
-            "{}: the engine \"{}\" follows \"{}\", which {what}.",
-            emitter.get_name(),
-            self.engine_name,
-            self.node
-        ));
+        let name = if self.engine_name.is_empty() { String::new() } else { format!(" \"{}\"", self.engine_name) };
+        complain::error(format!("{}: the engine{name} follows \"{}\", which {what}.", emitter.get_name(), self.node));
     }
 }
 

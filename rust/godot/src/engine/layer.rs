@@ -5,7 +5,8 @@ use godot::prelude::*;
 
 /// One loop of a [HammeriteAudioEngineSound], recorded at certain revs.
 ///
-/// The engine fades between the two layers that are nearest to its drive, and bends both to the same pitch.
+/// It serves in the sound's `layers` or its `coast_layers`. The engine fades between the two layers that are
+/// nearest to its drive, and bends both to the same pitch.
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct HammeriteAudioEngineLayer {

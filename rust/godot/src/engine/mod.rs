@@ -7,12 +7,14 @@ mod follow;
 mod ini;
 mod layer;
 pub mod loader;
+mod mistakes;
 mod motor;
 mod part;
 mod pitchable;
 mod snapshot;
 mod sound;
 mod state;
+mod vehicle;
 
 use crate::support::complain;
 

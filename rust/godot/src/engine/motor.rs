@@ -12,6 +12,7 @@ use super::finite;
 #[class(init, tool, base = Resource)]
 pub struct HammeriteAudioEngine {
     /// What the engine emitter's `set_throttle` and `set_intensity` call this engine.
+    /// A sound's only engine needs no name.
     #[export]
     engine_name: StringName,
     /// A throttled engine's load is its intensity times its throttle. The other kinds' load is their intensity.

@@ -4,10 +4,11 @@ use godot::classes::AudioStream;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use hammerite_core::engine::{
-    Curve, EngineSound, StreamPath, Tag, ThrottleSeconds, VehicleFile, check_gears, check_layers,
+    Curve, Engine, EngineSound, StreamPath, Tag, ThrottleSeconds, VehicleFile, check_gears, check_layers, units,
 };
 
 use super::layer::HammeriteAudioEngineLayer;
+use super::mistakes::Mistakes;
 use super::motor::HammeriteAudioEngine;
 use super::pitchable::complain_if_fixed_pitch;
 use super::snapshot::{Snapshot, Streams};
@@ -28,13 +29,17 @@ pub struct HammeriteAudioEngineSound {
     /// Loops that were recorded at different revs. The engine fades between them as its drive changes.
     #[export]
     layers: List<Option<Gd<HammeriteAudioEngineLayer>>>,
+    /// Loops that were recorded with the throttle shut. They take over from [member layers] as it shuts, at the same
+    /// pitch. Below the lowest of them, the idle loop goes on playing.
+    #[export]
+    coast_layers: List<Option<Gd<HammeriteAudioEngineLayer>>>,
     /// Plays when the emitter starts. The loops come in as it ends.
     #[export]
     start_sound: Option<Gd<AudioStream>>,
     /// Takes over from the loops when the emitter is stopped.
     #[export]
     stop_sound: Option<Gd<AudioStream>>,
-    /// The engines that add to the drive.
+    /// The engines that add to the drive. With none, the sound has one throttled engine, `acc`.
     #[export]
     engines: List<Option<Gd<HammeriteAudioEngine>>>,
     /// How much the throttle matters to throttled engines. At 0 they sound by their intensity alone.
@@ -49,9 +54,14 @@ pub struct HammeriteAudioEngineSound {
     #[export_group(name = "Driving")]
     #[export(range = (0.0, 1.0, 0.01))]
     free_rev: f32,
-    /// The share of the drive that is left with the throttle shut, unless [member throttle_factor] leaves more.
+    /// The share of the drive that is left with the throttle shut, unless [member throttle_factor] leaves more. At 0, a
+    /// sound with [member coast_layers] or a [member coast_volume] below 1 keeps all of its drive.
     #[export(range = (0.0, 1.0, 0.01))]
     coast: f32,
+    /// The share of the volume that is left with the throttle shut, also at idle.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 1.0)]
+    coast_volume: f32,
     /// How long the throttle takes to rise (x) and to fall (y) 95% of the way to its input.
     #[export]
     #[var(hint = RANGE, hint_string = "0,5,0.01,or_greater,suffix:s")]
@@ -61,6 +71,9 @@ pub struct HammeriteAudioEngineSound {
     /// gears belong to the throttled engine with the largest factor.
     #[export]
     gears: PackedFloat32Array,
+    /// The top speed in reverse, as a share of the vehicle's. At 0 it is that of first gear.
+    #[export(range = (0.0, 1.0, 0.01))]
+    reverse_gear: f32,
 
     /// The pitch at idle, as a ratio. At 0 the sound stands still and is silent.
     #[export_group(name = "Pitch", prefix = "pitch_")]
@@ -179,6 +192,8 @@ impl HammeriteAudioEngineSound {
         this.tag = GString::from(&tag.name);
         this.free_rev = sound.free_rev;
         this.coast = sound.coast;
+        this.coast_volume = sound.coast_volume;
+        this.reverse_gear = sound.reverse_gear;
         this.throttle_seconds = Vector2::new(sound.throttle_seconds.rise, sound.throttle_seconds.fall);
         this.gears = sound.gears.as_slice().into();
         this.load_streams(file, tag);
@@ -195,65 +210,88 @@ impl HammeriteAudioEngineSound {
         if !tag.stream.is_empty() {
             self.stream = load_loop("string_values", &StreamPath { path: tag.stream.clone(), line: tag.stream_line });
         }
-        for (path, drive) in &tag.layers {
-            self.layers.0.push(&HammeriteAudioEngineLayer::new(load_loop("layers", path), *drive));
-        }
+        let load_layers = |key: &str, layers: &[(StreamPath, f32)]| {
+            layers
+                .iter()
+                .map(|(path, drive)| Some(HammeriteAudioEngineLayer::new(load_loop(key, path), *drive)))
+                .collect()
+        };
+        self.layers.0 = load_layers("layers", &tag.layers);
+        self.coast_layers.0 = load_layers("coast_layers", &tag.coast_layers);
         self.start_sound = tag.start_sound.as_ref().and_then(|path| ini::stream(file, "start_sound", path));
         self.stop_sound = tag.stop_sound.as_ref().and_then(|path| ini::stream(file, "stop_sound", path));
     }
 
     pub fn snapshot(&self) -> Snapshot {
+        let mut mistakes = Mistakes::default();
+        let (names, engines) = self.checked_engines(&mut mistakes);
+        let mut rules = self.checked_rules(engines, &mut mistakes);
+        let layers = checked_layers("layers", &self.layers, &rules, &mut mistakes);
+        let coast_layers = checked_layers("coast_layers", &self.coast_layers, &rules, &mut mistakes);
+        rules.has_coast_layers = !coast_layers.is_empty();
+        let single = if layers.is_empty() { self.stream.clone() } else { None };
+        let (start, stop) = (self.start_sound.clone(), self.stop_sound.clone());
+        let streams = Streams { single, layers, coast_layers, start, stop };
+        Snapshot { rules, names, streams, parts: self.part_patterns.clone(), mistakes: mistakes.0 }
+    }
+
+    fn checked_engines(&self, mistakes: &mut Mistakes) -> (Vec<StringName>, Vec<Engine>) {
+        let (names, mut engines): (_, Vec<Engine>) =
+            self.engines.0.iter_shared().flatten().map(|engine| engine.bind().to_core()).unzip();
+        if engines.is_empty() {
+            let engine = Engine::standard();
+            return (vec![engine.name.as_str().into()], vec![engine]);
+        }
+        for engine in &mut engines {
+            engine.factor = mistakes.number("engines, as a factor,", engine.factor, units::check_factor, 1.0);
+        }
+        (names, engines)
+    }
+
+    fn checked_rules(&self, engines: Vec<Engine>, mistakes: &mut Mistakes) -> EngineSound {
         let level = |value| finite(value, 1.0, "Each low and high of a HammeriteAudioEngineSound");
         let curve = |low, high, exponent| Curve {
             low: level(low),
             high: level(high),
             exponent: at_least(0.0, exponent, 1.0, "Each exponent of a HammeriteAudioEngineSound"),
         };
-        let (names, engines) = self.engines.0.iter_shared().flatten().map(|engine| engine.bind().to_core()).unzip();
-        let seconds =
-            |time, default| at_least(0.0, time, default, "Each of HammeriteAudioEngineSound.throttle_seconds");
-        let mut mistakes = Vec::new();
-        let rules = EngineSound {
+        let pitch = curve(self.pitch_low, self.pitch_high, self.pitch_exponent);
+        let volume = curve(self.volume_low, self.volume_high, self.volume_exponent);
+        let intensity = curve(self.intensity_low, self.intensity_high, self.intensity_exponent);
+        let mut seconds = |time, default| {
+            let time = at_least(0.0, time, default, "Each of HammeriteAudioEngineSound.throttle_seconds");
+            mistakes.number("throttle_seconds", time, units::check_throttle_time, default)
+        };
+        let throttle_seconds = ThrottleSeconds {
+            rise: seconds(self.throttle_seconds.x, ThrottleSeconds::DEFAULT.rise),
+            fall: seconds(self.throttle_seconds.y, ThrottleSeconds::DEFAULT.fall),
+        };
+        let (default, has_layers) = (EngineSound::standard(), !self.layers.0.is_empty());
+        let has_gears = mistakes.holds("gears", check_gears(self.gears.as_slice()), || "there are no gears".into());
+        EngineSound {
             throttle_factor: finite(self.throttle_factor, 1.0, "HammeriteAudioEngineSound.throttle_factor"),
-            pitch: curve(self.pitch_low, self.pitch_high, self.pitch_exponent),
-            volume: curve(self.volume_low, self.volume_high, self.volume_exponent),
-            intensity: curve(self.intensity_low, self.intensity_high, self.intensity_exponent),
+            pitch: mistakes.curve("pitch", pitch, units::check_pitch(pitch, has_layers), default.pitch),
+            volume: mistakes.curve("volume", volume, units::check_volume(volume), default.volume),
+            intensity: mistakes.curve("intensity", intensity, units::check_intensity(intensity), default.intensity),
             engines,
-            free_rev: at_least(0.0, self.free_rev, 0.0, "HammeriteAudioEngineSound.free_rev"),
-            coast: at_least(0.0, self.coast, 0.0, "HammeriteAudioEngineSound.coast").min(1.0),
-            throttle_seconds: ThrottleSeconds {
-                rise: seconds(self.throttle_seconds.x, ThrottleSeconds::DEFAULT.rise),
-                fall: seconds(self.throttle_seconds.y, ThrottleSeconds::DEFAULT.fall),
-            },
-            gears: self.checked_gears(&mut mistakes),
-        };
-        let layers = self.checked_layers(rules.pitch, &mut mistakes);
-        let single = if layers.is_empty() { self.stream.clone() } else { None };
-        let streams = Streams { single, layers, start: self.start_sound.clone(), stop: self.stop_sound.clone() };
-        Snapshot { rules, names, streams, parts: self.part_patterns.clone(), mistakes }
-    }
-
-    fn checked_gears(&self, mistakes: &mut Vec<String>) -> Vec<f32> {
-        if let Err(rest) = check_gears(self.gears.as_slice()) {
-            mistakes.push(format!("HammeriteAudioEngineSound.gears {rest} Until then there are no gears."));
-            return Vec::new();
+            free_rev: mistakes.number("free_rev", self.free_rev, units::check_share_of_revs, default.free_rev),
+            coast: mistakes.number("coast", self.coast, units::check_share_of_revs, default.coast),
+            coast_volume: mistakes.number(
+                "coast_volume",
+                self.coast_volume,
+                units::check_coast_volume,
+                default.coast_volume,
+            ),
+            has_coast_layers: false,
+            throttle_seconds,
+            gears: if has_gears { self.gears.to_vec() } else { Vec::new() },
+            reverse_gear: mistakes.number(
+                "reverse_gear",
+                self.reverse_gear,
+                units::check_reverse_gear,
+                default.reverse_gear,
+            ),
         }
-        self.gears.to_vec()
-    }
-
-    /// Those that have a stream.
-    fn checked_layers(&self, pitch: Curve, mistakes: &mut Vec<String>) -> Vec<(Gd<AudioStream>, f32)> {
-        let with_stream = |layer: Gd<HammeriteAudioEngineLayer>| {
-            let layer = layer.bind();
-            Some((layer.stream.clone()?, layer.drive))
-        };
-        let layers: Vec<_> = self.layers.0.iter_shared().flatten().filter_map(with_stream).collect();
-        let drives: Vec<f32> = layers.iter().map(|(_, drive)| *drive).collect();
-        if let Err(rest) = check_layers(&drives, pitch) {
-            mistakes.push(format!("HammeriteAudioEngineSound.layers {rest} Until then no layer plays."));
-            return Vec::new();
-        }
-        layers
     }
 
     /// `first` and its other sounds, each with its tag.
@@ -273,5 +311,25 @@ impl HammeriteAudioEngineSound {
             let known = family.iter().map(|(name, _)| name.to_string()).collect::<Vec<_>>().join(", ");
             format!("there is no engine sound called \"{tag}\". Use one of: {known}.")
         })
+    }
+}
+
+/// Those that have a stream.
+fn checked_layers(
+    property: &str,
+    layers: &List<Option<Gd<HammeriteAudioEngineLayer>>>,
+    rules: &EngineSound,
+    mistakes: &mut Mistakes,
+) -> Vec<(Gd<AudioStream>, f32)> {
+    let with_stream = |layer: Gd<HammeriteAudioEngineLayer>| {
+        let layer = layer.bind();
+        Some((layer.stream.clone()?, layer.drive))
+    };
+    let layers: Vec<_> = layers.0.iter_shared().flatten().filter_map(with_stream).collect();
+    let drives: Vec<f32> = layers.iter().map(|(_, drive)| *drive).collect();
+    if mistakes.holds(property, check_layers(&drives, rules), || "none of them plays".into()) {
+        layers
+    } else {
+        Vec::new()
     }
 }

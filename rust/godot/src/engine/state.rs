@@ -1,7 +1,7 @@
 //! What an engine emitter keeps from tick to tick: its engines' controls, its gear, its streams and its part.
 
 use godot::prelude::*;
-use hammerite_core::engine::{Controls, Curve, Levels, MixTarget};
+use hammerite_core::engine::{Controls, Demand, LayerKind, Levels, MixTarget};
 
 use super::follow::{HammeriteAudioEngineFollow, Motion};
 use super::part;
@@ -30,20 +30,9 @@ pub struct EngineState {
 }
 
 impl EngineState {
-    /// `None`, and one complaint, for a name that the sound lacks.
-    pub fn controls(&mut self, sound: &Snapshot, name: &StringName) -> Option<&mut Controls> {
-        if !sound.names.contains(name) {
-            let known = sound.names.iter().map(StringName::to_string).collect::<Vec<_>>().join(", ");
-            complain::error(if known.is_empty() {
-                format!(
-                    "there is no engine \"{name}\": the emitter has no engine_sound with engines. Give it one first."
-                )
-            } else {
-                format!("there is no engine \"{name}\" in this engine sound. Use one of: {known}.")
-            });
-            return None;
-        }
-        Some(self.controls_of(name))
+    /// The error is for a name that the sound lacks.
+    pub fn controls(&mut self, sound: &Snapshot, name: &StringName) -> Result<&mut Controls, String> {
+        Ok(self.controls_of(sound.engine_called(name)?))
     }
 
     fn controls_of(&mut self, name: &StringName) -> &mut Controls {
@@ -57,19 +46,18 @@ impl EngineState {
 
     pub fn follow(&mut self, sound: &Snapshot, follows: &[Follow], emitter: &Gd<Node3D>, seconds: f32) {
         self.motions.resize_with(follows.len(), Motion::default);
-        let read = |(follow, motion): (&Follow, &mut Motion)| {
+        let mut demands: Vec<(&StringName, Demand)> = Vec::new();
+        for (follow, motion) in follows.iter().zip(&mut self.motions) {
             let follow = follow.bind();
-            (follow.engine_name.clone(), follow.read(emitter, motion, seconds))
-        };
-        let readings: Vec<_> = follows.iter().zip(&mut self.motions).map(read).collect();
-        for (name, _) in &readings {
-            let same_engine = readings.iter().filter(|(other, _)| other == name).map(|(_, reading)| *reading);
-            let (throttle, intensity) =
-                same_engine.fold((0.0, 0.0), |max, next| (next.0.max(max.0), next.1.max(max.1)));
-            if let Some(controls) = self.controls(sound, name) {
-                controls.set_throttle(throttle);
-                controls.set_intensity(intensity);
+            let demand = follow.read(emitter, motion, seconds);
+            match sound.engine_called(&follow.engine_name) {
+                Ok(name) => demands.push((name, demand)),
+                Err(why) => complain::error(format!("{}: in follows, {why}", emitter.get_name())),
             }
+        }
+        for &(name, first) in &demands {
+            let same_engine = demands.iter().filter(|(other, _)| *other == name).map(|(_, demand)| *demand);
+            self.controls_of(name).follow(same_engine.reduce(Demand::with).unwrap_or(first));
         }
     }
 
@@ -91,6 +79,10 @@ impl EngineState {
 
     pub fn gear(&self, sound: &Snapshot) -> usize {
         sound.rules.gear(&self.in_order(sound))
+    }
+
+    pub fn is_reversing(&self, sound: &Snapshot) -> bool {
+        sound.rules.is_reversing(&self.in_order(sound))
     }
 
     pub fn levels(&self, sound: &Snapshot) -> Levels {
@@ -139,21 +131,28 @@ impl EngineState {
     }
 }
 
-fn mix_target(sound: &Snapshot, Levels { drive, pitch, volume, .. }: Levels) -> MixTarget {
-    // A sound's one stream is recorded at a pitch of 1.
-    let recorded_pitch = if sound.streams.layers.is_empty() { Curve::flat(1.0) } else { sound.rules.pitch };
-    MixTarget { drive, pitch, volume, clip_volume: sound.rules.clip_volume(), recorded_pitch }
+fn mix_target(sound: &Snapshot, Levels { drive, pitch, volume, coasting, .. }: Levels) -> MixTarget {
+    MixTarget {
+        drive,
+        pitch,
+        coasting,
+        volume,
+        clip_volume: sound.rules.clip_volume(),
+        recorded_pitch: sound.rules.pitch,
+    }
 }
 
 fn program_of(streams: &Streams) -> Option<Program> {
     streams.loops().for_each(complain_if_fixed_pitch);
     let single = streams.single.as_ref().map(|stream| with_loop(stream, true));
-    if streams.layers.is_empty() && streams.start.is_none() && streams.stop.is_none() {
+    let sets = [(LayerKind::Driven, &streams.layers), (LayerKind::Coasting, &streams.coast_layers)];
+    if sets.iter().all(|(_, set)| set.is_empty()) && streams.start.is_none() && streams.stop.is_none() {
         return single.map(Program::Looped);
     }
-    let layers = streams.layers.iter().map(|(stream, drive)| (with_loop(stream, true), *drive));
+    let layers =
+        sets.iter().flat_map(|(kind, set)| set.iter().map(|(stream, drive)| (with_loop(stream, true), *kind, *drive)));
     Some(Program::Engine(EngineProgram {
-        layers: layers.chain(single.map(|stream| (stream, 0.0))).collect(),
+        layers: single.map(|stream| (stream, LayerKind::Single, 0.0)).into_iter().chain(layers).collect(),
         start: streams.start.as_ref().map(|stream| with_loop(stream, false)),
         stop: streams.stop.as_ref().map(|stream| with_loop(stream, false)),
     }))

@@ -77,7 +77,7 @@ password = private",
         r#"@tags ["main", "rotor"]"#,
         "@rotor AudioStreamOggVorbis",
         "@audible",
-        r#"@streams ["idle.wav", "high.wav", "start.wav", "stop.wav"]"#,
+        r#"@streams ["idle.wav", "high.wav", "coast.wav", "start.wav", "stop.wav"]"#,
         "@coasting 2 0.64",
         "@car audible",
     ];
@@ -106,7 +106,7 @@ fn fresh_project(setup: &Setup) -> Result<PathBuf> {
             files::copy(&source.join(name), &project.join(name))?;
         }
     }
-    for name in ["idle.wav", "high.wav", "start.wav", "stop.wav"] {
+    for name in ["idle.wav", "high.wav", "coast.wav", "start.wav", "stop.wav"] {
         files::copy(&project.join("hum.wav"), &project.join(name))?;
     }
     addon::install(&setup.library, &project)?;

@@ -1,6 +1,6 @@
 //! From a tag's `engine_list` to the engines that it means.
 
-use super::problem::{Problem, listed, quoted};
+use super::problem::{Problem, listed, quoted, shortened};
 use super::sections::Section;
 use super::spelling::ENGINE_TYPES;
 use super::values::{Item, TagParser};
@@ -40,6 +40,26 @@ impl<'a> TagParser<'a> {
             }
         }
         Ok(engines)
+    }
+
+    /// The one engine of a `tag` without `engine_list`. In a file that describes others, the list was forgotten.
+    pub fn standard_engine(&mut self, tag: &Section) -> Result<Engine, Problem> {
+        let (engine, sections) = (Engine::standard(), self.sections);
+        let is_described = match sections.engines().find(|section| section.name == engine.name) {
+            Some(section) => self.kind_of(section)? == engine.kind,
+            None => sections.engines().len() == 0,
+        };
+        if !is_described {
+            let message = format!(
+                "[{}] has no engine_list, so it has one throttled engine, {}. To use the file's own, list them in \
+                 engine_list: {}.",
+                shortened(&tag.title),
+                engine.name,
+                listed(sections.engines().map(|section| section.title.as_str()))
+            );
+            self.warnings.push(Problem::new(tag.line, message));
+        }
+        Ok(engine)
     }
 
     fn kind_of(&mut self, engine: &Section) -> Result<EngineKind, Problem> {

@@ -1,18 +1,25 @@
 //! The two layouts of `float_values`: nine values for the curves and a factor for each engine, after an optional throttle factor.
 
+use super::named_keys::has_layers;
 use super::numbers::{DecimalComma, decimal_commas, numbers_in, parse_number};
-use super::problem::{Problem, listed};
+use super::problem::{Problem, listed, quoted};
+use super::sections::Section;
 use super::values::{Item, Value};
-use crate::engine::{Curve, Engine, EngineSound};
+use crate::engine::{Curve, Engine, EngineSound, units};
 
 const CURVE_VALUES: usize = 9;
 
-pub fn sound_of(value: &Value, mut engines: Vec<Engine>, warnings: &mut Vec<Problem>) -> Result<EngineSound, Problem> {
+pub fn sound_of(
+    value: &Value,
+    mut engines: Vec<Engine>,
+    tag: &Section,
+    warnings: &mut Vec<Problem>,
+) -> Result<EngineSound, Problem> {
     let numbers = numbers_in(&value.items, "float_values")?;
     let short = CURVE_VALUES + engines.len();
     let start = match numbers.len().checked_sub(short) {
         Some(start @ (0 | 1)) => start,
-        _ => return Err(wrong_count(value, &engines)),
+        _ => return Err(wrong_count(value, &engines, tag)),
     };
     let curve = |index: usize, name: &str| {
         let at = start + 3 * index;
@@ -34,8 +41,39 @@ pub fn sound_of(value: &Value, mut engines: Vec<Engine>, warnings: &mut Vec<Prob
     }
     let throttle_factor = if start == 1 { numbers[0] } else { 1.0 };
     let doubt = if start == 1 { doubt_long(value, &numbers, pitch) } else { doubt_short(value, &numbers, pitch) };
-    warnings.extend(doubt);
-    Ok(EngineSound { throttle_factor, pitch, volume, intensity, engines, ..EngineSound::default() })
+    let mut sound = EngineSound { throttle_factor, pitch, volume, intensity, engines, ..EngineSound::default() };
+    match doubt {
+        // In the wrong layout any value may be in another's place, and its unit is not the cause.
+        Some(doubt) => warnings.push(doubt),
+        None => warnings.extend(
+            replace_wrong_units(&mut sound, has_layers(tag)).into_iter().map(|text| Problem::new(value.line, text)),
+        ),
+    }
+    Ok(sound)
+}
+
+/// Gives each value that cannot be meant its default, and returns a warning for it.
+fn replace_wrong_units(sound: &mut EngineSound, has_layers: bool) -> Vec<String> {
+    let (default, mut warnings) = (EngineSound::standard(), Vec::new());
+    let curves = [
+        ("pitch", units::check_pitch(sound.pitch, has_layers), &mut sound.pitch, default.pitch),
+        ("volume", units::check_volume(sound.volume), &mut sound.volume, default.volume),
+        ("intensity", units::check_intensity(sound.intensity), &mut sound.intensity, default.intensity),
+    ];
+    for (name, checked, curve, default @ Curve { low, high, .. }) in curves {
+        if let Err(rest) = checked {
+            warnings.push(format!("the {name} in float_values {rest} Until then it is {low} to {high}."));
+            *curve = default;
+        }
+    }
+    for engine in &mut sound.engines {
+        if let Err(rest) = units::check_factor(engine.factor) {
+            warnings
+                .push(format!("float_values, as the factor of {}, {rest} Until then it is 1.", quoted(&engine.name)));
+            engine.factor = 1.0;
+        }
+    }
+    warnings
 }
 
 /// A warning for values that fit the layout without a throttle factor, but seem to be meant as the other.
@@ -74,11 +112,12 @@ fn doubt_long(value: &Value, numbers: &[f32], pitch: Curve) -> Option<Problem> {
     Some(Problem::new(value.line, format!("{cause}. Make it 0 to 1, or remove the value that is too many.")))
 }
 
-fn wrong_count(value: &Value, engines: &[Engine]) -> Problem {
+fn wrong_count(value: &Value, engines: &[Engine], tag: &Section) -> Problem {
     let (found, short) = (value.items.len(), CURVE_VALUES + engines.len());
     let names = listed(engines.iter().map(|engine| engine.name.as_str()));
     let factors = match engines.len() {
         0 => "no factor, since engine_list is empty".to_owned(),
+        1 if !tag.entries.contains_key("engine_list") => "one factor, since the tag has no engine_list".to_owned(),
         1 => format!("a factor for the engine {names}"),
         count => format!("a factor for each of the {count} engines ({names})"),
     };

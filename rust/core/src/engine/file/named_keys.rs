@@ -7,29 +7,31 @@ use super::problem::{Problem, listed, quoted};
 use super::sections::Section;
 use super::tag::{StreamPath, Tag};
 use super::values::{TagParser, Value};
-use crate::engine::{Curve, EngineSound, ThrottleSeconds, check_gears, check_layers};
+use crate::engine::{Curve, EngineSound, ThrottleSeconds, check_gears, check_layers, units};
 
 /// The readable form of `float_values`.
 pub const CURVE_KEYS: [&str; 4] = ["pitch", "volume", "intensity", "factors"];
-/// In the order of reading: the layers are checked against the pitch, and the gears against the factors.
-pub const NAMED_KEYS: [&str; 11] = [
+/// In the order of reading: the layers and the gears are checked against the pitch and the factors, and `coast`
+/// against the other keys for coasting.
+pub const NAMED_KEYS: [&str; 14] = [
     "pitch",
     "volume",
     "intensity",
     "factors",
     "free_rev",
-    "coast",
     "throttle_seconds",
     "gears",
+    "reverse_gear",
     "layers",
+    "coast_layers",
+    "coast_volume",
+    "coast",
     "start_sound",
     "stop_sound",
 ];
 
-/// What a tag without `float_values` starts from. Its volume is flat, so that it does not clip.
-pub fn default_sound() -> EngineSound {
-    let line = |low, high| Curve { low, high, exponent: 1.0 };
-    EngineSound { pitch: line(1.0, 2.0), volume: line(1.0, 1.0), intensity: line(0.0, 0.5), ..EngineSound::default() }
+pub fn has_layers(section: &Section) -> bool {
+    section.entries.contains_key("layers")
 }
 
 impl TagParser<'_> {
@@ -58,18 +60,24 @@ impl TagParser<'_> {
         }
         let sound = &mut tag.sound;
         match key.name {
-            "pitch" => sound.pitch = key.curve()?,
-            "volume" => sound.volume = key.curve()?,
-            "intensity" => sound.intensity = key.curve()?,
+            "pitch" => sound.pitch = key.curve(|pitch| units::check_pitch(pitch, has_layers(section)))?,
+            "volume" => sound.volume = key.volume()?,
+            "intensity" => sound.intensity = key.curve(units::check_intensity)?,
             "factors" => key.set_factors(sound)?,
-            "free_rev" => sound.free_rev = key.share()?,
+            "free_rev" => sound.free_rev = key.share(units::check_share_of_revs)?,
             "coast" if sound.throttle_factor != 1.0 => {
                 return Err(key.problem("is also given by the throttle factor in float_values. Make that factor 1."));
             }
-            "coast" => sound.coast = key.share()?,
+            "coast" => sound.coast = key.coast(sound)?,
+            "coast_volume" => sound.coast_volume = key.share(units::check_coast_volume)?,
             "throttle_seconds" => sound.throttle_seconds = key.throttle_seconds()?,
             "gears" => key.set_gears(sound)?,
-            "layers" => tag.layers = key.layers(sound.pitch)?,
+            "reverse_gear" => sound.reverse_gear = key.reverse_gear(sound)?,
+            "layers" => tag.layers = key.layers(sound)?,
+            "coast_layers" => {
+                tag.coast_layers = key.layers(sound)?;
+                sound.has_coast_layers = !tag.coast_layers.is_empty();
+            }
             "start_sound" => tag.start_sound = key.stream()?,
             _ => tag.stop_sound = key.stream()?,
         }
@@ -111,7 +119,7 @@ impl Key<'_> {
         numbers_in(&self.value.items, self.name)
     }
 
-    fn curve(&self) -> Result<Curve, Problem> {
+    fn curve(&self, check_unit: impl Fn(Curve) -> Result<(), String>) -> Result<Curve, Problem> {
         let (low, high, exponent) = match self.numbers()?[..] {
             [low, high] => (low, high, 1.0),
             [low, high, exponent] => (low, high, exponent),
@@ -131,7 +139,17 @@ impl Key<'_> {
         if let Some(comma) = likeliest_decimal_comma(items).filter(is_doubtful) {
             return Err(self.ambiguous(&comma));
         }
-        Ok(Curve { low, high, exponent })
+        let curve = Curve { low, high, exponent };
+        check_unit(curve).map_err(|rest| self.number_problem(&rest))?;
+        Ok(curve)
+    }
+
+    fn volume(&self) -> Result<Curve, Problem> {
+        let volume = self.curve(units::check_volume)?;
+        if (volume.low, volume.high) == (0.0, 0.0) {
+            return Err(self.problem("is 0 to 0, which is silence. Give it as a ratio, not in decibels: 1 is 0 dB."));
+        }
+        Ok(volume)
     }
 
     fn set_factors(&self, sound: &mut EngineSound) -> Result<(), Problem> {
@@ -140,17 +158,40 @@ impl Key<'_> {
             let names = listed(sound.engines.iter().map(|engine| engine.name.as_str()));
             return Err(self.wrong_count(&format!("{}: one for each engine ({names})", sound.engines.len())));
         }
+        factors.iter().copied().try_for_each(units::check_factor).map_err(|rest| self.number_problem(&rest))?;
         for (engine, factor) in sound.engines.iter_mut().zip(factors) {
             engine.factor = factor;
         }
         Ok(())
     }
 
-    fn share(&self) -> Result<f32, Problem> {
-        match self.numbers()?[..] {
-            [share] if (0.0..=1.0).contains(&share) => Ok(share),
-            [share] => Err(self.problem(&format!("is {share}. Make it 0 to 1."))),
-            _ => Err(self.wrong_count("one, from 0 to 1")),
+    fn share(&self, check_unit: fn(f32) -> Result<(), String>) -> Result<f32, Problem> {
+        let [share] = self.numbers()?[..] else { return Err(self.wrong_count("one, from 0 to 1")) };
+        check_unit(share).map_err(|rest| self.problem(&rest))?;
+        Ok(share)
+    }
+
+    fn coast(&self, sound: &EngineSound) -> Result<f32, Problem> {
+        let coast = self.share(units::check_share_of_revs)?;
+        if coast == 0.0 && sound.has_coasting_tone() {
+            return Err(self.problem(
+                "is 0, but an engine with coast_layers or a coast_volume keeps its revs as it coasts. Remove the line, \
+                 or give a share above 0.",
+            ));
+        }
+        Ok(coast)
+    }
+
+    fn reverse_gear(&self, sound: &EngineSound) -> Result<f32, Problem> {
+        let top = self.share(units::check_reverse_gear)?;
+        self.require_throttled_engine(sound)?;
+        Ok(top)
+    }
+
+    fn require_throttled_engine(&self, sound: &EngineSound) -> Result<(), Problem> {
+        match sound.main_engine() {
+            Some(_) => Ok(()),
+            None => Err(self.problem("needs a throttled engine, and this sound has none. Add one to engine_list.")),
         }
     }
 
@@ -164,21 +205,21 @@ impl Key<'_> {
         if let Some(comma) = likeliest_decimal_comma(&self.value.items).filter(|comma| comma.is_below_one()) {
             return Err(self.ambiguous(&comma));
         }
+        units::check_throttle_time(rise.max(fall)).map_err(|rest| self.number_problem(&rest))?;
         Ok(ThrottleSeconds { rise, fall })
     }
 
     fn set_gears(&self, sound: &mut EngineSound) -> Result<(), Problem> {
         let gears = self.numbers()?;
         check_gears(&gears).map_err(|rest| self.number_problem(&rest))?;
-        sound.gears = gears;
-        if !sound.gears.is_empty() && sound.geared_engine().is_none() {
-            sound.gears.clear();
-            return Err(self.problem("needs a throttled engine, and this sound has none. Add one to engine_list."));
+        if !gears.is_empty() {
+            self.require_throttled_engine(sound)?;
         }
+        sound.gears = gears;
         Ok(())
     }
 
-    fn layers(&self, pitch: Curve) -> Result<Vec<(StreamPath, f32)>, Problem> {
+    fn layers(&self, sound: &EngineSound) -> Result<Vec<(StreamPath, f32)>, Problem> {
         let fix = "Write each loop with the drive at which it was recorded: [(\"idle.wav\", 0), (\"high.wav\", 1)].";
         let mut layers = Vec::new();
         for pair in self.value.items.chunks(2) {
@@ -194,7 +235,7 @@ impl Key<'_> {
             layers.push((StreamPath::new(path), drive));
         }
         let drives: Vec<f32> = layers.iter().map(|(_, drive)| *drive).collect();
-        check_layers(&drives, pitch).map_err(|rest| self.problem(&rest))?;
+        check_layers(&drives, sound).map_err(|rest| self.problem(&rest))?;
         Ok(layers)
     }
 

@@ -1,7 +1,7 @@
 //! From a tag's section to the `Tag`.
 
 use super::float_values;
-use super::named_keys::{NAMED_KEYS, default_sound};
+use super::named_keys::NAMED_KEYS;
 use super::problem::{Problem, WorkLimit, quoted, shortened};
 use super::sections::{Section, Sections};
 use super::spelling::misspelling_of;
@@ -27,6 +27,7 @@ pub fn read(sections: &Sections, section: &Section, work: &mut WorkLimit) -> Res
         stream: stream.path,
         stream_line: stream.line,
         layers: Vec::new(),
+        coast_layers: Vec::new(),
         start_sound: None,
         stop_sound: None,
         parts: parts.into_iter().map(|item| item.text).collect(),
@@ -45,26 +46,26 @@ pub fn read(sections: &Sections, section: &Section, work: &mut WorkLimit) -> Res
 impl TagParser<'_> {
     fn curves_and_engines(&mut self, section: &Section) -> Result<EngineSound, Problem> {
         let numbers = self.value(section, "float_values")?;
-        if numbers.is_none() && !NAMED_KEYS.iter().any(|&key| section.entries.contains_key(key)) {
-            return Err(missing(section, &["float_values", "pitch"], "pitch = [1, 2]"));
+        if !["float_values", "string_values"].iter().chain(&NAMED_KEYS).any(|&key| section.entries.contains_key(key)) {
+            return Err(says_nothing(section));
         }
-        let Some(patterns) = self.value(section, "engine_list")? else {
-            return Err(missing(section, &["engine_list"], "engine_list = [\".*engine:acc\"]"));
+        let engines = match self.value(section, "engine_list")? {
+            Some(patterns) => self.engines(&patterns.items)?,
+            None => vec![self.standard_engine(section)?],
         };
-        let engines = self.engines(&patterns.items)?;
         match numbers {
-            Some(numbers) => float_values::sound_of(&numbers, engines, &mut self.warnings),
-            None => Ok(EngineSound { engines, ..default_sound() }),
+            Some(numbers) => float_values::sound_of(&numbers, engines, section, &mut self.warnings),
+            None => Ok(EngineSound { engines, ..EngineSound::standard() }),
         }
     }
 }
 
-/// The section has none of `keys`, and needs one.
-fn missing(section: &Section, keys: &[&str], example: &str) -> Problem {
-    let fix = match keys.iter().find_map(|key| misspelling_of(section, key)) {
+fn says_nothing(section: &Section) -> Problem {
+    let likely_keys = ["string_values", "layers", "float_values", "pitch"];
+    let fix = match likely_keys.iter().find_map(|key| misspelling_of(section, key)) {
         Some(written) => format!("Correct the key {}, or add", quoted(written)),
         None => "Add".to_owned(),
     };
-    let cause = format!("[{}] has no {}", shortened(&section.title), keys.join(" and no "));
-    Problem::new(section.line, format!("{cause}. {fix} a line like: {example}"))
+    let cause = format!("[{}] has no key that says how it sounds", shortened(&section.title));
+    Problem::new(section.line, format!("{cause}. {fix} a line like: string_values = [\"engine.wav\"]"))
 }

@@ -46,14 +46,15 @@ fn nearly<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
 
 /// As `nearly`, and also a key that starts like a known one: `pitch_low`, `gear_ratios`, `throttle_time`.
 fn nearly_key<'a>(key: &str, known: &[&'a str]) -> Option<&'a str> {
-    if known.contains(&key) {
+    if key.len() > MAX_WORD_BYTES || known.contains(&key) {
         return None;
     }
     let starts_alike = |known: &&str| {
         let first_word = known.split('_').next().unwrap_or(known);
-        NAMED_KEYS.contains(known) && key.starts_with(first_word.trim_end_matches('s'))
+        (NAMED_KEYS.contains(known) || *known == "engine_list") && key.starts_with(first_word.trim_end_matches('s'))
     };
-    nearly(key, known).or_else(|| known.iter().copied().find(starts_alike))
+    let slips = |known: &&str| strsim::osa_distance(key, known);
+    nearly(key, known).or_else(|| known.iter().copied().filter(starts_alike).min_by_key(slips))
 }
 
 /// The key of `section` that was probably meant as the missing `key`.

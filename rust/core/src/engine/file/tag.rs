@@ -14,6 +14,8 @@ pub struct Tag {
     pub stream_line: usize,
     /// Loops that play in place of `stream`, each with the drive at which it was recorded. They pass `check_layers`.
     pub layers: Vec<(StreamPath, f32)>,
+    /// The same for the loops that take over as the throttle shuts.
+    pub coast_layers: Vec<(StreamPath, f32)>,
     pub start_sound: Option<StreamPath>,
     pub stop_sound: Option<StreamPath>,
     /// Patterns for the name of the node that the sound sits on.
@@ -37,7 +39,8 @@ impl StreamPath {
 impl Tag {
     /// The path of every stream that the tag names.
     pub fn stream_paths(&self) -> impl Iterator<Item = &String> {
-        let named = self.layers.iter().map(|(stream, _)| stream).chain(&self.start_sound).chain(&self.stop_sound);
+        let layers = self.layers.iter().chain(&self.coast_layers).map(|(stream, _)| stream);
+        let named = layers.chain(&self.start_sound).chain(&self.stop_sound);
         named.map(|stream| &stream.path).chain([&self.stream]).filter(|path| !path.is_empty())
     }
 }
