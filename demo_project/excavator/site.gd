@@ -4,7 +4,7 @@ extends Node3D
 const EXCAVATOR_KEYS := "W S  drive      A D  turn      Shift + W S  boom      Shift + A D  swing"
 const CAR_KEYS := "W S  drive      A D  steer      Shift  handbrake"
 const EXCAVATOR_HINT := "The arm revs the engine a little,\nuntil it has swung to a stop."
-const CAR_HINT := "Rev it against the handbrake,\nrun through the gears, and coast."
+const CAR_HINT := "Rev it against the handbrake,\nrun through the gears, coast, and back up."
 
 var _engine: HammeriteAudioEngineEmitter3D
 
@@ -33,7 +33,7 @@ func _process(_delta: float) -> void:
 	_volume_bar.value = _engine.get_engine_volume() if _engine.playing else 0.0
 	_pitch.text = "Pitch × %.2f" % _pitch_bar.value
 	_volume.text = "Volume × %.2f" % _volume_bar.value
-	_gear.text = "Gear %d" % _engine.get_gear()
+	_gear.text = "Reverse" if _engine.is_reversing() else "Gear %d" % _engine.get_gear()
 
 
 func get_into(vehicle: Node3D) -> void:

@@ -24,6 +24,8 @@ func _initialize() -> void:
 	_save("car_idle", 1.0, _car.bind(1.0))
 	_save("car_mid", 1.0, _car.bind(2.0))
 	_save("car_high", 1.0, _car.bind(3.0))
+	_save("car_mid_off", 1.0, _car_coasting.bind(2.0))
+	_save("car_high_off", 1.0, _car_coasting.bind(3.0))
 	_save("car_start", 1.4, _car_start)
 	_save("car_stop", 0.9, _car_stop)
 	_save("radio", 8.0, _radio)
@@ -107,6 +109,12 @@ func _diesel(time: float) -> float:
 
 func _car(time: float, pitch: float) -> float:
 	return _petrol(time * IDLE_HERTZ * pitch, (pitch - 1.0) / 2.0)
+
+
+## With the throttle shut it has no rasp, and the exhaust burbles.
+func _car_coasting(time: float, pitch: float) -> float:
+	var firings := time * IDLE_HERTZ * pitch
+	return _petrol(firings, 0.0) * (0.8 + 0.2 * sin(TAU * firings / 6.0))
 
 
 ## The starter turns it over, it catches with a flare, and it settles at idle.

@@ -74,3 +74,13 @@ func test_the_car_starts_revs_against_the_handbrake_and_runs_through_its_gears()
 	check_eq([gears, site.get_node("%Gear").text], [[2, 3, 4], "Gear 4"])
 	await press(&"ui_select")
 	check(not car_engine.playing and engine.playing)
+
+
+func test_the_car_backs_up_in_one_gear():
+	var car_engine: HammeriteAudioEngineEmitter3D = site.get_node("Car/Engine")
+	await press(&"ui_select")
+	Input.action_press(&"move_down")
+	await ticks(90)
+	check_eq([site.get_node("%Gear").text, car_engine.get_gear()], ["Reverse", 1])
+	check_between(car_engine.get_drive(), 0.9, 1.05)
+	Input.action_release(&"move_down")
