@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::EngineSound;
+use super::units::SHARE_OF_REVS;
 
 pub const MAX_LAYERS: usize = 16;
 /// A loop is sped up by the engine's pitch over its own, so its own cannot be near 0.
@@ -31,7 +32,7 @@ pub fn check_layers(drives: &[f32], sound: &EngineSound) -> Result<(), String> {
     let are_all_too_high = drives.len() > 1 && drives.iter().all(|&drive| drive >= full_drive);
     for (index, &drive) in drives.iter().enumerate() {
         if !(0.0..=MAX_SHARE_OF_FULL_DRIVE * full_drive).contains(&drive) || (are_all_too_high && drive > full_drive) {
-            let fix = "Give it as a share of the revs, not in rpm or percent: 0 for idle, and 1 for the highest.";
+            let fix = format!("Give it as {SHARE_OF_REVS}.");
             return Err(format!("has a loop at a drive of {drive}, which the engine never reaches. {fix}"));
         }
         if drives[..index].contains(&drive) {

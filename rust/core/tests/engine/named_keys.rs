@@ -98,6 +98,12 @@ fn a_value_in_another_unit_is_ignored_and_its_unit_is_named() {
         ("layers", "[(a.wav, 1), (b.wav, 2), (c.wav, 3)]", "rpm"),
         ("layers", "[(a.wav, 0), (b.wav, 50)]", "percent"),
         ("coast_layers", "[(a.wav, 2500)]", "rpm"),
+        ("volume", "[−14dB, −8dB]", "a ratio, not in decibels"),
+        ("coast_volume", "-6 dB", "a share of the volume"),
+        ("free_rev", "70%", "a share of the revs"),
+        ("reverse_gear", "25 km/h", "a share of the vehicle's top speed"),
+        ("throttle_seconds", "[300ms, 1s]", "seconds, not milliseconds"),
+        ("layers", "[(a.wav, 1000rpm), (b.wav, 3000rpm)]", "a share of the revs"),
     ] {
         let tag = assert_warns(&format!("{bare}{key} = {value}"), 4, &[unit, &format!("{key} is ignored")]);
         assert_eq!(Tag { warnings: vec![], ..tag }, read(bare).unwrap(), "{key} = {value}");
@@ -107,6 +113,7 @@ fn a_value_in_another_unit_is_ignored_and_its_unit_is_named() {
         "volume = [0, 40]",
         "throttle_seconds = [6, 15]",
         "layers = [(a.wav, 0), (b.wav, 1.5)]",
+        "layers = [(1000rpm.wav, 0), (2.wav, 1)]",
         "pitch = [800, 6000]\nlayers = [(a.wav, 0), (b.wav, 1)]",
         "factors = [5]\nlayers = [(a.wav, 1), (b.wav, 5)]",
     ] {
@@ -171,7 +178,7 @@ fn a_wrong_value_is_named_and_spoils_only_its_key() {
         ("volume", "[1]", 4, "has 1 value, but needs low, high"),
         ("volume", "[0, 1, -1]", 4, "negative exponent"),
         ("factors", "[1, 2]", 5, "one for each engine (acc)"),
-        ("free_rev", "70%", 6, "not a number"),
+        ("free_rev", "most", 6, "not a number"),
         ("coast", "80", 7, "is 80. Make it 0 to 1"),
         ("throttle_seconds", "0.3", 8, "the time to rise, and to fall"),
         ("throttle_seconds", "[-1, 1]", 8, "negative time"),

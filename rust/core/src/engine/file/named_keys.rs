@@ -2,7 +2,7 @@
 //!
 //! A mistake in one is a warning, and the key is left out. A file may have used such a key for a purpose of its own.
 
-use super::numbers::{DecimalComma, likeliest_decimal_comma, numbers_in, parse_number};
+use super::numbers::{DecimalComma, has_unit, likeliest_decimal_comma, numbers_in, parse_number};
 use super::problem::{Problem, listed, quoted};
 use super::sections::Section;
 use super::tag::{StreamPath, Tag};
@@ -58,6 +58,7 @@ impl TagParser<'_> {
             let message = format!("{} is also given by float_values on line {}. {fix}", key.name, other.line());
             return Err(Problem::new(key.value.line, message));
         }
+        key.refuse_written_unit()?;
         let sound = &mut tag.sound;
         match key.name {
             "pitch" => sound.pitch = key.curve(|pitch| units::check_pitch(pitch, has_layers(section)))?,
@@ -113,6 +114,17 @@ impl Key<'_> {
     fn ambiguous(&self, comma: &DecimalComma) -> Problem {
         let advice = comma.advice();
         self.problem(&format!("can be read in two ways. {advice} If two are meant, put a blank after each comma."))
+    }
+
+    fn refuse_written_unit(&self) -> Result<(), Problem> {
+        let Some(unit) = units::of_key(self.name) else { return Ok(()) };
+        // In a list of layers, every other item is a file's name.
+        let (first, step) = if self.name.ends_with("layers") { (1, 2) } else { (0, 1) };
+        let Some(item) = self.value.items.iter().skip(first).step_by(step).find(|item| has_unit(item)) else {
+            return Ok(());
+        };
+        let message = format!("{} has {}. Write the number alone, as {unit}.", self.name, quoted(&item.text));
+        Err(Problem::new(item.line, message))
     }
 
     fn numbers(&self) -> Result<Vec<f32>, Problem> {

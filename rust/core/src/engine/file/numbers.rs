@@ -7,6 +7,14 @@ pub fn parse_number(item: &Item) -> Option<f32> {
     item.text.trim().replace('−', "-").parse().ok().filter(|number: &f32| number.is_finite())
 }
 
+/// Whether it is a number with a unit after it, such as `-6 dB`, `50%` or `25 km/h`.
+pub fn has_unit(item: &Item) -> bool {
+    let text = item.text.trim();
+    let number = text.trim_end_matches(|letter: char| letter.is_alphabetic() || "%×/".contains(letter));
+    // With a point before its letters it is a file's name: `2.wav`.
+    number != text && !number.ends_with('.') && parse_number(&Item { text: number.into(), ..*item }).is_some()
+}
+
 pub fn numbers_in(items: &[Item], key: &str) -> Result<Vec<f32>, Problem> {
     let not_a_number = |item: &Item| {
         let fix = "Write numbers like 1, -0.5 or 2e-3, with commas between them and no quotes round the list.";
