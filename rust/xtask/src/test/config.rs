@@ -22,6 +22,7 @@ pub fn for_folder(folder: &str) -> &'static [&'static Config] {
     match folder {
         "hearing" | "routes" => &[&DEFAULT, &WAVEFRONT, &JOLT, &JOLT_WAVEFRONT],
         "flat" => &[&DEFAULT, &WAVEFRONT],
+        "engine" => &[&DEFAULT, &JOLT, &THREADED],
         "threaded_physics" => &[&THREADED],
         _ => &[&DEFAULT],
     }
