@@ -44,6 +44,10 @@ func run():
 	engine.engine_sound.stream = AudioStreamWAV.new()
 	await is_clear("Engine")
 	await mistake("Engine", "rotor", engine, "tag", "rotor")
+	engine.follows = [HammeriteAudioEngineFollow.new()]
+	await is_clear("Engine")
+	await mistake("Engine", "In follows, there is no engine", engine.follows[0], "engine_name", &"arm")
+	await mistake("Engine", "not in decibels", engine.engine_sound, "volume_low", -14.0)
 	await mistake("Engine", "out of order", engine.engine_sound, "gears", PackedFloat32Array([0.5, 0.25]))
 	await mistake("Engine", "cannot change", engine.engine_sound, "stream", AudioStreamPlaylist.new())
 
