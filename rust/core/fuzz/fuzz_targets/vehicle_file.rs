@@ -23,11 +23,12 @@ fn check_problem(problem: &Problem) {
 
 fn drive(Tag { sound, layers, coast_layers, .. }: &Tag) {
     assert_eq!(check_gears(&sound.gears), Ok(()));
-    let layers = [(LayerKind::Driven, layers), (LayerKind::Coasting, coast_layers)].into_iter().flat_map(|(kind, set)| {
-        let drives: Vec<f32> = set.iter().map(|(_, drive)| *drive).collect();
-        assert_eq!(check_layers(&drives, sound), Ok(()));
-        drives.into_iter().map(move |drive| Layer { samples: Steady, kind, drive })
-    });
+    let layers =
+        [(LayerKind::Driven, layers), (LayerKind::Coasting, coast_layers)].into_iter().flat_map(|(kind, set)| {
+            let drives: Vec<f32> = set.iter().map(|(_, drive)| *drive).collect();
+            assert_eq!(check_layers(&drives, sound), Ok(()));
+            drives.into_iter().map(move |drive| Layer { samples: Steady, kind, drive })
+        });
     let silent = MixTarget {
         drive: 0.0,
         pitch: 0.0,
