@@ -3,7 +3,6 @@ extends Node
 
 const Race := preload("race.gd")
 const Stage := preload("stage.gd")
-const FRAME_USEC := 16_667
 const TOWN_SIDE := 200.0
 const TERRAIN_SIDE := 2049
 
@@ -23,6 +22,10 @@ func run() -> void:
 	var terrain := _terrain()
 	await _build("2 by 2 km of terrain, 8 ears", terrain, range(8).map(_on_terrain))
 	terrain.free()
+	for height: float in [20.0, 300.0]:
+		var blocks := _blocks(height)
+		await _build("300 by 300 m, a tower of %d m" % height, blocks, range(25).map(_in_town))
+		blocks.free()
 	var town := _town()
 	await _build("a town of 200 by 200 m", town, range(25).map(_in_town))
 	await _move(town)
@@ -97,7 +100,7 @@ func _frames(count: int, actions := []) -> Race.Result:
 		var by_clock := Time.get_ticks_usec() - started
 		_worst_by_clock = maxi(_worst_by_clock, by_clock)
 		result.times.append(Stage.thread_usec() - worked)
-		OS.delay_usec(maxi(FRAME_USEC - by_clock, 1))
+		OS.delay_usec(maxi(Stage.FRAME_USEC - by_clock, 1))
 	return result
 
 
@@ -116,6 +119,16 @@ func _town() -> TestLevel:
 				level.wall(corner + Vector2(0, line * 6), corner + Vector2(12, line * 6), doors if line == 1 else [], y)
 			for _table: int in 4:
 				level.block(Rect2(corner + Vector2(_rng.randf(), _rng.randf()) * 10, Vector2(1.6, 0.9)), y + 0.7, y + 0.8)
+	return level
+
+
+## Streets between 64 buildings, of which one is a tower of [param height].
+func _blocks(height: float) -> TestLevel:
+	var level := TestLevel.new(self)
+	level.slab(Rect2(0, 0, 300, 300))
+	for number: int in 64:
+		var corner := Vector2(number % 8, floori(number / 8.0)) * 37.5 + Vector2(_rng.randf(), _rng.randf()) * 4
+		level.block(Rect2(corner, Vector2(18, 18)), 0, height if number == 27 else _rng.randf_range(4, 15))
 	return level
 
 

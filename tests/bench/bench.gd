@@ -7,11 +7,12 @@ const Budget := preload("budget.gd")
 const Flat := preload("flat.gd")
 const Frames := preload("frames.gd")
 const Load := preload("load.gd")
+const Outdoors := preload("outdoors.gd")
 const Playback := preload("playback.gd")
 const Race := preload("race.gd")
 const PARTS: PackedStringArray = [
-	"ground", "building", "trimesh", "mesh", "air", "frames", "budget", "playback", "flat", "large", "unheard", "idle",
-	"load", "memory"
+	"ground", "building", "trimesh", "mesh", "air", "outdoors", "frames", "budget", "playback", "flat", "large",
+	"unheard", "idle", "load", "memory"
 ]
 const FRAME_USEC := 1e6 / 60.0
 ## Below this share of sound-listener pairs in common, the two sides are not doing the same job.
@@ -68,6 +69,10 @@ func _bench_mesh() -> void:
 
 func _bench_air() -> void:
 	await _run_part(Air.new())
+
+
+func _bench_outdoors() -> void:
+	await _run_part(Outdoors.new())
 
 
 func _bench_frames() -> void:

@@ -1,6 +1,7 @@
 extends Node
 ## Times the ticks of heavy loads with no budget, and with one of 2 ms.
 
+const Stage := preload("stage.gd")
 const TICKS := 120
 ## A budget gets at most so many ticks to hear all that was heard with none.
 const MAX_TICKS := 3000
@@ -12,7 +13,7 @@ var _heard_with_no_budget := 0
 
 
 func run() -> void:
-	print("\n%-34s %9s %9s %9s %9s %9s" % ["ms in a tick", "budget", "median", "worst", "ticks", "heard"])
+	print("\n%-34s %9s %9s %9s %9s %9s" % ["ms in a tick", "budget", "median", "worst", "last tick", "heard"])
 	for title: String in ["ten_thousand_receivers", "a_hundred_shouts", "a_still_gun", "steps", "steps_among_50_machines"]:
 		for budget: float in [0.0, 2.0]:
 			await _measure(title, budget)
@@ -37,6 +38,8 @@ func _measure(title: String, budget: float) -> void:
 	_level.manager.tick_budget_ms = budget
 
 	var times: Array[float] = []
+	var heard := 0
+	var last_heard_in := 0
 	for tick: int in MAX_TICKS:
 		if tick >= TICKS and (budget == 0.0 or _level.manager.get_stats().heard >= _heard_with_no_budget):
 			break
@@ -46,11 +49,15 @@ func _measure(title: String, budget: float) -> void:
 		var start := Time.get_ticks_usec()
 		await get_tree().process_frame
 		times.append((Time.get_ticks_usec() - start) / 1000.0)
+		if _level.manager.get_stats().heard > heard:
+			heard = _level.manager.get_stats().heard
+			last_heard_in = tick + 1
+		# The other threads get the time that a game would leave them.
+		OS.delay_usec(maxi(Stage.FRAME_USEC - int(times[-1] * 1000), 1))
 	times.sort()
-	var heard: int = _level.manager.get_stats().heard
 	if budget == 0.0:
 		_heard_with_no_budget = heard
-	var figures := [title.replace("_", " "), budget, times[times.size() >> 1], times[-1], times.size(), heard]
+	var figures := [title.replace("_", " "), budget, times[times.size() >> 1], times[-1], last_heard_in, heard]
 	print("%-34s %9.0f %9.2f %9.2f %9d %9d" % figures)
 	_level.free()
 

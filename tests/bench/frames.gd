@@ -1,6 +1,6 @@
 extends Node
-## The worst ticks: loud sounds, crowds, large maps, streaming and moving portals. Each row is the main thread's own
-## time for a whole tick, less what a tick takes in the same level before anything sounds or listens.
+## The worst ticks: loud sounds, crowds, large maps, streaming and moving portals. Each row is the time
+## for a whole tick, less what a tick takes in the same level before anything sounds or listens.
 
 const Arena := preload("arena.gd")
 const Race := preload("race.gd")
@@ -217,7 +217,7 @@ func _row(title: String, count: int, action: Callable) -> void:
 	for tick: int in count:
 		result.times.append(await _stage.time_tick(action.bind(tick)))
 	var before: Array[Dictionary] = []
-	while _budget > 0 and _work_done() != before:
+	while _budget > 0 and (_stage.is_busy() or _work_done() != before):
 		before = _work_done()
 		result.times.append_array((await _idle(1)).times)
 	print("%-72s %10d %10d" % [title, maxf(result.median() - _bare_usec, 0), result.worst() - _bare_usec])

@@ -2,8 +2,8 @@ extends Node
 ## Times playback: the audio thread with reverb, a tick with many emitters, and default emitters on a large map.
 
 const SECONDS := 4.0
-## Between two ticks on the large map, so that the threads that build its air get the time that a game would leave them.
-const PAUSE_USEC := 8000
+## Between two ticks, so that the other threads get the time that a game would leave them.
+const PAUSE_USEC := 12_000
 
 var _stream := Tones.noise(1.0, true)
 var _camera := Camera3D.new()
@@ -26,6 +26,7 @@ func run() -> void:
 	print("%-44s %11.2f ms %11.2f ms" % ["no sounds, median tick", idle, idle])
 
 	var shares: Array[float] = []
+	var starting: Array[float] = []
 	var still: Array[float] = []
 	var medians: Array[float] = []
 	var worst: Array[float] = []
@@ -34,13 +35,14 @@ func run() -> void:
 		await _time_ticks(120, 0.0)
 		shares.append(_share_of_audio_thread())
 		players += _play(kind, places.slice(64))
-		await _time_ticks(600, 0.0)
+		starting.append((await _time_ticks(120, 0.0))[-1])
 		still.append((await _time_ticks(120, 0.0))[60])
-		var times := await _time_ticks(600, 0.05)
+		var times := await _time_ticks(300, 0.05)
 		medians.append(times[times.size() / 2])
 		worst.append(times[-1])
 		await _free(players)
 	print("%-44s %13.1f%% %13.1f%%" % (["64 voices with reverb, of the audio thread"] + shares))
+	print("%-44s %11.2f ms %11.2f ms" % (["136 more sounds start, worst tick"] + starting))
 	print("%-44s %11.2f ms %11.2f ms" % (["200 sounds and a still ear, median tick"] + still))
 	print("%-44s %11.2f ms %11.2f ms" % (["200 sounds and a walking ear, median tick"] + medians))
 	print("%-44s %11.2f ms %11.2f ms" % (["the same, worst tick"] + worst))
@@ -74,7 +76,7 @@ func _on_a_large_map() -> void:
 	var players := _play(&"HammeriteAudioEmitter3D", places)
 	var title := "50 emitters on %d polygons" % rectangles.size()
 	for phase: String in ["starting", "walking"]:
-		var times := await _time_ticks(300, 0.0 if phase == "starting" else 0.05, PAUSE_USEC)
+		var times := await _time_ticks(300, 0.0 if phase == "starting" else 0.05)
 		var playing := players.filter(func(player: Node) -> bool: return player.call("get_playback_position") > 0.0)
 		var figures := [title, phase, times[times.size() / 2], times[-1], playing.size()]
 		print("%s, %s: median %.2f ms, worst %.2f ms, %d have begun" % figures)
@@ -113,7 +115,7 @@ func _free(players: Array[Node3D]) -> void:
 
 
 ## Of whole ticks in milliseconds, sorted, while the ear goes round a circle by [param step] metres in each.
-func _time_ticks(count: int, step: float, pause_usec := 0) -> Array[float]:
+func _time_ticks(count: int, step: float) -> Array[float]:
 	var times: Array[float] = []
 	for _tick: int in count:
 		var start := Time.get_ticks_usec()
@@ -121,8 +123,7 @@ func _time_ticks(count: int, step: float, pause_usec := 0) -> Array[float]:
 		_camera.translate(Vector3.FORWARD * step)
 		await get_tree().physics_frame
 		times.append((Time.get_ticks_usec() - start) / 1000.0)
-		if pause_usec > 0:
-			OS.delay_usec(pause_usec)
+		OS.delay_usec(PAUSE_USEC)
 	times.sort()
 	return times
 

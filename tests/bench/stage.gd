@@ -2,6 +2,7 @@ extends Node
 ## Large levels for the worst ticks, one at a time, with what stands in them.
 
 const ROOM := 8.0
+const FRAME_USEC := 16_667
 
 var level: TestLevel
 var portals: Array[HammeriteAudioPortal3D] = []
@@ -93,14 +94,20 @@ func settle() -> void:
 		await get_tree().physics_frame
 
 
-## Of [param action] and the tick that follows, in microseconds. Ticks come at a game's pace, for the threads' sake.
+## Of [param action] and the tick that follows, in microseconds by the clock, so with any wait for other threads. Ticks
+## come at a game's pace.
 func time_tick(action: Callable) -> int:
-	var started := thread_usec()
+	var started := Time.get_ticks_usec()
 	action.call()
 	await get_tree().physics_frame
-	var time := thread_usec() - started
-	OS.delay_usec(maxi(8000 - time, 1))
+	var time := Time.get_ticks_usec() - started
+	OS.delay_usec(maxi(FRAME_USEC - time, 1))
 	return time
+
+
+## Whether the addon is still at work on sounds. Release 0.2 cannot tell.
+func is_busy() -> bool:
+	return level.manager.has_method(&"has_pending_sounds") and level.manager.call(&"has_pending_sounds")
 
 
 func in_room(across: int) -> Vector3:

@@ -110,6 +110,15 @@ func outer_walls(area: Rect2, y := 0.0):
 		wall(corners[side], corners[(side + 1) % 4], [], y)
 
 
+## Four walls round [param area], under open sky, with a gate of 4 m in the middle of the side with the least x.
+func yard(area: Rect2):
+	var corners := [area.position, Vector2(area.end.x, area.position.y), area.end, Vector2(area.position.x, area.end.y)]
+	var gate: Vector2 = corners[0].lerp(corners[3], 0.5)
+	var line := [gate + Vector2(0, -2)] + corners + [gate + Vector2(0, 2)]
+	for side in 5:
+		wall(line[side], line[side + 1])
+
+
 ## Floor, four walls and a ceiling.
 func room(area: Rect2, y := 0.0):
 	slab(area.grow(WALL / 2), y)
@@ -155,6 +164,21 @@ func define(type: StringName, properties := {}) -> HammeriteAudioSoundType:
 
 func route(from: Vector3, to: Vector3, max_distance := INF) -> HammeriteAudioRoute:
 	return manager.mixer.get_route(from, to, max_distance)
+
+
+## Lets ticks pass until the other threads have found every route, and its sound is heard.
+func until_worked_out():
+	await get_tree().process_frame
+	while manager.has_pending_sounds():
+		OS.delay_usec(200)
+		await get_tree().process_frame
+
+
+func until_ready():
+	await get_tree().process_frame
+	while not manager.is_level_ready():
+		OS.delay_msec(1)
+		await get_tree().process_frame
 
 
 ## The game's own navigation map, once it answers for [param near] on this level's region.

@@ -1,6 +1,6 @@
 //! `cargo xtask bench`: runs the benchmark in `tests/bench` on a release build.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -9,7 +9,7 @@ use crate::godot::Godot;
 use crate::{files, process};
 
 /// The script knows its parts, and refuses a choice that is neither one of them nor a mesh.
-pub fn run(choices: &[String]) -> Result<()> {
+pub fn run(choices: &[String], library: Option<PathBuf>) -> Result<()> {
     let godot = Godot::find()?;
     let project = files::root().join("tests");
     let mut command = godot.headless(&project);
@@ -22,7 +22,7 @@ pub fn run(choices: &[String]) -> Result<()> {
             command.arg(choice);
         }
     }
-    addon::install(&addon::build(Profile::Release)?, &project)?;
+    addon::install(&library.map_or_else(|| addon::build(Profile::Release), Ok)?, &project)?;
     godot.import(&project)?;
     let mut has_script_error = false;
     let ending = process::watch(command, std::time::Duration::from_secs(1800), |line| {

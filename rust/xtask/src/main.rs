@@ -16,6 +16,7 @@ mod process;
 mod test;
 mod xvfb;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -46,6 +47,9 @@ enum Task {
         /// A level to measure on, and the parts to run (see tests/bench/bench.gd). With no part, all of them run
         #[arg(value_name = "FILE.mesh|PART")]
         choices: Vec<String>,
+        /// Time this library instead, such as that of an earlier release
+        #[arg(long, value_name = "FILE")]
+        library: Option<PathBuf>,
     },
     /// Cross-build the libraries, and zip the addon into target/package
     Package {
@@ -78,7 +82,7 @@ fn run(task: Option<Task>) -> Result<ExitCode> {
         Some(Task::Test(options)) => return test::run(options),
         Some(Task::Build) => addon::build_in_place()?,
         Some(Task::Demo { headless }) => demo::run(headless)?,
-        Some(Task::Bench { choices }) => bench::run(&choices)?,
+        Some(Task::Bench { choices, library }) => bench::run(&choices, library)?,
         Some(Task::Package { platforms }) => package::run(platforms)?,
         Some(Task::Pictures { filter }) => pictures::run(&filter)?,
         Some(Task::Godot) => println!("{}", godot::Godot::find()?.path().display()),
@@ -133,7 +137,7 @@ mod tests {
             ("tset", "tset"),
             ("test --fast", "--fast"),
             ("test one two", "two"),
-            ("test --config bullet", "jolt-wavefront"),
+            ("test --config bullet", "no-threads"),
             ("package amiga", "linux.x86_64"),
         ] {
             assert!(parse(line).is_err_and(|error| error.to_string().contains(word)), "{line}");

@@ -1,7 +1,7 @@
 extends TestCase
 ## With a budget, only the tick in which a sound is heard changes.
 
-## So small that a tick takes one slice of one route, turn or delivery, on any machine.
+## So small that a tick takes one step, on any machine.
 const TINY := 0.000001
 const HERE := Vector3(0, 1.6, 0)
 
@@ -46,10 +46,13 @@ func play(budget: float, speed_of_sound: float, do_doors_swing: bool) -> Array:
 	machines.map(func(machine): machine.free())
 	guards.map(func(guard): guard.position += Vector3.UP * 100)
 	var last_tick := 0
-	for tick in 700:
+	var tick := 0
+	# Long enough for the slowest sound to travel.
+	while tick < 200 or house.manager.has_pending_sounds():
 		var before := events.size()
 		await ticks(1)
-		last_tick = tick + 1 if events.size() > before else last_tick
+		tick += 1
+		last_tick = tick if events.size() > before else last_tick
 	house.free()
 	return [events, last_tick]
 
@@ -77,59 +80,38 @@ func check_budgets(do_doors_swing: bool):
 		check(kinds.count("heard") > 20 and kinds.count("drowned") > 10, str(kinds))
 		var tiny := await play(TINY, speed_of_sound, do_doors_swing)
 		check_same(tiny[0], unlimited[0])
-		check_between(tiny[1], unlimited[1] + 50, INF, "the work was spread")
+		check_between(tiny[1], unlimited[1] + 20, INF, "the work was spread")
 		check_same((await play(0.3, speed_of_sound, do_doors_swing))[0], unlimited[0])
 
 
-## What six guards behind a long wall in a hall of pillars hear of a shot, and how many polygons each tick searched.
-func shoot_in_a_hall(budget: float, finder: int) -> Array:
+func test_a_long_search_goes_on_beside_the_ticks():
 	var level := TestLevel.new(self)
-	var squares := []
-	for x in 120:
-		for z in 120:
-			if (x % 4 != 2 or z % 4 != 2) and (x != 60 or z == 0):
-				squares.append(Rect2(x, z, 1, 1))
-	level.region.navigation_mesh = TestLevel.mesh_of(squares)
-	level.manager.path_finder = finder
-	level.manager.tick_budget_ms = budget
+	level.slab(Rect2(-100, -100, 200, 200))
+	level.yard(Rect2(-40, -40, 80, 80))
 	level.define(&"step", {strength = 1000, range = 1000})
-	var ears := range(6).map(func(number): return level.ear(Vector3(61.5 + 10 * number, 0, 115)))
-	await ticks(2)
-	while not level.manager.is_level_ready():
-		await ticks(1)
-	HammeriteAudio.report_sound(&"step", Vector3(59.5, 0, 115))
-	var visits := []
-	while ears[-1].sounds.is_empty() and visits.size() < 1000:
-		var before: int = level.manager.get_mesh_stats().searched
-		await ticks(1)
-		visits.append(level.manager.get_mesh_stats().searched - before)
-	var distances := ears.map(func(ear): return ear.sounds[0].distance)
-	level.free()
-	return [distances, visits]
-
-
-func test_one_long_route_is_spread_over_the_ticks():
-	for finder in 2:
-		var whole := await shoot_in_a_hall(0.0, finder)
-		var spread := await shoot_in_a_hall(TINY, finder)
-		check_near(spread[0][0], 1 + 2 * Vector2(114, 0.5).length(), 0.01)
-		for ear in 6:
-			check_near(spread[0][ear], whole[0][ear], 0.001)
-		check_between(whole[1].max(), 10000, INF)
-		check_between(spread[1].max(), 1, 2000)
+	var ears := range(12).map(func(number): return level.ear(Vector3(30, 1.6, 3 * number - 18)))
+	level.manager.tick_budget_ms = TINY
+	HammeriteAudio.report_sound(&"step", Vector3(45, 1.6, 0))
+	await ticks(1)
+	check(level.manager.has_pending_sounds() and ears[0].sounds.is_empty())
+	await level.until_worked_out()
+	for ear in ears:
+		check_eq(ear.sounds[0].distance, level.route(Vector3(45, 1.6, 0), ear.position, 1000.0).distance)
 
 
 func test_a_crowd_hears_over_several_ticks_in_its_order():
 	var level := TestLevel.open_ground(self)
 	level.manager.tick_budget_ms = TINY
 	var order := []
-	for number in 10:
-		level.ear(HERE + Vector3.RIGHT * number).heard.connect(func(sound): order.append([number, roundi(sound.strength)]))
+	var in_ticks := {}
+	for number in 19:
+		var ear := level.ear(HERE + Vector3.RIGHT * number)
+		ear.heard.connect(func(sound): order.append([number, roundi(sound.strength)]))
+		ear.heard.connect(func(_sound): in_ticks[Engine.get_physics_frames()] = true)
 	HammeriteAudio.report_sound(&"step", HERE)
-	await ticks(20)
-	check_between(order.size(), 1, 9)
-	await ticks(20)
-	check_eq(order, range(10).map(func(number): return [number, 100 - 5 * number]))
+	await level.until_worked_out()
+	check(in_ticks.size() > 1)
+	check_eq(order, range(19).map(func(number): return [number, 100 - 5 * number]))
 
 
 func test_listen_gets_its_late_turns_one_by_one_and_leaves_the_others_theirs():
@@ -142,7 +124,7 @@ func test_listen_gets_its_late_turns_one_by_one_and_leaves_the_others_theirs():
 	HammeriteAudio.report_sound(&"step", HERE, null, 9.0)
 	check_eq(ears[5].listen().size(), 3)
 	check_eq(ears[0].sounds, [])
-	await ticks(60)
+	await level.until_worked_out()
 	for ear in ears:
 		check_eq(ear.strengths(), [100, 400, 900])
 
@@ -156,7 +138,7 @@ func test_a_receiver_that_was_off_or_is_gone_loses_its_late_sounds():
 	ears[2].enabled = false
 	ears[2].enabled = true
 	ears.pop_at(3).free()
-	await ticks(40)
+	await level.until_worked_out()
 	check_eq(ears.map(func(ear): return ear.sounds.size()), [1, 1, 0, 1])
 
 

@@ -138,17 +138,6 @@ func test_a_shot_from_500_m_reaches_a_hut_whose_door_faces_away():
 	check_between(level.manager.get_air_stats().searched, 1, 40_000)
 
 
-func test_the_server_is_asked_for_each_hidden_ear_unless_the_wavefront_is_chosen():
-	level.free()
-	level = TestLevel.two_rooms(self, [8.0]).bake()
-	var ears := [Vector3(8, 1.6, 2), Vector3(12, 1.6, 2), Vector3(14, 1.6, 1)].map(level.ear)
-	level.define(&"step", {range = 40})
-	HammeriteAudio.report_sound(&"step", Vector3(6, 0, 2))
-	await ticks(1)
-	check_eq(ears.map(func(ear): return ear.sounds.size()), [1, 1, 1])
-	check_eq(level.manager.get_stats().server_queries, [2, 0][path_finder])
-
-
 func test_the_mesh_wins_where_the_air_has_nothing_shorter():
 	level.free()
 	level = TestLevel.two_rooms(self, [9.0]).bake()

@@ -12,20 +12,23 @@ func test_random_pairs_in_random_houses_keep_the_properties():
 		house.free()
 
 
-func test_the_two_path_finders_agree():
+func test_the_two_path_finders_agree_though_only_one_asks_the_server():
 	for house_seed in range(10, 14):
 		var house := TestHouse.new(self, house_seed, 4, 2)
-		var pairs := range(200).map(func(_pair): return [house.random_point(), house.random_point()])
-		var distances := []
-		for finder in 2:
-			house.manager.path_finder = finder
-			distances.append(pairs.map(func(ends): return house.route(ends[0], ends[1]).distance))
-		var differing := 0
-		for at in pairs.size():
-			# The server's detours are not all straightened.
-			check_near(distances[0][at], distances[1][at], minf(distances[1][at], 99) * 0.1, str(pairs[at]))
-			differing += int(absf(distances[0][at] - distances[1][at]) > 0.01)
-		check_between(differing, 0, 20)
+		await house.served_map(house.random_point())
+		var pairs := range(100).map(func(_pair): return [house.random_point(), house.random_point()])
+		for through_air in [true, false]:
+			house.manager.through_air = through_air
+			var distances := []
+			var queries := []
+			for finder in 2:
+				house.manager.path_finder = finder
+				var before: int = house.manager.get_stats().server_queries
+				distances.append(pairs.map(func(ends): return house.route(ends[0], ends[1]).distance))
+				queries.append(house.manager.get_stats().server_queries - before)
+			check(queries[0] > 20 and queries[1] == 0, str(queries))
+			for at in pairs.size():
+				check_near(distances[0][at], distances[1][at], 0.001, str(pairs[at]))
 		house.free()
 
 

@@ -32,9 +32,12 @@ func radio(at: Vector3, max_distance := 0.0) -> HammeriteAudioEmitter3D:
 	return emitter
 
 
+## In so many ticks. After more than one, it also waits for the other threads to answer.
 func routes_in(count: int) -> int:
 	var before: int = level.manager.get_playback_stats().routes
 	await ticks(count)
+	if count > 1:
+		await level.until_worked_out()
 	return level.manager.get_playback_stats().routes - before
 
 
@@ -69,7 +72,7 @@ func test_a_far_door_renews_no_route():
 	level.room(Rect2(300, 0, 20, 10))
 	var door := level.portal(Vector2(310, 5))
 	radio(NEXT_ROOM)
-	await ticks(60)
+	await routes_in(60)
 	for openness in [0.5, 0.0]:
 		door.openness = openness
 		check_eq(await routes_in(30), 0)
@@ -108,11 +111,26 @@ func test_all_emitters_that_start_in_a_tick_keep_the_route_that_a_guard_would_ge
 
 func test_of_many_emitters_all_follow_the_ear_in_the_end():
 	var emitters := range(120).map(func(index): return radio(Vector3(11 + 0.07 * index, 1, 3)))
-	await ticks(30)
+	await routes_in(30)
 	camera.position = NEXT_ROOM
-	await ticks(200)
+	await routes_in(200)
+	await ticks(100)
 	for emitter in emitters:
 		check(emitter.get_child(0, true).global_position.distance_to(Vector3(10.5, 1, 7.4)) < 1.0, "at the doorway")
+
+
+func test_a_sound_starts_while_the_ear_and_a_door_keep_moving_and_its_route_is_slow():
+	level.slab(Rect2(-100, -100, 200, 200), -0.2)
+	level.yard(Rect2(-60, -80, 60, 60))
+	var door := level.portal(Vector2(-60, -50))
+	camera.position = Vector3(-5, 1, -50)
+	var emitter := radio(Vector3(5, 1, -50))
+	while emitter.get_playback_position() == 0.0:
+		camera.position.z = -50 + sin(Engine.get_physics_frames())
+		door.openness = randf()
+		OS.delay_msec(2)
+		await ticks(1)
+	check(emitter.get_child(0, true).global_position.x < camera.position.x, "from the gate")
 
 
 func test_with_no_ear_there_is_no_route():

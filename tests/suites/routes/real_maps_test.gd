@@ -132,6 +132,8 @@ func test_a_region_made_on_the_server_alone_is_waited_for_and_asked():
 	NavigationServer3D.region_set_map(region, level.get_world_3d().navigation_map)
 	level.portal(Vector2(5, 1), 0.8).size.x = 3
 	var ears := [level.ear(EAR), level.ear(Vector3(2, 0, 7))]
+	# The server lists the region at the end of this tick, and has its polygons some ticks later.
+	await ticks(1)
 	HammeriteAudio.report_sound(&"step", SOUND)
 	await ears[0].heard
 	check_near(ears[0].sounds[0].distance, ROUND_THE_CORNER + 2, 0.01)

@@ -88,15 +88,3 @@ func test_a_locked_room_is_refused_quickly_from_either_side():
 		check(not level.route(ends[0], ends[1]).reachable)
 		check_between(level.manager.get_mesh_stats().searched - before, 1, 10_000, "of 40,000 polygons")
 		ends.reverse()
-
-
-func test_the_wavefront_serves_the_ears_that_the_server_cannot_be_asked_about():
-	level.free()
-	level = TestLevel.two_rooms(self, [8.0]).bake()
-	level.define(&"step", {range = 40})
-	var ears := range(60).map(func(number): return level.ear(Vector3(12 + number * 0.1, 1.6, 2)))
-	for tick in 2:
-		HammeriteAudio.report_sound(&"step", Vector3(6 + tick, 0, 2))
-		await ticks(1)
-	check(ears.all(func(ear): return ear.sounds.size() == 2))
-	check_between(level.manager.get_stats().server_queries, [10, 0][path_finder], [24, 0][path_finder])

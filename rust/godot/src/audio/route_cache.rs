@@ -14,6 +14,8 @@ const MAX_LENGTH_FOR_SECOND_WAY: f32 = 50.0;
 pub struct RouteCache {
     held: Option<Held>,
     search: Option<Search>,
+    /// The sound does not start until its second way has been sought too.
+    awaits_second_way: bool,
     /// The route has come in this very tick, so a newer one cannot be had.
     pub is_just_in: bool,
 }
@@ -49,7 +51,7 @@ impl RouteCache {
     }
 
     pub fn has_route(&self) -> bool {
-        self.held.is_some()
+        self.held.is_some() && !self.awaits_second_way
     }
 
     /// Whether nothing has changed since the route was measured.
@@ -68,7 +70,7 @@ impl RouteCache {
 
     /// Call it once in each update. Some if it is time for a new route.
     pub fn claim<T>(&mut self, now: &RouteQuery, sound: T) -> Option<RouteClaim<T>> {
-        if matches!(self.search, Some(Search::Route(_))) {
+        if self.awaits_second_way || matches!(self.search, Some(Search::Route(_))) {
             return None;
         }
         let distance = now.source.distance(now.ear);
@@ -85,14 +87,18 @@ impl RouteCache {
     }
 
     /// Begins the search for a new route. The old one serves until that has come.
-    pub fn search(&mut self, map: &MapHandle, stamp: LevelStamp, query: RouteQuery) {
+    pub fn search(&mut self, map: &MapHandle, stamp: LevelStamp, query: RouteQuery, with_second_way: bool) {
         let is_starting = self.held.is_none();
         self.search = map.with(|map| RouteSearch::begin(map, stamp, query, is_starting)).flatten().map(Search::Route);
+        self.awaits_second_way = with_second_way && self.search.is_some();
     }
 
     pub fn seek_second_way(&mut self, map: &MapHandle) {
         if let Some(best) = self.held.as_ref().and_then(|held| held.found.route.as_ref()) {
-            self.search = map.with(|map| SecondWaySearch::begin(map, best)).flatten().map(Search::SecondWay);
+            self.search = map
+                .with(|map| SecondWaySearch::begin(map, best, self.awaits_second_way))
+                .flatten()
+                .map(Search::SecondWay);
         }
     }
 
@@ -112,7 +118,11 @@ impl RouteCache {
             _ => Arrival::NoSearch,
         };
         self.search = None;
-        arrival
+        if self.awaits_second_way && matches!(arrival, Arrival::Route(Some(_))) {
+            self.seek_second_way(map);
+            return self.collect(map, wait);
+        }
+        if std::mem::take(&mut self.awaits_second_way) { Arrival::Route(None) } else { arrival }
     }
 
     /// None when no route gets through.

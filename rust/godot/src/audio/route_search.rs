@@ -69,10 +69,11 @@ impl RouteSearch {
 }
 
 impl SecondWaySearch {
-    pub fn begin(map: &mut Map, best: &Route) -> Option<Self> {
+    pub fn begin(map: &mut Map, best: &Route, is_starting: bool) -> Option<Self> {
         let level = map.host.level.as_mut()?;
         let request = level.probes_for_second_way(best)?;
-        Some(Self(level.ask(&[request], &mut Conditions::of_playback(), Pace::Background(PATIENCE_OF_A_SECOND_WAY))))
+        let pace = Pace::Background(if is_starting { Duration::ZERO } else { PATIENCE_OF_A_SECOND_WAY });
+        Some(Self(level.ask(&[request], &mut Conditions::of_playback(), pace)))
     }
 
     /// None while it is on its way. Else the second way, if there is one.

@@ -14,6 +14,8 @@ use crate::world::map_handle::MapHandle;
 
 /// A tick spends so long on waiting for the routes of sounds that start. With no threads, it finds routes meanwhile.
 const WAIT: Duration = Duration::from_micros(800);
+/// The nearest so many sounds of a tick have their second way from their first sample on. The others get it later.
+const STARTS_WITH_SECOND_WAYS: usize = 2;
 
 /// Before the emitters' steps: takes the answers that have come since the last tick, and makes their emitters due.
 pub fn collect_routes(entries: &mut [Entry], viewport: &ViewportState) {
@@ -32,8 +34,11 @@ pub fn renew_routes(entries: &mut [Entry], viewport: &ViewportState, mut claims:
     if !claims.is_empty() {
         choose_claims(&mut claims, project::routes_per_tick());
     }
-    for &RouteClaim { sound: (index, query), .. } in &claims {
-        entries[index].with_emitter(|emitter| emitter.route_cache().search(map, viewport.stamp, query));
+    let mut with_second_ways = 0..STARTS_WITH_SECOND_WAYS;
+    for &RouteClaim { sound: (index, query), waited, .. } in &claims {
+        let with_second_way = waited.is_none() && with_second_ways.next().is_some();
+        entries[index]
+            .with_emitter(|emitter| emitter.route_cache().search(map, viewport.stamp, query, with_second_way));
         entries[index].is_searching = true;
     }
     seek_second_way(entries, viewport, map);

@@ -17,6 +17,7 @@ mod survey;
 mod wall_loss;
 mod workers;
 
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -89,6 +90,8 @@ pub struct Level {
     pub portals: Portals,
     /// The limit that the last routes have passed, if any has.
     passed_limit: Option<Limit>,
+    /// Each `PendingRoutes` holds a clone.
+    pending: Rc<()>,
     refreshed_in: Option<Moment>,
     /// When `follow_at_leisure` last ran.
     followed_in: Option<Moment>,
@@ -115,6 +118,7 @@ impl Level {
             _world: world,
             portals: Portals::default(),
             passed_limit: None,
+            pending: Rc::default(),
             refreshed_in: None,
             followed_in: None,
             awaited_csg: None,

@@ -1,5 +1,7 @@
 //! Routes from the question to the answer. They are asked in the world's space, and found in the level's.
 
+use std::rc::Rc;
+
 use glam::Vec3;
 use hammerite_core::route::{Answer, Conditions, Ear, Job, Limit, Pace, Request, Route};
 use hammerite_core::threads::Wait;
@@ -28,6 +30,8 @@ pub struct PendingRoutes {
     space: LevelSpace,
     pace: Pace,
     attempts: usize,
+    /// Lets the level count them.
+    _token: Rc<()>,
 }
 
 impl Level {
@@ -47,7 +51,15 @@ impl Level {
         self.check_colliders_near(&requests);
         let mut job = self.router.job(&requests, conditions, pace);
         job.go_on(Wait::No, conditions, &mut self.navigation);
-        PendingRoutes { job: Some(job), requests, ends, space: self.space, pace, attempts: 1 }
+        PendingRoutes {
+            job: Some(job),
+            requests,
+            ends,
+            space: self.space,
+            pace,
+            attempts: 1,
+            _token: self.pending.clone(),
+        }
     }
 
     /// None while the routes are still on their way.
@@ -68,6 +80,10 @@ impl Level {
             pending.attempts += 1;
             pending.job = Some(self.router.job(&pending.requests, conditions, pending.pace));
         }
+    }
+
+    pub fn has_pending_routes(&self) -> bool {
+        Rc::strong_count(&self.pending) > 1
     }
 
     fn request_in_level(&self, Request { sound, ears }: &Request) -> Request {

@@ -49,13 +49,13 @@ macro_rules! manager_class {
             #[export]
             #[var(get, set)]
             seed: PhantomVar<i64>,
-            /// At 0, every sound is heard in its tick. Otherwise hearing stops after this time and goes on in the next tick,
-            /// oldest sounds first. Who hears what, and how strongly, stays the same.
+            /// At 0, every sound is heard in its tick. Otherwise other threads find the routes, and a tick spends at most this
+            /// time on handing them over, waiting and emitting the signals. Who hears what, and how strongly, stays the same.
             #[export(range = (0.0, 16.0, 0.1, or_greater, suffix = "ms"))]
             #[var(get, set)]
             tick_budget_ms: PhantomVar<f64>,
-            /// What measures routes over the navigation mesh. The wavefront is exact, and much faster for many receivers. The
-            /// way through the air is found by the addon under both.
+            /// Whether Godot's navigation server is asked for paths to hidden ears on a mesh. The routes are the same under both
+            /// values, and the wavefront saves the server's time.
             #[export_group(name = "Routes")]
             #[export(enum = (NavigationServer = 0, Wavefront = 1))]
             #[var(get, set)]
@@ -122,11 +122,11 @@ macro_rules! manager_class {
 
         #[godot_api]
         impl $class {
-            /// Asks Godot's navigation server for the path to each ear that is not in plain sight. Its length bounds the search
-            /// of the air, and it is the route unless the air has a shorter one.
+            /// Asks Godot's navigation server, on your own map, for the paths to the first few hidden ears of each tick. Such a
+            /// path bounds the addon's own search. Where a region's polygons cannot be read, it is the route.
             #[constant]
             const PATH_FINDER_NAVIGATION_SERVER: i64 = 0;
-            /// Searches a copy of the mesh, once for all of a sound's listeners, and finds the true shortest routes.
+            /// Uses only the addon's own searches. The server is still asked about regions whose polygons cannot be read.
             #[constant]
             const PATH_FINDER_WAVEFRONT: i64 = 1;
 
@@ -160,6 +160,12 @@ macro_rules! manager_class {
             #[func(gd_self)]
             fn set_state(this: Gd<Self>, state: AnyDictionary) -> Error {
                 manager_state::load(this, &state)
+            }
+
+            /// Whether any sound is still being worked out: for the guards under a `tick_budget_ms`, or for the player's ear.
+            #[func]
+            fn has_pending_sounds(&self) -> bool {
+                self.state.map.with(|map| map.has_pending_sounds()).unwrap_or(false)
             }
 
             /// Totals since the manager was made. Of sounds: `reported`, and `ignored` for having no subscriber. Of pairs of

@@ -178,6 +178,13 @@ impl Map {
         })
     }
 
+    /// Whether any sound waits for its route or for its signal. Those that only wait for a manual turn do not count.
+    pub fn has_pending_sounds(&self) -> bool {
+        self.hearing.has_unmeasured_sounds()
+            || self.hearing.undelivered_count() > 0
+            || self.host.level.as_ref().is_some_and(Level::has_pending_routes)
+    }
+
     /// Once a tick.
     pub fn has_level_become_ready(&mut self) -> bool {
         let is_built = self.build_level();

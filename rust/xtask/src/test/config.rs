@@ -1,4 +1,4 @@
-//! The set-ups that suites run in, and which folders run in which.
+//! The set-ups that suites run in, and which suites run in which.
 
 use anyhow::{Context, Result};
 
@@ -12,18 +12,23 @@ pub struct Config {
 pub const DEFAULT: Config = Config { name: "default", feature: "", path_finder: 0 };
 const WAVEFRONT: Config = Config { name: "wavefront", feature: "", path_finder: 1 };
 const JOLT: Config = Config { name: "jolt", feature: "jolt", path_finder: 0 };
-const JOLT_WAVEFRONT: Config = Config { name: "jolt-wavefront", feature: "jolt", path_finder: 1 };
+/// Godot has this tag where it is built without threads, and the addon then starts none.
+const NO_THREADS: Config = Config { name: "no-threads", feature: "nothreads", path_finder: 0 };
 const THREADED: Config = Config { name: "threaded", feature: "threaded_physics", path_finder: 0 };
 
-const ALL: [&Config; 5] = [&DEFAULT, &WAVEFRONT, &JOLT, &JOLT_WAVEFRONT, &THREADED];
+const ALL: [&Config; 5] = [&DEFAULT, &WAVEFRONT, &JOLT, &NO_THREADS, &THREADED];
 
-/// The set-ups for the suites in a folder of tests/suites.
-pub fn for_folder(folder: &str) -> &'static [&'static Config] {
-    match folder {
-        "hearing" | "routes" => &[&DEFAULT, &WAVEFRONT, &JOLT, &JOLT_WAVEFRONT],
-        "flat" => &[&DEFAULT, &WAVEFRONT],
-        "engine" => &[&DEFAULT, &JOLT, &THREADED],
-        "threaded_physics" => &[&THREADED],
+/// The set-ups that can change what a suite sees. `name` is its path in tests/suites, without `_test.gd`.
+pub fn for_suite(name: &str) -> &'static [&'static Config] {
+    match name.split_once('/').unwrap_or_default() {
+        ("routes", "server") => &[&DEFAULT, &WAVEFRONT],
+        ("routes", "real_maps") => &[&DEFAULT, &WAVEFRONT, &JOLT],
+        ("routes", "streaming") | ("flat", "levels") => &[&DEFAULT, &WAVEFRONT, &NO_THREADS],
+        ("routes", "colliders" | "configuration") => &[&DEFAULT, &JOLT, &NO_THREADS],
+        ("routes", "air" | "playback") | ("hearing", "budget") => &[&DEFAULT, &NO_THREADS],
+        ("routes", "off_mesh" | "doors") => &[&DEFAULT, &JOLT],
+        ("engine", _) => &[&DEFAULT, &JOLT, &THREADED],
+        ("threaded_physics", _) => &[&THREADED],
         _ => &[&DEFAULT],
     }
 }

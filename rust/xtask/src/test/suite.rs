@@ -48,7 +48,7 @@ fn chosen_files(setup: &Setup) -> Result<Vec<Vec<Suite<'_>>>> {
         if (folder == "data" && options.data.is_none()) || !files::read(&folders.join(&file))?.contains(filter) {
             continue;
         }
-        let (configs, mut suites) = (config::for_folder(folder).iter(), Vec::new());
+        let (configs, mut suites) = (config::for_suite(name).iter(), Vec::new());
         for config in configs.filter(|config| options.config.is_none_or(|chosen| chosen.name == config.name)) {
             let project = if folder == "demo" { setup.demo_project()? } else { setup.test_project()? };
             let name = if config.name == "default" { name.to_owned() } else { format!("{name} [{}]", config.name) };
