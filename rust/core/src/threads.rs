@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Weak};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -10,6 +11,8 @@ use parking_lot::{Condvar, Mutex};
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 const MAX_CORES: usize = 8;
+/// A task with less patience may have one thread more than the others leave it.
+const URGENT: Duration = Duration::from_millis(3);
 
 static CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_CORES)));
@@ -17,8 +20,10 @@ static CORES: LazyLock<usize> =
 static POOL: Mutex<Option<(ThreadPool, Vec<JoinHandle<()>>)>> = Mutex::new(None);
 /// The tasks that have pieces left for the pool.
 static OPEN: Mutex<Vec<Weak<dyn Open>>> = Mutex::new(Vec::new());
+/// How many of the pool's threads are at work.
+static BUSY: AtomicUsize = AtomicUsize::new(0);
 
-/// How many of the pool's threads a task may have at once.
+/// How many of the pool's threads a task may have at once. Those of other tasks count, so that the game keeps a core.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Workers(usize);
 
@@ -166,7 +171,8 @@ impl<T: Send> Open for Shared<T> {
 
     fn due(&self) -> Option<Instant> {
         let state = self.state.lock();
-        (state.running_on_pool < self.workers.0).then_some(state.due)
+        let has_room = BUSY.load(SeqCst) < self.workers.0 + usize::from(self.patience < URGENT);
+        (has_room && state.running_on_pool < self.workers.0).then_some(state.due)
     }
 
     fn do_piece(&self, is_on_pool: bool) -> bool {
@@ -198,23 +204,25 @@ pub fn stop() {
 }
 
 fn do_open_pieces() {
-    while let Some(task) = most_urgent_task() {
+    while let Some(task) = take_most_urgent_task() {
         task.do_piece(true);
+        BUSY.fetch_sub(1, SeqCst);
     }
 }
 
-fn most_urgent_task() -> Option<Arc<dyn Open>> {
+/// The caller counts as busy from then on.
+fn take_most_urgent_task() -> Option<Arc<dyn Open>> {
     let mut open = OPEN.lock();
     open.retain(|task| task.upgrade().is_some_and(|task| task.has_pieces()));
     let with_room = open.iter().filter_map(Weak::upgrade).filter_map(|task| Some((task.due()?, task)));
-    with_room.min_by_key(|(due, _)| *due).map(|(_, task)| task)
+    with_room.min_by_key(|(due, _)| *due).map(|(_, task)| task).inspect(|_| _ = BUSY.fetch_add(1, SeqCst))
 }
 
 /// None where no thread can be had.
 fn running_pool(running: &mut Option<(ThreadPool, Vec<JoinHandle<()>>)>) -> Option<&ThreadPool> {
     if running.is_none() {
         let mut threads = Vec::new();
-        // One more than a task may have, so that a starting sound need not wait for a long piece to end.
+        // The one more is for an urgent task, which should not wait for a long piece to end.
         let builder = ThreadPoolBuilder::new().num_threads(*CORES + 1).spawn_handler(|thread| {
             threads.push(std::thread::Builder::new().name("Hammerite Audio".into()).spawn(|| thread.run())?);
             Ok(())

@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 use glam::IVec3;
 
 use super::block::Block;
-use super::cells::{Cells, Kind};
+use super::cells::Cells;
 use super::openings::Opening;
 use super::voxels::SIDE;
 
@@ -121,7 +121,7 @@ impl Cube {
             parts.cubes.iter().for_each(|part| part.prepare());
         }
         for opening in 0..self.openings.len() {
-            if self.openings_beside(opening).len() <= MAX_PREPARED_OPENINGS && self.is_often_entered_by(opening) {
+            if self.openings_beside(opening).len() <= MAX_PREPARED_OPENINGS {
                 self.lengths_from(opening);
             }
         }
@@ -149,13 +149,6 @@ impl Cube {
 
     fn cell_count(&self) -> usize {
         self.first_openings.len() - 1
-    }
-
-    /// Few searches climb to the air over a brink.
-    fn is_often_entered_by(&self, opening: usize) -> bool {
-        let voxel = IVec3::from(self.openings[opening].inside);
-        let cells = self.cells_at(voxel);
-        cells.find(voxel & (SIDE - 1)).is_some_and(|cell| cells.0[cell].kind == Kind::PLAIN)
     }
 
     /// Those of the block that holds one of its voxels.

@@ -12,9 +12,14 @@ use super::grid::Grid;
 use super::openings::Passage;
 use super::paths::length_between;
 use super::voxels::split;
+use crate::geometry::Bounds;
 
 /// The numbers start afresh past this many, which bounds the memory of the searches.
 const MAX_NODES: usize = 1 << 17;
+/// In voxels: an obstacle is near a cube if it is this far aside, or reaches to this far under it.
+const NEARBY: IVec3 = IVec3::new(128, 5, 128);
+/// No obstacle is so many metres up.
+const HIGHEST: f32 = 1e8;
 
 /// A length in units, with 16 bits of noise under it. The noise makes one way the cheapest of several that are as
 /// long, so that a search finds the same way from either end.
@@ -33,6 +38,7 @@ pub struct Node(pub u32);
 pub enum Scale {
     Blocks,
     /// At each place, the largest that is more than half its width from both of these voxels, and from all under them.
+    /// It leaves out those that are higher than both voxels and than all obstacles near them, where no short way runs.
     GrowingFrom([IVec3; 2]),
 }
 
@@ -58,6 +64,8 @@ pub struct NumberedCube {
     pub cube: Arc<Cube>,
     /// Its first voxel.
     pub corner: IVec3,
+    /// Whether it is higher than all obstacles near it, from when that is first needed.
+    is_sky: Option<bool>,
     first_node: u32,
 }
 
@@ -149,20 +157,23 @@ impl Graph<'_> {
         numbered.nodes(numbered.cube.openings_of(cell))
     }
 
-    /// None where the opening leads out of the extent, or into a larger cube that has not kept it.
+    /// None where the opening leads out of the extent, or into a cube that has not kept it or is left out.
     pub fn crossing(&mut self, node: Node, scale: Scale) -> Option<Crossing> {
         let NodeData { beyond, crossing, .. } = &self.numbers.nodes[node.0 as usize];
-        let [block, first, last] = [split(*beyond).0, self.extent[0], self.extent[1]].map(|it| it >> scale.grain());
-        if block.clamp(first, last) != block {
+        let (block, grain) = (split(*beyond).0 >> scale.grain(), scale.grain());
+        if block.clamp(self.extent[0] >> grain, self.extent[1] >> grain) != block {
             return None;
         }
         let level = scale.level_at(*beyond);
-        if let Some((_, known)) = crossing.as_ref().filter(|(known_level, _)| *known_level == level) {
-            return known.clone();
-        }
-        let crossing = self.find_crossing(node, level);
-        self.numbers.nodes[node.0 as usize].crossing = Some((level, crossing.clone()));
-        crossing
+        let crossing = match crossing {
+            Some((known_level, known)) if *known_level == level => known.clone(),
+            _ => {
+                let found = self.find_crossing(node, level);
+                self.numbers.nodes[node.0 as usize].crossing = Some((level, found.clone()));
+                found
+            }
+        };
+        crossing.filter(|crossing| !self.is_left_out(crossing.twin, scale))
     }
 
     /// In units, from the twin to each of the `onward` nodes.
@@ -175,6 +186,18 @@ impl Graph<'_> {
         &self.numbers.portals[crossing.portals.start as usize..crossing.portals.end as usize]
     }
 
+    fn is_left_out(&mut self, node: Node, scale: Scale) -> bool {
+        let Scale::GrowingFrom(ends) = scale else { return false };
+        let Numbers { cubes, nodes, .. } = &mut *self.numbers;
+        let NumberedCube { cube, corner, is_sky, .. } = &mut cubes[nodes[node.0 as usize].cube as usize];
+        let find = || {
+            let [low, high] =
+                [*corner - NEARBY, *corner + side_of(cube.level) + NEARBY].map(|it| self.grid.middle_of(it));
+            self.grid.obstacles.is_empty_in(Bounds::of([low, high.with_y(HIGHEST)]))
+        };
+        ends.iter().all(|end| end.y < corner.y) && *is_sky.get_or_insert_with(find)
+    }
+
     /// Builds the cube if nobody has.
     fn numbered(&mut self, level: u8, key: IVec3) -> &NumberedCube {
         let Numbers { cubes, of_cubes, nodes, .. } = &mut *self.numbers;
@@ -185,7 +208,7 @@ impl Graph<'_> {
                 let [voxel, beyond] = [opening.inside, opening.beyond].map(|voxel| corner + IVec3::from(voxel));
                 NodeData { cube: number, voxel, beyond, crossing: None }
             }));
-            cubes.push(NumberedCube { cube, corner, first_node });
+            cubes.push(NumberedCube { cube, corner, is_sky: None, first_node });
             number
         });
         &cubes[number as usize]

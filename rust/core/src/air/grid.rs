@@ -18,6 +18,9 @@ use super::store::{District, Slot, Stack, Store, district_of};
 use super::voxels::{SIDE, split};
 use crate::geometry::{Bounds, Obstacles};
 
+/// From so many blocks over the highest obstacle on, all blocks are alike. One looks at those beside and under it.
+const SKY_GAP: i32 = 2;
+
 #[derive(Clone)]
 pub struct Grid<'a> {
     pub store: &'a Store,
@@ -85,7 +88,12 @@ impl<'a> Grid<'a> {
         if let Some(cube) = self.district(first.xz()).cubes.lock().get(&(level, key)) {
             return cube.clone();
         }
-        // Empty air is the same at all heights, so a tower or the sky costs what its plan does.
+        if let Some(lower) = self.lowest_in_the_sky(level, key) {
+            let cube = self.cube(level, lower);
+            self.district(first.xz()).cubes.lock().insert((level, key), cube.clone());
+            return cube;
+        }
+        // Empty air is the same at all heights, so a tower costs what its plan does.
         let height = i32::from(!self.is_empty_round(first, last));
         let parts =
             std::array::from_fn(|part| self.cube(level - 1, key * 2 + offset_of(part) * IVec3::ONE.with_y(height)));
@@ -126,6 +134,9 @@ impl<'a> Grid<'a> {
         if let Some(block) = self.stack(key.xz()).slot(key.y, |slot| slot.block.clone()).flatten() {
             return block;
         }
+        if let Some(lower) = self.lowest_in_the_sky(0, key) {
+            return self.block(lower);
+        }
         let stacks = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| key.xz() + step);
         if self.is_empty_round(key, key) && stacks.iter().all(|&it| self.skyline_below(it, top_of(key + 1)).is_none()) {
             let store = self.store;
@@ -156,6 +167,16 @@ impl<'a> Grid<'a> {
         }
         portals::find_openings(key, self, &mut found);
         self.store.shared.cubes.share(Cube::of_cells(cells, found))
+    }
+
+    /// For a cube that is high over all obstacles: the place of the lowest one under it that is the same.
+    fn lowest_in_the_sky(&self, level: u8, key: IVec3) -> Option<IVec3> {
+        let [first, last] = [key << i32::from(level), ((key + 1) << i32::from(level)) - 1];
+        let Bounds { low, high } = self.bounds_of(first - 1).union(self.bounds_of(last + 1));
+        let top = self.obstacles.top_in(Bounds { low: low.with_y(f32::MIN), high: high.with_y(f32::MAX) })?;
+        let first_block = self.store.blocks_in(Bounds::of([Vec3::Y * top]))[1].y + SKY_GAP;
+        let lowest = ((first_block - 1) >> level) + 1;
+        (lowest < key.y).then(|| key.with_y(lowest))
     }
 
     /// Whether the blocks from `first` to `last`, and those round them, hold no obstacle.

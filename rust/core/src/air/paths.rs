@@ -72,5 +72,5 @@ pub fn length_between(a: IVec3, b: IVec3) -> u32 {
 }
 
 pub fn distance(a: IVec3, b: IVec3) -> f32 {
-    (a.as_i64vec3() - b.as_i64vec3()).as_vec3().length()
+    a.wrapping_sub(b).as_vec3().length()
 }

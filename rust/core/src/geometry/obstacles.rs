@@ -116,6 +116,14 @@ impl Obstacles {
         self.colliders.iter().map(|collider| collider.bounds).chain(portals).fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// No collider or portal that may touch `bounds` is higher than this. None if there is none.
+    pub fn top_in(&self, bounds: Bounds) -> Option<f32> {
+        let portals = self.portals_near(bounds).into_iter().map(|portal| doorway::reach_of(self.frame(portal)).high.y);
+        let mut top = portals.fold(f32::NEG_INFINITY, f32::max);
+        self.colliders.visit(|other| other.touches(bounds), |collider| top = top.max(collider.bounds.high.y));
+        top.is_finite().then_some(top)
+    }
+
     /// True only if no collider and no portal has a part in `bounds`.
     pub fn is_empty_in(&self, bounds: Bounds) -> bool {
         let stop_at_any = |collider: &Collider| {

@@ -16,14 +16,18 @@ type Paths = Vec<(u32, u32)>;
 /// See [`Cube::lengths_from`].
 pub fn lengths(cube: &Cube, parts: &Parts, from: usize) -> Box<[u32]> {
     let mut by_parts = None;
+    let beside = cube.openings_beside(from);
     let length_to = |to: usize| {
+        if let Some(way_back) = parts.lengths[to].get() {
+            return way_back[from - beside.start];
+        }
         let ends = [from, to].map(|opening| cube.openings[opening].inside.into());
         if is_straight(cube, ends) {
             return length_between(ends[0], ends[1]);
         }
         by_parts.get_or_insert_with(|| search(parts, parts.sources[from], NONE))[parts.sources[to] as usize].0
     };
-    cube.openings_beside(from).map(length_to).collect()
+    beside.clone().map(length_to).collect()
 }
 
 /// See [`Cube::add_turns`].

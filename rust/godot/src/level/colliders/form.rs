@@ -14,6 +14,9 @@ use crate::level::workers::workers;
 /// Up to this many points or heights are copied in a fraction of a millisecond.
 const MAX_AT_ONCE: usize = 3000;
 
+/// A copy lets searches go first for so long.
+const PATIENCE: Duration = Duration::from_millis(5);
+
 type Job = Box<dyn FnOnce() -> Option<Arc<Shape>> + Send>;
 
 pub struct Form {
@@ -44,7 +47,7 @@ impl Form {
         let shape = Arc::new(LazyLock::new(Box::new(move || copy(elements)) as Job));
         let for_task = shape.clone();
         let piece = Box::new(move || _ = LazyLock::force(&for_task));
-        let task = Task::start(vec![piece], workers().in_the_background(), Duration::ZERO);
+        let task = Task::start(vec![piece], workers().in_the_background(), PATIENCE);
         Self { shape, pose: Affine3A::IDENTITY, task: Some(task), _array: Some(Box::new(array)) }
     }
 
