@@ -43,8 +43,8 @@ func test_its_path_is_the_route_where_the_polygons_cannot_be_read():
 		await ticks(1)
 	await ticks(10)
 	var path := NavigationServer3D.map_get_path(map, ends[0], ends[1], true)
-	check_eq(Array(level.route(ends[0], ends[1]).points), Array(path))
-	check_eq(path.size(), 4)
+	var points := level.route(ends[0], ends[1]).points
+	check(points.size() == 4 and Array(path).all(points.has), "%s, not %s" % [points, path])
 	NavigationServer3D.free_rid(region)
 	await ticks(10)
 

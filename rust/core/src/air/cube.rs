@@ -156,7 +156,7 @@ impl Cube {
         match &self.content {
             Content::Block(block) => &block.cells,
             Content::Parts(parts) => {
-                let offset = voxel / side_of(self.level - 1) & 1;
+                let offset = (voxel / side_of(self.level - 1)) & 1;
                 parts.cubes[offset.dot(IVec3::new(1, 2, 4)) as usize].cells_at(voxel)
             }
         }

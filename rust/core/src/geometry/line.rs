@@ -1,7 +1,6 @@
 //! A way as a line of points, before it is charged.
 
 use glam::Vec3;
-use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Waypoint {
@@ -13,7 +12,7 @@ pub struct Waypoint {
 }
 
 /// From the sound to the ear, both included.
-pub type Line = SmallVec<[Waypoint; 8]>;
+pub type Line = Vec<Waypoint>;
 
 impl Waypoint {
     pub fn plain(point: Vec3) -> Self {

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::branches::Branches;
 use super::plan::{GRAZE, PlanIndex, flat, ring, signed_area};
 use super::soup::Soup;
 use super::{Corner, Edge, Mesh, NONE};
@@ -18,7 +17,6 @@ impl Mesh {
         mesh.find_corners(&twins);
         mesh.number_vertices(&twins);
         mesh.find_pieces();
-        mesh.branches = Branches::new(&mesh);
         mesh
     }
 

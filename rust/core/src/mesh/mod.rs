@@ -1,6 +1,5 @@
 //! A copy of the navigation mesh, in the form that sound needs. It never changes once it is built.
 
-mod branches;
 mod build;
 pub mod floor;
 pub mod plan;
@@ -14,7 +13,6 @@ use std::sync::Arc;
 use glam::{Affine3A, DVec2, Vec3};
 
 use crate::geometry::Bounds;
-use branches::Branches;
 use plan::{Outline, PlanIndex, flat, nearest_fraction, raised};
 use soup::Soup;
 
@@ -106,7 +104,6 @@ pub struct Mesh {
     piece_areas: Vec<f32>,
     largest_piece_area: f32,
     index: PlanIndex,
-    pub branches: Branches,
     /// Between regions that meet but share no edge.
     pub seam_links: Vec<Link>,
 }
@@ -297,6 +294,6 @@ impl Mesh {
             items.capacity() * size_of::<T>()
         }
         let by_polygon = held(&self.polygons) + held(&self.piece_of);
-        by_polygon + held(&self.edges) + held(&self.corners) + self.index.bytes() + self.branches.bytes()
+        by_polygon + held(&self.edges) + held(&self.corners) + self.index.bytes()
     }
 }

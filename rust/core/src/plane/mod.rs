@@ -66,7 +66,7 @@ impl Medium for Plane {
         if !self.ground.is_joined() && !self.ground.is_running() && (workers != Workers::NONE || is_cut()) {
             let (free_space, held) = (self.free_space.clone(), obstacles.clone());
             let source = move |bounds| free_space.regions_in(bounds, &held.colliders).cloned().collect();
-            self.ground.begin_join(source, obstacles.clone(), true, workers);
+            self.ground.begin_join(source, obstacles.clone(), workers);
         }
         self.ground.is_joined()
     }

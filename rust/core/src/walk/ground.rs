@@ -79,16 +79,12 @@ impl Ground {
     }
 
     /// Only while no join `is_running`.
-    pub fn begin_join(
-        &mut self,
-        source: impl Source + Send + 'static,
-        obstacles: Arc<Obstacles>,
-        casts_shadows: bool,
-        workers: Workers,
-    ) {
+    pub fn begin_join(&mut self, source: impl Source + Send + 'static, obstacles: Arc<Obstacles>, workers: Workers) {
         let links = self.links.clone();
         let join = move || {
-            Joined::new(&source(Bounds::EVERYWHERE), Bounds::EVERYWHERE).fitted(&links, &obstacles, casts_shadows)
+            let joined = Joined::new(&source(Bounds::EVERYWHERE), Bounds::EVERYWHERE);
+            joined.layout(&links, &obstacles);
+            joined
         };
         let task = Task::start(vec![Box::new(join)], workers, PATIENCE);
         self.join = Some(Join { task, brings: std::mem::take(&mut self.unjoined), disturbed: Vec::new() });

@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 
 use super::layout::{Layout, Links};
-use super::shadows::Shadows;
 use crate::geometry::{Bounds, Obstacles};
 use crate::mesh::{Mesh, Region};
 
@@ -19,15 +18,6 @@ pub struct Joined {
 impl Joined {
     pub fn new(regions: &[Region], complete: Bounds) -> Self {
         Self { mesh: Arc::new(Mesh::new(regions)), complete, layout: OnceLock::new(), earlier: None }
-    }
-
-    /// Fits the layout now. Shadows make searches quicker, and take as much memory again as the mesh.
-    pub fn fitted(self, links: &Arc<Links>, obstacles: &Obstacles, casts_shadows: bool) -> Self {
-        let mut layout = Layout::new(self.mesh.clone(), links, self.complete, obstacles);
-        if casts_shadows {
-            layout.shadows = Arc::new(Shadows::new(&self.mesh));
-        }
-        Self { layout: Arc::new(layout).into(), ..self }
     }
 
     /// The same mesh, for when the links have changed, or the obstacles within each of `changes`.

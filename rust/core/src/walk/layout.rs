@@ -9,7 +9,6 @@ use smallvec::{SmallVec, smallvec};
 
 use super::anchors::{AnchorSearch, SEEN_RADIUS};
 use super::gate::Gate;
-use super::shadows::Shadows;
 use crate::geometry::{Bounds, DOOR_DEPTH, Obstacles, reach_of};
 use crate::mesh::plan::flat;
 use crate::mesh::{Link, Mesh, NONE, Place};
@@ -81,12 +80,9 @@ struct FittedPortal {
 #[derive(Clone, Default)]
 pub struct Layout {
     pub mesh: Arc<Mesh>,
-    pub shadows: Arc<Shadows>,
     pub gates: Slab<Gate>,
     pub stops: Slab<Stop>,
     links: Arc<Links>,
-    /// How many of the stops have a jump.
-    jump_count: usize,
     portals: FxHashMap<u32, FittedPortal>,
     /// The stops of the game's links and of the seams.
     link_stops: Vec<u32>,
@@ -137,10 +133,6 @@ impl Layout {
         self.fittings(polygon).is_some_and(|fittings| !fittings.gates.is_empty())
     }
 
-    pub fn has_jumps(&self) -> bool {
-        self.jump_count > 0
-    }
-
     pub fn component(&self, polygon: u32) -> u32 {
         self.components[self.mesh.piece(polygon) as usize]
     }
@@ -161,7 +153,7 @@ impl Layout {
     /// Without the mesh.
     pub fn bytes(&self) -> usize {
         let stops = self.stops.capacity() * size_of::<Stop>();
-        self.shadows.bytes() + size_of_val(&*self.fittings_of) + size_of_val(&*self.fittings) + stops
+        size_of_val(&*self.fittings_of) + size_of_val(&*self.fittings) + stops
     }
 
     fn set_links(&mut self, links: &Arc<Links>, obstacles: &Obstacles) {
@@ -266,7 +258,6 @@ impl Layout {
         let back = Jump { to: first, portals: jump.portals.iter().rev().copied().collect(), kind: kind_back, ..jump };
         self.stops[first as usize].jump = Some(Jump { to: second, ..jump });
         self.stops[second as usize].jump = Some(back);
-        self.jump_count += 2;
         [first, second]
     }
 
@@ -277,9 +268,8 @@ impl Layout {
     }
 
     fn remove_stop(&mut self, number: u32) {
-        let Stop { place, jump } = self.stops.remove(number as usize);
+        let place = self.stops.remove(number as usize).place;
         self.fittings_mut(place.polygon).stops.retain(|other| *other != number);
-        self.jump_count -= usize::from(jump.is_some());
     }
 
     fn fittings_mut(&mut self, polygon: u32) -> &mut Fittings {

@@ -12,7 +12,6 @@ mod joined;
 mod lattice;
 mod layout;
 mod navigation_mesh;
-mod shadows;
 mod steps;
 mod walker;
 mod wavefront;

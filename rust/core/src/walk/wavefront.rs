@@ -25,6 +25,10 @@ use expand::{Fan, GateList, Interval, Parked};
 
 /// With more open targets than this, a search is not steered toward them.
 const CROWD: usize = 16;
+/// A node or a cone that turns out so many metres dearer than it was queued waits for its turn again.
+const TURN: f64 = 0.5;
+/// In a crowd, the targets that have their final way are sorted out only once the cost has grown by this share.
+const CHECK_SHARE: f64 = 0.01;
 /// In the queue, this bit marks the number of a parked cone, in place of a node's.
 const PARKED: u32 = 1 << 31;
 
@@ -50,28 +54,26 @@ struct Arrival {
     is_done: bool,
 }
 
-/// A node to go on from, under the least that a way through it to an ear can cost. One word holds both, which halves
-/// the time in the queue: the upper bits of a positive double sort as it does.
+/// A node to go on from, under the least that a way through it to an ear can cost.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Waiting(u64);
+struct Waiting {
+    /// The bits of a positive float, which sort as it does.
+    least: u32,
+    node: u32,
+}
 
 impl Waiting {
     fn new(node: u32, least: f64) -> Self {
-        Self(least.to_bits() >> 32 << 32 | u64::from(node))
+        Self { least: (least as f32).to_bits(), node }
     }
 
-    fn node(self) -> u32 {
-        self.0 as u32
-    }
-
-    /// Rounded down by up to a millionth.
     fn least(self) -> f64 {
-        f64::from_bits(self.0 >> 32 << 32)
+        f32::from_bits(self.least).into()
     }
 
     /// Whether the search should go on with others first, now that `least` is known.
     fn is_early_for(self, least: f64) -> bool {
-        Self::new(0, least).least() > self.least() + 0.5
+        Self::new(self.node, least).least() > self.least() + TURN
     }
 }
 
@@ -104,28 +106,15 @@ struct Marks {
     last_parked: u32,
 }
 
-/// Where a search may go.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Scope {
-    /// The branches of the mesh between the sound and its ears.
-    Branches,
-    /// A jump may lead out of any dead end.
-    #[default]
-    Everywhere,
-}
-
 /// The memory of a search, kept from one to the next so that a search costs only what it visits.
 #[derive(Default)]
 pub struct Wavefront {
     search: u32,
-    scope: Scope,
     /// For each node: the mesh's corners, then the layout's stops, then the targets, then the sound's anchors.
     arrivals: Vec<Arrival>,
     marks: Vec<Marks>,
     /// For each vertex of the mesh: the search that has seen it, and the least cost at which it has.
     vertex_costs: Vec<(u32, f32)>,
-    /// For each branch of the mesh: the last search that had it in its scope.
-    branch_marks: Vec<u32>,
     queue: BinaryHeap<Reverse<Waiting>>,
     targets: Vec<Target>,
     /// For each goal: the cost to beat, and the target that has it.
@@ -161,7 +150,6 @@ impl Wavefront {
         goals: &[Goal],
     ) -> Search<'a> {
         self.reset(layout, goals, sound);
-        self.scope = self.mark_scope(layout, sound);
         let first_stop = layout.mesh.corners.len() as u32;
         let first_target = first_stop + layout.stops.capacity() as u32;
         let first_source = first_target + self.targets.len() as u32;
@@ -217,23 +205,10 @@ impl Wavefront {
         self.open_targets.extend(0..self.targets.len() as u32);
     }
 
-    fn mark_scope(&mut self, layout: &Layout, sound: &Anchors) -> Scope {
-        let Self { search, branch_marks, targets, .. } = self;
-        if layout.has_jumps() {
-            return Scope::Everywhere;
-        }
-        let branches = &layout.mesh.branches;
-        branch_marks.resize(branch_marks.len().max(branches.count()), 0);
-        let ends = sound.places.iter().chain(targets.iter().map(|target| &target.place)).map(|place| place.polygon);
-        branches.mark_between(ends, |branch| std::mem::replace(&mut branch_marks[branch as usize], *search) != *search);
-        Scope::Branches
-    }
-
     pub fn bytes(&self) -> usize {
         self.arrivals.capacity() * size_of::<Arrival>()
             + self.marks.capacity() * size_of::<Marks>()
             + size_of_val(&*self.vertex_costs)
-            + size_of_val(&*self.branch_marks)
     }
 }
 
@@ -265,18 +240,17 @@ impl<'a> Search<'a> {
     /// Looks into about so many more polygons. Returns whether it is done.
     pub fn run(&mut self, max_visits: u64) -> bool {
         let last_visit = self.memory.polygons_searched.saturating_add(max_visits);
-        // In a crowd, the targets that have their final way are sorted out only now and then.
         let mut next_check = 0.0;
         while self.memory.polygons_searched <= last_visit {
             let Some(Reverse(waiting)) = self.memory.queue.pop() else { return true };
-            let (node, least) = (waiting.node(), waiting.least());
+            let (node, least) = (waiting.node, waiting.least());
             if least >= next_check {
                 let Wavefront { open_targets, targets, best, .. } = &mut *self.memory;
                 open_targets.retain(|&target| best[targets[target as usize].goal].0 > least);
                 let to_beat = open_targets.iter().map(|&target| best[targets[target as usize].goal].0);
                 let Some(horizon) = to_beat.reduce(f64::max) else { return true };
                 self.horizon = horizon;
-                next_check = if open_targets.len() > CROWD { 1.01 * least + 0.5 } else { least };
+                next_check = if open_targets.len() > CROWD { least + least * CHECK_SHARE + TURN } else { least };
             }
             if node & PARKED != 0 {
                 self.resume(waiting);

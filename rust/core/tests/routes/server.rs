@@ -15,6 +15,8 @@ const EAR: Vec3 = vec3(2.5, 1.0, 0.5);
 /// The corners at the end of the wall between the two.
 const CORNERS: [Vec3; 2] = [vec3(1.0, 0.0, 9.0), vec3(2.0, 0.0, 9.0)];
 
+const MIDDLE_WALL: [Vec3; 2] = [vec3(1.1, 0.0, -1.0), vec3(1.9, 3.0, 8.9)];
+
 /// Its path always turns at the same points.
 struct Server {
     turns: Vec<Vec3>,
@@ -59,7 +61,7 @@ fn add_tunnel(router: &mut Router) {
         [vec3(3.1, 0.0, -1.0), vec3(4.0, 3.0, 11.0)],
         [vec3(-1.0, 0.0, -1.0), vec3(4.0, 3.0, -0.1)],
         [vec3(-1.0, 0.0, 10.1), vec3(4.0, 3.0, 11.0)],
-        [vec3(1.1, 0.0, -1.0), vec3(1.9, 3.0, 8.9)],
+        MIDDLE_WALL,
     ];
     blocks.into_iter().for_each(|block| _ = add(router, block, Affine3A::IDENTITY));
 }
@@ -134,4 +136,22 @@ fn a_link_leads_through_a_wall_and_the_ways_to_it_do_not() {
     assert!((route(&mut router, SOUND, EAR).unwrap().length - 7.0).abs() < 0.01);
     add(&mut router, [vec3(-0.1, 0.0, 2.0), vec3(1.1, 3.0, 2.2)], Affine3A::IDENTITY);
     assert_eq!(route(&mut router, SOUND, EAR), None);
+}
+
+#[test]
+fn on_a_floor_with_no_collider_a_wall_seals_and_a_crate_or_a_barricade_does_not() {
+    let obstacles = [
+        ([vec3(-0.1, 0.0, 4.0), vec3(1.1, 3.0, 4.2)], false),
+        ([vec3(-0.1, 0.0, 4.0), vec3(1.1, 0.9, 4.2)], true),
+        ([vec3(0.3, 0.0, 4.0), vec3(1.1, 2.0, 5.0)], true),
+    ];
+    for ((block, is_heard), height) in obstacles.into_iter().flat_map(|it| [(it, 0.0), (it, 0.5), (it, 1.6)]) {
+        let mut router = corridor(Links::default());
+        add(&mut router, MIDDLE_WALL, Affine3A::IDENTITY);
+        add(&mut router, block, Affine3A::IDENTITY);
+        let found = route(&mut router, SOUND.with_y(height), EAR);
+        assert_eq!(found.is_some(), is_heard, "{block:?} from {height} m: {found:?}");
+        let is_fair = |route: &Route| route.points.iter().all(|point| point.y >= 0.0) && !cuts(route, &[block]);
+        assert!(found.as_ref().is_none_or(|it| is_fair(it) && it.length < length_by(&CORNERS) + 2.0), "{found:?}");
+    }
 }

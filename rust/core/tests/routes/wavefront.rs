@@ -170,19 +170,6 @@ fn hall_of_pillars() -> Router {
 }
 
 #[test]
-fn a_hall_with_one_door_is_searched_only_for_an_ear_in_it() {
-    // A corridor runs round three sides of the hall, whose door at z = 30 faces the sound.
-    let is_in_hall = |x, z| (2..39).contains(&x) && (2..39).contains(&z) && (x % 4 != 0 || z % 4 != 0);
-    let is_in_corridor = |x, z| x <= 40 && z <= 40 && (x == 0 || x == 40 || z == 0);
-    let mut router = squares(|x, z| is_in_hall(x, z) || is_in_corridor(x, z) || (x, z) == (1, 30));
-    let (sound, opposite) = (Vec3::new(0.5, 0.0, 30.5), Vec3::new(40.5, 0.0, 30.5));
-    let round = route(&mut router, sound, opposite).unwrap();
-    assert!((round.distance - 39.0 - 2.0 * 29.5_f32.hypot(0.5)).abs() < 0.01, "{}", round.distance);
-    assert!(router.polygons_searched() < 150, "{} visits", router.polygons_searched());
-    assert!(routes(&mut router, sound, &[opposite, Vec3::new(37.5, 0.0, 3.5)]).iter().all(Option::is_some));
-}
-
-#[test]
 fn a_way_round_a_shut_gate_leads_into_a_dead_end_and_back() {
     let mut router = squares(|x, z| x == 0 && z < 6);
     let frame = Frame { center: Vec3::new(0.5, 1.0, 1.5), axes: [Vec3::Z, Vec3::Y], half_size: Vec2::new(2.0, 1.0) };

@@ -12,8 +12,8 @@ pub struct Config {
 pub const DEFAULT: Config = Config { name: "default", feature: "", path_finder: 0 };
 const WAVEFRONT: Config = Config { name: "wavefront", feature: "", path_finder: 1 };
 const JOLT: Config = Config { name: "jolt", feature: "jolt", path_finder: 0 };
-/// Godot has this tag where it is built without threads, and the addon then starts none.
-const NO_THREADS: Config = Config { name: "no-threads", feature: "nothreads", path_finder: 0 };
+/// The addon starts no thread, as in an engine that is built without them.
+const NO_THREADS: Config = Config { name: "no-threads", feature: "hammerite_no_threads", path_finder: 0 };
 const THREADED: Config = Config { name: "threaded", feature: "threaded_physics", path_finder: 0 };
 
 const ALL: [&Config; 5] = [&DEFAULT, &WAVEFRONT, &JOLT, &NO_THREADS, &THREADED];

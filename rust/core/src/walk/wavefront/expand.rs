@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::{Arrival, CROWD, PARKED, Scope, Search, Waiting};
+use super::{Arrival, CROWD, PARKED, Search, Waiting};
 use crate::mesh::plan::flat;
 use crate::mesh::{NONE, Place, Vertex};
 use crate::walk::cone::Cone;
@@ -85,10 +85,6 @@ impl Search<'_> {
         let mesh = &*self.layout.mesh;
         let cost = self.memory.arrivals[node as usize].cost;
         let root = &Root { node, at: flat(place.point), cost, reach_squared: reach * reach };
-        if cone.is_some_and(|cone| self.expand_by_shadow(root, cone)) {
-            return;
-        }
-
         let mut touched = SmallVec::<[u32; 8]>::from_elem(place.polygon, 1);
         let mut next = 0;
         while let Some(&polygon) = touched.get(next) {
@@ -109,9 +105,7 @@ impl Search<'_> {
                     continue;
                 }
                 if faces_root {
-                    if let Some(cone) = cone.map_or(Some(side), |cone| cone.overlap(side))
-                        && !self.is_dead_end(polygon, edge.neighbor)
-                    {
+                    if let Some(cone) = cone.map_or(Some(side), |cone| cone.overlap(side)) {
                         let interval = Interval { polygon: edge.neighbor, cone, gates, depth: 0 };
                         self.send(root, Window { side, vertices: None }, interval);
                     }
@@ -125,7 +119,7 @@ impl Search<'_> {
 
     /// Goes on with a parked cone.
     pub(super) fn resume(&mut self, waiting: Waiting) {
-        let number = waiting.node() & !PARKED;
+        let number = waiting.node & !PARKED;
         let Some(Parked { root, window, interval }) = self.memory.parked.try_remove(number as usize) else { return };
         let root = &root;
         // A cheaper way to the root has had its own cones sent since.
@@ -141,26 +135,6 @@ impl Search<'_> {
         }
         self.memory.intervals.push(Interval { depth: 0, ..interval });
         self.follow_cones(root);
-    }
-
-    /// `expand`, for a corner whose shadow is known and holds nothing but corners. Returns false for any other.
-    fn expand_by_shadow(&mut self, root: &Root, cone: Cone) -> bool {
-        let layout = self.layout;
-        let Some(shadow) = layout.shadows.of(&layout.mesh, root.node, cone) else { return false };
-        let has_target = |polygon: u32| self.memory.marks[polygon as usize].search == self.memory.search;
-        if shadow.polygons.iter().any(|&polygon| has_target(polygon) || layout.fittings(polygon).is_some()) {
-            return false;
-        }
-        self.memory.polygons_searched += 1;
-        // With no gate in the shadow, all that leads off the branches is a dead end.
-        let is_on_branches =
-            self.memory.scope == Scope::Branches && shadow.polygons.iter().any(|&polygon| self.is_on_branches(polygon));
-        for (corner, polygon) in shadow.corners() {
-            if cone.holds(corner.at - root.at) && (!is_on_branches || self.is_on_branches(polygon)) {
-                self.see_vertex(root, corner, None);
-            }
-        }
-        true
     }
 
     fn follow_cones(&mut self, root: &Root) {
@@ -190,7 +164,6 @@ impl Search<'_> {
                 }
                 if edge.neighbor != NONE
                     && let Some(cone) = cone.narrowed(side)
-                    && !self.is_dead_end(polygon, edge.neighbor)
                 {
                     let window = Window { side, vertices: are_vertices_rivals.then_some([edge.vertex, end.vertex]) };
                     self.send(root, window, Interval { polygon: edge.neighbor, cone, gates, depth: depth + 1 });
@@ -203,20 +176,6 @@ impl Search<'_> {
     pub(super) fn gates_in(&self, list: GateList) -> impl Iterator<Item = u32> {
         let entry = |list: GateList| list.map(|number| self.memory.gate_lists[number.get() as usize - 1]);
         std::iter::successors(entry(list), move |&(_, before)| entry(before)).map(|(gate, _)| gate)
-    }
-
-    /// Whether a way from the polygon into its neighbour would have to come back, and gain nothing by it.
-    fn is_dead_end(&self, polygon: u32, neighbor: u32) -> bool {
-        let branches = &self.layout.mesh.branches;
-        self.memory.scope == Scope::Branches
-            && !self.is_on_branches(neighbor)
-            && branches.of(neighbor) != branches.of(polygon)
-            // It might come back on the other side of a gate.
-            && !self.layout.has_gates_in(neighbor)
-    }
-
-    fn is_on_branches(&self, polygon: u32) -> bool {
-        self.memory.branch_marks[self.layout.mesh.branches.of(polygon) as usize] == self.memory.search
     }
 
     #[inline(always)]
