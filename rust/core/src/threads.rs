@@ -11,7 +11,7 @@ use parking_lot::{Condvar, Mutex};
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 const MAX_CORES: usize = 8;
-/// A task with less patience may have one thread more than the others leave it.
+/// A task with less patience is urgent. It does not wait for the threads of those that are not.
 const URGENT: Duration = Duration::from_millis(3);
 
 static CORES: LazyLock<usize> =
@@ -20,8 +20,8 @@ static CORES: LazyLock<usize> =
 static POOL: Mutex<Option<(ThreadPool, Vec<JoinHandle<()>>)>> = Mutex::new(None);
 /// The tasks that have pieces left for the pool.
 static OPEN: Mutex<Vec<Weak<dyn Open>>> = Mutex::new(Vec::new());
-/// How many of the pool's threads are at work.
-static BUSY: AtomicUsize = AtomicUsize::new(0);
+/// How many of the pool's threads are at work: on tasks that are not urgent, and on those that are.
+static BUSY: [AtomicUsize; 2] = [const { AtomicUsize::new(0) }; 2];
 
 /// How many of the pool's threads a task may have at once. Those of other tasks count, so that the game keeps a core.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +55,6 @@ struct State<T> {
     waiting: VecDeque<(usize, Piece<T>)>,
     results: Vec<Option<std::thread::Result<T>>>,
     running: usize,
-    running_on_pool: usize,
     /// Of all tasks, the one that is due first gets the next free worker.
     due: Instant,
     has_been_slept_for: bool,
@@ -63,10 +62,11 @@ struct State<T> {
 
 trait Open: Send + Sync {
     fn has_pieces(&self) -> bool;
+    fn is_urgent(&self) -> bool;
     /// None while it has all the workers that it may have.
     fn due(&self) -> Option<Instant>;
     /// Returns false if there was none to do.
-    fn do_piece(&self, is_on_pool: bool) -> bool;
+    fn do_piece(&self) -> bool;
 }
 
 impl Workers {
@@ -116,7 +116,6 @@ impl<T: Send + 'static> Task<T> {
             results: pieces.iter().map(|_| None).collect(),
             waiting: pieces.into_iter().enumerate().collect(),
             running: 0,
-            running_on_pool: 0,
             due: Instant::now() + patience,
             has_been_slept_for: false,
         };
@@ -135,7 +134,7 @@ impl<T: Send + 'static> Task<T> {
     pub fn wait(&self, wait: Wait) -> bool {
         let shared = &*self.0;
         if wait == Wait::ToTheEnd || wait != Wait::No && shared.workers == Workers::NONE {
-            while shared.do_piece(false) && wait.has_time() {}
+            while shared.do_piece() && wait.has_time() {}
         }
         let mut state = shared.state.lock();
         let is_busy = |state: &mut State<T>| state.running > 0 || !state.waiting.is_empty();
@@ -169,25 +168,26 @@ impl<T: Send> Open for Shared<T> {
         !self.state.lock().waiting.is_empty()
     }
 
-    fn due(&self) -> Option<Instant> {
-        let state = self.state.lock();
-        let has_room = BUSY.load(SeqCst) < self.workers.0 + usize::from(self.patience < URGENT);
-        (has_room && state.running_on_pool < self.workers.0).then_some(state.due)
+    fn is_urgent(&self) -> bool {
+        self.patience < URGENT
     }
 
-    fn do_piece(&self, is_on_pool: bool) -> bool {
+    fn due(&self) -> Option<Instant> {
+        let state = self.state.lock();
+        let rivals: usize = BUSY[usize::from(self.is_urgent())..].iter().map(|count| count.load(SeqCst)).sum();
+        (rivals < self.workers.0).then_some(state.due)
+    }
+
+    fn do_piece(&self) -> bool {
         let mut state = self.state.lock();
-        let has_room = !is_on_pool || state.running_on_pool < self.workers.0;
-        let Some((at, piece)) = state.waiting.pop_front_if(|_| has_room) else { return false };
+        let Some((at, piece)) = state.waiting.pop_front() else { return false };
         state.running += 1;
-        state.running_on_pool += usize::from(is_on_pool);
         state.due = Instant::now() + self.patience;
         drop(state);
         let result = catch_unwind(AssertUnwindSafe(piece));
         let mut state = self.state.lock();
         state.results[at] = Some(result);
         state.running -= 1;
-        state.running_on_pool -= usize::from(is_on_pool);
         self.piece_done.notify_all();
         true
     }
@@ -205,8 +205,8 @@ pub fn stop() {
 
 fn do_open_pieces() {
     while let Some(task) = take_most_urgent_task() {
-        task.do_piece(true);
-        BUSY.fetch_sub(1, SeqCst);
+        task.do_piece();
+        BUSY[usize::from(task.is_urgent())].fetch_sub(1, SeqCst);
     }
 }
 
@@ -215,7 +215,10 @@ fn take_most_urgent_task() -> Option<Arc<dyn Open>> {
     let mut open = OPEN.lock();
     open.retain(|task| task.upgrade().is_some_and(|task| task.has_pieces()));
     let with_room = open.iter().filter_map(Weak::upgrade).filter_map(|task| Some((task.due()?, task)));
-    with_room.min_by_key(|(due, _)| *due).map(|(_, task)| task).inspect(|_| _ = BUSY.fetch_add(1, SeqCst))
+    with_room
+        .min_by_key(|(due, _)| *due)
+        .map(|(_, task)| task)
+        .inspect(|task| _ = BUSY[usize::from(task.is_urgent())].fetch_add(1, SeqCst))
 }
 
 /// None where no thread can be had.

@@ -15,11 +15,11 @@ use crate::threads::Wait;
 const MAX_POINTS: usize = 1024;
 const MAX_ROUTES: usize = 16_384;
 /// In the background, the routes of sounds that are starting to play go first for so long.
-const PATIENCE: Duration = Duration::from_millis(2);
+const PATIENCE: Duration = Duration::from_millis(3);
 /// So many routes are asked for together under a budget, which takes a fraction of a millisecond to hand over.
 const SLICE: usize = 128;
 /// And with no hurry: enough to share work among sounds, few enough to bound the memory.
-const WHOLE_SLICE: usize = 16_384;
+const WHOLE_SLICE: usize = 4096;
 
 /// What is at the far end of a route. A point keeps one route for each.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -100,7 +100,7 @@ impl Inquiry {
                 return false;
             }
             let target = &mut targets[self.next.1];
-            target.path = path_to(*sound, target.ear, &self.level, conditions, server);
+            target.path = path_to(*sound, target.ear, &self.level, conditions, server).map(Box::new);
             self.next =
                 if self.next.1 + 1 < targets.len() { (self.next.0, self.next.1 + 1) } else { (self.next.0 + 1, 0) };
         }
@@ -127,8 +127,11 @@ impl Inquiry {
         let level = Arc::new(level);
         let piece = |share: Vec<Sound>| {
             let level = level.clone();
-            let pairs_of = move |(sound, targets): Sound| search(&level, sound, &targets, in_medium);
-            Box::new(move || share.into_iter().flat_map(pairs_of).collect()) as Piece<Vec<Pair>>
+            Box::new(move || {
+                let mut pairs = Vec::new();
+                share.iter().for_each(|(sound, targets)| search(&level, *sound, targets, in_medium, &mut pairs));
+                pairs
+            }) as Piece<Vec<Pair>>
         };
         Task::start(shares.into_iter().map(piece).collect(), workers, patience)
     }

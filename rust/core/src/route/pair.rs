@@ -33,10 +33,15 @@ pub struct Pair {
     best: Option<Route>,
     /// What the navigation server's path costs. No search needs to go further, if it finds anything that near.
     pub server_bound: Option<f32>,
-    /// The straight route before its walls are charged. Only the main thread can ask the game what those cost. A wall
-    /// that is None has no collider.
-    pub through_walls: Option<(Route, Vec<Option<Wall>>)>,
+    pub through_walls: Option<Box<ThroughWalls>>,
     pub passed_limit: Option<Limit>,
+}
+
+/// The straight route before its walls are charged. Only the main thread can ask the game what those cost.
+pub struct ThroughWalls {
+    pub route: Route,
+    /// One that is None has no collider.
+    pub walls: Vec<Option<Wall>>,
 }
 
 impl End {
@@ -108,7 +113,8 @@ impl Pair {
 
     /// The better of `earlier`, which is for another side of the same ends, and what this pair has found.
     pub fn answer(mut self, earlier: Answer, loss: Option<WallLoss>, own_loss: &dyn Fn(u64) -> Option<f32>) -> Answer {
-        if let Some(((route, walls), WallLoss { per_wall, per_meter })) = self.through_walls.take().zip(loss) {
+        if let Some((straight, WallLoss { per_wall, per_meter })) = self.through_walls.take().zip(loss) {
+            let ThroughWalls { route, walls } = *straight;
             let loss_of = |wall: Wall| {
                 // The loss for a metre may be infinite, and infinity times zero is not zero.
                 own_loss(wall.owner).unwrap_or(per_wall)

@@ -5,7 +5,7 @@
 use glam::Vec3;
 
 use super::mend::{is_open, mended};
-use super::pair::{End, Pair};
+use super::pair::{End, Pair, ThroughWalls};
 use super::snapshot::Snapshot;
 use crate::geometry::{Ear, Request, walls_between};
 use crate::medium::{Described, Way};
@@ -20,12 +20,12 @@ pub struct Target {
     pub number: usize,
     pub ear: Ear,
     /// The navigation server's, if that was asked and has one.
-    pub path: Option<Walk>,
+    pub path: Option<Box<Walk>>,
 }
 
-/// Without `in_medium`, the medium's own ways are left out.
-pub fn search(level: &Snapshot, sound: Vec3, targets: &[Target], in_medium: bool) -> Vec<Pair> {
-    let mut all = Vec::with_capacity(targets.len());
+/// Adds the sound's pairs to `all`. Without `in_medium`, the medium's own ways are left out.
+pub fn search(level: &Snapshot, sound: Vec3, targets: &[Target], in_medium: bool, all: &mut Vec<Pair>) {
+    all.reserve(targets.len());
     for sound in End::sides_of(sound, level) {
         let first = all.len();
         for Target { number, ear, path } in targets {
@@ -48,7 +48,6 @@ pub fn search(level: &Snapshot, sound: Vec3, targets: &[Target], in_medium: bool
         });
         pairs.iter_mut().filter(|pair| !pair.is_settled()).for_each(|pair| try_walls(level, pair));
     }
-    all
 }
 
 /// Whether colliders describe the level at both ends. The mesh then only adds its links.
@@ -117,6 +116,6 @@ fn try_walls(level: &Snapshot, pair: &mut Pair) {
             // The mesh says that something is in the way, and no collider says how much.
             walls.push(None);
         }
-        pair.through_walls = Some((pair.straight_route(level), walls));
+        pair.through_walls = Some(Box::new(ThroughWalls { route: pair.straight_route(level), walls }));
     }
 }

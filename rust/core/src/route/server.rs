@@ -15,7 +15,7 @@ use crate::walk::{ANCHOR_MARGIN, Anchors, Step, Walk, floor_under};
 /// millisecond. A turn has at least one and at most `MAX_QUERIES`, unless that one would take over a millisecond.
 const POLYGONS_IN_A_TURN: usize = 4000;
 const MAX_QUERIES: usize = 8;
-const MAX_POLYGONS: usize = 20_000;
+const MAX_POLYGONS: usize = 6000;
 /// The queries go to the hidden ones among a turn's first so many ears.
 const MAX_CONSIDERED: usize = 32;
 /// A path that only bounds a search is not worth a longer search of the server's, in polygons.

@@ -13,12 +13,12 @@ use crate::world::map::Map;
 /// A route that adds fewer metres than this to the straight line took no search, and has no rival.
 const STRAIGHT: f32 = 0.02;
 /// A search lets others go first for so long for each metre that it spans, so that a far sound holds up no near one.
-const PATIENCE_PER_METER: Duration = Duration::from_micros(20);
+const PATIENCE_PER_METER: Duration = Duration::from_micros(100);
 /// And for so much longer if its sound can be heard meanwhile.
 const PATIENCE_OF_AN_UPDATE: Duration = Duration::from_millis(4);
 const PATIENCE_OF_A_SECOND_WAY: Duration = Duration::from_millis(8);
 /// Further sounds are all as patient, in metres.
-const FAR: f32 = 500.0;
+const FAR: f32 = 100.0;
 
 pub struct RouteSearch {
     query: RouteQuery,

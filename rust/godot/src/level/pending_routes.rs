@@ -48,7 +48,7 @@ impl Level {
         let with_ears = requests.iter().filter(|request| !request.ears.is_empty());
         let requests: Vec<Request> = with_ears.map(|request| self.request_in_level(request)).collect();
         self.check_portals_near(&requests, conditions);
-        self.check_colliders_near(&requests);
+        self.check_colliders_near(&requests, conditions);
         let mut job = self.router.job(&requests, conditions, pace);
         job.go_on(Wait::No, conditions, &mut self.navigation);
         PendingRoutes {
@@ -103,14 +103,15 @@ impl Level {
         }
     }
 
-    fn check_colliders_near(&mut self, requests: &[Request]) {
-        let has_few_ears = requests.iter().map(|request| request.ears.len()).sum::<usize>() <= FEW_EARS;
+    fn check_colliders_near(&mut self, requests: &[Request], conditions: &Conditions) {
+        let ear_count: usize = requests.iter().map(|request| request.ears.len()).sum();
+        let checks_blockers = ear_count <= FEW_EARS && !conditions.is_playback;
         let target = &mut Target { router: &mut self.router, space: &self.space };
         for request in requests {
             self.colliders.note_end(request.sound, target);
             for ear in &request.ears {
                 self.colliders.note_end(ear.position, target);
-                if has_few_ears {
+                if checks_blockers {
                     let in_the_way = target.router.obstacles_between(request.sound, ear.position);
                     in_the_way.into_iter().for_each(|owner| self.colliders.check_owner(owner, target));
                 }
