@@ -25,7 +25,7 @@ const MAX_SIDESTEPS: usize = 6;
 /// `way` is tight. Returns it, or a shorter one that passes the same doors.
 pub fn best_sides(way: Vec<Vec3>, legs: &mut Legs) -> Vec<Vec3> {
     let mut better = vec![way[0]];
-    add_stretch(&way, MIN_GAIN_OF_WHOLE, legs, &mut better);
+    add_stretch(&way, true, legs, &mut better);
     // The corners between the stretches may have come loose.
     if better != way && offset_of_apex(&way).1.length() > MAX_STRAY * legs.voxel() {
         return tightened(&better, f32::INFINITY, legs).unwrap_or(better);
@@ -34,16 +34,18 @@ pub fn best_sides(way: Vec<Vec3>, legs: &mut Legs) -> Vec<Vec3> {
 }
 
 /// Adds all points but the first.
-fn add_stretch(stretch: &[Vec3], min_gain: f32, legs: &mut Legs, way: &mut Vec<Vec3>) {
+fn add_stretch(stretch: &[Vec3], is_whole: bool, legs: &mut Legs, way: &mut Vec<Vec3>) {
     let (from, to) = (stretch[0], stretch[stretch.len() - 1]);
     let (apex, offset) = offset_of_apex(stretch);
     if offset.length() > MAX_STRAY * legs.voxel() {
-        add_stretch(&stretch[..=apex], MIN_GAIN_OF_STRETCH, legs, way);
-        return add_stretch(&stretch[apex..], MIN_GAIN_OF_STRETCH, legs, way);
+        add_stretch(&stretch[..=apex], false, legs, way);
+        return add_stretch(&stretch[apex..], false, legs, way);
     }
     let tolls = legs.tolls_along(stretch.iter().copied());
     let mut best = stretch.to_vec();
-    for side in sides_of(from, to) {
+    // Between two corners, only the ways to the left and the right are worth their time.
+    let (min_gain, side_count) = if is_whole { (MIN_GAIN_OF_WHOLE, 4) } else { (MIN_GAIN_OF_STRETCH, 2) };
+    for side in sides_of(from, to).into_iter().take(side_count) {
         let length = length_of(&best);
         if length - from.distance(to) < min_gain * legs.voxel() {
             break;

@@ -11,6 +11,8 @@ pub struct Conditions {
     /// For how many ears a path of the navigation server has been considered, and for how many it was asked.
     pub(super) considered_ears: usize,
     pub(super) server_queries: usize,
+    /// None until the server has been asked for the size of its map.
+    pub(super) max_server_queries: Option<usize>,
     /// How many legs of its routes have been held against the physics server.
     pub scouted_legs: usize,
     /// The routes are for the player's ear. They come in every tick, so they take as little of the main thread as they can.

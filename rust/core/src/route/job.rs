@@ -93,7 +93,8 @@ impl Inquiry {
     /// Gets on by at least one ear. Returns whether the server has been asked all that it will be.
     fn ask(&mut self, wait: Wait, conditions: &mut Conditions, server: &mut dyn NavigationServer) -> bool {
         let queries_before = conditions.server_queries;
-        while let Some((sound, targets)) = self.sounds.get_mut(self.next.0).filter(|_| may_ask(&self.level, conditions))
+        while let Some((sound, targets)) =
+            self.sounds.get_mut(self.next.0).filter(|_| may_ask(&self.level, conditions, server))
         {
             // Regions that cannot be read take a query for each hidden ear. The others have a count that fits any budget.
             if conditions.server_queries > queries_before && !self.level.mesh.unread.is_empty() && !wait.has_time() {

@@ -38,11 +38,14 @@ pub trait NavigationServer {
     fn path(&mut self, from: Vec3, to: Vec3, max_polygons: Option<u32>) -> Vec<Vec3>;
 
     fn nearest(&mut self, point: Vec3) -> Vec3;
+
+    /// What a query has to look at, in polygons. 0 while the map is not ready.
+    fn size(&mut self) -> usize;
 }
 
 /// Whether `path_to` may still ask the server in this turn.
-pub fn may_ask(level: &Snapshot, conditions: &Conditions) -> bool {
-    !level.mesh.unread.is_empty() || may_ask_for_bound(level, conditions)
+pub fn may_ask(level: &Snapshot, conditions: &mut Conditions, server: &mut dyn NavigationServer) -> bool {
+    !level.mesh.unread.is_empty() || may_ask_for_bound(level, conditions, server)
 }
 
 /// The server's path from the sound to the ear, if it is asked and has one.
@@ -54,7 +57,7 @@ pub fn path_to(
     server: &mut dyn NavigationServer,
 ) -> Option<Walk> {
     let is_unread = level.mesh.has_unread_region_near(sound, ear.limit);
-    if !is_unread && !may_ask_for_bound(level, conditions) {
+    if !is_unread && !may_ask_for_bound(level, conditions, server) {
         return None;
     }
     conditions.considered_ears += 1;
@@ -83,13 +86,16 @@ pub fn floor_on_server(point: Vec3, level: &Snapshot, server: &mut dyn Navigatio
     nearest.find(|floor| floor.y <= point.y + MAX_FLOAT).filter(|&floor| flat(floor).distance(flat(point)) < MAX_ASIDE)
 }
 
-fn may_ask_for_bound(level: &Snapshot, conditions: &Conditions) -> bool {
-    let polygons = level.mesh.polygon_count();
+fn may_ask_for_bound(level: &Snapshot, conditions: &mut Conditions, server: &mut dyn NavigationServer) -> bool {
+    let count = || match server.size() {
+        size @ 1..=MAX_POLYGONS => (POLYGONS_IN_A_TURN / size).clamp(1, MAX_QUERIES),
+        _ => 0,
+    };
     level.rules.path_finder == PathFinder::NavigationServer
+        && level.mesh.has_regions()
         && !conditions.is_playback
-        && (1..=MAX_POLYGONS).contains(&polygons)
         && conditions.considered_ears < MAX_CONSIDERED
-        && conditions.server_queries < (POLYGONS_IN_A_TURN / polygons).clamp(1, MAX_QUERIES)
+        && conditions.server_queries < *conditions.max_server_queries.get_or_insert_with(count)
 }
 
 /// The floors under two ends, if the copy of the mesh has a walk between them that is not straight.

@@ -25,7 +25,6 @@ pub struct NavigationMesh {
     /// The bounds of the regions whose polygons cannot be read. Only the navigation server knows those.
     pub unread: Arc<[Bounds]>,
     regions: Arc<Vec<(Region, Bounds)>>,
-    polygon_count: usize,
     /// Where regions have only moved. They are likely to go on moving, so they get no patches, and lag by one join.
     moved: Vec<Bounds>,
     /// Those of them that the running join will bring.
@@ -36,12 +35,12 @@ pub struct NavigationMesh {
 impl NavigationMesh {
     pub fn set_regions(&mut self, regions: &[impl Borrow<Region>]) -> Vec<Bounds> {
         let (mut replaced, moved) = replace_regions(Arc::make_mut(&mut self.regions), regions);
-        self.polygon_count = self.regions.iter().map(|(region, _)| region.polygons.sizes.len()).sum();
+        let polygon_count: usize = self.regions.iter().map(|(region, _)| region.polygons.sizes.len()).sum();
         if !replaced.is_empty() {
             self.ground.spoil(&replaced);
         }
         Bounds::add_to(&mut self.moved, &moved);
-        if self.polygon_count <= MAX_POLYGONS_AT_ONCE {
+        if polygon_count <= MAX_POLYGONS_AT_ONCE {
             replaced.extend(self.join_now());
         }
         replaced
@@ -77,10 +76,6 @@ impl NavigationMesh {
     /// Whether it has one that can be read.
     pub fn has_regions(&self) -> bool {
         !self.regions.is_empty()
-    }
-
-    pub fn polygon_count(&self) -> usize {
-        self.polygon_count
     }
 
     pub fn links(&self) -> &Links {

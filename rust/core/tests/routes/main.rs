@@ -21,6 +21,10 @@ impl NavigationServer for EmptyServer {
     fn nearest(&mut self, _: Vec3) -> Vec3 {
         Vec3::ZERO
     }
+
+    fn size(&mut self) -> usize {
+        0
+    }
 }
 
 fn new_router() -> Router {

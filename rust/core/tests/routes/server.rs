@@ -21,6 +21,7 @@ const MIDDLE_WALL: [Vec3; 2] = [vec3(1.1, 0.0, -1.0), vec3(1.9, 3.0, 8.9)];
 struct Server {
     turns: Vec<Vec3>,
     queries: usize,
+    size: usize,
 }
 
 impl NavigationServer for Server {
@@ -32,10 +33,14 @@ impl NavigationServer for Server {
     fn nearest(&mut self, point: Vec3) -> Vec3 {
         point.with_y(0.0)
     }
+
+    fn size(&mut self) -> usize {
+        self.size
+    }
 }
 
 fn server(turns: &[Vec3]) -> Server {
-    Server { turns: turns.to_vec(), queries: 0 }
+    Server { turns: turns.to_vec(), queries: 0, size: 21 }
 }
 
 fn length_by(turns: &[Vec3]) -> f32 {
@@ -83,6 +88,8 @@ fn the_server_is_asked_about_a_few_hidden_ears_and_only_by_the_default_finder() 
         "{}",
         server.queries
     );
+    let mut huge = Server { size: 50_000, ..self::server(&CORNERS) };
+    assert_eq!((ask(&mut router, &mut huge, &[EAR]).remove(0), huge.queries), (crowd[0].clone(), 0));
     router.set_rules(Rules { path_finder: PathFinder::Wavefront, ..Rules::default() });
     server.queries = 0;
     assert_eq!((ask(&mut router, &mut server, &[EAR]).remove(0), server.queries), (crowd[0].clone(), 0));

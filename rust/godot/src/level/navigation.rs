@@ -142,6 +142,10 @@ impl NavigationServer for Navigation {
         path.into_iter().map(|point| space.to_level(point * space.metres_per_unit)).collect()
     }
 
+    fn size(&mut self) -> usize {
+        self.query.size_of_maps()
+    }
+
     /// Only a 3D level has regions that cannot be read, which is what this is for.
     fn nearest(&mut self, point: Vec3) -> Vec3 {
         let nearest =

@@ -1,6 +1,7 @@
 //! Asks either of Godot's two navigation servers for a path. Their members have the same names, so those are called by name.
 
 use glam::Vec3;
+use godot::classes::navigation_server_3d::ProcessInfo;
 use godot::classes::{
     NavigationPathQueryParameters2D, NavigationPathQueryParameters3D, NavigationPathQueryResult2D,
     NavigationPathQueryResult3D, NavigationServer2D, NavigationServer3D,
@@ -9,6 +10,9 @@ use godot::prelude::*;
 
 use crate::support::convert::{flatten, lift, to_core, to_godot};
 use crate::support::space::World;
+
+/// A query spends as long on a region as on so many polygons.
+const POLYGONS_FOR_A_REGION: u32 = 4;
 
 pub struct PathQuery {
     world: World,
@@ -33,6 +37,15 @@ impl PathQuery {
         };
         parameters.set("metadata_flags", &0.to_variant());
         Self { world: world.clone(), server, parameters, result }
+    }
+
+    /// Of all the server's maps, in polygons. A tile map has a region for each cell, which the copy merges.
+    pub fn size_of_maps(&mut self) -> usize {
+        // In Godot 4.4, the 3D server also has the 2D maps.
+        let is_counting = self.server.has_method("get_process_info");
+        let mut server = if is_counting { self.server.clone() } else { NavigationServer3D::singleton().upcast() };
+        let mut count = |what: ProcessInfo| server.call("get_process_info", vslice![what]).try_to::<u32>().unwrap_or(0);
+        (count(ProcessInfo::POLYGON_COUNT) + POLYGONS_FOR_A_REGION * count(ProcessInfo::REGION_COUNT)) as usize
     }
 
     /// On the world's own map, in its own units. None until the server has built that map.
