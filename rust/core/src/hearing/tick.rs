@@ -63,9 +63,10 @@ impl<H: Host> Hearing<H> {
     /// Whether this tick has anything of its own, beside the rounds that earlier ones have left.
     pub fn needs_round(&self) -> bool {
         // Behind a backlog, there is no telling yet in which ticks the travelling sounds arrive.
-        let may_have_arrivals =
-            if self.rounds.is_empty() { self.listeners.any_expects_sounds() } else { self.speed_of_sound > 0.0 };
-        !self.unaddressed.is_empty() || may_have_arrivals
+        let may_bring_arrivals = |round: &Round<H>| round.has_sounds_to_measure() || round.unmasked.is_some();
+        let is_backlog_travelling = || self.speed_of_sound > 0.0 && self.rounds.iter().any(may_bring_arrivals);
+        let are_expected = self.listeners.any_expects_sounds() && (self.rounds.is_empty() || self.speed_of_sound > 0.0);
+        !self.unaddressed.is_empty() || are_expected || is_backlog_travelling()
     }
 
     /// Takes the waiting sounds through every step at once. Returns what `whose` listeners have got, each one's
