@@ -151,7 +151,9 @@ func test_it_fades_to_silence_where_guards_stop_hearing_it():
 	check_eq((await steady()).peak(), 0.0, "9 m in a straight line, but over 14 m by the door")
 	radio.loudness = 2.0
 	var distance := level.route(RADIO, EAR).distance
-	check_near((await steady()).peak() / plain(distance), 1.0 - distance / 28.0, 0.02)
+	check_near((await steady()).peak() / plain(distance), 1.0, 0.02)
+	radio.loudness = distance / 14.0 / 0.875
+	check_near((await steady()).peak() / plain(distance), 0.5, 0.02, "halfway through the last quarter")
 	type.range = 4.0
 	check_eq((await steady()).peak(), 0.0)
 	radio.max_distance = 100.0
@@ -183,7 +185,7 @@ func test_play_at_takes_the_same_way():
 	var heard := (await end_recording(0.5)).trimmed()
 	var distance := level.route(RADIO, EAR).distance
 	check_near(heard.seconds(), 0.2, 0.01)
-	check_near(heard.peak() / Tones.AMPLITUDE, 10.0 / distance * (1.0 - distance / 40.0), 0.02)
+	check_near(heard.peak() / Tones.AMPLITUDE, 10.0 / distance, 0.02)
 	check(heard.balance() < -4.0)
 
 
@@ -204,3 +206,32 @@ func test_fifty_one_shots_a_second_leave_nothing_behind():
 		await end_recording(0.4)
 		counts.append([Performance.OBJECT_COUNT, Performance.OBJECT_ORPHAN_NODE_COUNT].map(Performance.get_monitor))
 	check_eq(counts[1], counts[0])
+
+
+func test_the_players_own_soft_step_is_as_loud_and_bright_as_any():
+	await build()
+	level.define(&"step", {range = 12.0})
+	var heard := []
+	for loudness in [1.0, 0.15]:
+		var step := HammeriteAudio.play_one_shot(Tones.wav([Tones.LOW, Tones.HIGH], 2.0), &"step", EAR + Vector3.DOWN, null, loudness)
+		heard.append(await steady())
+		step.stop()
+	check_near(heard[1].decibels(), heard[0].decibels(), 0.1)
+	check_near(heard[1].brightness(), 0.0, 0.6)
+
+
+func test_occlusion_eases_all_that_is_in_the_way_down_to_a_plain_player():
+	await build()
+	var door := level.portal(Vector2(10, 8), 0.0)
+	await switch_on()
+	for closed_loss in [10.0, INF]:
+		door.closed_loss = closed_loss
+		var heard := []
+		for occlusion in [1.0, 0.5, 0.0]:
+			radio.occlusion = occlusion
+			heard.append(await steady(0.25, 30))
+		check(heard[0].level() < 0.8 * heard[1].level() and heard[1].level() < 0.8 * heard[2].level())
+		check_near(heard[2].amplitude(Tones.LOW) / plain(9.0), 1.0, 0.01)
+		check_near(heard[2].brightness(), 0.0, 0.6)
+		check_near(heard[2].balance(), 0.0, 0.1)
+		check_eq(radio.get_route().reachable, closed_loss < INF, "the route is still the true one")

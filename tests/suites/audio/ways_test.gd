@@ -126,3 +126,43 @@ func test_an_areas_reverb_is_fed_all_along_the_other_side_of_the_wall():
 		await end_recording(0.1)
 		check(Recording.new(send.get_buffer(send.get_frames_available())).peak() > 0.001, str(ear))
 	AudioServer.remove_bus(1)
+
+
+func test_a_sound_has_the_bus_of_the_area_that_it_is_in_and_not_that_of_its_doorway():
+	level = TestLevel.two_rooms(self, [8.0])
+	AudioServer.add_bus()
+	AudioServer.set_bus_name(1, "Water")
+	AudioServer.set_bus_volume_db(1, -20.0)
+	camera.position = Vector3(13, 1, 2)
+	await switch_on(Vector3(4, 1, 2), Tones.loop())
+	var dry := (await steady()).decibels()
+	var pool := level.box(radio.position, Vector3(3, 3, 3), Area3D.new()) as Area3D
+	pool.audio_bus_override = true
+	pool.audio_bus_name = &"Water"
+	check_near((await steady()).decibels(), dry - 20.0, 0.1)
+	pool.position = Vector3(10, 1, 8)
+	check_near((await steady()).decibels(), dry, 0.1)
+	AudioServer.remove_bus(1)
+
+
+func test_a_short_sound_reaches_an_areas_reverb_whole_while_many_emitters_play():
+	level = TestLevel.open_ground(self)
+	AudioServer.add_bus()
+	AudioServer.set_bus_name(1, "Reverb")
+	var send := AudioEffectCapture.new()
+	send.buffer_length = 3.0
+	AudioServer.add_bus_effect(1, send)
+	var area := level.box(Vector3.ZERO, Vector3(10, 10, 10), Area3D.new()) as Area3D
+	area.reverb_bus_enabled = true
+	area.reverb_bus_name = &"Reverb"
+	area.reverb_bus_amount = 1.0
+	camera.position.y = 1.6
+	for index in 60:
+		place(HammeriteAudioEmitter3D.new(), Vector3(30, 1, index), {stream = Tones.loop(), max_distance = 3.0}).play()
+	await end_recording(0.3)
+	for shot in 3:
+		send.clear_buffer()
+		await HammeriteAudio.play_one_shot(Tones.wav([Tones.LOW], 0.1), &"", Vector3(0, 1.6, -2)).finished
+		await end_recording(0.05)
+		check_near(Recording.new(send.get_buffer(send.get_frames_available())).trimmed().seconds(), 0.1, 0.015, str(shot))
+	AudioServer.remove_bus(1)

@@ -5,6 +5,7 @@ mod attenuation;
 mod budget;
 mod doppler;
 mod filter;
+mod flight;
 mod reverb;
 mod ringing;
 mod room;
@@ -15,9 +16,10 @@ mod steering;
 mod surfaces;
 mod tank;
 
-pub use attenuation::{Attenuation, AttenuationModel, is_audible, thud_gain};
+pub use attenuation::{Attenuation, AttenuationModel, Fade, is_audible, thud_gain};
 pub use budget::{RouteClaim, RouteQuery, choose_claims};
 pub use doppler::{Velocity, doppler_pitch};
+pub use flight::Flight;
 pub use reverb::Reverb;
 pub use ringing::Ringing;
 pub use room::{Cast, Room, Surface};
@@ -30,6 +32,9 @@ pub use tank::{MAX_TANKS, Sender, Sends, Tank, TankInput};
 
 /// Voices are shaped and sent on in blocks of at most so many frames. Gains and filters glide from one to the next.
 pub const BLOCK_FRAMES: usize = 128;
+
+/// In metres a second: the figure that `AudioStreamPlayer3D` uses.
+pub const SPEED_OF_SOUND: f32 = 343.0;
 
 /// Left and right.
 pub type StereoSample = [f32; 2];

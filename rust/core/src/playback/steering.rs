@@ -4,6 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
+use crate::geometry::length_of;
 use crate::route::Route;
 
 /// Radians a second: from one ear to the other in 0.4 s.
@@ -24,6 +25,8 @@ const PAST_THE_DOORWAY: f32 = 0.5;
 pub struct RouteShape {
     /// What the route's distance adds to the straight line.
     pub detour: f32,
+    /// The part of the detour that takes time: without what doors and walls add.
+    pub extra_length: f32,
     pub muffling: f32,
     /// `None` for a straight route.
     legs: Option<Legs>,
@@ -46,6 +49,19 @@ impl RouteShape {
         Self::new(&route.points, route.distance, route.muffling)
     }
 
+    /// The route if only the share `occlusion` of what is in its way counts.
+    pub fn eased(&self, occlusion: f32, source: Vec3, ear: Vec3) -> Self {
+        if occlusion == 1.0 {
+            return *self;
+        }
+        Self {
+            detour: self.detour * occlusion,
+            extra_length: self.extra_length * occlusion,
+            muffling: self.muffling * occlusion,
+            ..self.blended(&Self::default(), 1.0 - occlusion, source, ear)
+        }
+    }
+
     /// `points` run from the source to the ear.
     pub fn new(points: &[Vec3], distance: f32, muffling: f32) -> Self {
         let (Some(&source), Some(&ear)) = (points.first(), points.last()) else { return Self::default() };
@@ -57,7 +73,8 @@ impl RouteShape {
             departure: source - first,
             to_place: past_the_doorway(&points[..=last]) - ear,
         });
-        Self { detour: (distance - source.distance(ear)).max(0.0), muffling, legs, spread: 0.0 }
+        let [detour, extra_length] = [distance, length_of(points)].map(|way| (way - source.distance(ear)).max(0.0));
+        Self { detour, extra_length, muffling, legs, spread: 0.0 }
     }
 
     /// Unit vectors that point back along the route, toward the source: at the ear, and at the source.

@@ -14,6 +14,7 @@ use super::program::Program;
 use super::settings::Settings;
 use super::shared_parameters::SharedParameters;
 use super::speaker::Speaker;
+use super::starts::Start;
 use super::state::State;
 use super::stream_parameters::StreamParameters;
 use super::tracking::Tracking;
@@ -171,7 +172,9 @@ impl Emitter {
     /// Guards do not hear it anew.
     pub fn seek(&mut self, to: f32) {
         if !self.defer_from_thread("seek", &[to.to_variant()]) && self.is_playing() {
-            self.stop_voices();
+            if let Some(speaker) = self.speaker_mut() {
+                speaker.cut();
+            }
             self.begin(to);
         }
     }
@@ -259,6 +262,9 @@ impl Emitter {
     pub(super) fn begin(&mut self, from: f32) {
         if !self.has_playback() || self.settings.max_polyphony == 1 {
             self.tracking.start_afresh();
+        }
+        if !self.speaker().is_some_and(Speaker::has_cues) {
+            self.tracking.start = Start::default();
         }
         let from = if from.is_finite() { from.max(0.0) } else { 0.0 };
         self.cue(from, from > 0.0);

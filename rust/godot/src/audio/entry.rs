@@ -9,6 +9,7 @@ use hammerite_core::playback::{RouteClaim, RouteQuery};
 
 use super::route_cache::RouteCache;
 use super::shared_parameters::SharedParameters;
+use super::starts::Start;
 use super::viewport_state::ViewportState;
 use crate::support::space::Dimension;
 
@@ -27,7 +28,10 @@ pub trait Steps {
     fn route_cache(&mut self) -> &mut RouteCache;
     /// Sets the gain, muffling, pitch and reverb, and moves the hidden player to where the sound seems to be.
     fn steer(&mut self, viewport: &mut ViewportState, seconds: f32);
-    /// Starts and ends voices. Returns whether one has played to its end.
+    /// Some if it has cues that wait to start.
+    fn await_start(&mut self, viewport: &ViewportState) -> Option<Start>;
+    fn start_cues(&mut self);
+    /// Keeps the hidden player up, and ends voices. Returns whether one has played to its end.
     fn run_voices(&mut self, viewport: &ViewportState) -> bool;
 }
 

@@ -6,6 +6,7 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::{AudioStream, AudioStreamPlayer2D, AudioStreamPlayer3D};
 use godot::prelude::*;
 
+use super::area_bus::Busing;
 use super::settings::Settings;
 use crate::support::convert::{flatten, to_core};
 use crate::support::space::Dimension;
@@ -104,13 +105,16 @@ impl HiddenPlayer {
         either!(self, player => player.set_panning_strength(pose.panning_strength));
     }
 
+    pub fn divert(&mut self, busing: &Busing) {
+        either!(self, player => {
+            player.set_bus(&busing.bus);
+            player.set_area_mask(busing.area_mask);
+        });
+    }
+
     /// Passes on what steering leaves as it is. The pitch is the muffler's job: before Godot 4.5.2, a shell ignores it.
     pub fn apply(&mut self, settings: &Settings) {
-        either!(&mut *self, player => {
-            player.set_volume_db(settings.volume_db);
-            player.set_bus(&settings.bus);
-            player.set_area_mask(settings.area_mask as u32);
-        });
+        either!(&mut *self, player => player.set_volume_db(settings.volume_db));
         match self {
             Self::Solid(player) => {
                 player.set_attenuation_model(AttenuationModel::from_ord(settings.attenuation_model as i32));

@@ -8,6 +8,7 @@
 //! A 2D emitter takes the same steps, in metres and lifted into 3D. Only its `hidden_player`, its `player_ear` and its
 //! attenuation differ.
 
+mod area_bus;
 pub mod emitter;
 pub mod entry;
 mod guard_source;
@@ -16,7 +17,6 @@ mod lifecycle;
 pub mod looping;
 pub mod modulation;
 mod muffler;
-mod muffler_class;
 mod neighbourhood;
 pub mod one_shot;
 pub mod player_ear;
@@ -31,6 +31,7 @@ pub mod scheduler;
 pub mod settings;
 mod shared_parameters;
 mod speaker;
+mod starts;
 mod state;
 mod stream_parameters;
 mod stream_reader;
@@ -43,7 +44,6 @@ mod voice;
 
 pub fn start_up() {
     project::register_settings();
-    muffler_class::register();
 }
 
 /// Lets go of everything before the classes are unregistered.
@@ -51,5 +51,4 @@ pub fn shut_down() {
     scheduler::shut_down();
     tanks::shut_down();
     voice::recall_all();
-    muffler_class::unregister();
 }

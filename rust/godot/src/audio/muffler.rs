@@ -1,56 +1,107 @@
-//! Reads one voice's feed on the audio thread, and shapes its samples.
+//! Reads one voice's feed on the audio thread, and takes its samples through the stages of playback.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use godot::classes::AudioServer;
+use godot::classes::native::AudioFrame;
+use godot::classes::{AudioServer, IAudioStreamPlayback};
+use godot::meta::conv::RawPtr;
 use godot::prelude::*;
-use hammerite_core::playback::{BLOCK_FRAMES, Sender, Shaper, StereoSample};
+use hammerite_core::playback::{BLOCK_FRAMES, Flight, Sender, Shaper, StereoSample};
 
 use super::program::Feed;
 use super::shared_parameters::{SharedParameters, TANK_INPUTS};
 
 /// Blocks after the stream's end, in which its last sample and the filter die away.
 const TAIL_BLOCKS: u8 = 4;
+/// What is left of that last sample after each frame.
+const TAIL_DECAY: f32 = 0.97;
+/// A voice that is stopped in flight fades over so many frames, as Godot fades any other.
+const STOP_FRAMES: f32 = 512.0;
 /// Decoding takes time in proportion to the pitch, and the audio thread has little.
 pub const MAX_RATE: f32 = 64.0;
 /// A voice that all but stands still uses up its lifetime as if it played at this rate.
 const MIN_AGEING_RATE: f32 = 0.05;
 
-pub struct Muffler {
+/// What a voice and its muffler tell each other.
+#[derive(Default)]
+pub struct Progress {
+    /// The voice is to read no more of its feed.
+    pub is_stopped: AtomicBool,
+    /// The feed is over, though some of it may still be in flight.
+    pub has_ended: AtomicBool,
+}
+
+#[derive(GodotClass)]
+#[class(no_init, internal, base = AudioStreamPlayback)]
+pub struct HammeriteAudioMuffler {
     feed: Feed,
     shared: Arc<SharedParameters>,
+    progress: Arc<Progress>,
+    flight: Option<Flight>,
     shaper: Shaper,
     sender: Sender,
     /// Of the stream, until it is cut off. Counting them here leaves out the time in which it is paused.
     frames_left: f64,
+    /// Falls from 1 to 0 once the voice is stopped.
+    fade: f32,
     last: StereoSample,
     /// Blocks left, once the stream has ended.
     tail: Option<u8>,
-    ended: Arc<AtomicBool>,
 }
 
-impl Muffler {
-    /// Starts at the shared tone, and sets `ended` after its last sample.
-    pub fn new(feed: Feed, shared: Arc<SharedParameters>, ended: Arc<AtomicBool>) -> Self {
+#[godot_api]
+impl IAudioStreamPlayback for HammeriteAudioMuffler {
+    /// The feed was started on the main thread, as a plain player's is.
+    fn start(&mut self, _from: f64) {}
+
+    fn stop(&mut self) {}
+
+    unsafe fn mix_rawptr(&mut self, buffer: RawPtr<*mut AudioFrame>, rate_scale: f32, frames: i32) -> i32 {
+        // SAFETY: Godot lends so many initialised frames for this call, and a frame is two `f32`s.
+        let buffer = unsafe { std::slice::from_raw_parts_mut(buffer.ptr().cast(), frames.max(0) as usize) };
+        self.mix(buffer, rate_scale) as i32
+    }
+}
+
+impl HammeriteAudioMuffler {
+    /// Starts at the shared tone.
+    pub fn new(feed: Feed, shared: Arc<SharedParameters>, progress: Arc<Progress>) -> Self {
         let sample_rate = AudioServer::singleton().get_mix_rate();
-        let shaper = Shaper::new(shared.tone(), sample_rate);
-        let sender = Sender::new(&TANK_INPUTS, shared.sends(), sample_rate);
-        let frames_left = f64::from(shared.lifetime_seconds() * sample_rate);
-        Self { feed, shared, shaper, sender, frames_left, last: [0.0; 2], tail: None, ended }
+        Self {
+            feed,
+            flight: shared.flight_seconds().map(|seconds| Flight::new(seconds, sample_rate)),
+            shaper: Shaper::new(shared.tone(), sample_rate),
+            sender: Sender::new(&TANK_INPUTS, shared.sends(), sample_rate),
+            frames_left: f64::from(shared.lifetime_seconds() * sample_rate),
+            fade: 1.0,
+            last: [0.0; 2],
+            tail: None,
+            shared,
+            progress,
+        }
+    }
+
+    pub fn has_flight(&self) -> bool {
+        self.flight.is_some()
     }
 
     /// Returns how many frames it has filled: all, or none once it has ended.
-    pub fn mix(&mut self, buffer: &mut [StereoSample], rate_scale: f32) -> usize {
+    fn mix(&mut self, buffer: &mut [StereoSample], rate_scale: f32) -> usize {
         if self.tail == Some(0) {
-            buffer.fill([0.0; 2]);
-            self.ended.store(true, Ordering::Release);
+            self.progress.has_ended.store(true, Ordering::Release);
             self.shared.wake();
-            return 0;
+            if self.flight.as_mut().is_none_or(Flight::land) {
+                buffer.fill([0.0; 2]);
+                return 0;
+            }
         }
         for block in buffer.chunks_mut(BLOCK_FRAMES) {
             let pitch = self.shaper.glide(self.shared.tone(), block.len());
             self.fill(block, (rate_scale * pitch).min(MAX_RATE));
+            if let Some(flight) = &mut self.flight {
+                flight.delay(block, self.shared.flight_seconds().unwrap_or(0.0));
+            }
             self.shaper.shape(block);
             self.sender.send(block, self.shared.sends());
         }
@@ -59,19 +110,25 @@ impl Muffler {
 
     fn fill(&mut self, block: &mut [StereoSample], rate: f32) {
         let mut filled = 0;
-        if self.tail.is_none() && self.frames_left > 0.0 {
+        if self.tail.is_none() && self.frames_left > 0.0 && self.fade > 0.0 {
             self.frames_left -= f64::from(block.len() as f32 * rate.clamp(MIN_AGEING_RATE, 1.0));
             filled = self.feed.read(block, rate, &self.shared);
+        }
+        if self.progress.is_stopped.load(Ordering::Relaxed) {
+            for frame in block.iter_mut() {
+                self.fade = (self.fade - 1.0 / STOP_FRAMES).max(0.0);
+                *frame = frame.map(|sample| sample * self.fade);
+            }
         }
         if let Some(&last) = block[..filled].last() {
             self.last = last;
         }
-        if filled < block.len() && !matches!(self.feed, Feed::Looped(_)) {
+        if filled < block.len() && (self.fade == 0.0 || !matches!(self.feed, Feed::Looped(_))) {
             self.tail = Some(self.tail.map_or(TAIL_BLOCKS, |left| left.saturating_sub(1)));
         }
         // A stream that ends away from zero must not click.
         for frame in &mut block[filled..] {
-            self.last = self.last.map(|sample| if sample.abs() > 1.0e-6 { sample * 0.97 } else { 0.0 });
+            self.last = self.last.map(|sample| if sample.abs() > 1.0e-6 { sample * TAIL_DECAY } else { 0.0 });
             *frame = self.last;
         }
     }

@@ -13,6 +13,8 @@ pub struct PlayerEar {
     pub transform: Transform3D,
     /// Its own movement shifts the pitch.
     pub tracks_doppler: bool,
+    /// The camera or the listener, in 3D. A cut to another is no movement.
+    pub node: Option<InstanceId>,
     /// In 2D, the share of the screen that a pixel of the world takes. Godot pans by it, so a zoom is a change of ear.
     screen_per_pixel: Vector2,
 }
@@ -48,7 +50,8 @@ impl PlayerEar {
         }
         let node: Gd<Node3D> = viewport.get_audio_listener_3d().map_or(camera.upcast(), Gd::upcast);
         let tracks_doppler = node.get("doppler_tracking").booleanize();
-        Some(Self { transform: node.get_global_transform(), tracks_doppler, screen_per_pixel: Vector2::ZERO })
+        let (transform, node) = (node.get_global_transform(), Some(node.instance_id()));
+        Some(Self { transform, tracks_doppler, node, screen_per_pixel: Vector2::ZERO })
     }
 
     fn own_2d(viewport: &Gd<Viewport>) -> Option<Self> {
@@ -65,6 +68,6 @@ impl PlayerEar {
             None => to_screen.affine_inverse().translated_local(screen / 2.0),
         };
         let screen_per_pixel = to_screen.scale() / screen.coord_max(Vector2::ONE);
-        Some(Self { transform: lift_transform(transform), tracks_doppler: false, screen_per_pixel })
+        Some(Self { transform: lift_transform(transform), tracks_doppler: false, node: None, screen_per_pixel })
     }
 }

@@ -4,12 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use godot::classes::{Engine, Viewport};
+use godot::classes::{AudioServer, Engine, Viewport};
 use godot::prelude::*;
 
 use super::entry::{Entry, Reach, ScheduledNode};
 use super::route_turns::{collect_routes, renew_routes};
 use super::shared_parameters::SharedParameters;
+use super::starts::{Start, choose_starts};
 use super::viewport_state::ViewportState;
 use super::{one_shot, tanks};
 use crate::support::space::Dimension;
@@ -35,6 +36,30 @@ struct Scheduler {
     entries: Vec<Entry>,
     viewports: Vec<ViewportState>,
     ticks: usize,
+}
+
+/// What the first half of a tick leaves to the second.
+struct Steered {
+    /// The indexes of an entry and of its viewport.
+    due: Vec<(usize, usize)>,
+    /// Each with the index of its entry.
+    starts: Vec<(usize, Start)>,
+}
+
+/// The audio thread mixes nothing while this exists.
+struct MixerHold;
+
+impl MixerHold {
+    fn new() -> Self {
+        AudioServer::singleton().lock();
+        Self
+    }
+}
+
+impl Drop for MixerHold {
+    fn drop(&mut self) {
+        AudioServer::singleton().unlock();
+    }
 }
 
 /// Only on the main thread. None for a node that is out of the tree, or is not `Scheduled`.
@@ -65,8 +90,9 @@ pub fn shut_down() {
 
 fn on_physics_frame() {
     let seconds = 1.0 / Engine::singleton().get_physics_ticks_per_second() as f32;
-    let finished = SCHEDULER.with_borrow_mut(|scheduler| scheduler.tick(seconds));
+    let steered = SCHEDULER.with_borrow_mut(|scheduler| scheduler.steer(seconds));
     tanks::tend();
+    let finished = SCHEDULER.with_borrow_mut(|scheduler| scheduler.run_voices(steered));
     for mut node in finished {
         // An earlier handler may have freed it.
         if node.is_instance_valid() {
@@ -76,8 +102,8 @@ fn on_physics_frame() {
 }
 
 impl Scheduler {
-    /// Playback's tick. Returns the nodes that are to emit `finished`.
-    fn tick(&mut self, seconds: f32) -> Vec<ScheduledNode> {
+    /// The first half of playback's tick.
+    fn steer(&mut self, seconds: f32) -> Steered {
         self.update_entries();
         self.update_viewports(seconds);
         self.viewports.iter().for_each(|viewport| collect_routes(&mut self.entries, viewport));
@@ -99,15 +125,34 @@ impl Scheduler {
             renew_routes(&mut self.entries, &self.viewports[at], claims);
         }
 
-        let mut finished = Vec::new();
-        for (index, at) in due {
+        let mut starts = Vec::new();
+        for &(index, at) in &due {
             let (entry, viewport) = (&mut self.entries[index], &mut self.viewports[at]);
             let ticks = std::mem::take(&mut entry.waited).max(1);
-            let has_finished = entry.with_emitter(|emitter| {
+            let start = entry.with_emitter(|emitter| {
                 emitter.steer(viewport, seconds * ticks as f32);
-                emitter.run_voices(viewport)
+                emitter.await_start(viewport)
             });
-            if has_finished == Some(true) {
+            starts.extend(start.flatten().map(|start| (index, start)));
+        }
+        choose_starts(&mut starts);
+        Steered { due, starts }
+    }
+
+    /// The second half of the tick. Returns the nodes that are to emit `finished`.
+    fn run_voices(&mut self, Steered { due, starts }: Steered) -> Vec<ScheduledNode> {
+        // A mix in between would put emitters out of step for good. One-shots are too many and too short for that.
+        let holds_mixer = starts.iter().filter(|(_, start)| !start.is_one_shot).count() > 1;
+        let hold = holds_mixer.then(MixerHold::new);
+        for (index, _) in starts {
+            self.entries[index].with_emitter(|emitter| emitter.start_cues());
+        }
+        drop(hold);
+
+        let mut finished = Vec::new();
+        for (index, at) in due {
+            let entry = &mut self.entries[index];
+            if entry.with_emitter(|emitter| emitter.run_voices(&self.viewports[at])) == Some(true) {
                 finished.push(entry.node.clone());
             }
         }

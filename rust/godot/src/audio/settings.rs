@@ -4,7 +4,7 @@ use godot::classes::{AudioServer, Engine};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 use hammerite_core::hearing::LARGEST;
-use hammerite_core::playback::{Attenuation, AttenuationModel, Shelf};
+use hammerite_core::playback::{Attenuation, AttenuationModel, Fade, Shelf};
 
 use crate::support::space::Dimension;
 use crate::support::units::Units;
@@ -29,6 +29,7 @@ pub struct Settings {
     pub max_distance: f32,
     pub max_polyphony: i64,
     pub panning_strength: f32,
+    pub occlusion: f32,
     pub bus: StringName,
     pub area_mask: i64,
     pub playback_type: i64,
@@ -56,6 +57,7 @@ impl Default for Settings {
             max_distance: 0.0,
             max_polyphony: 1,
             panning_strength: 1.0,
+            occlusion: 1.0,
             bus: "Master".into(),
             area_mask: 1,
             playback_type: 0,
@@ -103,6 +105,7 @@ impl Settings {
             (self.max_distance >= 0.0, "max_distance must be 0 or more"),
             ((1..=1024).contains(&self.max_polyphony), "max_polyphony must be 1 to 1024"),
             (within(self.panning_strength, 0.0, 100.0), "panning_strength must be 0 to 100"),
+            (within(self.occlusion, 0.0, 1.0), "occlusion must be 0 to 1"),
             ((0..=2).contains(&self.playback_type), "playback_type must be an AudioServer.PlaybackType"),
             (within(self.emission_angle_degrees, 0.0, 90.0), "emission_angle_degrees must be 0 to 90"),
             (
@@ -138,7 +141,9 @@ impl Settings {
             // With no end, a 2D sound would not fade at all.
             (None, Dimension::Flat) => MAX_DISTANCE_2D / units.per_metre,
         };
-        Attenuation { model, unit_size: self.unit_size, volume_db: self.volume_db, max_db: self.max_db, reach }
+        // In 2D the fade is all the attenuation that there is.
+        let fade = if self.max_distance > 0.0 || units.dimension == Dimension::Flat { Fade::Even } else { Fade::Late };
+        Attenuation { model, unit_size: self.unit_size, volume_db: self.volume_db, max_db: self.max_db, reach, fade }
     }
 
     /// For a sound that distance leaves with `gain`, and that is heard so many radians off the way it faces.

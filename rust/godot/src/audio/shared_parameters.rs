@@ -17,6 +17,8 @@ pub struct SharedParameters {
     sends: [AtomicU32; MAX_TANKS],
     /// The bits of the seconds after which a new voice is cut off. 0 for never.
     lifetime: AtomicU32,
+    /// The bits of the seconds that the sound takes to the ear. 0 while the player is to hear it at once.
+    flight: AtomicU32,
     /// The bits of what an engine's mix glides to.
     mix_target: [AtomicU32; 8],
     /// Something has changed, so the next tick must look at the emitter.
@@ -50,6 +52,14 @@ impl SharedParameters {
     pub fn lifetime_seconds(&self) -> f32 {
         let seconds = f32::from_bits(self.lifetime.load(Relaxed));
         if seconds > 0.0 { seconds } else { f32::INFINITY }
+    }
+
+    pub fn set_flight_seconds(&self, seconds: Option<f32>) {
+        self.flight.store(seconds.map_or(0.0, |seconds| seconds.max(f32::MIN_POSITIVE)).to_bits(), Relaxed);
+    }
+
+    pub fn flight_seconds(&self) -> Option<f32> {
+        Some(f32::from_bits(self.flight.load(Relaxed))).filter(|&seconds| seconds > 0.0)
     }
 
     pub fn set_mix_target(&self, target: MixTarget) {

@@ -10,6 +10,7 @@ use godot::classes::node::InternalMode;
 use godot::classes::{AudioServer, AudioStreamPlayback};
 use godot::prelude::*;
 
+use super::area_bus::Busing;
 use super::hidden_player::{HiddenPlayer, Pose};
 use super::program::Program;
 use super::shared_parameters::SharedParameters;
@@ -44,6 +45,8 @@ pub struct Speaker {
     empty: Vec<Shell>,
     /// The last argument of `place`.
     pose: Option<Pose>,
+    /// The last argument of `divert`.
+    busing: Option<Busing>,
     /// Only of a 2D player.
     refreshed_at: Option<Instant>,
     owes_refresh: bool,
@@ -55,13 +58,23 @@ impl Speaker {
         player.keep_stream(handover.clone().upcast());
         emitter.add_child_ex(&player.node()).internal(InternalMode::BACK).done();
         let (cues, voices, empty) = Default::default();
-        Self { player, handover, cues, voices, empty, pose: None, refreshed_at: None, owes_refresh: false }
+        Self {
+            player,
+            handover,
+            cues,
+            voices,
+            empty,
+            pose: None,
+            busing: None,
+            refreshed_at: None,
+            owes_refresh: false,
+        }
     }
 
     /// Makes room for one more voice, and queues it.
     pub fn cue(&mut self, program: Program, from: f32, polyphony: usize) {
         if polyphony == 1 || program.main_stream().is_some_and(|stream| stream.is_monophonic()) {
-            self.stop();
+            self.cut();
         }
         self.cues.drain(..(self.cues.len() + 1).saturating_sub(polyphony));
         let room = polyphony - self.cues.len() - 1;
@@ -76,9 +89,27 @@ impl Speaker {
         self.player.stop();
     }
 
-    /// Lets a sounding engine play to its end. Returns whether there is one.
+    /// As `stop`, but what is in flight still arrives.
+    pub fn cut(&mut self) {
+        if !self.voices.iter().any(Voice::has_flight) {
+            return self.stop();
+        }
+        self.cues.clear();
+        self.voices.iter_mut().for_each(Voice::cut);
+    }
+
+    /// Lets a sounding engine play to its end, and what is in flight arrive. Returns whether there is either.
     pub fn run_down(&mut self) -> bool {
-        self.voices.last_mut().is_some_and(Voice::run_down)
+        self.cues.clear();
+        if !self.voices.last_mut().is_some_and(Voice::run_down) {
+            self.cut();
+        }
+        self.has_voices()
+    }
+
+    /// Whether all that the player has yet to hear has left the emitter.
+    pub fn is_all_in_flight(&self) -> bool {
+        self.has_voices() && !self.has_cues() && self.voices.iter().all(|voice| voice.has_flight() && voice.is_ending())
     }
 
     pub fn has_cues(&self) -> bool {
@@ -124,12 +155,22 @@ impl Speaker {
             self.voices.push(Voice::new(playback, feed, shell, shared, &self.handover));
             self.player.stop_own_ticks();
             self.refresh();
+            // A 3D player starts a playback on the dry bus alone, and adds an area's reverb in its next tick.
+            if let HiddenPlayer::Solid(_) = self.player {
+                self.refresh();
+            }
         }
     }
 
     pub fn place(&mut self, pose: Pose) {
         if self.pose.replace(pose) != Some(pose) {
             self.player.place(pose);
+        }
+    }
+
+    pub fn divert(&mut self, busing: &Busing) {
+        if self.busing.as_ref() != Some(busing) {
+            self.player.divert(self.busing.insert(busing.clone()));
         }
     }
 

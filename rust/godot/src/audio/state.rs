@@ -24,7 +24,7 @@ pub enum State {
     Playing(Run),
     /// By `stream_paused`.
     Paused(Run),
-    /// Stopped for scripts and for guards, while the player still hears an engine's stop sound.
+    /// Stopped for scripts and for guards, while the player still hears an engine's stop sound, or what is in flight.
     RunningDown(Run),
 }
 

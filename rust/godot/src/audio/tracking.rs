@@ -9,6 +9,7 @@ use hammerite_core::route::Route;
 
 use super::room_cache::KnownRoom;
 use super::route_cache::RouteCache;
+use super::starts::Start;
 use super::tanks::Lease;
 use super::viewport_state::ViewportState;
 
@@ -18,6 +19,9 @@ pub struct Tracking {
     pub location: Option<Location>,
     /// Whether, in this update, the emitter has something to play and is held neither by itself nor by the tree.
     pub is_running: bool,
+    /// To the ear, in metres, also while that is out of range.
+    pub straight_distance: f32,
+    pub start: Start,
     pub route: RouteCache,
     pub steering: Steering,
     pub velocity: Velocity,
@@ -32,7 +36,7 @@ pub struct Tracking {
 pub struct Heard {
     pub location: Location,
     pub shape: RouteShape,
-    /// Of the route and of the thud through walls, beside a sound in the open.
+    /// Of the route and of the thud through walls, beside what the hidden player gives.
     pub gain: f32,
     pub thud: f32,
 }
@@ -42,8 +46,9 @@ pub struct Heard {
 pub struct Location {
     pub query: RouteQuery,
     pub attenuation: Attenuation,
-    /// What a plain player there would have.
-    pub straight_gain: f32,
+    /// What the hidden player gives it, for the straight distance.
+    pub player_gain: f32,
+    pub occlusion: f32,
     /// How the sound is turned, for its cone of emission.
     pub basis: Basis,
 }
@@ -56,15 +61,23 @@ impl Tracking {
         self.room = None;
     }
 
-    /// None while the player hears nothing. With no map, the route is straight.
+    /// None while the player hears nothing.
     pub fn heard(&self, viewport: &ViewportState) -> Option<Heard> {
-        let location = self.location?;
-        let RouteQuery { source, ear, .. } = location.query;
-        let route = if viewport.map.is_some() { self.route.shape() } else { Some(RouteShape::default()) };
-        let Location { attenuation, straight_gain, .. } = location;
-        let gain =
-            route.map_or(0.0, |route| attenuation.detour_gain(straight_gain, source.distance(ear) + route.detour));
-        let thud = thud_gain(viewport.acoustics.wall_bleed, self.route.walls(), gain);
+        let location = self.location.filter(|_| !self.awaits_route(viewport))?;
+        let Location { query: RouteQuery { source, ear, .. }, attenuation, player_gain, occlusion, .. } = location;
+        let gain_by = |detour: f32| attenuation.detour_gain(player_gain, source.distance(ear) + detour);
+        if !self.needs_route(viewport) {
+            return Some(Heard { location, shape: RouteShape::default(), gain: gain_by(0.0), thud: 0.0 });
+        }
+        let mut route = self.route.shape().map(|route| route.eased(occlusion, source, ear));
+        let mut gain = route.map_or(0.0, |route| gain_by(route.detour));
+        // What `occlusion` lets through stays, however long the route is, and also with none.
+        let unhindered = (1.0 - occlusion) * gain_by(0.0);
+        if unhindered > gain {
+            gain = unhindered;
+            route = route.or(Some(RouteShape::new(&[source, ear], 0.0, occlusion)));
+        }
+        let thud = thud_gain(viewport.acoustics.wall_bleed * gain_by(0.0), self.route.walls(), gain);
         if thud == 0.0 {
             return Some(Heard { location, shape: route?, gain, thud });
         }
@@ -76,18 +89,23 @@ impl Tracking {
 
     /// The gain with which the player hears the sound. Until it has a route, the most that it can be.
     pub fn level(&self, viewport: &ViewportState) -> f32 {
-        let Some(Location { straight_gain, .. }) = self.location else { return 0.0 };
+        let Some(Location { player_gain, .. }) = self.location else { return 0.0 };
         let heard = || self.heard(viewport).map_or(0.0, |heard| heard.gain + heard.thud);
-        straight_gain * if self.awaits_route(viewport) { 1.0 } else { heard() }
+        player_gain * if self.awaits_route(viewport) { 1.0 } else { heard() }
     }
 
-    /// Whether the sound is in range, and has yet to get its first route.
+    /// Whether the sound is in range, and something may be in its way.
+    pub fn needs_route(&self, viewport: &ViewportState) -> bool {
+        viewport.map.is_some() && self.location.is_some_and(|location| location.occlusion > 0.0)
+    }
+
+    /// Whether the sound has yet to get its first route.
     pub fn awaits_route(&self, viewport: &ViewportState) -> bool {
-        viewport.map.is_some() && self.location.is_some() && !self.route.has_route()
+        self.needs_route(viewport) && !self.route.has_route()
     }
 
-    /// Whether the sound is in range, and has no route for the way that things stand now.
+    /// Whether the sound has no route for the way that things stand now.
     pub fn is_route_stale(&self, viewport: &ViewportState) -> bool {
-        viewport.map.is_some() && self.location.is_some_and(|location| !self.route.answers(&location.query))
+        self.needs_route(viewport) && self.location.is_some_and(|location| !self.route.answers(&location.query))
     }
 }

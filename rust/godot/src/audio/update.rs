@@ -3,15 +3,19 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use godot::builtin::StringName;
 use hammerite_core::playback::{Ringing, RouteClaim, RouteQuery, Sends, Tone, Velocity, doppler_pitch, is_audible};
 use hammerite_core::route::Route;
 
+use super::area_bus::Busing;
 use super::emitter::Emitter;
 use super::entry::{Reach, Steps};
 use super::hidden_player::Pose;
 use super::muffler::MAX_RATE;
+use super::one_shot::OneShot;
 use super::route_cache::RouteCache;
 use super::speaker::Speaker;
+use super::starts::Start;
 use super::tanks;
 use super::tracking::{Heard, Location};
 use super::viewport_state::{ViewportState, units_of};
@@ -37,8 +41,9 @@ impl Steps for Emitter {
         self.tracking.is_running = has_playback && is_sounding && self.node.can_process();
         let location = if has_playback { self.location(viewport) } else { None };
         let straight = location.map_or(0.0, |Location { query, .. }| query.source.distance(query.ear));
+        self.tracking.straight_distance = straight;
         self.tracking.location =
-            location.filter(|location| is_audible(location.straight_gain * self.modulation.max_volume()));
+            location.filter(|location| is_audible(location.attenuation.gain(straight) * self.modulation.max_volume()));
         if let Some(one_shot) = &self.one_shot {
             one_shot.set_level(self.tracking.level(viewport));
         }
@@ -51,7 +56,8 @@ impl Steps for Emitter {
     }
 
     fn claim_route(&mut self, viewport: &ViewportState, index: usize) -> Option<RouteClaim<(usize, RouteQuery)>> {
-        let (Some(Location { query, .. }), Some(map)) = (self.tracking.location, &viewport.map) else {
+        let location = self.tracking.location.filter(|_| self.tracking.needs_route(viewport));
+        let (Some(Location { query, .. }), Some(map)) = (location, &viewport.map) else {
             self.tracking.route.clear();
             return None;
         };
@@ -59,7 +65,7 @@ impl Steps for Emitter {
         // A new voice must not start on an old route, and glide from there.
         let is_just_in = std::mem::take(&mut self.tracking.route.is_just_in);
         let is_old = self.tracking.route.has_route() && !is_just_in && !self.tracking.route.answers(&query);
-        if is_old && self.speaker().is_some_and(Speaker::has_cues) {
+        if is_old && self.tracking.start.ticks_with_route == 0 && self.speaker().is_some_and(Speaker::has_cues) {
             self.tracking.route.clear();
         }
         if viewport.is_loading || !self.node.can_process() {
@@ -77,26 +83,29 @@ impl Steps for Emitter {
             return;
         }
         let pitch = (self.settings.pitch_scale * self.modulation.pitch).min(MAX_RATE);
-        let Some(heard) = self.tracking.heard(viewport) else {
+        let heard = self.tracking.heard(viewport);
+        let way = self.tracking.straight_distance + heard.as_ref().map_or(0.0, |heard| heard.shape.extra_length);
+        self.shared.set_flight_seconds(viewport.acoustics.flight_speed.map(|speed| way / speed));
+        let Some(heard) = heard else {
             self.shared.set_tone(Tone { gain: 0.0, thud: 0.0, pitch, ..self.shared.tone() });
             self.tracking.velocity = Velocity::default();
             return self.leave_tanks();
         };
-        let Heard { location: Location { query, basis, straight_gain, .. }, shape, gain, thud } = heard;
-        let RouteQuery { source, ear, reach, .. } = query;
+        let Heard { location: Location { query, basis, player_gain, attenuation, .. }, shape, gain, thud } = heard;
+        let RouteQuery { source, ear, .. } = query;
         let (arrival, departure) = shape.directions(source, ear);
         let (mut velocity, mut receding) = (Vec3::ZERO, 0.0);
         if self.settings.doppler_tracking != 0 {
-            velocity = self.tracking.velocity.track(source, seconds);
+            velocity = viewport.track(&mut self.tracking.velocity, source, seconds);
             receding = velocity.dot(departure) - viewport.ear_velocity.dot(arrival);
         }
         // The cone of emission is judged by the direction in which the route leaves the emitter.
         let off_axis = || departure.dot(to_core(basis.col_c()).normalize_or_zero()).clamp(-1.0, 1.0).acos();
-        let shelf = self.settings.shelf(straight_gain, off_axis, self.dimension);
+        let shelf = self.settings.shelf(player_gain, off_axis, self.dimension);
         self.shared.set_tone(Tone {
             gain: gain * self.modulation.volume,
             muffling: shape.muffling,
-            pitch: doppler_pitch(receding) * pitch,
+            pitch: doppler_pitch(receding * viewport.acoustics.doppler_strength) * pitch,
             thud: thud * self.modulation.volume,
             shelf,
         });
@@ -105,15 +114,42 @@ impl Steps for Emitter {
         let pose = Pose {
             position: viewport.units.point(placement.position),
             unit_size: self.settings.unit_size * placement.scale,
-            reach: reach * placement.scale * viewport.units.per_metre,
+            reach: attenuation.player_reach() * placement.scale * viewport.units.per_metre,
             panning_strength: self.settings.panning_strength * placement.focus,
         };
+        let busing = Busing::of(&self.settings).among_areas(&self.spatial, viewport.units.point(source), pose.position);
         if let Some(speaker) = self.speaker_mut() {
             speaker.place(pose);
+            speaker.divert(&busing);
         }
-        self.ring(&heard, placement.position, viewport);
+        self.ring(&heard, placement.position, &busing.bus, viewport);
         if self.tracking.steering.is_turning() || velocity != Vec3::ZERO {
             self.shared.nudge();
+        }
+    }
+
+    fn await_start(&mut self, viewport: &ViewportState) -> Option<Start> {
+        let (true, Some(speaker)) = (self.tracking.is_running, &mut self.speaker) else { return None };
+        if std::mem::take(&mut self.has_new_settings) {
+            speaker.player.apply(&self.settings);
+        }
+        if !speaker.has_cues() || self.one_shot.as_ref().is_some_and(OneShot::gives_way) {
+            return None;
+        }
+        let (awaits_route, start) = (self.tracking.awaits_route(viewport), self.tracking.start);
+        let has_route = self.tracking.needs_route(viewport) && !awaits_route;
+        self.tracking.start = Start {
+            ticks: start.ticks + 1,
+            ticks_with_route: start.ticks_with_route + u32::from(has_route),
+            awaits_route,
+            is_one_shot: self.one_shot.is_some(),
+        };
+        Some(self.tracking.start)
+    }
+
+    fn start_cues(&mut self) {
+        if let Some(speaker) = self.speaker.as_mut().filter(|speaker| speaker.player.exists()) {
+            speaker.start_cues(&self.shared, &self.parameters);
         }
     }
 
@@ -122,13 +158,9 @@ impl Steps for Emitter {
             self.stop_at_once();
             return true;
         }
-        let (true, Some(speaker)) = (self.tracking.is_running, &mut self.speaker) else { return false };
-        if std::mem::take(&mut self.has_new_settings) {
-            speaker.player.apply(&self.settings);
-        }
-        if speaker.has_cues() && !self.tracking.awaits_route(viewport) {
-            speaker.start_cues(&self.shared, &self.parameters);
-        } else if self.tracking.heard(viewport).is_some() {
+        let speaker = self.speaker.as_mut().filter(|speaker| speaker.player.exists());
+        let (true, Some(speaker)) = (self.tracking.is_running, speaker) else { return false };
+        if self.tracking.heard(viewport).is_some() {
             speaker.refresh();
         }
         let has_finished = speaker.retire_voices();
@@ -138,12 +170,17 @@ impl Steps for Emitter {
         } else if owes_refresh || self.tracking.is_route_stale(viewport) {
             self.shared.nudge();
         }
+        // Guards hear the sound for as long as it would play with no flight.
+        if speaker.is_all_in_flight() && self.state.is_playing() {
+            self.state.run_down();
+            self.tell_guards();
+        }
         let is_over = !self.has_playback();
         let was_stopped = self.state.is_running_down();
         if is_over {
             self.stop_at_once();
         }
-        (has_finished || is_over) && !was_stopped
+        has_finished || (is_over && !was_stopped)
     }
 }
 
@@ -173,9 +210,9 @@ impl Emitter {
     }
 
     /// Feeds the tanks of the sound's room and of the player's. `place` is where the sound seems to be.
-    fn ring(&mut self, heard: &Heard, place: Vec3, viewport: &mut ViewportState) {
+    fn ring(&mut self, heard: &Heard, place: Vec3, bus: &StringName, viewport: &mut ViewportState) {
         let Some(ear_room) = viewport.ear_room() else { return self.leave_tanks() };
-        let Location { query: RouteQuery { source, ear, .. }, straight_gain, .. } = heard.location;
+        let Location { query: RouteQuery { source, ear, .. }, player_gain, .. } = heard.location;
         if !viewport.follow_room(&mut self.tracking.room, source) {
             self.shared.nudge();
         }
@@ -184,12 +221,12 @@ impl Emitter {
         let ringings =
             Ringing::of_sound(own_room, ear_room, place, straight + heard.shape.detour, heard.shape.muffling);
         // The tanks get the samples before Godot has attenuated them.
-        let level = viewport.acoustics.room_reverb * straight_gain;
+        let level = viewport.acoustics.room_reverb * player_gain;
         let mut sends = Sends::default();
         for (lease, ringing) in self.tracking.tanks.iter_mut().zip(ringings) {
             let held = lease.take();
             let Some((ringing, gain)) = ringing else { continue };
-            *lease = tanks::join(held, ringing, &self.settings.bus, viewport);
+            *lease = tanks::join(held, ringing, bus, viewport);
             if let Some(lease) = lease {
                 sends[lease.index()] = sends[lease.index()].hypot(level * gain);
             }
@@ -210,8 +247,8 @@ impl Emitter {
         let attenuation = self.settings.attenuation(self.guards_reach(viewport), viewport.units);
         let source = viewport.units.read(transform.origin);
         let query = RouteQuery { source, ear, reach: attenuation.reach, level_version: viewport.level_version };
-        let straight_gain = attenuation.gain(source.distance(ear));
-        Some(Location { query, attenuation, straight_gain, basis: transform.basis })
+        let player_gain = attenuation.player_gain(source.distance(ear));
+        Some(Location { query, attenuation, player_gain, occlusion: self.settings.occlusion, basis: transform.basis })
     }
 
     /// The distance at which guards stop hearing it. None if they never hear it.

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::classes::Viewport;
 use godot::prelude::*;
 use hammerite_core::playback::{Room, Velocity};
@@ -37,6 +37,7 @@ pub struct ViewportState {
     viewport: Gd<Viewport>,
     ear: Option<PlayerEar>,
     ear_tracker: Velocity,
+    level_pose: Affine3A,
     ear_room: Option<KnownRoom>,
     rooms: RoomCache,
     /// The registry's generation and the viewport's world, when the map was last looked for.
@@ -68,6 +69,7 @@ impl ViewportState {
             viewport,
             ear: None,
             ear_tracker: Velocity::default(),
+            level_pose: Affine3A::IDENTITY,
             ear_room: None,
             rooms: RoomCache::default(),
             looked_in: None,
@@ -86,6 +88,12 @@ impl ViewportState {
     /// In metres.
     pub fn ear_position(&self) -> Option<Vec3> {
         self.ear.map(|ear| self.units.read(ear.transform.origin))
+    }
+
+    /// The velocity against the level, since the corners of a route move with that.
+    pub fn track(&self, velocity: &mut Velocity, position: Vec3, seconds: f32) -> Vec3 {
+        let in_level = self.level_pose.inverse().transform_point3(position);
+        self.level_pose.transform_vector3(velocity.track(in_level, seconds))
     }
 
     /// None while rooms do not ring.
@@ -118,15 +126,19 @@ impl ViewportState {
         }
         let units = units_of(self.map.as_ref(), dimension);
         let ear = PlayerEar::of(&self.viewport, dimension);
-        let ear_velocity = match ear {
-            Some(ear) if ear.tracks_doppler => self.ear_tracker.track(to_core(ear.transform.origin), seconds),
-            _ => Vec3::ZERO,
-        };
-        let (version, is_loading, acoustics) = match (ear, &self.map) {
+        let (version, is_loading, acoustics, level_pose) = match (ear, &self.map) {
             (Some(_), Some(map)) => map.with(follow_level).unwrap_or_default(),
             // With no ear, as on a server, nobody needs the level.
             _ => Default::default(),
         };
+        self.level_pose = level_pose;
+        let tracked = |ear: Option<PlayerEar>| ear.filter(|ear| ear.tracks_doppler).map(|ear| ear.node);
+        let mut tracker = if tracked(ear) == tracked(self.ear) { self.ear_tracker } else { Velocity::default() };
+        let ear_velocity = match ear {
+            Some(ear) if ear.tracks_doppler => self.track(&mut tracker, to_core(ear.transform.origin), seconds),
+            _ => Vec3::ZERO,
+        };
+        self.ear_tracker = tracker;
         let setup = FxBuildHasher.hash_one((looked_in, acoustics.absorption.to_bits(), acoustics.wall_bleed > 0.0));
         let stamp = LevelStamp { setup, version };
         let type_edits = sound_type::edit_count();
@@ -147,11 +159,11 @@ impl ViewportState {
     }
 }
 
-/// Returns the level's version, whether it is still loading, and the map's acoustics.
-fn follow_level(map: &mut Map) -> (u64, bool, Acoustics) {
-    let Some(level) = &mut map.host.level else { return (0, true, map.acoustics) };
+/// Returns the level's version, whether it is still loading, the map's acoustics and the level's pose.
+fn follow_level(map: &mut Map) -> (u64, bool, Acoustics, Affine3A) {
+    let Some(level) = &mut map.host.level else { return (0, true, map.acoustics, Affine3A::IDENTITY) };
     level.refresh(Need::Playback);
-    (level.version(), !level.has_its_floor(), map.acoustics)
+    (level.version(), !level.has_its_floor(), map.acoustics, level.pose())
 }
 
 /// The map's, or with none those of a new manager.

@@ -14,8 +14,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::muffler::Muffler;
-use super::muffler_class::playback_of;
+use super::muffler::{HammeriteAudioMuffler, Progress};
 use super::program::Feed;
 use super::shared_parameters::SharedParameters;
 
@@ -69,7 +68,8 @@ pub struct Voice {
     /// It was cut off to make room or is running down, and is fading out.
     pub is_cut: bool,
     slot: i64,
-    ended: Arc<AtomicBool>,
+    progress: Arc<Progress>,
+    has_flight: bool,
     /// Tells an engine to run down.
     is_stopped: Option<Arc<AtomicBool>>,
 }
@@ -82,12 +82,13 @@ impl Voice {
         shared: &Arc<SharedParameters>,
         handover: &Gd<HammeriteAudioHandover>,
     ) -> Self {
-        let ended = Arc::new(AtomicBool::new(false));
+        let progress = Arc::new(Progress::default());
         let is_stopped = if let Feed::Engine(_, is_stopped) = &feed { Some(is_stopped.clone()) } else { None };
-        let muffler = Muffler::new(feed, shared.clone(), ended.clone());
-        handover.bind().next.set(Some(playback_of(muffler)));
+        let muffler = HammeriteAudioMuffler::new(feed, shared.clone(), progress.clone());
+        let has_flight = muffler.has_flight();
+        handover.bind().next.set(Some(Gd::from_object(muffler).upcast()));
         let slot = shell.play_stream_ex(handover).playback_type(PlaybackType::STREAM).done();
-        Self { inner, shell, is_cut: false, slot, ended, is_stopped }
+        Self { inner, shell, is_cut: false, slot, progress, has_flight, is_stopped }
     }
 
     /// Lets an engine play to its end. Returns false for any other voice.
@@ -100,12 +101,21 @@ impl Voice {
 
     pub fn cut(&mut self) {
         self.is_cut = true;
-        self.shell.stop_stream(self.slot);
+        if self.has_flight {
+            self.progress.is_stopped.store(true, Ordering::Relaxed);
+        } else {
+            self.shell.stop_stream(self.slot);
+        }
     }
 
-    /// Whether it is over, or about to be.
+    /// What it has played goes on arriving after it is cut.
+    pub fn has_flight(&self) -> bool {
+        self.has_flight
+    }
+
+    /// Whether it is over, about to be, or only still in flight.
     pub fn is_ending(&self) -> bool {
-        self.is_cut || self.ended.load(Ordering::Acquire)
+        self.is_cut || self.progress.has_ended.load(Ordering::Acquire)
     }
 
     /// Whether the audio thread has left the shell.

@@ -1,6 +1,6 @@
 //! What playback asks of the level besides routes.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use hammerite_core::playback::{Cast, Room, RouteShape, SECOND_WAY_MARGIN, SecondWay, first_surface, probes};
 use hammerite_core::route::{Ear, Request, Route};
@@ -12,6 +12,11 @@ use crate::support::complain;
 const ABSORPTION_META: &str = "hammerite_absorption";
 
 impl Level {
+    /// Where the level is in the world. It moves if the level is a ship or a train.
+    pub fn pose(&self) -> Affine3A {
+        self.space.pose()
+    }
+
     /// `absorption` is that of the colliders that have none of their own.
     pub fn room_at(&self, position: Vec3, absorption: f32) -> Room {
         self.cast_from(position, absorption, Room::measure)

@@ -81,6 +81,10 @@ impl LevelSpace {
         bounds.moved(&self.to_level)
     }
 
+    pub fn pose(self) -> Affine3A {
+        self.to_world
+    }
+
     pub fn to_world(self, point: Vec3) -> Vec3 {
         self.to_world.transform_point3(point)
     }

@@ -22,7 +22,7 @@ class_with_settings! {
         impl {}
     }
     {
-        /// The layers of the [Area2D]s that may divert the sound to another bus. They are looked for where the sound seems to be.
+        /// The layers of the [Area2D]s that may divert the sound to another bus. They are looked for where the emitter is.
         #[export(flags_2d_physics)]
         area_mask
     }

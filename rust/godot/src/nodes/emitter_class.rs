@@ -67,6 +67,11 @@ macro_rules! class_with_settings {
             #[export(range = (0.0, 3.0, 0.01, or_greater))]
             #[var(get = get_panning_strength, set = set_panning_strength)]
             panning_strength: PhantomVar<f32>,
+            /// How much of what is in the way counts for the player. At 0 the sound comes straight through everything, which
+            /// suits dialogue that must not be missed. Guards do not hear a difference.
+            #[export(range = (0.0, 1.0, 0.01))]
+            #[var(get = get_occlusion, set = set_occlusion)]
+            occlusion: PhantomVar<f32>,
             /// The audio bus. Its effects apply after the muffling.
             #[export]
             #[var(get = get_bus, set = set_bus)]
@@ -295,6 +300,16 @@ macro_rules! class_with_settings {
             #[func]
             fn set_panning_strength(&mut self, panning_strength: f32) {
                 self.emitter.change(|settings| settings.panning_strength = panning_strength);
+            }
+
+            #[func]
+            fn get_occlusion(&self) -> f32 {
+                self.emitter.settings.occlusion
+            }
+
+            #[func]
+            fn set_occlusion(&mut self, occlusion: f32) {
+                self.emitter.change(|settings| settings.occlusion = occlusion);
             }
 
             #[func]

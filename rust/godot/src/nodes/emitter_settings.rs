@@ -30,7 +30,8 @@ macro_rules! emitter_class {
             }
             { $($class)* }
             {
-                /// The layers of the [Area3D]s that may divert the sound or add reverb. They are looked for where the sound seems to be.
+                /// The layers of the [Area3D]s that may divert the sound or add reverb. A bus is taken from where the emitter is,
+                /// and reverb from where the sound seems to be.
                 #[export(flags_3d_physics)]
                 area_mask
             }
@@ -45,8 +46,8 @@ macro_rules! emitter_class {
             /// Caps [member volume_db] and the gain of being near, together.
             #[export(range = (-24.0, 6.0, 0.001, suffix = "dB"))]
             max_db: f32, get_max_db, set_max_db;
-            /// The length of route at which the sound has faded to silence. At 0 that is where guards stop hearing it, or
-            /// nowhere when it has no [member sound_type].
+            /// The length of route at which the sound has faded to silence. At 0 it fades over the last quarter of the way
+            /// to where guards stop hearing it, or not at all when it has no [member sound_type].
             #[export(range = (0.0, 4096.0, 0.01, or_greater, suffix = "m"))]
             max_distance: f32, get_max_distance, set_max_distance;
 

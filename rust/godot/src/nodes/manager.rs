@@ -30,6 +30,10 @@ manager_class! {
         #[export(range = (0.0, 1.0, 0.01))]
         #[var(get, set)]
         absorption: PhantomVar<f64>,
+        /// Multiplies the speeds from which the Doppler shift is worked out, for emitters that have `doppler_tracking` on.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        #[var(get, set)]
+        doppler_strength: PhantomVar<f64>,
     }
     hearing = HammeriteAudioHearing, mixer = HammeriteAudioMixer, flags = flags_3d_navigation, flags_3d_physics;
     impl {
@@ -61,6 +65,16 @@ manager_class! {
         #[func]
         fn set_absorption(&mut self, share: f64) {
             self.state.set_absorption(share);
+        }
+
+        #[func]
+        fn get_doppler_strength(&self) -> f64 {
+            self.state.settings.doppler_strength
+        }
+
+        #[func]
+        fn set_doppler_strength(&mut self, strength: f64) {
+            self.state.set_doppler_strength(strength);
         }
     }
 }

@@ -96,6 +96,11 @@ macro_rules! manager_class {
             #[export(range = (0.0, 1.0, 0.01))]
             #[var(get, set)]
             wall_bleed: PhantomVar<f64>,
+            /// On, the player hears each sound only after its flight along its route: at `speed_of_sound`, or at 343 m/s while
+            /// that is 0. Guards do not hear a difference.
+            #[export]
+            #[var(get, set)]
+            playback_delay: PhantomVar<bool>,
             $($playback_fields)*
             /// Draws each sound's routes in the running game, with the true and the perceived direction, and why a receiver
             /// did not hear.
@@ -339,6 +344,16 @@ macro_rules! manager_class {
             #[func]
             fn set_wall_bleed(&mut self, share: f64) {
                 self.state.set_wall_bleed(share);
+            }
+
+            #[func]
+            fn get_playback_delay(&self) -> bool {
+                self.state.settings.playback_delay
+            }
+
+            #[func]
+            fn set_playback_delay(&mut self, is_on: bool) {
+                self.state.change(|state| state.settings.playback_delay = is_on);
             }
 
             #[func]

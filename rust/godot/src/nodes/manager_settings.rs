@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use hammerite_core::playback::SPEED_OF_SOUND;
 use hammerite_core::route::AirSettings;
 use hammerite_core::route::{PathFinder, Rules, WallLoss};
 
@@ -34,6 +35,8 @@ pub struct ManagerSettings {
     pub wall_loss: f64,
     pub wall_loss_per_meter: f64,
     pub wall_bleed: f64,
+    pub playback_delay: bool,
+    pub doppler_strength: f64,
     pub room_reverb: f64,
     pub absorption: f64,
     pub debug_draw: bool,
@@ -61,6 +64,8 @@ impl ManagerSettings {
             wall_loss: 30.0,
             wall_loss_per_meter: 0.0,
             wall_bleed: 0.0,
+            playback_delay: false,
+            doppler_strength: 1.0,
             room_reverb: 0.0,
             absorption: 0.2,
             debug_draw: false,
@@ -79,7 +84,10 @@ impl ManagerSettings {
             map.hearing.trace = self.draws().then(Vec::new);
         }
         map.budget = (self.tick_budget_ms > 0.0).then(|| Duration::from_secs_f64(self.tick_budget_ms / 1000.0));
+        let speed = if self.speed_of_sound > 0.0 { self.speed_of_sound as f32 } else { SPEED_OF_SOUND };
         map.acoustics = Acoustics {
+            flight_speed: self.playback_delay.then_some(speed),
+            doppler_strength: self.doppler_strength as f32,
             room_reverb: self.room_reverb as f32,
             absorption: self.absorption as f32,
             wall_bleed: self.wall_bleed as f32,

@@ -203,6 +203,12 @@ impl ManagerState {
         }
     }
 
+    pub fn set_doppler_strength(&mut self, strength: f64) {
+        if is_up_to("doppler_strength", strength, 100.0) {
+            self.change(|this| this.settings.doppler_strength = strength);
+        }
+    }
+
     pub fn set_room_reverb(&mut self, amount: f64) {
         if is_up_to("room_reverb", amount, 4.0) {
             self.change(|this| this.settings.room_reverb = amount);
