@@ -103,6 +103,43 @@ func decay_seconds() -> float:
 	return 3.0 * between / rate
 
 
+## Through two band-passes in a row, which leave about an octave.
+func octave(hertz: float) -> Recording:
+	var angle := TAU * hertz / rate
+	var alpha := sin(angle) / (2.0 * sqrt(2.0))
+	var passed := frames.duplicate()
+	for _pass in 2:
+		var last := Vector2.ZERO
+		var before := Vector2.ZERO
+		for index in passed.size():
+			var state := (passed[index] + 2.0 * cos(angle) * last - (1.0 - alpha) * before) / (1.0 + alpha)
+			passed[index] = alpha * (state - before)
+			before = last
+			last = state
+	return Recording.new(passed)
+
+
+## For a tail with this decay: the geometric over the arithmetic mean of its spectrum from 200 Hz to 2 kHz. Noise has 0.56.
+func flatness(decay: float) -> float:
+	var even := PackedFloat32Array()
+	for index in frames.size():
+		even.append(frames[index].x * 1000.0 ** (index / rate / decay))
+	var sum := 0.0
+	var logs := 0.0
+	for bin in 300:
+		var twice_cosine := 2.0 * cos(TAU * (200 + 6 * bin) / rate)
+		var last := 0.0
+		var before := 0.0
+		for sample in even:
+			var state := sample + twice_cosine * last - before
+			before = last
+			last = state
+		var power := last * last + before * before - twice_cosine * last * before
+		sum += power / 300
+		logs += log(power) / 300
+	return exp(logs) / sum
+
+
 ## From the first sample that is not silent to the last.
 func trimmed() -> Recording:
 	var first := 0

@@ -19,3 +19,8 @@ static func build(level: TestLevel, size: Vector3) -> Array:
 static func sabine(size: Vector3, absorption: float) -> float:
 	var area := 2.0 * (size.x * size.y + size.y * size.z + size.z * size.x)
 	return 0.161 * size.x * size.y * size.z / (area * absorption)
+
+
+## [param air] is what the air takes, in dB for each kilometre.
+static func eyring(size: Vector3, absorption: float, air := 0.0) -> float:
+	return 60.0 / (60.0 / sabine(size, -log(1.0 - absorption)) + 0.343 * air)

@@ -33,6 +33,15 @@ static func chord() -> AudioStreamWAV:
 	return loop([LOW, HIGH])
 
 
+## One loud sample, after a little silence.
+static func click() -> AudioStreamWAV:
+	var stream := wav([], 0.02)
+	var data := stream.data
+	data.encode_s16(2 * 600, 30000)
+	stream.data = data
+	return stream
+
+
 ## Seeded noise below about 1 kHz. A room rings alike at all of it, while a single note may hit a resonance.
 static func noise(seconds: float, loops := false) -> AudioStreamWAV:
 	var random := RandomNumberGenerator.new()

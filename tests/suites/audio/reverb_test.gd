@@ -43,15 +43,30 @@ func tanks() -> Array:
 	return level.manager.get_children(true).filter(func(child): return child is AudioStreamPlayer)
 
 
-func test_the_tail_in_shoeboxes_from_a_closet_to_a_hall_decays_as_sabine_says():
+func test_the_tail_in_shoeboxes_from_a_closet_to_a_hall_decays_as_eyring_says():
 	for size in Shoebox.SIZES:
 		var walls := Shoebox.build(level, size)
 		camera.position = Vector3(0.3 * size.x, 1.6, 0.3 * size.z)
-		var sabine := Shoebox.sabine(size, 0.2)
-		var tail := await tail_of_burst(Vector3(0.7 * size.x, 0, 0.6 * size.z), sabine)
-		check_near(tail.decay_seconds() / sabine, 1.0, 0.3, str(size))
+		var eyring := Shoebox.eyring(size, 0.2, 2.7)
+		var tail := await tail_of_burst(Vector3(0.7 * size.x, 0, 0.6 * size.z), eyring)
+		check_near(tail.decay_seconds() / eyring, 1.0, 0.15, str(size))
 		check_near(tail.balance(), 0.0, 3.0, "all round")
 		walls.map(func(wall): wall.free())
+
+
+func test_a_stone_halls_tail_is_not_metallic_and_the_air_shortens_its_treble():
+	var size := Vector3(20, 6, 14)
+	Shoebox.build(level, size)
+	level.manager.absorption = 0.08
+	camera.position = Vector3(5, 1.6, 5)
+	burst = Tones.click()
+	var tail := await tail_of_burst(Vector3(12, 1, 9), 3.0)
+	var flatness := tail.part(0.2, 1.7).flatness(Shoebox.eyring(size, 0.08, 4.66))
+	check(flatness >= 0.45, "a flatness of %f" % flatness)
+	# In dB for each kilometre, from ISO 9613-1.
+	var air := {125: 0.44, 250: 1.31, 500: 2.73, 1000: 4.66, 2000: 9.86, 4000: 29.7}
+	for hertz in air:
+		check_near(tail.octave(hertz).decay_seconds() / Shoebox.eyring(size, 0.08, air[hertz]), 1.0, 0.15, str(hertz))
 
 
 func test_nothing_rings_outdoors_or_with_the_setting_off():

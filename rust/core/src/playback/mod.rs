@@ -6,7 +6,10 @@ mod budget;
 mod doppler;
 mod filter;
 mod flight;
+#[cfg(test)]
+mod measuring;
 mod reverb;
+mod ring;
 mod ringing;
 mod room;
 mod second_way;

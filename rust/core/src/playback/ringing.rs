@@ -48,6 +48,7 @@ impl Ringing {
         [(own, Some(place), own_share), (ears, None, 1.0 - own_share)].map(|(room, doorway, share)| {
             let seconds = (room.decay_seconds - MIN_DECAY_SECONDS).max(0.0);
             let gain = (share * far_share * room.reflectance * seconds / (seconds + HALF_POWER_DECAY_SECONDS)).sqrt();
+            let gain = gain * std::f32::consts::SQRT_2;
             (gain > MIN_GAIN).then_some((Self { room, doorway }, gain))
         })
     }

@@ -42,8 +42,10 @@ pub type Cast<'a> = dyn FnMut(Vec3, Vec3) -> Option<Surface> + 'a;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Room {
-    /// Until a sound has fallen by 60 dB.
+    /// Until a sound has fallen by 60 dB, by Sabine's formula.
     pub decay_seconds: f32,
+    /// The same by Eyring's, which is right for soft rooms too. Neither counts what the air takes.
+    pub tail_seconds: f32,
     /// The share of the directions above the horizon that lead to the sky.
     pub openness: f32,
     /// In metres, between two surfaces.
@@ -62,6 +64,7 @@ type Path = Option<Surface>;
 impl Room {
     pub const OUTDOORS: Self = Self {
         decay_seconds: 0.0,
+        tail_seconds: 0.0,
         openness: 1.0,
         mean_free_path: 0.0,
         reflectance: 0.0,
@@ -138,10 +141,13 @@ impl Room {
         let (mean_free_path, absorption, staying) = (length / count, absorbed / stayed, stayed / count);
         // What leaves counts as in Eyring's formula, which unlike Sabine's gives no decay where nothing comes back.
         let loss = absorption - f32::ln(staying);
+        let reflectance = (1.0 - absorption) * staying;
+        let seconds = |loss: f32| (SABINE / 4.0 * mean_free_path / loss.max(1e-6)).min(MAX_DECAY_SECONDS);
         Self {
-            decay_seconds: (SABINE / 4.0 * mean_free_path / loss.max(1e-6)).min(MAX_DECAY_SECONDS),
+            decay_seconds: seconds(loss),
+            tail_seconds: seconds(-reflectance.max(0.0).ln()),
             mean_free_path,
-            reflectance: (1.0 - absorption) * staying,
+            reflectance,
             longest_path,
             ..Self::OUTDOORS
         }

@@ -196,7 +196,7 @@ impl Output {
         }
 
         let sample_rate = AudioServer::singleton().get_mix_rate();
-        let reverb = Reverb::new(ringing.room.decay_seconds, ringing.room.mean_free_path, sample_rate);
+        let reverb = Reverb::new(ringing.room.tail_seconds, ringing.room.mean_free_path, sample_rate);
         let feed = Feed::Tank(Tank::new(&TANK_INPUTS[index], reverb, sample_rate));
         let shared = Arc::new(SharedParameters::default());
         shared.set_tone(Tone::PLAIN);
