@@ -119,6 +119,20 @@ func octave(hertz: float) -> Recording:
 	return Recording.new(passed)
 
 
+## The energy of a band from about 200 Hz to 2 kHz, with what the filter itself rings on.
+func middle_energy() -> float:
+	var sum := 0.0
+	var below_top := Vector2.ZERO
+	var smoother := Vector2.ZERO
+	var below_bottom := Vector2.ZERO
+	for index in frames.size() + 500:
+		below_top += 0.3 * ((frames[index] if index < frames.size() else Vector2.ZERO) - below_top)
+		smoother += 0.3 * (below_top - smoother)
+		below_bottom += 0.03 * (smoother - below_bottom)
+		sum += (smoother - below_bottom).length_squared()
+	return sum
+
+
 ## For a tail with this decay: the geometric over the arithmetic mean of its spectrum from 200 Hz to 2 kHz. Noise has 0.56.
 func flatness(decay: float) -> float:
 	var even := PackedFloat32Array()

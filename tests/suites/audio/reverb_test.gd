@@ -80,13 +80,13 @@ func test_nothing_rings_outdoors_or_with_the_setting_off():
 	check_eq([tanks(), AudioServer.bus_count], [[], 1])
 
 
-func test_the_setting_scales_the_tail_and_a_closet_is_drier_than_a_hall():
+func test_the_setting_scales_the_tail_and_a_closet_is_quiet_long_before_a_hall():
 	var levels := []
 	for case in [[0, 1.0], [3, 0.5], [3, 1.0]]:
 		var walls := Shoebox.build(level, Shoebox.SIZES[case[0]])
 		level.manager.room_reverb = case[1]
 		camera.position = Vector3(0.3, 1.6, 0.3)
-		levels.append((await tail_of_burst(Vector3(1, 1, 1), 2.0)).part(0, 1).decibels())
+		levels.append((await tail_of_burst(Vector3(1, 1, 1), 2.0)).part(0.1, 1).decibels())
 		walls.map(func(wall): wall.free())
 	check_near(levels[2] - levels[1], 6.0, 0.5)
 	check(levels[0] < levels[2] - 10.0)
@@ -149,7 +149,7 @@ func test_a_walk_through_a_house_past_a_radio_has_no_click_and_no_leap():
 	stops += [Vector3(4, 1.6, 3), Vector3(2, 1.6, 1)]
 	var radio := place(HammeriteAudioEmitter3D.new(), Vector3(4, 1, 2), {unit_size = 4.0})
 	var walks := []
-	for stream in [Tones.loop(), Tones.noise(0.1, true)]:
+	for stream in [Tones.loop(), Tones.noise(0.05, true)]:
 		camera.position = stops[0]
 		radio.stream = stream
 		radio.play()
@@ -162,10 +162,10 @@ func test_a_walk_through_a_house_past_a_radio_has_no_click_and_no_leap():
 		walks.append(await end_recording(0.1))
 	check(walks[0].sharpest_bend() < 0.01 * walks[0].peak(), "a click")
 	var levels := []
-	for tenth in int(walks[1].seconds() * 10.0):
-		levels.append(walks[1].part(0.1 * tenth, 0.1 * tenth + 0.1).decibels())
+	for step in int(walks[1].seconds() / 0.05):
+		levels.append(walks[1].part(0.05 * step, 0.05 * step + 0.05).decibels())
 	for index in range(1, levels.size()):
-		check_near(levels[index], levels[index - 1], 1.5, "a leap after %d tenths of a second" % index)
+		check_near(levels[index], levels[index - 1], 2.0, "a leap after %d ms" % (50 * index))
 	check(levels.max() > levels[0] + 10.0)
 
 

@@ -1,5 +1,6 @@
 extends AudioCase
 ## A radio in the next room. The camera faces the wall between the rooms, with the doorway at z = 8 to its left.
+## Corners take no volume here, so that the length of the way shows. shadows_test.gd has them.
 
 const RADIO := Vector3(4, 1, 2)
 const EAR := Vector3(13, 1, 2)
@@ -10,6 +11,7 @@ var radio: HammeriteAudioEmitter3D
 
 func build(doors := [8.0], stream := Tones.chord()):
 	level = TestLevel.two_rooms(self, doors).bake()
+	level.manager.corner_loss = 0.0
 	camera.look_at_from_position(EAR, RADIO)
 	radio = place(HammeriteAudioEmitter3D.new(), RADIO, {stream = stream, unit_size = 3.0, attenuation_filter_db = 0.0})
 	await silence()
@@ -136,6 +138,7 @@ func test_a_loop_that_starts_hidden_with_its_level_is_right_from_the_start():
 	camera.look_at_from_position(EAR, RADIO)
 	radio = place(HammeriteAudioEmitter3D.new(), RADIO, {stream = Tones.loop(), unit_size = 3.0, autoplay = true})
 	level = TestLevel.two_rooms(self, [8.0]).bake()
+	level.manager.corner_loss = 0.0
 	while radio.get_playback_position() == 0.0:
 		await ticks(1)
 	var start := (await end_recording(0.3)).trimmed()

@@ -30,6 +30,7 @@ func build_two_storeys():
 
 func test_between_two_doors_it_comes_from_both_at_the_level_of_one():
 	build_two_doors()
+	level.manager.corner_loss = 0.0
 	await switch_on(RADIO, Tones.loop())
 	var balances := []
 	for step in 13:

@@ -117,6 +117,7 @@ func test_in_the_open_it_is_a_plain_player_and_follows_the_ear_and_its_own_paren
 
 func test_behind_a_wall_it_sounds_from_the_doorway_as_loud_as_the_way_is_long():
 	build()
+	level.manager.corner_loss = 0.0
 	# By the two corners of the doorway's left side.
 	var corners := [cell(DOORWAY) - Vector2(16, 16), cell(DOORWAY) + Vector2(-16, 16)]
 	var way: float = cell(SOUND_CELL).distance_to(corners[0]) + 32.0 + corners[1].distance_to(cell(EAR_CELL))
@@ -144,7 +145,7 @@ func test_a_door_that_shuts_makes_it_quieter_and_duller():
 	var shut_route: HammeriteAudioRoute2D = emitter.get_route()
 	var pixels := 32.0 * open_route.distance
 	var expected := linear_to_db((2000.0 - pixels - 320.0) / (2000.0 - pixels))
-	check_near(linear_to_db(shut.amplitude(Tones.LOW) / open.amplitude(Tones.LOW)), expected, 0.3)
+	check_near(linear_to_db(shut.amplitude(Tones.LOW) / open.amplitude(Tones.LOW)), expected - 15.0, 0.3)
 	check(shut.brightness() < open.brightness() - 6.0)
 	check_near(shut_route.distance, open_route.distance + 10.0, 0.1)
 	check_near(shut_route.points[0], cell(SOUND_CELL), 0.01)

@@ -20,6 +20,8 @@ pub struct Door {
     /// 0 when open, 1 when shut.
     pub shutness: f32,
     pub closed_loss: f32,
+    /// What it takes from the player when shut: 0 or less.
+    pub closed_volume_db: f32,
     /// The owners of the colliders under the door's own node, which are its door however far it has swung.
     pub colliders: smallvec::SmallVec<[u64; 2]>,
 }

@@ -223,6 +223,7 @@ fn find_nodes<H: Host>(loader: &mut dyn Loader<H>, state: &SavedState) -> Vec<u6
 
 fn route(saved: &SavedRoute) -> Arc<Route> {
     Arc::new(Route {
+        barriers: Default::default(),
         reachable: true,
         distance: saved.distance,
         length: saved.length,

@@ -25,6 +25,10 @@ const VOLUME_RAYS: usize = 768;
 /// An opening that is wider than this does not part two rooms.
 const DOORWAY_WIDTH: f32 = 1.6;
 
+/// So many spots on a room's surfaces stand for it, each so many metres clear of its surface.
+const MARKS: usize = 32;
+const MARK_CLEARANCE: f32 = 0.05;
+
 /// What a ray meets first.
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
@@ -54,8 +58,12 @@ pub struct Room {
     pub reflectance: f32,
     /// How far from the point the furthest surface lies that was looked at.
     pub extent: f32,
+    /// In square metres: the open window that would swallow as much as the room does.
+    pub absorption_area: f32,
     /// A longer ray has left the room.
     longest_path: f32,
+    /// Spread over the surfaces that are in sight of the point. A ray that has left for the sky gives none.
+    marks: [Option<Vec3>; MARKS],
 }
 
 /// One bounce of a walk. None if the ray has left by the sky or by a door.
@@ -69,7 +77,9 @@ impl Room {
         mean_free_path: 0.0,
         reflectance: 0.0,
         extent: 0.0,
+        absorption_area: f32::INFINITY,
         longest_path: 0.0,
+        marks: [None; MARKS],
     };
 
     /// `point` is outside every collider. The same level always gives the same answer.
@@ -77,7 +87,8 @@ impl Room {
         let origin = with_elbow_room(point, cast);
         let mut random = fastrand::Rng::with_seed(1);
         let (mut walks, mut to_sky, mut extent) = (Vec::with_capacity(WALKS), 0, 0.0_f32);
-        for mut direction in sphere(WALKS) {
+        let mut marks = [None; MARKS];
+        for (walk, mut direction) in sphere(WALKS).enumerate() {
             let Some(mut surface) = cast(origin, direction) else {
                 to_sky += usize::from(direction.y > 0.0);
                 continue;
@@ -94,6 +105,10 @@ impl Room {
                     break;
                 }
                 was_hidden = is_hidden;
+                // The first hits crowd round the point, and later ones do not.
+                if !is_hidden {
+                    marks[walk * MARKS / WALKS] = Some(hit + surface.normal * MARK_CLEARANCE);
+                }
                 extent = extent.max(hit.distance(point));
                 from = hit + (surface.normal - direction) * (1e-3 + rounding_at(hit));
                 direction = diffuse(surface.normal, &mut random);
@@ -104,7 +119,13 @@ impl Room {
             }
             walks.push(paths);
         }
-        Self { openness: to_sky as f32 / (WALKS / 2) as f32, extent, ..Self::from_walks(&walks) }
+        Self { openness: to_sky as f32 / (WALKS / 2) as f32, extent, marks, ..Self::from_walks(&walks) }
+    }
+
+    /// The share of the room's surfaces for which `is_seen` holds. It gets points of the space that the room was measured in.
+    pub(super) fn share_in_sight(&self, is_seen: impl Fn(Vec3) -> bool) -> f32 {
+        let marks = self.marks.iter().flatten();
+        marks.clone().filter(|&&mark| is_seen(mark)).count() as f32 / marks.count().max(1) as f32
     }
 
     /// In cubic metres: the part of the room that is in sight of the point at which it was measured.
@@ -128,13 +149,14 @@ impl Room {
         let Some(median) = lengths.get(lengths.len() / 2) else { return Self::OUTDOORS };
         let longest_path = LEAVING_RATIO * median;
 
-        let (mut count, mut stayed, mut length, mut absorbed) = (0.0, 0.0, 0.0, 0.0);
+        let (mut count, mut stayed, mut length, mut absorbed, mut fourth_powers) = (0.0, 0.0, 0.0, 0.0, 0.0);
         for paths in walks {
             for path in paths {
                 count += 1.0;
                 let Some(surface) = path.filter(|surface| surface.distance <= longest_path) else { break };
                 stayed += 1.0;
                 length += surface.distance;
+                fourth_powers += surface.distance.powi(4);
                 absorbed += surface.absorption;
             }
         }
@@ -143,8 +165,11 @@ impl Room {
         let loss = absorption - f32::ln(staying);
         let reflectance = (1.0 - absorption) * staying;
         let seconds = |loss: f32| (SABINE / 4.0 * mean_free_path / loss.max(1e-6)).min(MAX_DECAY_SECONDS);
+        // Crofton's formula for the chords of a convex body.
+        let volume = PI / 3.0 * fourth_powers / length;
         Self {
             decay_seconds: seconds(loss),
+            absorption_area: SABINE * volume / seconds(loss),
             tail_seconds: seconds(-reflectance.max(0.0).ln()),
             mean_free_path,
             reflectance,

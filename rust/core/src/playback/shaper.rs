@@ -1,14 +1,19 @@
-//! Applies gain, muffling, pitch, the shelf and the thud through walls to a sound's samples. All of them glide here, on
-//! the audio thread's own clock.
+//! Applies gain, shadow, muffling, pitch, the shelf and the thud through walls to a sound's samples. All of them glide
+//! here, on the audio thread's own clock.
 
 use std::f32::consts::SQRT_2;
 
 use super::filter::{Filter, Shares, TwoFrames, warped};
+use super::shadow::Shadow;
 use super::shelf::Shelf;
 use super::{StereoSample, approach};
 
 const GAIN_LAG_SECONDS: f32 = 0.05;
 const MUFFLING_LAG_SECONDS: f32 = 0.05;
+/// Slower, since a step or two can take a sound deep into a shadow.
+const SHADOW_LAG_SECONDS: f32 = 0.1;
+/// A shadow within so many dB of its target has reached it.
+const SAME_SHADOW_DB: f32 = 0.01;
 const PITCH_LAG_SECONDS: f32 = 0.03;
 /// Below this much muffling the filter is faded out, so that a sound in the open is untouched.
 const MIN_MUFFLING: f32 = 0.02;
@@ -27,6 +32,8 @@ pub struct Tone {
     /// The gain of a fully muffled copy that is added.
     pub thud: f32,
     pub shelf: Shelf,
+    /// It leaves the thud alone.
+    pub shadow: Shadow,
 }
 
 #[derive(Debug)]
@@ -37,11 +44,13 @@ pub struct Shaper {
     low_pass: Filter,
     thud_low_pass: Filter,
     shelf: Filter,
+    shadow: Filter,
 }
 
 impl Tone {
     /// It leaves a sound as it is.
-    pub const PLAIN: Self = Self { gain: 1.0, muffling: 0.0, pitch: 1.0, thud: 0.0, shelf: Shelf::FLAT };
+    pub const PLAIN: Self =
+        Self { gain: 1.0, muffling: 0.0, pitch: 1.0, thud: 0.0, shelf: Shelf::FLAT, shadow: Shadow::NONE };
 
     /// The gains of the sound as it is and of its muffled copy.
     fn direct_shares(self) -> Shares {
@@ -54,11 +63,12 @@ impl Tone {
     }
 
     fn has_shares_of(self, other: Self) -> bool {
-        let shares = |tone: Self| (tone.direct_shares(), tone.thud_shares(), tone.shelf.gain);
+        let shares = |tone: Self| (tone.direct_shares(), tone.thud_shares(), tone.shelf.gain, tone.shadow);
         shares(self) == shares(other)
     }
 
-    fn fade(self) -> f32 {
+    /// What is left of a stream that all but stands still.
+    pub fn fade(self) -> f32 {
         (self.pitch / MIN_PITCH).min(1.0)
     }
 }
@@ -71,11 +81,12 @@ fn tune_low_pass(filter: &mut Filter, muffling: f32, sample_rate: f32) {
 impl Shaper {
     /// Starts at `tone`, with no glide.
     pub fn new(tone: Tone, sample_rate: f32) -> Self {
-        let [mut low_pass, mut thud_low_pass, mut shelf] = [Filter::default(); 3];
+        let [mut low_pass, mut thud_low_pass, mut shelf, mut shadow] = [Filter::default(); 4];
+        Shadow::tune(&mut shadow, sample_rate);
         tune_low_pass(&mut low_pass, tone.muffling, sample_rate);
         tune_low_pass(&mut thud_low_pass, 1.0, sample_rate);
         tone.shelf.tune(&mut shelf, sample_rate);
-        Self { sample_rate, before: tone, now: tone, low_pass, thud_low_pass, shelf }
+        Self { sample_rate, before: tone, now: tone, low_pass, thud_low_pass, shelf, shadow }
     }
 
     /// Glides toward `target` for the next block, and returns the pitch to read that block at. Keep blocks to a few milliseconds.
@@ -98,6 +109,11 @@ impl Shaper {
                 gain: toward(self.now.shelf.gain, target.shelf.gain, MUFFLING_LAG_SECONDS),
                 cutoff_hz: toward(self.now.shelf.cutoff_hz, target.shelf.cutoff_hz, MUFFLING_LAG_SECONDS),
             },
+            shadow: if self.now.shadow.0.abs_diff_eq(target.shadow.0, SAME_SHADOW_DB) {
+                target.shadow
+            } else {
+                Shadow(self.now.shadow.0.lerp(target.shadow.0, approach(seconds, SHADOW_LAG_SECONDS)))
+            },
         };
         if self.now.muffling != self.before.muffling {
             tune_low_pass(&mut self.low_pass, self.now.muffling, self.sample_rate);
@@ -116,7 +132,7 @@ impl Shaper {
             self.filter::<true>(block);
         } else if has_one_copy && gain == 0.0 {
             block.fill([0.0; 2]);
-        } else if has_one_copy && self.now.shelf.gain == 1.0 {
+        } else if has_one_copy && self.now.shelf.gain == 1.0 && self.now.shadow == Shadow::NONE {
             block.as_flattened_mut().iter_mut().for_each(|sample| *sample *= gain);
         } else {
             self.filter::<false>(block);
@@ -127,6 +143,8 @@ impl Shaper {
         let (tones, steps) = ([self.before, self.now], block.len().div_ceil(2));
         let has_thud = tones.iter().any(|tone| tone.thud_shares().low > 0.0);
         let has_shelf = tones.iter().any(|tone| tone.shelf.gain != 1.0);
+        let has_shadow = tones.iter().any(|tone| tone.shadow != Shadow::NONE);
+        let mut shadow = self.shadow.pass::<GLIDES>(tones.map(|tone| tone.shadow.shares()), steps);
         let mut direct = self.low_pass.pass::<GLIDES>(tones.map(Tone::direct_shares), steps);
         let mut thud = self.thud_low_pass.pass::<GLIDES>(tones.map(Tone::thud_shares), steps);
         let mut shelf = self.shelf.pass::<GLIDES>(tones.map(|tone| tone.shelf.shares()), steps);
@@ -137,7 +155,8 @@ impl Shaper {
         for part in [pairs, doubled.as_mut_slice()] {
             for frames in part {
                 let dry = TwoFrames::from(*frames);
-                let shaped = if has_thud { direct(dry) + thud(dry) } else { direct(dry) };
+                let routed = direct(if has_shadow { shadow(dry) } else { dry });
+                let shaped = if has_thud { routed + thud(dry) } else { routed };
                 *frames = if has_shelf { shelf(shaped) } else { shaped }.into();
             }
         }
@@ -187,11 +206,39 @@ mod tests {
     }
 
     #[test]
+    fn behind_an_edge_each_octave_loses_what_the_theory_of_diffraction_says() {
+        // At 250 Hz, 1 kHz and 4 kHz, with both ends 5 m from the edge.
+        for (degrees, [low, middle, high]) in [
+            (10.0_f32, [7.7, 10.6, 15.1]),
+            (30.0, [11.6, 17.0, 22.9]),
+            (60.0, [15.1, 21.1, 27.1]),
+            (90.0, [17.0, 23.0, 29.0]),
+            (120.0, [17.9, 23.9, 30.0]),
+        ] {
+            let ear = glam::Quat::from_rotation_y(degrees.to_radians()) * glam::Vec3::X * 5.0;
+            let tone = Tone { shadow: Shadow::behind_corners(&[glam::Vec3::X * -5.0, glam::Vec3::ZERO, ear]), ..OPEN };
+            let losses = [low, (low + middle) / 2.0, middle, (middle + high) / 2.0, high];
+            for (hertz, loss) in [250.0, 500.0, 1000.0, 2000.0, 4000.0].into_iter().zip(losses) {
+                let found = -20.0 * peak(&shaped(hertz + 1.0, tone, tone)[4000..]).log10();
+                assert!((found - loss).abs() < 1.5, "{degrees}° at {hertz} Hz: {found} dB");
+            }
+        }
+    }
+
+    #[test]
     fn no_change_of_tone_makes_a_step() {
         let thud = Tone { gain: 0.0, thud: 1.0, ..OPEN };
         let far = Tone { shelf: Shelf::new(-24.0, 5000.0), ..OPEN };
-        let tones =
-            [OPEN, thud, far, Tone { gain: 0.0, ..OPEN }, Tone { muffling: 1.0, ..OPEN }, Tone { pitch: 0.0, ..OPEN }];
+        let hidden = Tone { shadow: Shadow(glam::Vec3::new(-15.0, -25.0, -35.0)), ..OPEN };
+        let tones = [
+            OPEN,
+            thud,
+            far,
+            hidden,
+            Tone { gain: 0.0, ..OPEN },
+            Tone { muffling: 1.0, ..OPEN },
+            Tone { pitch: 0.0, ..OPEN },
+        ];
         let steepest = 100.0 * std::f32::consts::TAU / RATE;
         for (from, to) in tones.iter().flat_map(|&from| tones.map(|to| (from, to))) {
             let steps: Vec<f32> = shaped(100.0, from, to).windows(2).map(|pair| pair[1] - pair[0]).collect();

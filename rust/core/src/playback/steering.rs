@@ -2,10 +2,11 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3};
+use glam::{FloatExt, Vec2, Vec3};
 
+use super::shadow::Shadow;
 use crate::geometry::length_of;
-use crate::route::Route;
+use crate::route::{Barriers, Route};
 
 /// Radians a second: from one ear to the other in 0.4 s.
 const TURN_SPEED: f32 = 8.0;
@@ -27,7 +28,10 @@ pub struct RouteShape {
     pub detour: f32,
     /// The part of the detour that takes time: without what doors and walls add.
     pub extra_length: f32,
-    pub muffling: f32,
+    muffling: f32,
+    barriers: Barriers,
+    /// All that physics takes.
+    corners: Shadow,
     /// `None` for a straight route.
     legs: Option<Legs>,
     /// From 0 for a sound from one direction to 1 for one from opposite sides alike.
@@ -46,7 +50,31 @@ struct Legs {
 
 impl RouteShape {
     pub fn of(route: &Route) -> Self {
-        Self::new(&route.points, route.distance, route.muffling)
+        Self { barriers: route.barriers, ..Self::new(&route.points, route.distance, route.muffling) }
+    }
+
+    /// The shadow stands in for the muffling of bends, as far as `corner_loss` goes.
+    pub fn muffling(&self, corner_loss: f32) -> f32 {
+        self.muffling.lerp(self.barriers.muffling, corner_loss)
+    }
+
+    pub fn shadow(&self, corner_loss: f32) -> Shadow {
+        Shadow(self.corners.0 * corner_loss + self.barriers.volume_db)
+    }
+
+    /// As `blended`, for another way round that has up to half of the sound. It can only lighten the shadow, and at a
+    /// half it does not matter which of the two is the route.
+    pub fn shared_with(&self, other: &Self, share: f32, source: Vec3, ear: Vec3) -> Self {
+        let (own, others) = (self.barriers, other.barriers);
+        Self {
+            muffling: self.muffling.lerp(other.muffling, share),
+            barriers: Barriers {
+                muffling: own.muffling.lerp(others.muffling, share),
+                volume_db: own.volume_db.lerp(own.volume_db.max(others.volume_db), 2.0 * share),
+            },
+            corners: Shadow(self.corners.0.lerp(self.corners.0.max(other.corners.0), 2.0 * share)),
+            ..self.blended(other, share, source, ear)
+        }
     }
 
     /// The route if only the share `occlusion` of what is in its way counts.
@@ -58,6 +86,11 @@ impl RouteShape {
             detour: self.detour * occlusion,
             extra_length: self.extra_length * occlusion,
             muffling: self.muffling * occlusion,
+            barriers: Barriers {
+                muffling: self.barriers.muffling * occlusion,
+                volume_db: self.barriers.volume_db * occlusion,
+            },
+            corners: Shadow(self.corners.0 * occlusion),
             ..self.blended(&Self::default(), 1.0 - occlusion, source, ear)
         }
     }
@@ -74,7 +107,8 @@ impl RouteShape {
             to_place: past_the_doorway(&points[..=last]) - ear,
         });
         let [detour, extra_length] = [distance, length_of(points)].map(|way| (way - source.distance(ear)).max(0.0));
-        Self { detour, extra_length, muffling, legs, spread: 0.0 }
+        let (barriers, corners) = (Barriers { muffling, volume_db: 0.0 }, Shadow::behind_corners(points));
+        Self { detour, extra_length, muffling, barriers, corners, legs, spread: 0.0 }
     }
 
     /// Unit vectors that point back along the route, toward the source: at the ear, and at the source.
@@ -84,7 +118,7 @@ impl RouteShape {
         (arrival.normalize_or(Vec3::NEG_Z), departure.normalize_or(Vec3::NEG_Z))
     }
 
-    /// The sound when `share` of its power arrives as `other` does. The detour and the muffling stay.
+    /// The sound when `share` of its power arrives as `other` does. What it loses on its way stays.
     ///
     /// The same samples from two directions, with no delay, are one voice that is panned less far. So there is no comb
     /// filter, and the power is the same.

@@ -5,7 +5,6 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use glam::Vec2;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::reverb::Reverb;
@@ -16,7 +15,6 @@ pub const MAX_TANKS: usize = 12;
 const BUFFER_FRAMES: usize = 4096;
 /// Slower than the direct sound's glide, so that one room fades into the next.
 const SEND_LAG_SECONDS: f32 = 0.12;
-const PAN_LAG_SECONDS: f32 = 0.05;
 /// A voice that is stopped or paused leaves a ramp this long, and not a step that the tank would ring with.
 const RAMP_FRAMES: usize = 48;
 
@@ -31,8 +29,6 @@ pub struct TankInput {
     frames_read: AtomicU64,
     /// Counts the tanks that have had this place.
     generation: AtomicU32,
-    /// The bits of a number from −1 (left) to 1.
-    pan: AtomicU32,
 }
 
 /// The samples from the tank's next frame on.
@@ -50,17 +46,12 @@ impl TankInput {
             unread: Mutex::new(Unread { samples: [0.0; BUFFER_FRAMES], used: 0, generation: 0 }),
             frames_read: AtomicU64::new(0),
             generation: AtomicU32::new(0),
-            pan: AtomicU32::new(0),
         }
     }
 
     /// The tank's own clock.
     pub fn frames_read(&self) -> u64 {
         self.frames_read.load(Relaxed)
-    }
-
-    pub fn set_pan(&self, pan: f32) {
-        self.pan.store(pan.to_bits(), Relaxed);
     }
 
     /// Cuts off the tank that had the place, and the voices that still feed it.
@@ -103,14 +94,11 @@ pub struct Tank {
     input: &'static TankInput,
     generation: u32,
     reverb: Reverb,
-    pan: f32,
-    sample_rate: f32,
 }
 
 impl Tank {
-    pub fn new(input: &'static TankInput, reverb: Reverb, sample_rate: f32) -> Self {
-        let pan = f32::from_bits(input.pan.load(Relaxed));
-        Self { input, generation: input.generation.load(Relaxed), reverb, pan, sample_rate }
+    pub fn new(input: &'static TankInput, reverb: Reverb) -> Self {
+        Self { input, generation: input.generation.load(Relaxed), reverb }
     }
 
     /// The block has at most `BUFFER_FRAMES`.
@@ -122,16 +110,6 @@ impl Tank {
         self.reverb.fill(block, &unread.samples[..block.len()]);
         unread.discard(block.len());
         self.input.frames_read.fetch_add(block.len() as u64, Relaxed);
-
-        let sides = |pan: f32| Vec2::new((1.0 - pan).sqrt(), (1.0 + pan).sqrt());
-        let mut gains = sides(self.pan);
-        let target = f32::from_bits(self.input.pan.load(Relaxed));
-        self.pan += (target - self.pan) * approach(block.len() as f32 / self.sample_rate, PAN_LAG_SECONDS);
-        let step = (sides(self.pan) - gains) / block.len() as f32;
-        for frame in block {
-            gains += step;
-            *frame = (Vec2::from(*frame) * gains).into();
-        }
     }
 }
 
@@ -160,6 +138,9 @@ impl Sender {
 
     /// Adds the block to each tank, while the gains glide toward `targets`. It has 1 to `BLOCK_FRAMES` frames.
     pub fn send(&mut self, block: &[StereoSample], targets: Sends) {
+        if self.lanes.iter().zip(targets).all(|(lane, target)| lane.gain == 0.0 && target == 0.0) {
+            return;
+        }
         let mut mono = [0.0; BLOCK_FRAMES];
         let mono = &mut mono[..block.len()];
         for (sample, [left, right]) in mono.iter_mut().zip(block) {

@@ -22,6 +22,14 @@ pub struct Route {
     pub apparent_position: Vec3,
     /// 0 in the open, toward 1 with bends, doors and walls.
     pub muffling: f32,
+    pub barriers: Barriers,
+}
+
+/// What the doors and walls on a route do to it for the player, apart from its bends. Saves leave it out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Barriers {
+    pub muffling: f32,
+    pub volume_db: f32,
 }
 
 impl Route {
@@ -33,6 +41,7 @@ impl Route {
             points: SmallVec::new(),
             apparent_position: sound,
             muffling: 1.0,
+            barriers: Barriers::default(),
         }
     }
 
@@ -45,7 +54,7 @@ impl Route {
     /// With nothing in the way.
     pub fn straight(sound: Vec3, ear: Vec3) -> Self {
         let (length, points) = (sound.distance(ear), [sound, ear].into_iter().collect());
-        Self { reachable: true, distance: length, length, points, apparent_position: sound, muffling: 0.0 }
+        Self { reachable: true, distance: length, length, points, muffling: 0.0, ..Self::unreachable(sound) }
     }
 
     /// From the ear along the last leg. None when the sound is at the ear.

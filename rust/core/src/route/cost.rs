@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::answer::Route;
+use super::answer::{Barriers, Route};
 use crate::geometry::{Door, Line, Obstacles, Waypoint, length_of};
 
 /// The share of brightness that is lost at a shut door, at a wall, and at most in bends.
@@ -46,14 +46,19 @@ pub fn route_along(line: &[Waypoint], ends: [Vec3; 2], obstacles: &Obstacles, do
     let length = length_of(&points);
     let crossed = || portals.iter().map(|&portal| &doors[portal as usize]);
     let in_bends = BEND_MUFFLING * (1.0 - (-(turned - REAL_TURN).max(0.0) / std::f32::consts::PI).exp());
-    let brightness = (1.0 - in_bends) * crossed().map(|door| 1.0 - DOOR_MUFFLING * door.shutness).product::<f32>();
+    let past_doors = crossed().map(|door| 1.0 - DOOR_MUFFLING * door.shutness).product::<f32>();
+    let brightness = (1.0 - in_bends) * past_doors;
+    let volume_db = crossed().map(|door| door.closed_volume_db * door.shutness).sum();
+    let barriers = Barriers { muffling: 1.0 - past_doors, volume_db };
     let distance = length + crossed().map(Door::loss).sum::<f32>();
-    Route { reachable: true, distance, length, points, apparent_position, muffling: 1.0 - brightness }
+    Route { reachable: true, distance, length, points, apparent_position, muffling: 1.0 - brightness, barriers }
 }
 
 /// The route, once it has passed through a wall that costs `loss`.
 pub fn through_wall(route: Route, loss: f32) -> Route {
-    Route { distance: route.distance + loss, muffling: 1.0 - (1.0 - route.muffling) * (1.0 - WALL_MUFFLING), ..route }
+    let muffled = |muffling: f32| 1.0 - (1.0 - muffling) * (1.0 - WALL_MUFFLING);
+    let barriers = Barriers { muffling: muffled(route.barriers.muffling), ..route.barriers };
+    Route { distance: route.distance + loss, muffling: muffled(route.muffling), barriers, ..route }
 }
 
 /// The line from end to end, with a waypoint wherever it passes through a portal.

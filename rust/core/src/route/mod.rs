@@ -21,7 +21,7 @@ mod versions;
 pub use crate::geometry::{Door, Ear, Frame, Request};
 pub use crate::medium::{AirSettings, Limit};
 pub use crate::walk::{Lattice, Links};
-pub use answer::{Answer, Route};
+pub use answer::{Answer, Barriers, Route};
 pub use conditions::Conditions;
 pub use job::{Job, Pace};
 pub use router::Router;

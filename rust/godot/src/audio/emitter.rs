@@ -204,7 +204,7 @@ impl Emitter {
     /// Its sounds ring out in them.
     pub(super) fn leave_tanks(&mut self) {
         self.tracking.tanks = Default::default();
-        self.shared.set_sends(Default::default());
+        self.shared.set_sends(Default::default(), Default::default());
     }
 
     pub fn set_paused(&mut self, paused: bool) {

@@ -40,7 +40,8 @@ pub struct HammeriteAudioMuffler {
     progress: Arc<Progress>,
     flight: Option<Flight>,
     shaper: Shaper,
-    sender: Sender,
+    /// Of the dry sound, and of the shaped one.
+    senders: [Sender; 2],
     /// Of the stream, until it is cut off. Counting them here leaves out the time in which it is paused.
     frames_left: f64,
     /// Falls from 1 to 0 once the voice is stopped.
@@ -72,7 +73,7 @@ impl HammeriteAudioMuffler {
             feed,
             flight: shared.flight_seconds().map(|seconds| Flight::new(seconds, sample_rate)),
             shaper: Shaper::new(shared.tone(), sample_rate),
-            sender: Sender::new(&TANK_INPUTS, shared.sends(), sample_rate),
+            senders: shared.sends().map(|sends| Sender::new(&TANK_INPUTS, sends, sample_rate)),
             frames_left: f64::from(shared.lifetime_seconds() * sample_rate),
             fade: 1.0,
             last: [0.0; 2],
@@ -96,14 +97,19 @@ impl HammeriteAudioMuffler {
                 return 0;
             }
         }
+        let (tone, aim, [dry_sends, shaped_sends]) = (self.shared.tone(), self.shared.aim(), self.shared.sends());
         for block in buffer.chunks_mut(BLOCK_FRAMES) {
-            let pitch = self.shaper.glide(self.shared.tone(), block.len());
+            let pitch = self.shaper.glide(tone, block.len());
             self.fill(block, (rate_scale * pitch).min(MAX_RATE));
             if let Some(flight) = &mut self.flight {
                 flight.delay(block, self.shared.flight_seconds().unwrap_or(0.0));
             }
+            self.senders[0].send(block, dry_sends);
             self.shaper.shape(block);
-            self.sender.send(block, self.shared.sends());
+            self.senders[1].send(block, shaped_sends);
+            if let Feed::Tank(_, spread) = &mut self.feed {
+                spread.apply(block, aim);
+            }
         }
         buffer.len()
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::classes::{AudioServer, AudioStream, AudioStreamPlayback};
 use godot::prelude::*;
 use hammerite_core::engine::{Clip, Layer, LayerKind, Mix, Samples};
-use hammerite_core::playback::{StereoSample, Tank};
+use hammerite_core::playback::{Spread, StereoSample, Tank};
 
 use super::shared_parameters::SharedParameters;
 use super::stream_reader::StreamReader;
@@ -36,7 +36,7 @@ pub enum Feed {
     /// Once the main thread sets the flag, the engine runs down and ends.
     Engine(Box<Mix<StreamReader>>, Arc<AtomicBool>),
     /// A room's reverb, which belongs to no emitter.
-    Tank(Tank),
+    Tank(Box<Tank>, Box<Spread>),
 }
 
 impl Program {
@@ -99,7 +99,7 @@ impl Feed {
                 mix.fill(block, shared.mix_target(), rate);
                 block.len()
             }
-            Self::Tank(tank) => {
+            Self::Tank(tank, _) => {
                 tank.fill(block);
                 block.len()
             }

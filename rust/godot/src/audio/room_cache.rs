@@ -26,7 +26,7 @@ pub struct RoomCache {
 #[derive(Clone, Copy)]
 pub struct KnownRoom {
     pub room: Room,
-    position: Vec3,
+    pub position: Vec3,
     stamp: LevelStamp,
 }
 

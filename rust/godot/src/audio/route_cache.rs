@@ -1,6 +1,7 @@
 //! An emitter's route to the player's ear: the one that it holds, its second way, and the search for new ones.
 
 use hammerite_core::playback::{RouteClaim, RouteQuery, RouteShape, SecondWay};
+use hammerite_core::route::Route;
 use hammerite_core::threads::Wait;
 
 use super::neighbourhood::LevelStamp;
@@ -130,6 +131,10 @@ impl RouteCache {
         self.held.as_ref()?.shape
     }
 
+    pub fn route(&self) -> Option<&Route> {
+        self.held.as_ref()?.found.route.as_ref()
+    }
+
     /// The walls that a thud passes. 0 if there is to be none.
     pub fn walls(&self) -> usize {
         self.held.as_ref().map_or(0, |held| held.found.walls)
@@ -153,8 +158,7 @@ impl Held {
     fn blend(&mut self) {
         self.shape = self.found.route.as_ref().map(RouteShape::of);
         if let (Some(shape), Some(SecondWay { shape: other, share })) = (&mut self.shape, self.second_way) {
-            *shape = shape.blended(&other, share, self.found.query.source, self.found.query.ear);
-            shape.muffling += (other.muffling - shape.muffling) * share;
+            *shape = shape.shared_with(&other, share, self.found.query.source, self.found.query.ear);
         }
     }
 }

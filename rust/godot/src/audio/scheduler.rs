@@ -135,6 +135,7 @@ impl Scheduler {
             });
             starts.extend(start.flatten().map(|start| (index, start)));
         }
+        self.viewports.iter().for_each(tanks::follow);
         choose_starts(&mut starts);
         Steered { due, starts }
     }

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use hammerite_core::engine::{Curve, MixTarget};
-use hammerite_core::playback::{MAX_TANKS, Sends, Shelf, TankInput, Tone};
+use hammerite_core::playback::{Aim, MAX_TANKS, Sends, Shadow, Shelf, TankInput, Tone};
 
 /// What the voices of all emitters add to, for the tanks.
 pub static TANK_INPUTS: [TankInput; MAX_TANKS] = [const { TankInput::empty() }; MAX_TANKS];
@@ -12,9 +12,11 @@ pub static TANK_INPUTS: [TankInput; MAX_TANKS] = [const { TankInput::empty() }; 
 #[derive(Default)]
 pub struct SharedParameters {
     /// The bits of the tone to glide to.
-    tone: [AtomicU32; 6],
-    /// The bits of the gains with which the tanks are fed.
-    sends: [AtomicU32; MAX_TANKS],
+    tone: [AtomicU32; 9],
+    /// The bits of the gains with which the tanks are fed, before and after the shaper.
+    sends: [[AtomicU32; MAX_TANKS]; 2],
+    /// The bits of where it is to come from.
+    aim: [AtomicU32; 4],
     /// The bits of the seconds after which a new voice is cut off. 0 for never.
     lifetime: AtomicU32,
     /// The bits of the seconds that the sound takes to the ear. 0 while the player is to hear it at once.
@@ -29,20 +31,39 @@ pub struct SharedParameters {
 
 impl SharedParameters {
     pub fn set_tone(&self, tone: Tone) {
-        store(&self.tone, [tone.gain, tone.muffling, tone.pitch, tone.thud, tone.shelf.gain, tone.shelf.cutoff_hz]);
+        let Tone { gain, muffling, pitch, thud, shelf, shadow: Shadow(shadow) } = tone;
+        store(&self.tone, [gain, muffling, pitch, thud, shelf.gain, shelf.cutoff_hz, shadow.x, shadow.y, shadow.z]);
     }
 
     pub fn tone(&self) -> Tone {
-        let [gain, muffling, pitch, thud, shelf_gain, cutoff_hz] = load(&self.tone);
-        Tone { gain, muffling, pitch, thud, shelf: Shelf { gain: shelf_gain, cutoff_hz } }
+        let [gain, muffling, pitch, thud, shelf_gain, cutoff_hz, shadow @ ..] = load(&self.tone);
+        Tone {
+            gain,
+            muffling,
+            pitch,
+            thud,
+            shelf: Shelf { gain: shelf_gain, cutoff_hz },
+            shadow: Shadow(shadow.into()),
+        }
     }
 
-    pub fn set_sends(&self, sends: Sends) {
-        store(&self.sends, sends);
+    pub fn set_sends(&self, dry: Sends, shaped: Sends) {
+        store(&self.sends[0], dry);
+        store(&self.sends[1], shaped);
     }
 
-    pub fn sends(&self) -> Sends {
-        load(&self.sends)
+    /// Of the dry sound, and of the shaped one.
+    pub fn sends(&self) -> [Sends; 2] {
+        self.sends.each_ref().map(load)
+    }
+
+    pub fn set_aim(&self, Aim { direction, gain }: Aim) {
+        store(&self.aim, direction.extend(gain).into());
+    }
+
+    pub fn aim(&self) -> Aim {
+        let [direction @ .., gain] = load(&self.aim);
+        Aim { direction: direction.into(), gain }
     }
 
     pub fn set_lifetime_seconds(&self, seconds: f32) {

@@ -10,8 +10,9 @@ use hammerite_core::route::Route;
 use super::room_cache::KnownRoom;
 use super::route_cache::RouteCache;
 use super::starts::Start;
-use super::tanks::Lease;
+use super::tanks::Leases;
 use super::viewport_state::ViewportState;
+use crate::world::acoustics::Acoustics;
 
 #[derive(Default)]
 pub struct Tracking {
@@ -26,8 +27,7 @@ pub struct Tracking {
     pub steering: Steering,
     pub velocity: Velocity,
     pub room: Option<KnownRoom>,
-    /// For the sound's own room, and for the player's.
-    pub tanks: [Option<Lease>; 2],
+    pub tanks: Leases,
     /// The last answer of `get_route()`.
     pub asked_route: RefCell<Option<(RouteQuery, Arc<Route>)>>,
 }
@@ -51,6 +51,13 @@ pub struct Location {
     pub occlusion: f32,
     /// How the sound is turned, for its cone of emission.
     pub basis: Basis,
+}
+
+impl Heard {
+    /// The gain with which the player hears the bass.
+    pub fn level(&self, viewport: &ViewportState) -> f32 {
+        self.location.player_gain * (self.gain * self.shape.shadow(viewport.acoustics.corner_loss).gain() + self.thud)
+    }
 }
 
 impl Tracking {
@@ -77,12 +84,14 @@ impl Tracking {
             gain = unhindered;
             route = route.or(Some(RouteShape::new(&[source, ear], 0.0, occlusion)));
         }
-        let thud = thud_gain(viewport.acoustics.wall_bleed * gain_by(0.0), self.route.walls(), gain);
+        let Acoustics { wall_bleed, corner_loss, .. } = viewport.acoustics;
+        let in_shadow = gain * route.map_or(0.0, |route| route.shadow(corner_loss).gain());
+        let thud = thud_gain(wall_bleed * gain_by(0.0), self.route.walls(), in_shadow);
         if thud == 0.0 {
             return Some(Heard { location, shape: route?, gain, thud });
         }
         let straight = RouteShape::new(&[source, ear], 0.0, 1.0);
-        let thud_share = (thud / thud.hypot(gain)).powi(2);
+        let thud_share = (thud / thud.hypot(in_shadow)).powi(2);
         let shape = route.map_or(straight, |route| route.blended(&straight, thud_share, source, ear));
         Some(Heard { location, shape, gain, thud })
     }
@@ -90,8 +99,11 @@ impl Tracking {
     /// The gain with which the player hears the sound. Until it has a route, the most that it can be.
     pub fn level(&self, viewport: &ViewportState) -> f32 {
         let Some(Location { player_gain, .. }) = self.location else { return 0.0 };
-        let heard = || self.heard(viewport).map_or(0.0, |heard| heard.gain + heard.thud);
-        player_gain * if self.awaits_route(viewport) { 1.0 } else { heard() }
+        if self.awaits_route(viewport) {
+            player_gain
+        } else {
+            self.heard(viewport).map_or(0.0, |heard| heard.level(viewport))
+        }
     }
 
     /// Whether the sound is in range, and something may be in its way.

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use godot::builtin::StringName;
-use hammerite_core::playback::{Ringing, RouteClaim, RouteQuery, Sends, Tone, Velocity, doppler_pitch, is_audible};
+use hammerite_core::playback::{RouteClaim, RouteQuery, Tone, Velocity, doppler_pitch, is_audible};
 use hammerite_core::route::Route;
 
 use super::area_bus::Busing;
@@ -16,7 +15,6 @@ use super::one_shot::OneShot;
 use super::route_cache::RouteCache;
 use super::speaker::Speaker;
 use super::starts::Start;
-use super::tanks;
 use super::tracking::{Heard, Location};
 use super::viewport_state::{ViewportState, units_of};
 use crate::support::convert::to_core;
@@ -104,7 +102,8 @@ impl Steps for Emitter {
         let shelf = self.settings.shelf(player_gain, off_axis, self.dimension);
         self.shared.set_tone(Tone {
             gain: gain * self.modulation.volume,
-            muffling: shape.muffling,
+            muffling: shape.muffling(viewport.acoustics.corner_loss),
+            shadow: shape.shadow(viewport.acoustics.corner_loss),
             pitch: doppler_pitch(receding * viewport.acoustics.doppler_strength) * pitch,
             thud: thud * self.modulation.volume,
             shelf,
@@ -122,7 +121,7 @@ impl Steps for Emitter {
             speaker.place(pose);
             speaker.divert(&busing);
         }
-        self.ring(&heard, placement.position, &busing.bus, viewport);
+        self.ring(&heard, &busing.bus, viewport);
         if self.tracking.steering.is_turning() || velocity != Vec3::ZERO {
             self.shared.nudge();
         }
@@ -207,31 +206,6 @@ impl Emitter {
         };
         self.tracking.asked_route.replace(Some((query, route.clone())));
         route
-    }
-
-    /// Feeds the tanks of the sound's room and of the player's. `place` is where the sound seems to be.
-    fn ring(&mut self, heard: &Heard, place: Vec3, bus: &StringName, viewport: &mut ViewportState) {
-        let Some(ear_room) = viewport.ear_room() else { return self.leave_tanks() };
-        let Location { query: RouteQuery { source, ear, .. }, player_gain, .. } = heard.location;
-        if !viewport.follow_room(&mut self.tracking.room, source) {
-            self.shared.nudge();
-        }
-        let own_room = self.tracking.room.map_or(ear_room, |known| known.room);
-        let straight = source.distance(ear);
-        let ringings =
-            Ringing::of_sound(own_room, ear_room, place, straight + heard.shape.detour, heard.shape.muffling);
-        // The tanks get the samples before Godot has attenuated them.
-        let level = viewport.acoustics.room_reverb * player_gain;
-        let mut sends = Sends::default();
-        for (lease, ringing) in self.tracking.tanks.iter_mut().zip(ringings) {
-            let held = lease.take();
-            let Some((ringing, gain)) = ringing else { continue };
-            *lease = tanks::join(held, ringing, bus, viewport);
-            if let Some(lease) = lease {
-                sends[lease.index()] = sends[lease.index()].hypot(level * gain);
-            }
-        }
-        self.shared.set_sends(sends);
     }
 
     /// None when there is no ear, or the sound has no usable position.

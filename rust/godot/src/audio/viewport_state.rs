@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use super::neighbourhood::LevelStamp;
 use super::player_ear::PlayerEar;
 use super::room_cache::{KnownRoom, RoomCache};
-use crate::level::Need;
+use crate::level::{Level, Need};
 use crate::resources::sound_type;
 use crate::support::convert::to_core;
 use crate::support::space::Dimension;
@@ -27,6 +27,8 @@ pub struct ViewportState {
     pub units: Units,
     /// Zero unless the ear tracks the Doppler effect.
     pub ear_velocity: Vec3,
+    /// From the level's own space to the world.
+    pub level_pose: Affine3A,
     pub stamp: LevelStamp,
     /// The stamp as one number.
     pub level_version: u64,
@@ -37,7 +39,6 @@ pub struct ViewportState {
     viewport: Gd<Viewport>,
     ear: Option<PlayerEar>,
     ear_tracker: Velocity,
-    level_pose: Affine3A,
     ear_room: Option<KnownRoom>,
     rooms: RoomCache,
     /// The registry's generation and the viewport's world, when the map was last looked for.
@@ -92,8 +93,26 @@ impl ViewportState {
 
     /// The velocity against the level, since the corners of a route move with that.
     pub fn track(&self, velocity: &mut Velocity, position: Vec3, seconds: f32) -> Vec3 {
-        let in_level = self.level_pose.inverse().transform_point3(position);
-        self.level_pose.transform_vector3(velocity.track(in_level, seconds))
+        self.level_pose.transform_vector3(velocity.track(self.to_level(position), seconds))
+    }
+
+    pub fn to_level(&self, position: Vec3) -> Vec3 {
+        self.level_pose.inverse().transform_point3(position)
+    }
+
+    /// A direction in the world, as the player's head is turned.
+    pub fn to_head(&self, direction: Vec3) -> Vec3 {
+        let axes = self.ear.map(|ear| {
+            [Basis::col_a, Basis::col_b, Basis::col_c]
+                .map(|column| column(&ear.transform.basis))
+                .map(|axis| to_core(axis).normalize_or_zero())
+        });
+        axes.map_or(direction, |axes| axes.map(|axis| axis.dot(direction)).into()).clamp_length_max(1.0)
+    }
+
+    /// None with no map, or while it is busy.
+    pub fn with_level<R>(&self, work: impl FnOnce(&Level) -> R) -> Option<R> {
+        self.map.as_ref()?.with(|map| map.host.level.as_ref().map(work))?
     }
 
     /// None while rooms do not ring.

@@ -2,7 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
-use hammerite_core::playback::{Cast, Room, RouteShape, SECOND_WAY_MARGIN, SecondWay, first_surface, probes};
+use hammerite_core::playback::{
+    Cast, Passage, Room, RouteShape, SECOND_WAY_MARGIN, SecondWay, first_surface, probes, share_inside,
+};
 use hammerite_core::route::{Ear, Request, Route};
 use rustc_hash::FxHashMap;
 
@@ -25,6 +27,17 @@ impl Level {
     /// Of a room that was measured at `position`, in cubic metres.
     pub fn volume_of(&self, room: &Room, position: Vec3) -> f32 {
         self.cast_from(position, 0.0, |point, cast| room.volume(point, cast))
+    }
+
+    /// From 0 for a position outside the room to 1 for one inside.
+    pub fn share_inside(&self, room: &Room, position: Vec3) -> f32 {
+        share_inside(room, self.open_point(position), self.router.obstacles())
+    }
+
+    /// See [`Passage::along`]. The result is in the level's space.
+    pub fn passage(&self, route: &Route, inside: f32, room: &Room, ears_room: &Room) -> Passage {
+        let points: Vec<Vec3> = route.points.iter().map(|&point| self.space.to_level(point)).collect();
+        Passage::along(&points, inside, room, ears_room, self.router.obstacles())
     }
 
     /// Whether neither a collider nor a portal is between two points, which may lie on a floor.

@@ -101,6 +101,11 @@ macro_rules! manager_class {
             #[export]
             #[var(get, set)]
             playback_delay: PhantomVar<bool>,
+            /// How much quieter the player hears a sound behind a corner, treble first: the share, in decibels, of what it would
+            /// lose in the open air. Guards do not hear a difference.
+            #[export(range = (0.0, 1.0, 0.01))]
+            #[var(get, set)]
+            corner_loss: PhantomVar<f64>,
             $($playback_fields)*
             /// Draws each sound's routes in the running game, with the true and the perceived direction, and why a receiver
             /// did not hear.
@@ -354,6 +359,16 @@ macro_rules! manager_class {
             #[func]
             fn set_playback_delay(&mut self, is_on: bool) {
                 self.state.change(|state| state.settings.playback_delay = is_on);
+            }
+
+            #[func]
+            fn get_corner_loss(&self) -> f64 {
+                self.state.settings.corner_loss
+            }
+
+            #[func]
+            fn set_corner_loss(&mut self, share: f64) {
+                self.state.set_corner_loss(share);
             }
 
             #[func]

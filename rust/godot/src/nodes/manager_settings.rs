@@ -35,6 +35,7 @@ pub struct ManagerSettings {
     pub wall_loss: f64,
     pub wall_loss_per_meter: f64,
     pub wall_bleed: f64,
+    pub corner_loss: f64,
     pub playback_delay: bool,
     pub doppler_strength: f64,
     pub room_reverb: f64,
@@ -64,6 +65,7 @@ impl ManagerSettings {
             wall_loss: 30.0,
             wall_loss_per_meter: 0.0,
             wall_bleed: 0.0,
+            corner_loss: 0.5,
             playback_delay: false,
             doppler_strength: 1.0,
             room_reverb: 0.0,
@@ -86,6 +88,7 @@ impl ManagerSettings {
         map.budget = (self.tick_budget_ms > 0.0).then(|| Duration::from_secs_f64(self.tick_budget_ms / 1000.0));
         let speed = if self.speed_of_sound > 0.0 { self.speed_of_sound as f32 } else { SPEED_OF_SOUND };
         map.acoustics = Acoustics {
+            corner_loss: self.corner_loss as f32,
             flight_speed: self.playback_delay.then_some(speed),
             doppler_strength: self.doppler_strength as f32,
             room_reverb: self.room_reverb as f32,

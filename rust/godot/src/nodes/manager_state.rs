@@ -209,6 +209,12 @@ impl ManagerState {
         }
     }
 
+    pub fn set_corner_loss(&mut self, share: f64) {
+        if is_up_to("corner_loss", share, 1.0) {
+            self.change(|this| this.settings.corner_loss = share);
+        }
+    }
+
     pub fn set_room_reverb(&mut self, amount: f64) {
         if is_up_to("room_reverb", amount, 4.0) {
             self.change(|this| this.settings.room_reverb = amount);

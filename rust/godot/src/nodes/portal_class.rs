@@ -24,6 +24,11 @@ macro_rules! portal_class {
             #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
             #[var(get, set)]
             closed_loss: PhantomVar<f64>,
+            /// What the shut portal takes from a sound for the player, at any distance, beside `closed_loss` and its muffling.
+            /// Guards do not hear a difference.
+            #[export(range = (-80.0, 0.0, 0.1, suffix = "dB"))]
+            #[var(get, set)]
+            closed_volume_db: PhantomVar<f64>,
             /// A node that swings or slides. It counts as shut where it stands when it is assigned, which is saved with the
             /// scene, and as open at `open_angle_degrees`, or when it has slid by the portal's size.
             #[export]
@@ -67,6 +72,16 @@ macro_rules! portal_class {
             #[func]
             fn set_closed_loss(&mut self, closed_loss: f64) {
                 self.state.set_closed_loss(closed_loss);
+            }
+
+            #[func]
+            fn get_closed_volume_db(&self) -> f64 {
+                self.state.closed_volume_db
+            }
+
+            #[func]
+            fn set_closed_volume_db(&mut self, decibels: f64) {
+                self.state.set_closed_volume_db(decibels);
             }
 
             #[func]

@@ -15,6 +15,9 @@ use crate::world::map::Map;
 use crate::world::map_handle::Ticket;
 use crate::world::registry::{self, Presence};
 
+/// The bottom of Godot's volume sliders.
+const SILENCE_DB: f64 = -80.0;
+
 pub struct PortalState {
     /// In the node's own units. A 2D portal has a height too, in metres, since its level is lifted into 3D.
     pub size: Vector2,
@@ -22,6 +25,7 @@ pub struct PortalState {
     /// The value that was set. With a door, it counts only in the editor.
     pub openness: f64,
     pub closed_loss: f64,
+    pub closed_volume_db: f64,
     pub open_angle_degrees: f64,
     node: Spatial,
     read: ReadPortal,
@@ -44,6 +48,7 @@ impl PortalState {
             max_size,
             openness,
             closed_loss,
+            closed_volume_db: -15.0,
             open_angle_degrees,
             node,
             read,
@@ -106,6 +111,17 @@ impl PortalState {
         // INF is a natural way to say that nothing gets through.
         if arguments::is_up_to("a portal's closed_loss", closed_loss, f64::INFINITY) {
             self.change(|this| this.closed_loss = closed_loss);
+        }
+    }
+
+    pub fn set_closed_volume_db(&mut self, decibels: f64) {
+        if decibels <= 0.0 {
+            self.change(|this| this.closed_volume_db = decibels);
+        } else {
+            let name = self.node.node().get_name();
+            complain::error(format!(
+                "the closed_volume_db of the portal {name} is refused. Give a number of 0 or less."
+            ));
         }
     }
 
@@ -197,6 +213,7 @@ impl PortalState {
         let door = Door {
             shutness: 1.0 - self.present_openness() as f32,
             closed_loss: self.closed_loss as f32,
+            closed_volume_db: self.closed_volume_db.max(SILENCE_DB) as f32,
             colliders: self.door.as_ref().map_or(&[][..], DoorNode::colliders).into(),
         };
         let frame = self.frame();

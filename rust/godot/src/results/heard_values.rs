@@ -137,6 +137,7 @@ fn read_route<P: Point>(fields: &Fields) -> Result<Route, Key> {
     }
     let length = fields.amount("length")?;
     Ok(Route {
+        barriers: Default::default(),
         reachable: true,
         distance: length,
         length,
