@@ -103,11 +103,24 @@ func decay_seconds() -> float:
 	return 3.0 * between / rate
 
 
+## How many seconds the left channel is behind the right, by the shift at which they are most alike.
+func lag_of_left() -> float:
+	var best := [-INF, 0]
+	for shift in range(-44, 45):
+		var sum := 0.0
+		for index in range(maxi(shift, 0), mini(frames.size() + mini(shift, 0), 8000)):
+			sum += frames[index].x * frames[index - shift].y
+		if sum > best[0]:
+			best = [sum, shift]
+	return best[1] / rate
+
+
 ## Through two band-passes in a row, which leave about an octave.
 func octave(hertz: float) -> Recording:
 	var angle := TAU * hertz / rate
 	var alpha := sin(angle) / (2.0 * sqrt(2.0))
 	var passed := frames.duplicate()
+	passed.resize(frames.size() + roundi(8.0 * rate / hertz))
 	for _pass in 2:
 		var last := Vector2.ZERO
 		var before := Vector2.ZERO

@@ -7,6 +7,7 @@ mod debian;
 mod demo;
 mod files;
 mod godot;
+mod head_table;
 mod imports;
 mod log;
 mod package;
@@ -63,6 +64,12 @@ enum Task {
         #[arg(default_value = "", hide_default_value = true)]
         filter: String,
     },
+    /// Make the table of filters for headphones again
+    HeadTable {
+        /// The MIT KEMAR measurements, as Debian's package libmysofa1 has them
+        #[arg(value_name = "FILE.sofa", default_value = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa")]
+        measurements: PathBuf,
+    },
     /// Print the path of the Godot that these commands use
     Godot,
 }
@@ -85,6 +92,7 @@ fn run(task: Option<Task>) -> Result<ExitCode> {
         Some(Task::Bench { choices, library }) => bench::run(&choices, library)?,
         Some(Task::Package { platforms }) => package::run(platforms)?,
         Some(Task::Pictures { filter }) => pictures::run(&filter)?,
+        Some(Task::HeadTable { measurements }) => head_table::run(&measurements)?,
         Some(Task::Godot) => println!("{}", godot::Godot::find()?.path().display()),
         None => Arguments::command().print_help()?,
     }

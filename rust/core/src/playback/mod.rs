@@ -1,11 +1,14 @@
 //! From a route to what the player hears: where the sound seems to be, how loud, how dull, how its room rings, and when
 //! to ask again.
 
+mod aim;
 mod attenuation;
 mod budget;
 mod doppler;
 mod filter;
 mod flight;
+mod head;
+mod head_table;
 #[cfg(test)]
 mod measuring;
 mod passage;
@@ -22,10 +25,12 @@ mod steering;
 mod surfaces;
 mod tank;
 
+pub use aim::Aim;
 pub use attenuation::{Attenuation, AttenuationModel, Fade, is_audible, thud_gain};
 pub use budget::{RouteClaim, RouteQuery, choose_claims};
 pub use doppler::{Velocity, doppler_pitch};
 pub use flight::Flight;
+pub use head::Binaural;
 pub use passage::{Passage, share_inside};
 pub use reverb::Reverb;
 pub use room::{Cast, Room, Surface};
@@ -33,7 +38,7 @@ pub use second_way::{SECOND_WAY_MARGIN, SecondWay, probes};
 pub use shadow::Shadow;
 pub use shaper::{Shaper, Tone};
 pub use shelf::Shelf;
-pub use spread::{Aim, Spread};
+pub use spread::Spread;
 pub use steering::{Placement, RouteShape, Steering};
 pub use surfaces::first_surface;
 pub use tank::{MAX_TANKS, Sender, Sends, Tank, TankInput};
@@ -50,6 +55,13 @@ pub type StereoSample = [f32; 2];
 /// The share of the gap to its target that a value with time constant `lag` closes in `seconds`.
 pub fn approach(seconds: f32, lag: f32) -> f32 {
     1.0 - (-seconds / lag).exp()
+}
+
+/// Of a block. The rest is silence.
+fn mono_of(block: &[StereoSample]) -> [f32; BLOCK_FRAMES] {
+    let mut mono = [0.0; BLOCK_FRAMES];
+    mono.iter_mut().zip(block).for_each(|(sample, [left, right])| *sample = 0.5 * (left + right));
+    mono
 }
 
 fn gain_of(decibels: f32) -> f32 {

@@ -13,7 +13,7 @@ use super::smooth_step;
 use crate::geometry::{Bounds, Obstacles, length_of};
 
 /// A point is outside a room while it sees less than the first share of its surfaces, and inside from the second on.
-const IN_SIGHT: (f32, f32) = (0.2, 0.6);
+const IN_SIGHT: (f32, f32) = (0.3, 0.7);
 /// In metres: how well a room's end is found.
 const PRECISION: f32 = 0.25;
 /// Through a bare doorway, a room stays in sight for up to so many metres.
@@ -45,14 +45,17 @@ impl Passage {
         let length = length_of(points);
         let is_in = |room: &Room, way: f32| share_inside(room, point_at(points, way), obstacles) >= 0.5;
         let exit = first_way(length, |way| !is_in(room, way));
-        let entry = if ears_room.rings() { first_way(length, |way| is_in(ears_room, way)) } else { exit };
-        let way = entry.max(exit.midpoint(entry.max(exit - MAX_OVERLAP)));
-        let doorway = point_at(points, way);
+        let at_exit = point_at(points, exit);
+        let portals = obstacles.portals_near(Bounds::of([at_exit]).grown(PRECISION));
+        let mut frames = portals.into_iter().map(|portal| obstacles.doorway(portal));
+        let portal = frames.find(|frame| frame.nearest(at_exit).distance(at_exit) < PRECISION);
+        let area = portal.map_or(USUAL_DOORWAY, |frame| 4.0 * frame.half_size.element_product());
 
-        let portals = obstacles.portals_near(Bounds::of([doorway]).grown(PRECISION));
-        let frames = portals.into_iter().map(|portal| obstacles.doorway(portal));
-        let mut near = frames.filter(|frame| frame.nearest(doorway).distance(doorway) < 2.0 * PRECISION);
-        let area = near.next().map_or(USUAL_DOORWAY, |frame| 4.0 * frame.half_size.element_product());
+        let earliest = if portal.is_some() { exit } else { (exit - MAX_OVERLAP).max(0.0) };
+        let entry =
+            if ears_room.rings() { first_way(length, |way| is_in(ears_room, way)).max(earliest) } else { earliest };
+        let way = entry.max(exit.midpoint(entry));
+        let doorway = point_at(points, way);
 
         let across_gap = 1.0 / (1.0 + ((entry - exit).max(0.0) / HALF_POWER_GAP).powi(2));
         let from_doorway = across_gap * area / (area + 4.0 * PI * (length - way).powi(2));

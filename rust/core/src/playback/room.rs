@@ -25,8 +25,7 @@ const VOLUME_RAYS: usize = 768;
 /// An opening that is wider than this does not part two rooms.
 const DOORWAY_WIDTH: f32 = 1.6;
 
-/// So many spots on a room's surfaces stand for it, each so many metres clear of its surface.
-const MARKS: usize = 32;
+/// Each walk leaves a mark on the room's surfaces, so many metres clear of them.
 const MARK_CLEARANCE: f32 = 0.05;
 
 /// What a ray meets first.
@@ -63,7 +62,7 @@ pub struct Room {
     /// A longer ray has left the room.
     longest_path: f32,
     /// Spread over the surfaces that are in sight of the point. A ray that has left for the sky gives none.
-    marks: [Option<Vec3>; MARKS],
+    marks: [Option<Vec3>; WALKS],
 }
 
 /// One bounce of a walk. None if the ray has left by the sky or by a door.
@@ -79,7 +78,7 @@ impl Room {
         extent: 0.0,
         absorption_area: f32::INFINITY,
         longest_path: 0.0,
-        marks: [None; MARKS],
+        marks: [None; WALKS],
     };
 
     /// `point` is outside every collider. The same level always gives the same answer.
@@ -87,7 +86,7 @@ impl Room {
         let origin = with_elbow_room(point, cast);
         let mut random = fastrand::Rng::with_seed(1);
         let (mut walks, mut to_sky, mut extent) = (Vec::with_capacity(WALKS), 0, 0.0_f32);
-        let mut marks = [None; MARKS];
+        let mut marks = [None; WALKS];
         for (walk, mut direction) in sphere(WALKS).enumerate() {
             let Some(mut surface) = cast(origin, direction) else {
                 to_sky += usize::from(direction.y > 0.0);
@@ -107,7 +106,7 @@ impl Room {
                 was_hidden = is_hidden;
                 // The first hits crowd round the point, and later ones do not.
                 if !is_hidden {
-                    marks[walk * MARKS / WALKS] = Some(hit + surface.normal * MARK_CLEARANCE);
+                    marks[walk] = Some(hit + surface.normal * MARK_CLEARANCE);
                 }
                 extent = extent.max(hit.distance(point));
                 from = hit + (surface.normal - direction) * (1e-3 + rounding_at(hit));

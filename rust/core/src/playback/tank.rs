@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::reverb::Reverb;
-use super::{BLOCK_FRAMES, StereoSample, approach};
+use super::{StereoSample, approach, mono_of};
 
 pub const MAX_TANKS: usize = 12;
 /// Several of Godot's mixes, which have 512 frames each.
@@ -141,11 +141,7 @@ impl Sender {
         if self.lanes.iter().zip(targets).all(|(lane, target)| lane.gain == 0.0 && target == 0.0) {
             return;
         }
-        let mut mono = [0.0; BLOCK_FRAMES];
-        let mono = &mut mono[..block.len()];
-        for (sample, [left, right]) in mono.iter_mut().zip(block) {
-            *sample = 0.5 * (left + right);
-        }
+        let mono = &mono_of(block)[..block.len()];
         for ((lane, input), target) in self.lanes.iter_mut().zip(self.inputs).zip(targets) {
             if lane.gain > 0.0 || target > 0.0 {
                 lane.send(mono, input, target, self.sample_rate);

@@ -7,7 +7,7 @@ use godot::classes::native::AudioFrame;
 use godot::classes::{AudioServer, IAudioStreamPlayback};
 use godot::meta::conv::RawPtr;
 use godot::prelude::*;
-use hammerite_core::playback::{BLOCK_FRAMES, Flight, Sender, Shaper, StereoSample};
+use hammerite_core::playback::{BLOCK_FRAMES, Binaural, Flight, Sender, Shaper, StereoSample};
 
 use super::program::Feed;
 use super::shared_parameters::{SharedParameters, TANK_INPUTS};
@@ -42,6 +42,7 @@ pub struct HammeriteAudioMuffler {
     shaper: Shaper,
     /// Of the dry sound, and of the shaped one.
     senders: [Sender; 2],
+    binaural: Binaural,
     /// Of the stream, until it is cut off. Counting them here leaves out the time in which it is paused.
     frames_left: f64,
     /// Falls from 1 to 0 once the voice is stopped.
@@ -74,6 +75,7 @@ impl HammeriteAudioMuffler {
             flight: shared.flight_seconds().map(|seconds| Flight::new(seconds, sample_rate)),
             shaper: Shaper::new(shared.tone(), sample_rate),
             senders: shared.sends().map(|sends| Sender::new(&TANK_INPUTS, sends, sample_rate)),
+            binaural: Binaural::new(shared.aim(), sample_rate),
             frames_left: f64::from(shared.lifetime_seconds() * sample_rate),
             fade: 1.0,
             last: [0.0; 2],
@@ -107,8 +109,9 @@ impl HammeriteAudioMuffler {
             self.senders[0].send(block, dry_sends);
             self.shaper.shape(block);
             self.senders[1].send(block, shaped_sends);
-            if let Feed::Tank(_, spread) = &mut self.feed {
-                spread.apply(block, aim);
+            match &mut self.feed {
+                Feed::Tank(_, spread) => spread.apply(block, aim, self.shared.tail_gain()),
+                _ => self.binaural.apply(block, aim),
             }
         }
         buffer.len()

@@ -1,5 +1,8 @@
 //! The project settings of playback.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
@@ -7,10 +10,24 @@ use godot::register::info::PropertyHint;
 const ROUTES_PER_TICK: &str = "hammerite_audio/playback/routes_per_tick";
 const DEFAULT_ROUTES_PER_TICK: i64 = 4;
 const PLAY_AT_BUS: &str = "hammerite_audio/playback/play_at_bus";
+const HEADPHONES: &str = "hammerite_audio/playback/headphones";
+
+/// It starts from its setting, and then the game may change it.
+static USES_HEADPHONES: AtomicBool = AtomicBool::new(false);
 
 pub fn register_settings() {
     register(ROUTES_PER_TICK, DEFAULT_ROUTES_PER_TICK.to_variant(), PropertyHint::RANGE, "1,64,1,or_greater");
     register(PLAY_AT_BUS, "Master".to_variant(), PropertyHint::NONE, "");
+    register(HEADPHONES, false.to_variant(), PropertyHint::NONE, "");
+    set_headphones(read(HEADPHONES).booleanize());
+}
+
+pub fn set_headphones(is_on: bool) {
+    USES_HEADPHONES.store(is_on, Relaxed);
+}
+
+pub fn uses_headphones() -> bool {
+    USES_HEADPHONES.load(Relaxed)
 }
 
 pub fn routes_per_tick() -> usize {

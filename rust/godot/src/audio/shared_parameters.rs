@@ -17,6 +17,8 @@ pub struct SharedParameters {
     sends: [[AtomicU32; MAX_TANKS]; 2],
     /// The bits of where it is to come from.
     aim: [AtomicU32; 4],
+    /// Of a tank: the bits of the gain with which the player hears it. What it feeds onward does not have that.
+    tail_gain: AtomicU32,
     /// The bits of the seconds after which a new voice is cut off. 0 for never.
     lifetime: AtomicU32,
     /// The bits of the seconds that the sound takes to the ear. 0 while the player is to hear it at once.
@@ -57,13 +59,21 @@ impl SharedParameters {
         self.sends.each_ref().map(load)
     }
 
-    pub fn set_aim(&self, Aim { direction, gain }: Aim) {
-        store(&self.aim, direction.extend(gain).into());
+    pub fn set_aim(&self, Aim { direction, is_binaural }: Aim) {
+        store(&self.aim, direction.extend(is_binaural.into()).into());
     }
 
     pub fn aim(&self) -> Aim {
-        let [direction @ .., gain] = load(&self.aim);
-        Aim { direction: direction.into(), gain }
+        let [direction @ .., is_binaural] = load(&self.aim);
+        Aim { direction: direction.into(), is_binaural: is_binaural != 0.0 }
+    }
+
+    pub fn set_tail_gain(&self, gain: f32) {
+        self.tail_gain.store(gain.to_bits(), Relaxed);
+    }
+
+    pub fn tail_gain(&self) -> f32 {
+        f32::from_bits(self.tail_gain.load(Relaxed))
     }
 
     pub fn set_lifetime_seconds(&self, seconds: f32) {

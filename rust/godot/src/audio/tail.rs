@@ -8,6 +8,7 @@ use hammerite_core::route::Route;
 use hammerite_core::threads::{Wait, Workers};
 
 use super::route_cache::{Arrival, RouteCache};
+use super::shared_parameters::SharedParameters;
 use super::viewport_state::ViewportState;
 use crate::level;
 
@@ -24,7 +25,7 @@ pub struct Tail {
     pub reach: f32,
     pub passage: Passage,
     /// What doors and walls do to it.
-    pub tone: Tone,
+    tone: Tone,
     route: RouteCache,
     /// The ear in the level's space, and the level's version, when the ear was last found to be so far inside.
     looked: Option<(Vec3, u64, f32)>,
@@ -53,9 +54,13 @@ impl Tail {
             && viewport.with_level(|level| level.share_inside(&self.room, position) >= 0.5) == Some(true)
     }
 
-    pub fn aim(&self, viewport: &ViewportState) -> Aim {
+    /// Hands the audio thread how it is to sound.
+    pub fn share(&self, shared: &SharedParameters, viewport: &ViewportState) {
         let in_level = viewport.ear_position().map_or(Vec3::ZERO, |ear| self.passage.direction(viewport.to_level(ear)));
-        Aim { direction: viewport.to_head(viewport.level_pose.transform_vector3(in_level)), gain: self.passage.gain }
+        let direction = viewport.to_head(viewport.level_pose.transform_vector3(in_level));
+        shared.set_aim(Aim { direction, is_binaural: viewport.is_binaural });
+        shared.set_tail_gain(self.passage.gain);
+        shared.set_tone(self.tone);
     }
 
     /// Once a tick. Only one that `has_turn` looks round and asks for a route. Returns whether it has used its turn.

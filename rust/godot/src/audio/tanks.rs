@@ -152,8 +152,7 @@ pub fn follow(viewport: &ViewportState) {
                 turns += 1;
                 pool.next_turn = (index + 1) % MAX_TANKS;
             }
-            place.shared.set_tone(place.tail.tone);
-            place.shared.set_aim(place.tail.aim(viewport));
+            place.tail.share(&place.shared, viewport);
             pool.feed_onward(index, viewport);
         }
     });
@@ -170,7 +169,7 @@ pub fn tend() {
         });
         let Some((room, shared, bus, manager)) = unstarted else { continue };
         let tank = Tank::new(&TANK_INPUTS[index], Reverb::new(room.tail_seconds, room.mean_free_path, sample_rate()));
-        let feed = Feed::Tank(Box::new(tank), Box::new(Spread::new(shared.aim(), sample_rate())));
+        let feed = Feed::Tank(Box::new(tank), Box::new(Spread::new(shared.aim(), shared.tail_gain(), sample_rate())));
         let player = OwnPlayer::start(feed, &shared, &bus, manager);
         POOL.with_borrow_mut(|pool| match (&mut pool.places[index], player) {
             (Some(place), Some(player)) => place.player = Some(player),
@@ -256,8 +255,7 @@ impl Pool {
         })?;
         let (manager, tail) = (registry::manager_with(viewport.map.as_ref()?)?, tail());
         let shared = Arc::new(SharedParameters::default());
-        shared.set_tone(tail.tone);
-        shared.set_aim(tail.aim(viewport));
+        tail.share(&shared, viewport);
         TANK_INPUTS[index].vacate();
         self.opened += 1;
         self.places[index] = Some(Place {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use hammerite_core::playback::{RouteClaim, RouteQuery, Tone, Velocity, doppler_pitch, is_audible};
+use hammerite_core::playback::{Aim, RouteClaim, RouteQuery, Tone, Velocity, doppler_pitch, is_audible};
 use hammerite_core::route::Route;
 
 use super::area_bus::Busing;
@@ -21,6 +21,9 @@ use crate::support::convert::to_core;
 use crate::support::units::Units;
 use crate::support::{arguments, space};
 use crate::world::reporting;
+
+/// In metres.
+const HEAD_RADIUS: f32 = 0.1;
 
 impl Steps for Emitter {
     fn update_guards(&mut self) {
@@ -110,11 +113,17 @@ impl Steps for Emitter {
         });
 
         let placement = self.tracking.steering.place(&shape, source, ear, seconds);
+        let focus = self.settings.panning_strength * placement.focus;
+        let is_binaural = viewport.is_binaural && self.settings.panning_strength > 0.0;
+        // A sound at the very ear has no direction.
+        let direction = (placement.position - ear) / placement.position.distance(ear).max(HEAD_RADIUS);
+        self.shared.set_aim(Aim { direction: viewport.to_head(direction) * focus.min(1.0), is_binaural });
         let pose = Pose {
             position: viewport.units.point(placement.position),
             unit_size: self.settings.unit_size * placement.scale,
             reach: attenuation.player_reach() * placement.scale * viewport.units.per_metre,
-            panning_strength: self.settings.panning_strength * placement.focus,
+            // At 0, Godot passes both sides on as they are.
+            panning_strength: if is_binaural { 0.0 } else { focus },
         };
         let busing = Busing::of(&self.settings).among_areas(&self.spatial, viewport.units.point(source), pose.position);
         if let Some(speaker) = self.speaker_mut() {

@@ -3,13 +3,15 @@
 use std::hash::BuildHasher;
 
 use glam::{Affine3A, Vec3};
-use godot::classes::Viewport;
+use godot::classes::audio_server::SpeakerMode;
+use godot::classes::{AudioServer, Viewport};
 use godot::prelude::*;
 use hammerite_core::playback::{Room, Velocity};
 use rustc_hash::FxBuildHasher;
 
 use super::neighbourhood::LevelStamp;
 use super::player_ear::PlayerEar;
+use super::project;
 use super::room_cache::{KnownRoom, RoomCache};
 use crate::level::{Level, Need};
 use crate::resources::sound_type;
@@ -35,6 +37,8 @@ pub struct ViewportState {
     pub acoustics: Acoustics,
     /// Routes would be wrong until the level's mesh has arrived.
     pub is_loading: bool,
+    /// The player has headphones, and they apply here.
+    pub is_binaural: bool,
     pub changes: Changes,
     viewport: Gd<Viewport>,
     ear: Option<PlayerEar>,
@@ -51,7 +55,7 @@ pub struct ViewportState {
 pub struct Changes {
     pub ear: bool,
     pub level: bool,
-    /// There is another map, a sound type, the units or the acoustics were edited, or the ear has come or gone.
+    /// There is another map, a sound type, the units, the acoustics or the headphones were changed, or the ear has come or gone.
     pub everything: bool,
 }
 
@@ -66,6 +70,7 @@ impl ViewportState {
             level_version: 0,
             acoustics: Acoustics::default(),
             is_loading: false,
+            is_binaural: false,
             changes: Changes::default(),
             viewport,
             ear: None,
@@ -161,12 +166,16 @@ impl ViewportState {
         let setup = FxBuildHasher.hash_one((looked_in, acoustics.absorption.to_bits(), acoustics.wall_bleed > 0.0));
         let stamp = LevelStamp { setup, version };
         let type_edits = sound_type::edit_count();
+        let is_binaural = project::uses_headphones()
+            && dimension == Dimension::Solid
+            && AudioServer::singleton().get_speaker_mode() == SpeakerMode::STEREO;
 
         self.changes = Changes {
             ear: (ear, ear_velocity) != (self.ear, self.ear_velocity),
             level: (stamp, is_loading) != (self.stamp, self.is_loading),
             everything: is_new_map
                 || units != self.units
+                || is_binaural != self.is_binaural
                 || acoustics != self.acoustics
                 || type_edits != self.type_edits
                 || ear.is_some() != self.ear.is_some(),
@@ -174,7 +183,7 @@ impl ViewportState {
         (self.ear, self.ear_velocity) = (ear, ear_velocity);
         (self.stamp, self.level_version) = (stamp, FxBuildHasher.hash_one(stamp));
         (self.is_loading, self.acoustics, self.units) = (is_loading, acoustics, units);
-        (self.looked_in, self.type_edits) = (looked_in, type_edits);
+        (self.looked_in, self.type_edits, self.is_binaural) = (looked_in, type_edits, is_binaural);
     }
 }
 

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use super::emitter::HammeriteAudioEmitter3D;
 use super::emitter_2d::HammeriteAudioEmitter2D;
 use super::one_shot::{self, Shot};
+use crate::audio::project;
 use crate::nodes::manager::HammeriteAudioManager;
 use crate::nodes::manager_2d::HammeriteAudioManager2D;
 use crate::support::arguments::{self, Anything, NodeId, Nullable};
@@ -17,6 +18,7 @@ macro_rules! static_class {
     (
         $(#[$($class_doc:tt)*])*
         struct $class:ident { point: $point:ident, manager: $manager:ident, emitter: $emitter:ident }
+        impl { $($own_methods:tt)* }
     ) => {
         $(#[$($class_doc)*])*
         #[derive(GodotClass)]
@@ -84,6 +86,8 @@ macro_rules! static_class {
             ) -> Option<Gd<$emitter>> {
                 one_shot::play_one_shot(Shot { stream, sound_type: type_, position, emitter: emitter.0, loudness }, data.0)
             }
+
+            $($own_methods)*
         }
     };
 }
@@ -94,6 +98,21 @@ static_class! {
     /// All of its methods are static: there is no autoload and no plugin to enable. The level needs one
     /// `HammeriteAudioManager`.
     struct HammeriteAudio { point: Vector3, manager: HammeriteAudioManager, emitter: HammeriteAudioEmitter3D }
+    impl {
+        /// On, 3D emitters and their reverb are binaural, so that a player with headphones can tell ahead from behind and
+        /// above from below. It starts from the project setting `hammerite_audio/playback/headphones`, and can change
+        /// while sounds play. It does nothing on surround output. Can be called from any thread.
+        #[func]
+        fn set_headphones(enabled: bool) {
+            project::set_headphones(enabled);
+        }
+
+        /// What `set_headphones` was last given, or else the project setting.
+        #[func]
+        fn is_using_headphones() -> bool {
+            project::uses_headphones()
+        }
+    }
 }
 
 static_class! {
@@ -102,6 +121,7 @@ static_class! {
     /// All of its methods are static: there is no autoload and no plugin to enable. The level needs one
     /// `HammeriteAudioManager2D`.
     struct HammeriteAudio2D { point: Vector2, manager: HammeriteAudioManager2D, emitter: HammeriteAudioEmitter2D }
+    impl {}
 }
 
 fn manager_at<Manager: GodotClass>(node: Gd<Node>, dimension: Dimension) -> Option<Gd<Manager>> {

@@ -30,6 +30,7 @@ pub fn the_zip_runs_the_readme_in_an_empty_project(setup: &Setup) -> Result<()> 
     }
     let notice = files::read(&folder.join("THIRD-PARTY-LICENSES.txt"))?;
     ensure!(["godot-core", "MPL-2.0", "Permission is hereby granted"].iter().all(|text| notice.contains(text)));
+    ensure!(notice.contains("Bill Gardner and Keith Martin"), "the makers of the head's measurements are not credited");
     for name in direct_dependencies()? {
         ensure!(notice.lines().any(|line| line.starts_with(&format!("{name} "))), "the licence list lacks {name}");
     }
