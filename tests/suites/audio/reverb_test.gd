@@ -39,6 +39,7 @@ func build_hall_and_room():
 		level.block(Rect2(10.1, 0, 9.8, 10), heights.x, heights.y).set_meta(&"hammerite_absorption", 0.8)
 
 
+## The player of a bus's echoes is among them.
 func tanks() -> Array:
 	return level.manager.get_children(true).filter(func(child): return child is AudioStreamPlayer)
 
@@ -178,11 +179,11 @@ func test_many_rooms_and_buses_share_a_few_tanks_which_close_again():
 	for index in 40:
 		HammeriteAudio.play_one_shot(burst, &"", Vector3(1 + 0.05 * index, 1, 1))
 	await ticks(4)
-	check_eq(tanks().size(), 1)
+	check_eq(tanks().size(), 1 + 1)
 	for index in 16:
 		HammeriteAudio.play_one_shot(burst, &"", Vector3.ONE).bus = str(index)
 	await ticks(4)
-	check_eq(tanks().size(), 12)
+	check_eq(tanks().size(), 12 + 4)
 	await end_recording(3.5)
 	await ticks(3)
 	check_eq(level.manager.get_child_count(true), 0)
@@ -194,9 +195,9 @@ func test_the_tail_ends_with_its_level_and_a_freed_tank_comes_back():
 	camera.position = Vector3(2, 1.6, 2)
 	var radio := place(HammeriteAudioEmitter3D.new(), Vector3(6, 1, 5), {stream = Tones.loop(), autoplay = true})
 	await steady()
-	tanks()[0].free()
+	tanks().map(func(tank): tank.free())
 	await ticks(5)
-	check_eq(tanks().size(), 1)
+	check_eq(tanks().size(), 1 + 1)
 	radio.free()
 	level.free()
 	check_eq((await steady()).peak(), 0.0)

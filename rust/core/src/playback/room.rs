@@ -207,7 +207,7 @@ fn is_in_sight(from: Vec3, to: Vec3, cast: &mut Cast) -> bool {
 }
 
 /// Evenly spread directions: a Fibonacci lattice.
-fn sphere(count: usize) -> impl Iterator<Item = Vec3> {
+pub(super) fn sphere(count: usize) -> impl Iterator<Item = Vec3> {
     let golden_angle = PI * (3.0 - 5.0_f32.sqrt());
     (0..count).map(move |index| {
         let y = 1.0 - (2 * index + 1) as f32 / count as f32;

@@ -204,6 +204,8 @@ impl Emitter {
     /// Its sounds ring out in them.
     pub(super) fn leave_tanks(&mut self) {
         self.tracking.tanks = Default::default();
+        self.tracking.echoing = Default::default();
+        *self.shared.echoes().lock() = None;
         self.shared.set_sends(Default::default(), Default::default());
     }
 

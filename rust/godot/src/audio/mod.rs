@@ -3,12 +3,16 @@
 //! An emitter class holds an `emitter::Emitter`, whose `state` says whether it plays. Once in each physics tick the
 //! `scheduler` takes those for which something has changed through the steps in `update`. These renew the route
 //! (`route_cache`), place the hidden player (`speaker`), and set the `shared_parameters` that the `muffler` follows on
-//! the audio thread. While rooms ring, the muffler also feeds the `tanks` of the rooms that `room_cache` has measured.
+//! the audio thread. While rooms ring, the muffler also feeds the `tanks` of the rooms that `room_cache` has measured,
+//! each of which the player hears as its `tail` says, and the `echo_buses` with what `echoing` has found.
 //!
 //! A 2D emitter takes the same steps, in metres and lifted into 3D. Only its `hidden_player`, its `player_ear` and its
 //! attenuation differ.
 
 mod area_bus;
+mod echo_buses;
+mod echo_feed;
+mod echoing;
 pub mod emitter;
 pub mod entry;
 mod guard_source;
@@ -53,5 +57,6 @@ pub fn start_up() {
 pub fn shut_down() {
     scheduler::shut_down();
     tanks::shut_down();
+    echo_buses::shut_down();
     voice::recall_all();
 }

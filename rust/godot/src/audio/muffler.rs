@@ -9,6 +9,7 @@ use godot::meta::conv::RawPtr;
 use godot::prelude::*;
 use hammerite_core::playback::{BLOCK_FRAMES, Binaural, Flight, Sender, Shaper, StereoSample};
 
+use super::echo_feed::EchoFeed;
 use super::program::Feed;
 use super::shared_parameters::{SharedParameters, TANK_INPUTS};
 
@@ -42,6 +43,7 @@ pub struct HammeriteAudioMuffler {
     shaper: Shaper,
     /// Of the dry sound, and of the shaped one.
     senders: [Sender; 2],
+    echoes: EchoFeed,
     binaural: Binaural,
     /// Of the stream, until it is cut off. Counting them here leaves out the time in which it is paused.
     frames_left: f64,
@@ -75,6 +77,7 @@ impl HammeriteAudioMuffler {
             flight: shared.flight_seconds().map(|seconds| Flight::new(seconds, sample_rate)),
             shaper: Shaper::new(shared.tone(), sample_rate),
             senders: shared.sends().map(|sends| Sender::new(&TANK_INPUTS, sends, sample_rate)),
+            echoes: EchoFeed::new(&shared, sample_rate),
             binaural: Binaural::new(shared.aim(), sample_rate),
             frames_left: f64::from(shared.lifetime_seconds() * sample_rate),
             fade: 1.0,
@@ -100,6 +103,7 @@ impl HammeriteAudioMuffler {
             }
         }
         let (tone, aim, [dry_sends, shaped_sends]) = (self.shared.tone(), self.shared.aim(), self.shared.sends());
+        self.echoes.follow(&self.shared);
         for block in buffer.chunks_mut(BLOCK_FRAMES) {
             let pitch = self.shaper.glide(tone, block.len());
             self.fill(block, (rate_scale * pitch).min(MAX_RATE));
@@ -107,10 +111,12 @@ impl HammeriteAudioMuffler {
                 flight.delay(block, self.shared.flight_seconds().unwrap_or(0.0));
             }
             self.senders[0].send(block, dry_sends);
+            self.echoes.send(block, tone);
             self.shaper.shape(block);
             self.senders[1].send(block, shaped_sends);
             match &mut self.feed {
                 Feed::Tank(_, spread) => spread.apply(block, aim, self.shared.tail_gain()),
+                Feed::Echoes(_) => {}
                 _ => self.binaural.apply(block, aim),
             }
         }

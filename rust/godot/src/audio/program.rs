@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::classes::{AudioServer, AudioStream, AudioStreamPlayback};
 use godot::prelude::*;
 use hammerite_core::engine::{Clip, Layer, LayerKind, Mix, Samples};
-use hammerite_core::playback::{Spread, StereoSample, Tank};
+use hammerite_core::playback::{EchoMixer, Spread, StereoSample, Tank};
 
 use super::shared_parameters::SharedParameters;
 use super::stream_reader::StreamReader;
@@ -37,6 +37,8 @@ pub enum Feed {
     Engine(Box<Mix<StreamReader>>, Arc<AtomicBool>),
     /// A room's reverb, which belongs to no emitter.
     Tank(Box<Tank>, Box<Spread>),
+    /// Nor do the first echoes of a bus.
+    Echoes(Box<EchoMixer>),
 }
 
 impl Program {
@@ -97,6 +99,10 @@ impl Feed {
                     mix.stop();
                 }
                 mix.fill(block, shared.mix_target(), rate);
+                block.len()
+            }
+            Self::Echoes(mixer) => {
+                mixer.fill(block, shared.to_head(), shared.aim().is_binaural);
                 block.len()
             }
             Self::Tank(tank, _) => {

@@ -1,8 +1,9 @@
-//! Which tanks an emitter feeds, and how strongly.
+//! Which tanks an emitter feeds and how strongly, and which echoes it has.
 
 use godot::prelude::*;
 use hammerite_core::playback::{RouteQuery, Sends, is_audible};
 
+use super::echoing::Echoed;
 use super::emitter::Emitter;
 use super::tanks::Sound;
 use super::tracking::{Heard, Location};
@@ -42,5 +43,12 @@ impl Emitter {
             (dry[index], shaped[index]) = (dry[index].hypot(from_within), from_outside);
         }
         self.shared.set_sends(dry, shaped);
+
+        let (query, extra_length, gain) =
+            (heard.location.query, heard.shape.extra_length, amount * self.modulation.volume);
+        let echoed =
+            Echoed { bus, query, attenuation, extra_length, level: sound.level * self.modulation.max_volume(), gain };
+        let echoes = self.tracking.echoing.follow(&echoed, viewport);
+        *self.shared.echoes().lock() = echoes;
     }
 }

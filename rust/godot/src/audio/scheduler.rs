@@ -12,7 +12,7 @@ use super::route_turns::{collect_routes, renew_routes};
 use super::shared_parameters::SharedParameters;
 use super::starts::{Start, choose_starts};
 use super::viewport_state::ViewportState;
-use super::{one_shot, tanks};
+use super::{echo_buses, one_shot, tanks};
 use crate::support::space::Dimension;
 
 /// So many emitters follow a move in one tick. Of more, the furthest take turns.
@@ -92,6 +92,7 @@ fn on_physics_frame() {
     let seconds = 1.0 / Engine::singleton().get_physics_ticks_per_second() as f32;
     let steered = SCHEDULER.with_borrow_mut(|scheduler| scheduler.steer(seconds));
     tanks::tend();
+    echo_buses::tend();
     let finished = SCHEDULER.with_borrow_mut(|scheduler| scheduler.run_voices(steered));
     for mut node in finished {
         // An earlier handler may have freed it.
@@ -136,6 +137,7 @@ impl Scheduler {
             starts.extend(start.flatten().map(|start| (index, start)));
         }
         self.viewports.iter().for_each(tanks::follow);
+        self.viewports.iter().for_each(echo_buses::follow);
         choose_starts(&mut starts);
         Steered { due, starts }
     }
@@ -176,7 +178,7 @@ impl Scheduler {
 
     fn update_viewports(&mut self, seconds: f32) {
         // While a tank rings, the next footstep is likely to need the same rooms.
-        let is_needed = !self.entries.is_empty() || tanks::are_any_open();
+        let is_needed = !self.entries.is_empty() || tanks::are_any_open() || echo_buses::are_any_open();
         self.viewports.retain(|viewport| is_needed && viewport.is_in_tree());
         for viewport in &mut self.viewports {
             viewport.update(seconds);

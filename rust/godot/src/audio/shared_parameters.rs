@@ -1,10 +1,13 @@
 //! What the main thread and the audio thread share about one emitter: atomics, so that neither waits.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use glam::Quat;
 use hammerite_core::engine::{Curve, MixTarget};
-use hammerite_core::playback::{Aim, MAX_TANKS, Sends, Shadow, Shelf, TankInput, Tone};
+use hammerite_core::playback::{Aim, EchoLines, Echoes, MAX_TANKS, Sends, Shadow, Shelf, TankInput, Tone};
+use parking_lot::Mutex;
 
 /// What the voices of all emitters add to, for the tanks.
 pub static TANK_INPUTS: [TankInput; MAX_TANKS] = [const { TankInput::empty() }; MAX_TANKS];
@@ -17,6 +20,10 @@ pub struct SharedParameters {
     sends: [[AtomicU32; MAX_TANKS]; 2],
     /// The bits of where it is to come from.
     aim: [AtomicU32; 4],
+    /// Of a player of echoes: the bits of the turn from the level's directions to the head's.
+    to_head: [AtomicU32; 4],
+    /// The lines that the emitter's echoes go to, and those echoes. The audio thread only ever tries the lock.
+    echoes: Mutex<Option<(Arc<EchoLines>, Echoes)>>,
     /// Of a tank: the bits of the gain with which the player hears it. What it feeds onward does not have that.
     tail_gain: AtomicU32,
     /// The bits of the seconds after which a new voice is cut off. 0 for never.
@@ -66,6 +73,18 @@ impl SharedParameters {
     pub fn aim(&self) -> Aim {
         let [direction @ .., is_binaural] = load(&self.aim);
         Aim { direction: direction.into(), is_binaural: is_binaural != 0.0 }
+    }
+
+    pub fn set_to_head(&self, turn: Quat) {
+        store(&self.to_head, turn.into());
+    }
+
+    pub fn to_head(&self) -> Quat {
+        Quat::from_array(load(&self.to_head))
+    }
+
+    pub fn echoes(&self) -> &Mutex<Option<(Arc<EchoLines>, Echoes)>> {
+        &self.echoes
     }
 
     pub fn set_tail_gain(&self, gain: f32) {

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use hammerite_core::playback::{Attenuation, RouteQuery, RouteShape, Steering, Velocity, thud_gain};
 use hammerite_core::route::Route;
 
+use super::echoing::Echoing;
 use super::room_cache::KnownRoom;
 use super::route_cache::RouteCache;
 use super::starts::Start;
@@ -28,6 +29,7 @@ pub struct Tracking {
     pub velocity: Velocity,
     pub room: Option<KnownRoom>,
     pub tanks: Leases,
+    pub echoing: Echoing,
     /// The last answer of `get_route()`.
     pub asked_route: RefCell<Option<(RouteQuery, Arc<Route>)>>,
 }

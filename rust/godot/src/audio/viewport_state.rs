@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use godot::classes::audio_server::SpeakerMode;
 use godot::classes::{AudioServer, Viewport};
 use godot::prelude::*;
-use hammerite_core::playback::{Room, Velocity};
+use hammerite_core::playback::{Mirror, Reflection, Room, Velocity};
 use rustc_hash::FxBuildHasher;
 
 use super::neighbourhood::LevelStamp;
@@ -22,6 +22,9 @@ use crate::world::acoustics::Acoustics;
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
 use crate::world::registry;
+
+/// The walls round the ear are looked for again once it has moved so many metres.
+const MIRRORS_STRIDE: f32 = 0.5;
 
 pub struct ViewportState {
     pub map: Option<MapHandle>,
@@ -45,6 +48,8 @@ pub struct ViewportState {
     ear_tracker: Velocity,
     ear_room: Option<KnownRoom>,
     rooms: RoomCache,
+    /// The walls round the ear, with where it was in the level's space and the level's version.
+    mirrors: Option<(Vec3, u64, Vec<Mirror>)>,
     /// The registry's generation and the viewport's world, when the map was last looked for.
     looked_in: Option<(u64, Option<InstanceId>)>,
     type_edits: u64,
@@ -78,6 +83,7 @@ impl ViewportState {
             level_pose: Affine3A::IDENTITY,
             ear_room: None,
             rooms: RoomCache::default(),
+            mirrors: None,
             looked_in: None,
             type_edits: 0,
         }
@@ -134,6 +140,21 @@ impl ViewportState {
             }
             _ => self.ear_room = None,
         }
+    }
+
+    /// The ways by one wall from a sound to the ear, in the level's space.
+    pub fn reflections(&mut self, source: Vec3) -> Vec<Reflection> {
+        let Some(ear) = self.ear_position() else { return Vec::new() };
+        let (in_level, version) = (self.to_level(ear), self.level_version);
+        if !self
+            .mirrors
+            .as_ref()
+            .is_some_and(|(at, known, _)| *known == version && at.distance(in_level) < MIRRORS_STRIDE)
+        {
+            self.mirrors = self.with_level(|level| (in_level, version, level.mirrors_round(ear)));
+        }
+        let Some((.., mirrors)) = &self.mirrors else { return Vec::new() };
+        self.with_level(|level| level.reflections(mirrors, source, ear, self.acoustics.absorption)).unwrap_or_default()
     }
 
     /// See [`RoomCache::follow`].

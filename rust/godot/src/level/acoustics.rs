@@ -3,7 +3,8 @@
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use hammerite_core::playback::{
-    Cast, Passage, Room, RouteShape, SECOND_WAY_MARGIN, SecondWay, first_surface, probes, share_inside,
+    Cast, Mirror, Passage, Reflection, Room, RouteShape, SECOND_WAY_MARGIN, SecondWay, first_surface, probes,
+    share_inside,
 };
 use hammerite_core::route::{Ear, Request, Route};
 use rustc_hash::FxHashMap;
@@ -27,6 +28,19 @@ impl Level {
     /// Of a room that was measured at `position`, in cubic metres.
     pub fn volume_of(&self, room: &Room, position: Vec3) -> f32 {
         self.cast_from(position, 0.0, |point, cast| room.volume(point, cast))
+    }
+
+    /// The walls that an ear sees.
+    pub fn mirrors_round(&self, ear: Vec3) -> Vec<Mirror> {
+        self.cast_from(ear, 0.0, Mirror::all_round)
+    }
+
+    /// In the level's space. `absorption` is that of the colliders that have none of their own.
+    pub fn reflections(&self, mirrors: &[Mirror], source: Vec3, ear: Vec3, absorption: f32) -> Vec<Reflection> {
+        let source = self.open_point(source);
+        self.cast_from(ear, absorption, |ear, cast| {
+            mirrors.iter().filter_map(|it| it.reflect(source, ear, cast)).collect()
+        })
     }
 
     /// From 0 for a position outside the room to 1 for one inside.

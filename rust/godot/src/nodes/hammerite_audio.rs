@@ -99,7 +99,7 @@ static_class! {
     /// `HammeriteAudioManager`.
     struct HammeriteAudio { point: Vector3, manager: HammeriteAudioManager, emitter: HammeriteAudioEmitter3D }
     impl {
-        /// On, 3D emitters and their reverb are binaural, so that a player with headphones can tell ahead from behind and
+        /// On, 3D emitters, their echoes and their reverb are binaural, so that a player with headphones can tell ahead from behind and
         /// above from below. It starts from the project setting `hammerite_audio/playback/headphones`, and can change
         /// while sounds play. It does nothing on surround output. Can be called from any thread.
         #[func]

@@ -21,7 +21,7 @@ manager_class! {
         open_sky_climb: PhantomVar<f64>,
     }
     playback {
-        /// At 1, sounds ring as long and as loud as their room would, with no areas placed. At 0 they do not, which costs nothing.
+        /// At 1, sounds ring as long and as loud as their room would, and walls echo them, with no areas placed. At 0 they do not, which costs nothing.
         #[export(range = (0.0, 2.0, 0.01))]
         #[var(get, set)]
         room_reverb: PhantomVar<f64>,
