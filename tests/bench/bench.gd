@@ -10,9 +10,10 @@ const Load := preload("load.gd")
 const Outdoors := preload("outdoors.gd")
 const Playback := preload("playback.gd")
 const Race := preload("race.gd")
+const Voices := preload("voices.gd")
 const PARTS: PackedStringArray = [
 	"ground", "building", "trimesh", "mesh", "air", "outdoors", "frames", "budget", "playback", "flat", "large",
-	"unheard", "idle", "load", "memory"
+	"voices", "unheard", "idle", "load", "memory"
 ]
 const FRAME_USEC := 1e6 / 60.0
 ## Below this share of sound-listener pairs in common, the two sides are not doing the same job.
@@ -87,6 +88,10 @@ func _bench_budget() -> void:
 
 func _bench_playback() -> void:
 	await _run_part(Playback.new())
+
+
+func _bench_voices() -> void:
+	await _run_part(Voices.new())
 
 
 func _bench_flat() -> void:
