@@ -146,7 +146,8 @@ func middle_energy() -> float:
 	return sum
 
 
-## For a tail with this decay: the geometric over the arithmetic mean of its spectrum from 200 Hz to 2 kHz. Noise has 0.56.
+## For a tail with this decay: the geometric over the arithmetic mean of its spectrum from 200 Hz to 2 kHz.
+## Noise has 0.56.
 func flatness(decay: float) -> float:
 	var even := PackedFloat32Array()
 	for index in frames.size():

@@ -38,7 +38,8 @@ func round_echo(heard: Recording, source: Vector3, image: Vector3) -> Recording:
 
 
 func check_echo(heard: Recording, source: Vector3, image: Vector3, tolerance := 1.0):
-	var expected := sqrt(1.0 - level.manager.absorption) * source.distance_to(camera.position) / image.distance_to(camera.position)
+	var by_distance := source.distance_to(camera.position) / image.distance_to(camera.position)
+	var expected := sqrt(1.0 - level.manager.absorption) * by_distance
 	var found := round_echo(heard, source, image).peak() / heard.part(0, 0.001).peak()
 	check_near(linear_to_db(found / expected), 0.0, tolerance, "the image at %s" % image)
 

@@ -216,7 +216,8 @@ func test_the_players_own_soft_step_is_as_loud_and_bright_as_any():
 	level.define(&"step", {range = 12.0})
 	var heard := []
 	for loudness in [1.0, 0.15]:
-		var step := HammeriteAudio.play_one_shot(Tones.wav([Tones.LOW, Tones.HIGH], 2.0), &"step", EAR + Vector3.DOWN, null, loudness)
+		var chord := Tones.wav([Tones.LOW, Tones.HIGH], 2.0)
+		var step := HammeriteAudio.play_one_shot(chord, &"step", EAR + Vector3.DOWN, null, loudness)
 		heard.append(await steady())
 		step.stop()
 	check_near(heard[1].decibels(), heard[0].decibels(), 0.1)

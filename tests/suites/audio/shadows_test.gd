@@ -2,7 +2,8 @@ extends AudioCase
 ## What corners, pillars and shut doors take from a sound.
 
 const NOTES := [250.0, 500.0, 1000.0, 2000.0, 4000.0]
-## The uniform theory of diffraction at 250 Hz, 1 kHz and 4 kHz: the loss in dB by the bend, with both ends 5 m from the edge.
+## The uniform theory of diffraction at 250 Hz, 1 kHz and 4 kHz: the loss in dB by the bend.
+## Both ends are 5 m from the edge.
 const THEORY := {
 	10: [7.7, 10.6, 15.1], 30: [11.6, 17.0, 22.9], 60: [15.1, 21.1, 27.1], 90: [17.0, 23.0, 29.0], 120: [17.9, 23.9, 30.0]
 }

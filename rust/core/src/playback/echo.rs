@@ -24,8 +24,8 @@ const BEARINGS: usize = LEVEL_BEARINGS + 2;
 const MIX_FRAMES: usize = 512;
 /// A voice that is further ahead of the lines' player has lost its place.
 const MAX_LEAD_FRAMES: usize = 4 * MIX_FRAMES;
-/// A delay that slid would bend the pitch, so one set of echoes fades into the next.
-const FADE_SECONDS: f32 = 0.06;
+/// A delay that slid would bend the pitch, so one set of echoes fades into the next. Round a doorway, several come at once.
+const FADE_SECONDS: f32 = 0.12;
 /// A voice that is stopped or paused leaves a ramp this long, and not a step.
 const RAMP_FRAMES: usize = 128;
 /// As far to one side as Godot pans by default.
@@ -291,7 +291,7 @@ mod tests {
 
     #[test]
     fn echoes_that_come_change_and_go_and_a_voice_that_stops_make_no_step() {
-        let changing = |mix: usize| if mix % 7 == 3 { Echoes::new() } else { echo(0.1 + 0.013 * (mix % 5) as f32) };
+        let changing = |mix: usize| if mix % 14 > 9 { Echoes::new() } else { echo(0.1 + 0.013 * (mix % 5) as f32) };
         let output = heard(&sine(0.005, 30_050), false, changing);
         assert!(output.iter().any(|&sample| sample > 0.9));
         assert!(output.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.07));

@@ -34,7 +34,8 @@ struct EchoBus {
     lines: Arc<EchoLines>,
     /// Each `EchoLease` has a copy.
     holders: Arc<()>,
-    held_at: Instant,
+    /// None once rooms no longer ring.
+    held_at: Option<Instant>,
     shared: Arc<SharedParameters>,
     bus: StringName,
     viewport: InstanceId,
@@ -85,8 +86,11 @@ pub fn take_turn(held: Option<EchoTurn>, level: f32) -> Option<EchoTurn> {
 /// Once a tick, for each viewport.
 pub fn follow(viewport: &ViewportState) {
     if viewport.units.dimension == Dimension::Solid {
-        BUSES.with_borrow(|buses| {
-            buses.iter().filter(|open| open.viewport == viewport.id()).for_each(|open| open.turn(viewport))
+        BUSES.with_borrow_mut(|buses| {
+            for open in buses.iter_mut().filter(|open| open.viewport == viewport.id()) {
+                open.turn(viewport);
+                open.held_at.take_if(|_| viewport.acoustics.room_reverb == 0.0);
+            }
         });
     }
 }
@@ -128,7 +132,7 @@ impl EchoBus {
             manager: registry::manager_with(viewport.map.as_ref()?)?,
             lines: Arc::new(EchoLines::new(AudioServer::singleton().get_mix_rate())),
             holders: Arc::default(),
-            held_at: Instant::now(),
+            held_at: Some(Instant::now()),
             shared: Arc::default(),
             bus: bus.clone(),
             viewport: viewport.id(),
@@ -149,9 +153,9 @@ impl EchoBus {
 
     fn stays_open(&mut self) -> bool {
         if Arc::strong_count(&self.holders) > 1 {
-            self.held_at = Instant::now();
+            self.held_at = Some(Instant::now());
         }
-        let is_needed = self.held_at.elapsed() < LINGER || self.lines.are_silent() != Some(true);
+        let is_needed = self.held_at.is_some_and(|at| at.elapsed() < LINGER) || self.lines.are_silent() != Some(true);
         is_needed && self.player.as_ref().is_none_or(OwnPlayer::is_in_tree)
     }
 }
