@@ -28,6 +28,8 @@ const MAX_LEAD_FRAMES: usize = 4 * MIX_FRAMES;
 const FADE_SECONDS: f32 = 0.12;
 /// A voice that is stopped or paused leaves a ramp this long, and not a step.
 const RAMP_FRAMES: usize = 128;
+/// Nor a kink: the ramp begins with the sound's slope, and keeps this share of it from frame to frame.
+const SLOPE_KEPT: f32 = 0.8;
 /// As far to one side as Godot pans by default.
 const MAX_PAN: f32 = 0.6;
 const PAN_LAG_SECONDS: f32 = 0.03;
@@ -62,8 +64,8 @@ pub struct EchoSender {
     lines: Arc<EchoLines>,
     /// How much later than the voice the lines' player is heard.
     latency: usize,
-    /// The echoes that fade out, and those that fade in. Each set has the last sample that it was sent.
-    sets: [(Echoes, f32); 2],
+    /// The echoes that fade out, and those that fade in. Each set has the last two samples that it was sent.
+    sets: [(Echoes, [f32; 2]); 2],
     /// The second set's share.
     share: f32,
     /// The next frame to write. None while nothing is sent.
@@ -131,7 +133,14 @@ impl Lines {
 impl EchoSender {
     /// For a voice that starts after the lines' player. Godot mixes the newest first, so its echoes are heard on time.
     pub fn from_start(lines: Arc<EchoLines>, echoes: Echoes, sample_rate: f32) -> Self {
-        Self { lines, latency: 0, sets: [(Echoes::new(), 0.0), (echoes, 0.0)], share: 1.0, cursor: None, sample_rate }
+        Self {
+            lines,
+            latency: 0,
+            sets: [Default::default(), (echoes, [0.0; 2])],
+            share: 1.0,
+            cursor: None,
+            sample_rate,
+        }
     }
 
     /// For a voice that is playing already, which is mixed after the lines' player.
@@ -157,7 +166,7 @@ impl EchoSender {
             (self.sets, self.share) = (Default::default(), 1.0);
         }
         if self.share == 1.0 && self.sets[1].0[..] != *echoes {
-            self.sets[0] = std::mem::replace(&mut self.sets[1], (echoes.into(), 0.0));
+            self.sets[0] = std::mem::replace(&mut self.sets[1], (echoes.into(), [0.0; 2]));
             self.share = 0.0;
         }
         let (mono, frames, first) = (mono_of(block), block.len(), self.cursor.unwrap_or(lines.frames_read));
@@ -181,17 +190,22 @@ impl EchoSender {
 }
 
 /// The block under a gain that glides, and then a ramp to silence. The ramp that the block before it left, from its
-/// `last` sample, is taken back.
-fn ramped(block: &[f32], from: f32, to: f32, last: &mut f32) -> [f32; BLOCK_FRAMES + RAMP_FRAMES] {
+/// `last` two samples, is taken back.
+fn ramped(block: &[f32], from: f32, to: f32, last: &mut [f32; 2]) -> [f32; BLOCK_FRAMES + RAMP_FRAMES] {
     let (mut signal, step) = ([0.0; BLOCK_FRAMES + RAMP_FRAMES], (to - from) / block.len() as f32);
+    let earlier = *last;
     for (at, (scaled, sample)) in (1..).zip(signal.iter_mut().zip(block)) {
         // A stream's NaN must not stay in the lines.
         *scaled = if sample.is_finite() { sample * (from + step * at as f32) } else { 0.0 };
+        *last = [last[1], *scaled];
     }
-    let earlier = std::mem::replace(last, signal[block.len() - 1]);
-    for (start, height) in [(0, -earlier), (block.len(), *last)] {
+    for (start, [before, height]) in [(0, earlier.map(|sample| -sample)), (block.len(), *last)] {
+        let (mut level, mut slope) = (height, height - before);
         for (at, sample) in (1..).zip(&mut signal[start..][..RAMP_FRAMES]) {
-            *sample += height * (1.0 - at as f32 / RAMP_FRAMES as f32);
+            slope *= SLOPE_KEPT;
+            level += slope;
+            let share = at as f32 / RAMP_FRAMES as f32;
+            *sample += level * (1.0 - share * share * (3.0 - 2.0 * share));
         }
     }
     signal

@@ -161,14 +161,14 @@ pub fn follow(viewport: &ViewportState) {
 /// In each tick, with nothing borrowed: closes the tanks that have rung out, and starts new ones.
 pub fn tend() {
     let sample_rate = || AudioServer::singleton().get_mix_rate();
-    for index in 0..MAX_TANKS {
+    for (index, input) in TANK_INPUTS.iter().enumerate() {
         let unstarted = POOL.with_borrow_mut(|pool| {
             pool.places[index].take_if(|place| !place.stays_open(index));
             let place = pool.places[index].as_ref().filter(|place| place.player.is_none())?;
             Some((place.tail.room, place.shared.clone(), place.bus.clone(), place.manager))
         });
         let Some((room, shared, bus, manager)) = unstarted else { continue };
-        let tank = Tank::new(&TANK_INPUTS[index], Reverb::new(room.tail_seconds, room.mean_free_path, sample_rate()));
+        let tank = Tank::new(input, Reverb::new(room.tail_seconds, room.mean_free_path, sample_rate()));
         let feed = Feed::Tank(Box::new(tank), Box::new(Spread::new(shared.aim(), shared.tail_gain(), sample_rate())));
         let player = OwnPlayer::start(feed, &shared, &bus, manager);
         POOL.with_borrow_mut(|pool| match (&mut pool.places[index], player) {
