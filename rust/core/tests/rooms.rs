@@ -89,7 +89,7 @@ fn a_tank_gets_every_sample_once_whether_it_is_mixed_before_or_after_the_voice()
 
     let sends = std::array::from_fn(|tank| if tank < 2 { 1.0 } else { 0.0 });
     let mut sender = Sender::new(&INPUTS, sends, RATE);
-    let mut tanks = [0, 1].map(|tank| Tank::new(&INPUTS[tank], Reverb::new(0.3, 1.0, RATE), RATE));
+    let mut tanks = [0, 1].map(|tank| Tank::new(&INPUTS[tank], Reverb::new(0.3, 1.0, RATE)));
     let (mut before, mut after) = (expected.clone(), expected.clone());
     for (mix, samples) in input.chunks(512).enumerate() {
         tanks[0].fill(&mut before[mix * 512..][..512]);
