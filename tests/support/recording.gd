@@ -103,6 +103,71 @@ func decay_seconds() -> float:
 	return 3.0 * between / rate
 
 
+## How many seconds the left channel is behind the right, by the shift at which they are most alike.
+func lag_of_left() -> float:
+	var best := [-INF, 0]
+	for shift in range(-44, 45):
+		var sum := 0.0
+		for index in range(maxi(shift, 0), mini(frames.size() + mini(shift, 0), 8000)):
+			sum += frames[index].x * frames[index - shift].y
+		if sum > best[0]:
+			best = [sum, shift]
+	return best[1] / rate
+
+
+## Through two band-passes in a row, which leave about an octave.
+func octave(hertz: float) -> Recording:
+	var angle := TAU * hertz / rate
+	var alpha := sin(angle) / (2.0 * sqrt(2.0))
+	var passed := frames.duplicate()
+	passed.resize(frames.size() + roundi(8.0 * rate / hertz))
+	for _pass in 2:
+		var last := Vector2.ZERO
+		var before := Vector2.ZERO
+		for index in passed.size():
+			var state := (passed[index] + 2.0 * cos(angle) * last - (1.0 - alpha) * before) / (1.0 + alpha)
+			passed[index] = alpha * (state - before)
+			before = last
+			last = state
+	return Recording.new(passed)
+
+
+## The energy of a band from about 200 Hz to 2 kHz, with what the filter itself rings on.
+func middle_energy() -> float:
+	var sum := 0.0
+	var below_top := Vector2.ZERO
+	var smoother := Vector2.ZERO
+	var below_bottom := Vector2.ZERO
+	for index in frames.size() + 500:
+		below_top += 0.3 * ((frames[index] if index < frames.size() else Vector2.ZERO) - below_top)
+		smoother += 0.3 * (below_top - smoother)
+		below_bottom += 0.03 * (smoother - below_bottom)
+		sum += (smoother - below_bottom).length_squared()
+	return sum
+
+
+## For a tail with this decay: the geometric over the arithmetic mean of its spectrum from 200 Hz to 2 kHz.
+## Noise has 0.56.
+func flatness(decay: float) -> float:
+	var even := PackedFloat32Array()
+	for index in frames.size():
+		even.append(frames[index].x * 1000.0 ** (index / rate / decay))
+	var sum := 0.0
+	var logs := 0.0
+	for bin in 300:
+		var twice_cosine := 2.0 * cos(TAU * (200 + 6 * bin) / rate)
+		var last := 0.0
+		var before := 0.0
+		for sample in even:
+			var state := sample + twice_cosine * last - before
+			before = last
+			last = state
+		var power := last * last + before * before - twice_cosine * last * before
+		sum += power / 300
+		logs += log(power) / 300
+	return exp(logs) / sum
+
+
 ## From the first sample that is not silent to the last.
 func trimmed() -> Recording:
 	var first := 0

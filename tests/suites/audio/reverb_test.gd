@@ -39,19 +39,35 @@ func build_hall_and_room():
 		level.block(Rect2(10.1, 0, 9.8, 10), heights.x, heights.y).set_meta(&"hammerite_absorption", 0.8)
 
 
+## The player of a bus's echoes is among them.
 func tanks() -> Array:
 	return level.manager.get_children(true).filter(func(child): return child is AudioStreamPlayer)
 
 
-func test_the_tail_in_shoeboxes_from_a_closet_to_a_hall_decays_as_sabine_says():
+func test_the_tail_in_shoeboxes_from_a_closet_to_a_hall_decays_as_eyring_says():
 	for size in Shoebox.SIZES:
 		var walls := Shoebox.build(level, size)
 		camera.position = Vector3(0.3 * size.x, 1.6, 0.3 * size.z)
-		var sabine := Shoebox.sabine(size, 0.2)
-		var tail := await tail_of_burst(Vector3(0.7 * size.x, 0, 0.6 * size.z), sabine)
-		check_near(tail.decay_seconds() / sabine, 1.0, 0.3, str(size))
+		var eyring := Shoebox.eyring(size, 0.2, 2.7)
+		var tail := await tail_of_burst(Vector3(0.7 * size.x, 0, 0.6 * size.z), eyring)
+		check_near(tail.decay_seconds() / eyring, 1.0, 0.15, str(size))
 		check_near(tail.balance(), 0.0, 3.0, "all round")
 		walls.map(func(wall): wall.free())
+
+
+func test_a_stone_halls_tail_is_not_metallic_and_the_air_shortens_its_treble():
+	var size := Vector3(20, 6, 14)
+	Shoebox.build(level, size)
+	level.manager.absorption = 0.08
+	camera.position = Vector3(5, 1.6, 5)
+	burst = Tones.click()
+	var tail := await tail_of_burst(Vector3(12, 1, 9), 3.0)
+	var flatness := tail.part(0.2, 1.7).flatness(Shoebox.eyring(size, 0.08, 4.66))
+	check(flatness >= 0.45, "a flatness of %f" % flatness)
+	# In dB for each kilometre, from ISO 9613-1.
+	var air := {125: 0.44, 250: 1.31, 500: 2.73, 1000: 4.66, 2000: 9.86, 4000: 29.7}
+	for hertz in air:
+		check_near(tail.octave(hertz).decay_seconds() / Shoebox.eyring(size, 0.08, air[hertz]), 1.0, 0.15, str(hertz))
 
 
 func test_nothing_rings_outdoors_or_with_the_setting_off():
@@ -65,13 +81,13 @@ func test_nothing_rings_outdoors_or_with_the_setting_off():
 	check_eq([tanks(), AudioServer.bus_count], [[], 1])
 
 
-func test_the_setting_scales_the_tail_and_a_closet_is_drier_than_a_hall():
+func test_the_setting_scales_the_tail_and_a_closet_is_quiet_long_before_a_hall():
 	var levels := []
 	for case in [[0, 1.0], [3, 0.5], [3, 1.0]]:
 		var walls := Shoebox.build(level, Shoebox.SIZES[case[0]])
 		level.manager.room_reverb = case[1]
 		camera.position = Vector3(0.3, 1.6, 0.3)
-		levels.append((await tail_of_burst(Vector3(1, 1, 1), 2.0)).part(0, 1).decibels())
+		levels.append((await tail_of_burst(Vector3(1, 1, 1), 2.0)).part(0.1, 1).decibels())
 		walls.map(func(wall): wall.free())
 	check_near(levels[2] - levels[1], 6.0, 0.5)
 	check(levels[0] < levels[2] - 10.0)
@@ -134,7 +150,7 @@ func test_a_walk_through_a_house_past_a_radio_has_no_click_and_no_leap():
 	stops += [Vector3(4, 1.6, 3), Vector3(2, 1.6, 1)]
 	var radio := place(HammeriteAudioEmitter3D.new(), Vector3(4, 1, 2), {unit_size = 4.0})
 	var walks := []
-	for stream in [Tones.loop(), Tones.noise(0.1, true)]:
+	for stream in [Tones.loop(), Tones.noise(0.05, true)]:
 		camera.position = stops[0]
 		radio.stream = stream
 		radio.play()
@@ -147,10 +163,10 @@ func test_a_walk_through_a_house_past_a_radio_has_no_click_and_no_leap():
 		walks.append(await end_recording(0.1))
 	check(walks[0].sharpest_bend() < 0.01 * walks[0].peak(), "a click")
 	var levels := []
-	for tenth in int(walks[1].seconds() * 10.0):
-		levels.append(walks[1].part(0.1 * tenth, 0.1 * tenth + 0.1).decibels())
+	for step in int(walks[1].seconds() / 0.05):
+		levels.append(walks[1].part(0.05 * step, 0.05 * step + 0.05).decibels())
 	for index in range(1, levels.size()):
-		check_near(levels[index], levels[index - 1], 1.5, "a leap after %d tenths of a second" % index)
+		check_near(levels[index], levels[index - 1], 2.0, "a leap after %d ms" % (50 * index))
 	check(levels.max() > levels[0] + 10.0)
 
 
@@ -163,11 +179,11 @@ func test_many_rooms_and_buses_share_a_few_tanks_which_close_again():
 	for index in 40:
 		HammeriteAudio.play_one_shot(burst, &"", Vector3(1 + 0.05 * index, 1, 1))
 	await ticks(4)
-	check_eq(tanks().size(), 1)
+	check_eq(tanks().size(), 1 + 1)
 	for index in 16:
 		HammeriteAudio.play_one_shot(burst, &"", Vector3.ONE).bus = str(index)
 	await ticks(4)
-	check_eq(tanks().size(), 12)
+	check_eq(tanks().size(), 12 + 4)
 	await end_recording(3.5)
 	await ticks(3)
 	check_eq(level.manager.get_child_count(true), 0)
@@ -179,9 +195,9 @@ func test_the_tail_ends_with_its_level_and_a_freed_tank_comes_back():
 	camera.position = Vector3(2, 1.6, 2)
 	var radio := place(HammeriteAudioEmitter3D.new(), Vector3(6, 1, 5), {stream = Tones.loop(), autoplay = true})
 	await steady()
-	tanks()[0].free()
+	tanks().map(func(tank): tank.free())
 	await ticks(5)
-	check_eq(tanks().size(), 1)
+	check_eq(tanks().size(), 1 + 1)
 	radio.free()
 	level.free()
 	check_eq((await steady()).peak(), 0.0)

@@ -1,5 +1,6 @@
 extends AudioCase
 ## A radio in the next room. The camera faces the wall between the rooms, with the doorway at z = 8 to its left.
+## Corners take no volume here, so that the length of the way shows. shadows_test.gd has them.
 
 const RADIO := Vector3(4, 1, 2)
 const EAR := Vector3(13, 1, 2)
@@ -10,6 +11,7 @@ var radio: HammeriteAudioEmitter3D
 
 func build(doors := [8.0], stream := Tones.chord()):
 	level = TestLevel.two_rooms(self, doors).bake()
+	level.manager.corner_loss = 0.0
 	camera.look_at_from_position(EAR, RADIO)
 	radio = place(HammeriteAudioEmitter3D.new(), RADIO, {stream = stream, unit_size = 3.0, attenuation_filter_db = 0.0})
 	await silence()
@@ -136,6 +138,7 @@ func test_a_loop_that_starts_hidden_with_its_level_is_right_from_the_start():
 	camera.look_at_from_position(EAR, RADIO)
 	radio = place(HammeriteAudioEmitter3D.new(), RADIO, {stream = Tones.loop(), unit_size = 3.0, autoplay = true})
 	level = TestLevel.two_rooms(self, [8.0]).bake()
+	level.manager.corner_loss = 0.0
 	while radio.get_playback_position() == 0.0:
 		await ticks(1)
 	var start := (await end_recording(0.3)).trimmed()
@@ -151,7 +154,9 @@ func test_it_fades_to_silence_where_guards_stop_hearing_it():
 	check_eq((await steady()).peak(), 0.0, "9 m in a straight line, but over 14 m by the door")
 	radio.loudness = 2.0
 	var distance := level.route(RADIO, EAR).distance
-	check_near((await steady()).peak() / plain(distance), 1.0 - distance / 28.0, 0.02)
+	check_near((await steady()).peak() / plain(distance), 1.0, 0.02)
+	radio.loudness = distance / 14.0 / 0.875
+	check_near((await steady()).peak() / plain(distance), 0.5, 0.02, "halfway through the last quarter")
 	type.range = 4.0
 	check_eq((await steady()).peak(), 0.0)
 	radio.max_distance = 100.0
@@ -183,7 +188,7 @@ func test_play_at_takes_the_same_way():
 	var heard := (await end_recording(0.5)).trimmed()
 	var distance := level.route(RADIO, EAR).distance
 	check_near(heard.seconds(), 0.2, 0.01)
-	check_near(heard.peak() / Tones.AMPLITUDE, 10.0 / distance * (1.0 - distance / 40.0), 0.02)
+	check_near(heard.peak() / Tones.AMPLITUDE, 10.0 / distance, 0.02)
 	check(heard.balance() < -4.0)
 
 
@@ -204,3 +209,33 @@ func test_fifty_one_shots_a_second_leave_nothing_behind():
 		await end_recording(0.4)
 		counts.append([Performance.OBJECT_COUNT, Performance.OBJECT_ORPHAN_NODE_COUNT].map(Performance.get_monitor))
 	check_eq(counts[1], counts[0])
+
+
+func test_the_players_own_soft_step_is_as_loud_and_bright_as_any():
+	await build()
+	level.define(&"step", {range = 12.0})
+	var heard := []
+	for loudness in [1.0, 0.15]:
+		var chord := Tones.wav([Tones.LOW, Tones.HIGH], 2.0)
+		var step := HammeriteAudio.play_one_shot(chord, &"step", EAR + Vector3.DOWN, null, loudness)
+		heard.append(await steady())
+		step.stop()
+	check_near(heard[1].decibels(), heard[0].decibels(), 0.1)
+	check_near(heard[1].brightness(), 0.0, 0.6)
+
+
+func test_occlusion_eases_all_that_is_in_the_way_down_to_a_plain_player():
+	await build()
+	var door := level.portal(Vector2(10, 8), 0.0)
+	await switch_on()
+	for closed_loss in [10.0, INF]:
+		door.closed_loss = closed_loss
+		var heard := []
+		for occlusion in [1.0, 0.5, 0.0]:
+			radio.occlusion = occlusion
+			heard.append(await steady(0.25, 30))
+		check(heard[0].level() < 0.8 * heard[1].level() and heard[1].level() < 0.8 * heard[2].level())
+		check_near(heard[2].amplitude(Tones.LOW) / plain(9.0), 1.0, 0.01)
+		check_near(heard[2].brightness(), 0.0, 0.6)
+		check_near(heard[2].balance(), 0.0, 0.1)
+		check_eq(radio.get_route().reachable, closed_loss < INF, "the route is still the true one")

@@ -3,11 +3,16 @@
 //! An emitter class holds an `emitter::Emitter`, whose `state` says whether it plays. Once in each physics tick the
 //! `scheduler` takes those for which something has changed through the steps in `update`. These renew the route
 //! (`route_cache`), place the hidden player (`speaker`), and set the `shared_parameters` that the `muffler` follows on
-//! the audio thread. While rooms ring, the muffler also feeds the `tanks` of the rooms that `room_cache` has measured.
+//! the audio thread. While rooms ring, the muffler also feeds the `tanks` of the rooms that `room_cache` has measured,
+//! each of which the player hears as its `tail` says, and the `echo_buses` with what `echoing` has found.
 //!
 //! A 2D emitter takes the same steps, in metres and lifted into 3D. Only its `hidden_player`, its `player_ear` and its
 //! attenuation differ.
 
+mod area_bus;
+mod echo_buses;
+mod echo_feed;
+mod echoing;
 pub mod emitter;
 pub mod entry;
 mod guard_source;
@@ -16,13 +21,14 @@ mod lifecycle;
 pub mod looping;
 pub mod modulation;
 mod muffler;
-mod muffler_class;
 mod neighbourhood;
 pub mod one_shot;
+mod own_player;
 pub mod player_ear;
 mod polyphonic;
 pub mod program;
 pub mod project;
+mod ringing;
 mod room_cache;
 mod route_cache;
 mod route_search;
@@ -31,9 +37,11 @@ pub mod scheduler;
 pub mod settings;
 mod shared_parameters;
 mod speaker;
+mod starts;
 mod state;
 mod stream_parameters;
 mod stream_reader;
+mod tail;
 mod tanks;
 mod telling_guards;
 mod tracking;
@@ -43,13 +51,12 @@ mod voice;
 
 pub fn start_up() {
     project::register_settings();
-    muffler_class::register();
 }
 
 /// Lets go of everything before the classes are unregistered.
 pub fn shut_down() {
     scheduler::shut_down();
     tanks::shut_down();
+    echo_buses::shut_down();
     voice::recall_all();
-    muffler_class::unregister();
 }

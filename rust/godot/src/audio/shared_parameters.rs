@@ -1,10 +1,13 @@
 //! What the main thread and the audio thread share about one emitter: atomics, so that neither waits.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use glam::Quat;
 use hammerite_core::engine::{Curve, MixTarget};
-use hammerite_core::playback::{MAX_TANKS, Sends, Shelf, TankInput, Tone};
+use hammerite_core::playback::{Aim, EchoLines, Echoes, MAX_TANKS, Sends, Shadow, Shelf, TankInput, Tone};
+use parking_lot::Mutex;
 
 /// What the voices of all emitters add to, for the tanks.
 pub static TANK_INPUTS: [TankInput; MAX_TANKS] = [const { TankInput::empty() }; MAX_TANKS];
@@ -12,11 +15,21 @@ pub static TANK_INPUTS: [TankInput; MAX_TANKS] = [const { TankInput::empty() }; 
 #[derive(Default)]
 pub struct SharedParameters {
     /// The bits of the tone to glide to.
-    tone: [AtomicU32; 6],
-    /// The bits of the gains with which the tanks are fed.
-    sends: [AtomicU32; MAX_TANKS],
+    tone: [AtomicU32; 9],
+    /// The bits of the gains with which the tanks are fed, before and after the shaper.
+    sends: [[AtomicU32; MAX_TANKS]; 2],
+    /// The bits of where it is to come from.
+    aim: [AtomicU32; 4],
+    /// Of a player of echoes: the bits of the turn from the level's directions to the head's.
+    to_head: [AtomicU32; 4],
+    /// The lines that the emitter's echoes go to, and those echoes. The audio thread only ever tries the lock.
+    echoes: Mutex<Option<(Arc<EchoLines>, Echoes)>>,
+    /// Of a tank: the bits of the gain with which the player hears it. What it feeds onward does not have that.
+    tail_gain: AtomicU32,
     /// The bits of the seconds after which a new voice is cut off. 0 for never.
     lifetime: AtomicU32,
+    /// The bits of the seconds that the sound takes to the ear. 0 while the player is to hear it at once.
+    flight: AtomicU32,
     /// The bits of what an engine's mix glides to.
     mix_target: [AtomicU32; 8],
     /// Something has changed, so the next tick must look at the emitter.
@@ -27,20 +40,59 @@ pub struct SharedParameters {
 
 impl SharedParameters {
     pub fn set_tone(&self, tone: Tone) {
-        store(&self.tone, [tone.gain, tone.muffling, tone.pitch, tone.thud, tone.shelf.gain, tone.shelf.cutoff_hz]);
+        let Tone { gain, muffling, pitch, thud, shelf, shadow: Shadow(shadow) } = tone;
+        store(&self.tone, [gain, muffling, pitch, thud, shelf.gain, shelf.cutoff_hz, shadow.x, shadow.y, shadow.z]);
     }
 
     pub fn tone(&self) -> Tone {
-        let [gain, muffling, pitch, thud, shelf_gain, cutoff_hz] = load(&self.tone);
-        Tone { gain, muffling, pitch, thud, shelf: Shelf { gain: shelf_gain, cutoff_hz } }
+        let [gain, muffling, pitch, thud, shelf_gain, cutoff_hz, shadow @ ..] = load(&self.tone);
+        Tone {
+            gain,
+            muffling,
+            pitch,
+            thud,
+            shelf: Shelf { gain: shelf_gain, cutoff_hz },
+            shadow: Shadow(shadow.into()),
+        }
     }
 
-    pub fn set_sends(&self, sends: Sends) {
-        store(&self.sends, sends);
+    pub fn set_sends(&self, dry: Sends, shaped: Sends) {
+        store(&self.sends[0], dry);
+        store(&self.sends[1], shaped);
     }
 
-    pub fn sends(&self) -> Sends {
-        load(&self.sends)
+    /// Of the dry sound, and of the shaped one.
+    pub fn sends(&self) -> [Sends; 2] {
+        self.sends.each_ref().map(load)
+    }
+
+    pub fn set_aim(&self, Aim { direction, is_binaural }: Aim) {
+        store(&self.aim, direction.extend(is_binaural.into()).into());
+    }
+
+    pub fn aim(&self) -> Aim {
+        let [direction @ .., is_binaural] = load(&self.aim);
+        Aim { direction: direction.into(), is_binaural: is_binaural != 0.0 }
+    }
+
+    pub fn set_to_head(&self, turn: Quat) {
+        store(&self.to_head, turn.into());
+    }
+
+    pub fn to_head(&self) -> Quat {
+        Quat::from_array(load(&self.to_head))
+    }
+
+    pub fn echoes(&self) -> &Mutex<Option<(Arc<EchoLines>, Echoes)>> {
+        &self.echoes
+    }
+
+    pub fn set_tail_gain(&self, gain: f32) {
+        self.tail_gain.store(gain.to_bits(), Relaxed);
+    }
+
+    pub fn tail_gain(&self) -> f32 {
+        f32::from_bits(self.tail_gain.load(Relaxed))
     }
 
     pub fn set_lifetime_seconds(&self, seconds: f32) {
@@ -50,6 +102,14 @@ impl SharedParameters {
     pub fn lifetime_seconds(&self) -> f32 {
         let seconds = f32::from_bits(self.lifetime.load(Relaxed));
         if seconds > 0.0 { seconds } else { f32::INFINITY }
+    }
+
+    pub fn set_flight_seconds(&self, seconds: Option<f32>) {
+        self.flight.store(seconds.map_or(0.0, |seconds| seconds.max(f32::MIN_POSITIVE)).to_bits(), Relaxed);
+    }
+
+    pub fn flight_seconds(&self) -> Option<f32> {
+        Some(f32::from_bits(self.flight.load(Relaxed))).filter(|&seconds| seconds > 0.0)
     }
 
     pub fn set_mix_target(&self, target: MixTarget) {

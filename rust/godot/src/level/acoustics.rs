@@ -1,8 +1,11 @@
 //! What playback asks of the level besides routes.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::prelude::*;
-use hammerite_core::playback::{Cast, Room, RouteShape, SECOND_WAY_MARGIN, SecondWay, first_surface, probes};
+use hammerite_core::playback::{
+    Cast, Mirror, Passage, Reflection, Room, RouteShape, SECOND_WAY_MARGIN, SecondWay, first_surface, probes,
+    share_inside,
+};
 use hammerite_core::route::{Ear, Request, Route};
 use rustc_hash::FxHashMap;
 
@@ -12,6 +15,11 @@ use crate::support::complain;
 const ABSORPTION_META: &str = "hammerite_absorption";
 
 impl Level {
+    /// Where the level is in the world. It moves if the level is a ship or a train.
+    pub fn pose(&self) -> Affine3A {
+        self.space.pose()
+    }
+
     /// `absorption` is that of the colliders that have none of their own.
     pub fn room_at(&self, position: Vec3, absorption: f32) -> Room {
         self.cast_from(position, absorption, Room::measure)
@@ -20,6 +28,30 @@ impl Level {
     /// Of a room that was measured at `position`, in cubic metres.
     pub fn volume_of(&self, room: &Room, position: Vec3) -> f32 {
         self.cast_from(position, 0.0, |point, cast| room.volume(point, cast))
+    }
+
+    /// The walls that an ear sees.
+    pub fn mirrors_round(&self, ear: Vec3) -> Vec<Mirror> {
+        self.cast_from(ear, 0.0, Mirror::all_round)
+    }
+
+    /// In the level's space. `absorption` is that of the colliders that have none of their own.
+    pub fn reflections(&self, mirrors: &[Mirror], source: Vec3, ear: Vec3, absorption: f32) -> Vec<Reflection> {
+        let source = self.open_point(source);
+        self.cast_from(ear, absorption, |ear, cast| {
+            mirrors.iter().filter_map(|it| it.reflect(source, ear, cast)).collect()
+        })
+    }
+
+    /// From 0 for a position outside the room to 1 for one inside.
+    pub fn share_inside(&self, room: &Room, position: Vec3) -> f32 {
+        share_inside(room, self.open_point(position), self.router.obstacles())
+    }
+
+    /// See [`Passage::along`]. The result is in the level's space.
+    pub fn passage(&self, route: &Route, inside: f32, room: &Room, ears_room: &Room) -> Passage {
+        let points: Vec<Vec3> = route.points.iter().map(|&point| self.space.to_level(point)).collect();
+        Passage::along(&points, inside, room, ears_room, self.router.obstacles())
     }
 
     /// Whether neither a collider nor a portal is between two points, which may lie on a floor.

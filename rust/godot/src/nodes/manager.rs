@@ -21,7 +21,7 @@ manager_class! {
         open_sky_climb: PhantomVar<f64>,
     }
     playback {
-        /// At 1, sounds ring as their room would, with no areas placed. At 0 they do not, which costs nothing.
+        /// At 1, sounds ring as long and as loud as their room would, and walls echo them, with no areas placed. At 0 they do not, which costs nothing.
         #[export(range = (0.0, 2.0, 0.01))]
         #[var(get, set)]
         room_reverb: PhantomVar<f64>,
@@ -30,6 +30,10 @@ manager_class! {
         #[export(range = (0.0, 1.0, 0.01))]
         #[var(get, set)]
         absorption: PhantomVar<f64>,
+        /// Multiplies the speeds from which the Doppler shift is worked out, for emitters that have `doppler_tracking` on.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        #[var(get, set)]
+        doppler_strength: PhantomVar<f64>,
     }
     hearing = HammeriteAudioHearing, mixer = HammeriteAudioMixer, flags = flags_3d_navigation, flags_3d_physics;
     impl {
@@ -61,6 +65,16 @@ manager_class! {
         #[func]
         fn set_absorption(&mut self, share: f64) {
             self.state.set_absorption(share);
+        }
+
+        #[func]
+        fn get_doppler_strength(&self) -> f64 {
+            self.state.settings.doppler_strength
+        }
+
+        #[func]
+        fn set_doppler_strength(&mut self, strength: f64) {
+            self.state.set_doppler_strength(strength);
         }
     }
 }

@@ -96,6 +96,16 @@ macro_rules! manager_class {
             #[export(range = (0.0, 1.0, 0.01))]
             #[var(get, set)]
             wall_bleed: PhantomVar<f64>,
+            /// On, the player hears each sound only after its flight along its route: at `speed_of_sound`, or at 343 m/s while
+            /// that is 0. Guards do not hear a difference.
+            #[export]
+            #[var(get, set)]
+            playback_delay: PhantomVar<bool>,
+            /// How much quieter the player hears a sound behind a corner, treble first: the share, in decibels, of what it would
+            /// lose in the open air. Guards do not hear a difference.
+            #[export(range = (0.0, 1.0, 0.01))]
+            #[var(get, set)]
+            corner_loss: PhantomVar<f64>,
             $($playback_fields)*
             /// Draws each sound's routes in the running game, with the true and the perceived direction, and why a receiver
             /// did not hear.
@@ -339,6 +349,26 @@ macro_rules! manager_class {
             #[func]
             fn set_wall_bleed(&mut self, share: f64) {
                 self.state.set_wall_bleed(share);
+            }
+
+            #[func]
+            fn get_playback_delay(&self) -> bool {
+                self.state.settings.playback_delay
+            }
+
+            #[func]
+            fn set_playback_delay(&mut self, is_on: bool) {
+                self.state.change(|state| state.settings.playback_delay = is_on);
+            }
+
+            #[func]
+            fn get_corner_loss(&self) -> f64 {
+                self.state.settings.corner_loss
+            }
+
+            #[func]
+            fn set_corner_loss(&mut self, share: f64) {
+                self.state.set_corner_loss(share);
             }
 
             #[func]
