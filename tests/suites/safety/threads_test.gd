@@ -106,7 +106,7 @@ func test_a_thread_knows_who_listens_as_the_main_one_does():
 	var hum := level.define(&"hum")
 	var ears := [level.ear(HERE), level.ear(HERE, [&"step", &"step", &"cough"])]
 	var spare := HammeriteAudioManager.new()
-	var in_or_out := func(node): level.remove_child(node) if node.get_parent() else level.add_child(node)
+	var in_or_out := func(node): level.call("remove_child" if node.get_parent() else "add_child", node)
 	var changes := [
 		func(ear, type): ear.add_heard_type(type),
 		func(ear, type): ear.remove_heard_type(type),
