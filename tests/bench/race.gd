@@ -62,7 +62,7 @@ func use_addon(path_finder: int) -> void:
 	for ear: HammeriteAudioReceiver3D in _ears:
 		ear.add_heard_type(&"step")
 	_report = func(position: Vector3) -> void: HammeriteAudio.report_sound(&"step", position, self)
-	# The first sounds wait for the copy of the mesh and fill the private map: a level's loading, not its frames.
+	# The first sounds wait for the copy of the mesh: a level's loading, not its frames.
 	_arena.level.manager.get_mesh_stats()
 	await run(10, 1, false)
 

@@ -17,19 +17,15 @@ const BY_NAME: &str = concat!(
     r#"\s*("?\w+"?),\s*(?:vslice!|&)\[([^\]]*)\]"#,
 );
 /// These are called only where `has_method` finds them, and must be there from this version on.
-const SINCE: [(&str, &str); 3] = [
-    ("region_set_use_async_iterations", "4.5"),
-    ("is_node_3d_snap_enabled", "4.6"),
-    ("get_node_3d_translate_snap", "4.6"),
-];
-/// The properties that `level/navigation_api.rs` names in both dimensions, and the first version that has each.
-const NAVIGATION_PROPERTIES: [(&str, &str, &str); 8] = [
+const SINCE: [(&str, &str); 3] =
+    [("get_process_info", "4.5"), ("is_node_3d_snap_enabled", "4.6"), ("get_node_3d_translate_snap", "4.6")];
+/// The properties that `level/path_query.rs` names in both dimensions, and the first version that has each.
+const NAVIGATION_PROPERTIES: [(&str, &str, &str); 7] = [
     ("NavigationPathQueryParameters", "map", "4.4"),
     ("NavigationPathQueryParameters", "navigation_layers", "4.4"),
     ("NavigationPathQueryParameters", "start_position", "4.4"),
     ("NavigationPathQueryParameters", "target_position", "4.4"),
     ("NavigationPathQueryParameters", "metadata_flags", "4.4"),
-    ("NavigationPathQueryParameters", "included_regions", "4.5"),
     ("NavigationPathQueryParameters", "path_search_max_polygons", "4.5"),
     ("NavigationPathQueryResult", "path", "4.4"),
 ];
@@ -53,7 +49,7 @@ pub fn each_method_that_is_called_by_hand_exists(_: &Setup) -> Result<()> {
     for file in files::list(&folder) {
         calls.extend(calls_in(&file, &files::read(&folder.join(&file))?).with_context(|| file.clone())?);
     }
-    for method in ["mix_audio", "get_global_position", "map_force_update", "query_path", "replace_by"] {
+    for method in ["mix_audio", "get_global_position", "query_path", "replace_by"] {
         ensure!(calls.iter().any(|call| call.method == method), "the call of {method} was not found");
     }
     for (version, json) in [
@@ -126,9 +122,7 @@ fn targets_of<'a>(receiver: &str, name: &'a str, source: &str) -> Result<Vec<(&'
                 ("Dictionary", "get_typed_value_builtin"),
             ]);
         }
-        _ if name == method && method != "query_path" => bail!("say in targets_of which methods `{name}` names"),
-        ("server", "map_set_cell_height" | "region_set_navigation_mesh") => &["NavigationServer3D"],
-        ("server", "region_set_navigation_polygon") => &["NavigationServer2D"],
+        _ if name == method => bail!("say in targets_of which methods `{name}` names"),
         ("server", _) => &["NavigationServer2D", "NavigationServer3D"],
         ("editor", _) => &["EditorInterface"],
         // One of the addon's own.
