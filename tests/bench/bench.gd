@@ -10,7 +10,6 @@ const Load := preload("load.gd")
 const Outdoors := preload("outdoors.gd")
 const Playback := preload("playback.gd")
 const Race := preload("race.gd")
-const Voices := preload("voices.gd")
 const PARTS: PackedStringArray = [
 	"ground", "building", "trimesh", "mesh", "air", "outdoors", "frames", "budget", "playback", "flat", "large",
 	"voices", "unheard", "idle", "load", "memory"
@@ -91,7 +90,9 @@ func _bench_playback() -> void:
 
 
 func _bench_voices() -> void:
-	await _run_part(Voices.new())
+	# Loaded only now, since it needs members that an older library lacks.
+	var voices: GDScript = load("res://bench/voices.gd")
+	await _run_part(voices.new())
 
 
 func _bench_flat() -> void:
