@@ -9,7 +9,7 @@ use super::snapshot::Snapshot;
 use crate::geometry::{Bounds, Ear};
 use crate::mesh::Link;
 use crate::mesh::plan::{distance_squared_to_segment, flat};
-use crate::walk::{ANCHOR_MARGIN, Anchors, Step, Walk, floor_under};
+use crate::walk::{ANCHOR_MARGIN, Anchors, FLOAT, MAX_FLOAT, Step, Walk, floor_under};
 
 /// A query looks at every polygon of the map. Those of one turn look at about so many, which takes a quarter of a
 /// millisecond. A turn has at least one and at most `MAX_QUERIES`, unless that one would take over a millisecond.
@@ -28,9 +28,6 @@ const ARRIVED: f32 = 0.1;
 const CLEARANCE: Vec3 = Vec3::new(0.0, 0.6, 0.0);
 /// From under a ceiling, the nearest point is on the storey above. So the floor is looked for so many metres further down.
 const DEPTHS: [f32; 4] = [0.0, 0.8, 1.6, 2.4];
-/// A baked mesh floats about this far over its floor, and at most this far over a point that lies on the floor.
-const FLOAT: f32 = 0.3;
-const MAX_FLOAT: f32 = 0.55;
 
 pub trait NavigationServer {
     /// The path between the points of the map that are nearest to the ends. It may stop short, as it does once the search

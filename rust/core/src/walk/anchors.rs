@@ -8,9 +8,9 @@ use crate::mesh::plan::flat;
 use crate::mesh::{Mesh, Place};
 
 /// A baked mesh floats about this far over its floor.
-const FLOAT: f32 = 0.3;
+pub const FLOAT: f32 = 0.3;
 /// And at most this far: on the flat, and over a dip in the ground.
-const MAX_FLOAT: f32 = 0.55;
+pub const MAX_FLOAT: f32 = 0.55;
 const MAX_FLOAT_OVER_DIPS: f32 = 1.5;
 /// A floor further down than this may belong to the storey below.
 const BODY_HEIGHT: f32 = 2.5;

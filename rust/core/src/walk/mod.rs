@@ -16,7 +16,7 @@ mod steps;
 mod walker;
 mod wavefront;
 
-pub use anchors::{Anchors, floor_under};
+pub use anchors::{Anchors, FLOAT, MAX_FLOAT, floor_under};
 pub use ground::Ground;
 pub use lattice::Lattice;
 pub use layout::{Layout, Links};
