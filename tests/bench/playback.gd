@@ -1,6 +1,7 @@
 extends Node
 ## Times playback: the audio thread with reverb, a tick with many emitters, and default emitters on a large map.
 
+const Stage := preload("stage.gd")
 const SECONDS := 4.0
 ## Between two ticks, so that the other threads get the time that a game would leave them.
 const PAUSE_USEC := 12_000
@@ -138,9 +139,6 @@ func _share_of_audio_thread() -> float:
 func _seconds_of_other_threads() -> float:
 	if OS.get_name() != "Linux":
 		return NAN
-	var seconds := 0.0
-	for thread: String in DirAccess.get_directories_at("/proc/self/task"):
-		var file := FileAccess.open("/proc/self/task/%s/schedstat" % thread, FileAccess.READ)
-		if file and thread.to_int() != OS.get_process_id():
-			seconds += file.get_line().get_slice(" ", 0).to_float() / 1e9
-	return seconds
+	var times := Stage.usec_of_threads()
+	times.erase(str(OS.get_process_id()))
+	return times.values().reduce(func(sum: float, usec: float) -> float: return sum + usec / 1e6, 0.0)

@@ -34,6 +34,16 @@ static func thread_usec() -> int:
 	return int(int(file.get_line().get_slice(" ", 0)) / 1000.0) if file else Time.get_ticks_usec()
 
 
+## How long each thread has run, in microseconds, by its id. Only on Linux.
+static func usec_of_threads() -> Dictionary[String, float]:
+	var times: Dictionary[String, float] = {}
+	for thread: String in DirAccess.get_directories_at("/proc/self/task"):
+		var file := FileAccess.open("/proc/self/task/%s/schedstat" % thread, FileAccess.READ)
+		if file:
+			times[thread] = file.get_line().get_slice(" ", 0).to_float() / 1000.0
+	return times
+
+
 func on_ground(mesh: NavigationMesh) -> TestLevel:
 	if level:
 		level.free()

@@ -1,9 +1,9 @@
 extends Node
 ## Times 64 moving voices in a house with headphones, echoes and reverb, beside 64 plain players. Linux only.
 
+const Stage := preload("stage.gd")
 const VOICES := 64
 const TICKS := 300
-const TICK_USEC := 16667
 ## Each voice goes round a circle of this radius in metres, by this angle in each tick.
 const CIRCLE := 0.4
 const TURN := 0.05
@@ -64,9 +64,9 @@ func _shares_of_threads(kind: StringName, places: Array[Vector3]) -> Dictionary[
 		players.append(player)
 	await _move(players, places, TICKS / 3)
 	var start := Time.get_ticks_usec()
-	var before := _usec_of_threads()
+	var before := Stage.usec_of_threads()
 	await _move(players, places, TICKS)
-	var shares := _usec_of_threads()
+	var shares := Stage.usec_of_threads()
 	for thread: String in shares:
 		shares[thread] = 100.0 * (shares[thread] - before.get(thread, 0.0)) / (Time.get_ticks_usec() - start)
 	for player: Node3D in players:
@@ -84,13 +84,4 @@ func _move(players: Array[Node3D], places: Array[Vector3], ticks: int) -> void:
 		for index: int in players.size():
 			players[index].position = places[index] + Vector3.RIGHT.rotated(Vector3.UP, index + tick * TURN) * CIRCLE
 		await get_tree().physics_frame
-		OS.delay_usec(maxi(TICK_USEC - (Time.get_ticks_usec() - start), 0))
-
-
-func _usec_of_threads() -> Dictionary[String, float]:
-	var times: Dictionary[String, float] = {}
-	for thread: String in DirAccess.get_directories_at("/proc/self/task"):
-		var file := FileAccess.open("/proc/self/task/%s/schedstat" % thread, FileAccess.READ)
-		if file:
-			times[thread] = file.get_line().get_slice(" ", 0).to_float() / 1000.0
-	return times
+		OS.delay_usec(maxi(Stage.FRAME_USEC - (Time.get_ticks_usec() - start), 0))
