@@ -12,7 +12,7 @@ const Playback := preload("playback.gd")
 const Race := preload("race.gd")
 const PARTS: PackedStringArray = [
 	"ground", "building", "trimesh", "mesh", "air", "outdoors", "frames", "budget", "playback", "flat", "large",
-	"voices", "unheard", "idle", "load", "memory"
+	"voices", "sources", "unheard", "idle", "load", "memory"
 ]
 const FRAME_USEC := 1e6 / 60.0
 ## Below this share of sound-listener pairs in common, the two sides are not doing the same job.
@@ -93,6 +93,11 @@ func _bench_voices() -> void:
 	# Loaded only now, since it needs members that an older library lacks.
 	var voices: GDScript = load("res://bench/voices.gd")
 	await _run_part(voices.new())
+
+
+func _bench_sources() -> void:
+	var sources: GDScript = load("res://bench/sources.gd")
+	await _run_part(sources.new())
 
 
 func _bench_flat() -> void:

@@ -51,6 +51,17 @@ func steady(seconds := 0.25, ticks_first := 3) -> Recording:
 	return await end_recording(seconds, 0)
 
 
+## All that is heard while the camera walks through [param points], at [param speed] metres a second.
+func record_walk(points: Array, speed: float) -> Recording:
+	camera.position = points[0]
+	start_recording()
+	for goal in points.slice(1):
+		while camera.position != goal:
+			await get_tree().physics_frame
+			camera.position = camera.position.move_toward(goal, speed / Engine.physics_ticks_per_second)
+	return await end_recording(0.2)
+
+
 ## Waits until the sounds of earlier tests have faded out.
 func silence():
 	await end_recording(0.1, 1)

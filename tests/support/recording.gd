@@ -10,6 +10,11 @@ func _init(samples: PackedVector2Array):
 	frames = samples
 
 
+## Between two neighbours.
+static func largest_change(values: Array) -> float:
+	return range(1, values.size()).map(func(at): return absf(values[at] - values[at - 1])).max()
+
+
 ## The root mean square of the left and the right channel.
 func levels() -> Vector2:
 	var sum := Vector2.ZERO
@@ -26,6 +31,11 @@ func level() -> float:
 
 func decibels() -> float:
 	return linear_to_db(level())
+
+
+## Of each whole part of this length.
+func decibels_over_time(length: float) -> Array:
+	return range(int(seconds() / length)).map(func(at): return part(at * length, (at + 1) * length).decibels())
 
 
 ## How many decibels louder the right is than the left.

@@ -2,6 +2,7 @@
 
 mod air;
 pub mod engine;
+pub mod extent;
 pub mod geometry;
 pub mod hearing;
 mod medium;

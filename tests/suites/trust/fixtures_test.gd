@@ -5,7 +5,7 @@ extends TestCase
 ## Every stored property of every object of the addon's under [param value], defaults included.
 static func values_of(value):
 	if value is Array:
-		return value.map(values_of)
+		return value.map(func(held): return String(held.name) if held is Node else values_of(held))
 	if value is Node or value is Object and value.get_class().begins_with("HammeriteAudio"):
 		var values := {}
 		for property in Api.properties(value.get_class()) if value.get_class() in Api.classes() else []:

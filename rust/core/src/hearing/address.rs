@@ -69,7 +69,7 @@ pub enum Miss {
 pub fn ear_for<H: Host>(host: &mut H, moment: u64, listener: &Listener<H>, sound: &SoundOf<H>) -> Result<Ear, Miss> {
     let position = listener.position(host, moment).ok_or(Miss::Nowhere)?;
     let reach = sound.sound_type.reach(sound.loudness, listener.settings.sensitivity_to(&sound.type_name));
-    let distance = position.distance(sound.position);
+    let distance = sound.distance_to(position);
     if distance >= reach {
         return Err(Miss::OutOfRange { distance, reach });
     }

@@ -1,78 +1,42 @@
-//! A place that is noisy throughout: a river, rain in a yard.
+//! A place that is noisy throughout: a river, a boiler room, or all that is under open sky.
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
-use parry3d::shape::SharedShape;
+use glam::Vec3;
 
 use super::sound::SoundType;
+use crate::extent::{Volume, left_indoors};
+use crate::geometry::Bounds;
 
-/// The fade is routed from this far inside a shape, in metres. Designers end a shape in a wall or a floor, and a
-/// route from there could start on the wrong side of it.
-const INSET: f32 = 0.3;
-/// A point this near to a shape is in it: steps are reported exactly on the floor that an area stands on.
-const ON_SURFACE: f32 = 0.01;
-
-/// A shape in its own space. Those with an axis stand along y.
-#[derive(Clone, Debug, PartialEq)]
-pub enum AreaShape {
-    Box {
-        size: Vec3,
-    },
-    Ball {
-        radius: f32,
-    },
-    Cylinder {
-        radius: f32,
-        height: f32,
-    },
-    /// `height` includes the caps.
-    Capsule {
-        radius: f32,
-        height: f32,
-    },
-    Hull {
-        points: Vec<Vec3>,
-    },
-    /// Three corners for each triangle. It has no inside, so there is only the fade round it.
-    Surface {
-        corners: Vec<Vec3>,
-    },
-    /// All that is under the plane through the origin.
-    HalfSpace {
-        normal: Vec3,
-    },
-}
-
-/// A shape in its place.
-#[derive(Clone)]
-pub struct Volume {
-    shape: SharedShape,
-    pose: Affine3A,
-    inverse: Affine3A,
-}
+/// Of the curve by which the noise of the open sky fades indoors.
+const FALLOFF_SAMPLES: usize = 128;
+/// Guards hear only its cheapest route, which counts as so many openings.
+const OPENINGS: f32 = 1.5;
+/// A type with a range of 0 would carry as far as its strength says.
+const LEAST_RANGE: f32 = 1e-3;
 
 pub struct NoiseArea {
     /// Its name, its strength and whether it covers. The range is the distance over which it fades.
     pub(super) sound_type: Arc<SoundType>,
     pub(super) volumes: Vec<Volume>,
-}
-
-/// How a point lies to a volume.
-pub(super) enum Nearness {
-    Inside,
-    /// The noise comes from `from`, which is `inset` metres behind the surface.
-    Outside {
-        distance: f32,
-        from: Vec3,
-        inset: f32,
-    },
+    /// Some if it is all that is under open sky: the place round which the editor shows it.
+    pub(super) sky: Option<Vec3>,
 }
 
 impl NoiseArea {
     pub fn new(name: &str, strength: f32, fade_distance: f32, covers: bool, volumes: Vec<Volume>) -> Self {
         let named = SoundType::named(format!("the noise area {name}"));
-        Self { sound_type: Arc::new(SoundType { strength, range: fade_distance, covers, ..named }), volumes }
+        let sound_type = Arc::new(SoundType { strength, range: fade_distance, covers, ..named });
+        Self { sound_type, volumes, sky: None }
+    }
+
+    /// The noise of an ambience whose node is at `position`.
+    pub fn under_open_sky(name: &str, strength: f32, range: f32, covers: bool, position: Vec3) -> Self {
+        let (named, range) = (SoundType::named(format!("the ambience {name}")), range.max(LEAST_RANGE));
+        let depths = (0..=FALLOFF_SAMPLES).map(|sample| range * sample as f32 / FALLOFF_SAMPLES as f32);
+        let falloff = depths.map(|depth| left_indoors(depth, depth / range, OPENINGS)).collect();
+        let sound_type = Arc::new(SoundType { strength, range, covers, falloff, ..named });
+        Self { sound_type, volumes: Vec::new(), sky: Some(position) }
     }
 
     pub fn strength(&self) -> f32 {
@@ -81,77 +45,10 @@ impl NoiseArea {
 
     /// The middle and the radius of a ball that holds the area and its fade. None if it has no shape.
     pub fn bounding_ball(&self) -> Option<(Vec3, f32)> {
-        let corners = self.volumes.iter().flat_map(|volume| {
-            volume.shape.compute_local_aabb().vertices().map(|corner| {
-                // A half space has no end.
-                volume.pose.transform_point3(corner.clamp(Vec3::splat(-1e3), Vec3::splat(1e3)))
-            })
-        });
-        let (low, high) = corners.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        Some((low.midpoint(high), low.distance(high) / 2.0 + self.sound_type.range))
-    }
-}
-
-impl Volume {
-    /// At the origin. None for a shape that is empty or not finite.
-    pub fn new(shape: &AreaShape) -> Option<Self> {
-        let are_sizes = |sizes: &[f32]| sizes.iter().all(|size| (0.0..1e9).contains(size));
-        let are_points = |points: &[Vec3]| points.len() >= 3 && points.iter().all(|at| are_sizes(&at.abs().to_array()));
-        let shape = match *shape {
-            AreaShape::Box { size } if are_sizes(&size.to_array()) => {
-                SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0)
-            }
-            AreaShape::Ball { radius } if are_sizes(&[radius]) => SharedShape::ball(radius),
-            AreaShape::Cylinder { radius, height } if are_sizes(&[radius, height]) => {
-                SharedShape::cylinder(height / 2.0, radius)
-            }
-            AreaShape::Capsule { radius, height } if are_sizes(&[radius, height]) => {
-                SharedShape::capsule_y((height / 2.0 - radius).max(0.0), radius)
-            }
-            AreaShape::Hull { ref points } if are_points(points) => {
-                let (corners, faces) = parry3d::transformation::try_convex_hull(points).ok()?;
-                SharedShape::convex_mesh(corners, &faces)?
-            }
-            AreaShape::Surface { ref corners } if are_points(corners) => {
-                let faces = (0..corners.len() as u32 / 3).map(|face| [0, 1, 2].map(|corner| 3 * face + corner));
-                SharedShape::trimesh(corners.clone(), faces.collect()).ok()?
-            }
-            AreaShape::HalfSpace { normal } => SharedShape::halfspace(normal.try_normalize()?),
-            _ => return None,
-        };
-        Some(Self { shape, pose: Affine3A::IDENTITY, inverse: Affine3A::IDENTITY })
-    }
-
-    /// None for a pose that is flat or not finite.
-    pub fn placed(&self, pose: Affine3A) -> Option<Self> {
-        if !pose.matrix3.determinant().is_normal() {
-            return None;
+        if let Some(position) = self.sky {
+            return Some((position, 2.0 * self.sound_type.range));
         }
-        let inverse = pose.inverse();
-        (pose.is_finite() && inverse.is_finite()).then(|| Self { shape: self.shape.clone(), pose, inverse })
-    }
-
-    pub(super) fn nearness(&self, point: Vec3) -> Nearness {
-        let nearest = self.nearest(point);
-        let distance = nearest.map_or(f32::INFINITY, |nearest| nearest.distance(point));
-        let Some(nearest) = nearest.filter(|_| distance.is_finite()) else {
-            return Nearness::Outside { distance: f32::INFINITY, from: point, inset: 0.0 };
-        };
-        if distance <= ON_SURFACE {
-            return Nearness::Inside;
-        }
-        let from = self.nearest(nearest + (nearest - point) / distance * INSET).unwrap_or(nearest);
-        Nearness::Outside { distance, from, inset: (from.distance(point) - distance).max(0.0) }
-    }
-
-    /// The point itself, if it is inside.
-    fn nearest(&self, point: Vec3) -> Option<Vec3> {
-        let local = self.inverse.transform_point3(point);
-        // Further off than this, the squares of distances would not be finite.
-        if !local.abs().cmplt(Vec3::splat(1e15)).all() {
-            return None;
-        }
-        let projection = self.shape.project_local_point(local, true);
-        Some(if projection.is_inside { point } else { self.pose.transform_point3(projection.point) })
+        let bounds = self.volumes.iter().map(Volume::bounds).reduce(Bounds::union)?;
+        Some((bounds.center().into(), bounds.half_size().length() + self.sound_type.range))
     }
 }

@@ -5,12 +5,16 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::address::check_origin;
-use super::area::{Nearness, NoiseArea};
+use super::area::NoiseArea;
 use super::cover::{covering_noises, is_covered, is_own};
 use super::host::{Host, SoundOf};
 use super::masking_level::Masker;
 use super::sound::SoundType;
 use super::state::Hearing;
+use crate::extent::{Nearness, Places};
+
+/// An ambience covers a place from which the sky is in sight for so many metres.
+const OVERHEAD: Vec3 = Vec3::new(0.0, 300.0, 0.0);
 
 /// For one type of sound, one emitter and one loudness, at the moment of asking.
 pub struct Exposure {
@@ -20,6 +24,8 @@ pub struct Exposure {
     pub covers: Vec<Cover>,
     /// The covering areas that are.
     areas: Vec<Arc<NoiseArea>>,
+    /// The emitters with places that are, each with the distance over which it hides the sound.
+    places: Vec<(Arc<Places>, f32)>,
     /// Of the sound, where it is made.
     strength: f32,
 }
@@ -74,25 +80,34 @@ impl<H: Host> Hearing<H> {
         });
 
         let (scene, strength) = (self.scene(host, false), sound.strength());
-        let mut covers = Vec::new();
+        let (mut covers, mut places) = (Vec::new(), Vec::new());
         for noise in covering_noises(&scene) {
             let reach = noise.sound_type.reach_above(noise.loudness, noise.reach(), 2.0 * strength);
-            if reaches_in(noise.position, reach) && !is_own(host, noise, sound) {
+            if let Some(its_places) = &noise.places {
+                places.extend((!is_own(host, noise, sound)).then(|| (its_places.clone(), reach)));
+            } else if reaches_in(noise.position, reach) && !is_own(host, noise, sound) {
                 let (position, sound_type, loudness) = (noise.position, noise.sound_type.clone(), noise.loudness);
                 covers.push(Cover { position, reach, sound_type, loudness, hidden_strength: strength });
             }
         }
         let hides = |area: &Arc<NoiseArea>| area.sound_type.covers && is_covered(strength, area.strength());
         let areas = scene.areas.into_iter().map(|(_, area)| area).filter(hides).collect();
-        Exposure { earshots: earshots.collect(), covers, areas, strength }
+        Exposure { earshots: earshots.collect(), covers, areas, places, strength }
     }
 }
 
 impl Exposure {
-    /// Whether a noise area hides the sound at `point`. Where only the area's fade would, `is_in_sight` is asked about
-    /// the straight line from a point of the area, in place of the route that a real sound gets.
+    /// Whether a noise that is not a point hides the sound at `point`. Where only its fade would, `is_in_sight` is
+    /// asked about the straight line from its nearest point, in place of the route that a real sound gets.
     pub fn is_covered_by_area(&self, point: Vec3, mut is_in_sight: impl FnMut(Vec3, Vec3) -> bool) -> bool {
+        let mut nearest = self.places.iter().filter_map(|(places, reach)| Some((places.nearest(point)?, *reach)));
+        if nearest.any(|(from, reach)| from.distance(point) < reach && is_in_sight(from, point)) {
+            return true;
+        }
         self.areas.iter().any(|area| {
+            if area.sky.is_some() {
+                return is_in_sight(point + OVERHEAD, point);
+            }
             area.volumes.iter().any(|volume| match volume.nearness(point) {
                 Nearness::Inside => true,
                 Nearness::Outside { distance, from, .. } => {

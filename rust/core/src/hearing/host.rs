@@ -2,11 +2,13 @@
 
 use std::fmt::Display;
 use std::hash::Hash;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
 use super::perception::Perception;
 use super::sound::{Origin, Sound};
+use crate::extent::{Places, Sky};
 use crate::route::{Conditions, Ear, Pace, Request, Route};
 use crate::threads::Wait;
 
@@ -55,6 +57,16 @@ pub trait Host {
     /// A point on the sound's floor, toward `offset`.
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3;
     fn overflowed(&mut self, limit: Overflow);
+
+    /// Some if a playing emitter's sound comes from these, and not from its own position.
+    fn places(&mut self, _node: &Self::Node) -> Option<Arc<Places>> {
+        None
+    }
+
+    /// None where nothing has a roof.
+    fn sky(&mut self) -> Option<&mut dyn Sky> {
+        None
+    }
 
     /// At once, with the doors as they stand now.
     fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {

@@ -53,7 +53,8 @@ impl<H: Host> Hearing<H> {
 
         let nodes = find_nodes(loader, state);
         let (mut source_ids, unsaved_sources) = self.load_sources(host, state, &nodes);
-        let sounds = state.sounds.iter().map(|saved| self.load_sound(loader, saved, &nodes, &mut source_ids)).collect();
+        let sounds =
+            state.sounds.iter().map(|saved| self.load_sound(host, loader, saved, &nodes, &mut source_ids)).collect();
         let tables = Tables { nodes, sounds };
         self.unaddressed = state.unaddressed.iter().map(|&sound| tables.sounds[sound].clone()).collect();
         self.lasting = state.lasting.iter().map(|&sound| tables.sounds[sound].clone()).collect();
@@ -99,16 +100,19 @@ impl<H: Host> Hearing<H> {
 
     fn load_sound(
         &mut self,
+        host: &mut H,
         loader: &mut dyn Loader<H>,
         saved: &SavedSound,
         nodes: &[u64],
         source_ids: &mut FxHashMap<u64, SourceId>,
     ) -> Arc<SoundOf<H>> {
         let type_name = loader.name(&saved.type_name);
+        let source = saved.source.map(|source| *source_ids.entry(source).or_insert_with(|| self.new_source_id()));
         Arc::new(Sound {
             sound_type: self.sound_type(&type_name),
             type_name,
             position: saved.position.into(),
+            places: source.and_then(|id| host.places(&self.sources.get(&id)?.node)),
             loudness: saved.loudness,
             origin: Origin {
                 lineage: saved.lineage.iter().map(|&node| nodes[node]).collect(),
@@ -116,7 +120,7 @@ impl<H: Host> Hearing<H> {
             },
             data: saved.data.map(|index| loader.data(index)).unwrap_or_default(),
             made_at: saved.made_at.0,
-            source: saved.source.map(|source| *source_ids.entry(source).or_insert_with(|| self.new_source_id())),
+            source,
             is_repeat: saved.is_repeat,
             number: saved.number,
         })

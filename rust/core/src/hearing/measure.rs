@@ -6,6 +6,7 @@ use super::cover::{add_sound, cover_in};
 use super::host::{Host, MAX_WAITING_SOUNDS};
 use super::listener::Arrival;
 use super::noise_levels::{NoiseLevels, travel_time};
+use super::placing::{has_places, place};
 use super::round::{Pair, Round, Slice};
 use super::route_cache::{End, Search, slice_for};
 use super::state::Hearing;
@@ -16,6 +17,9 @@ use crate::threads::Wait;
 /// Takes the round's addressed sounds a step toward their routes, which no listener can tell. Returns false if there is
 /// nothing to do but wait.
 pub fn prepare<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, wait: Wait) -> bool {
+    if round.unmeasured.iter().any(has_places) {
+        return place(hearing, host, round, wait);
+    }
     let Some(first) = round.unmeasured.front() else { return false };
     if !first.is_cover_checked && round.scene.has_cover() {
         return check_cover(hearing, host, round, wait);

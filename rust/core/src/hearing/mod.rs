@@ -20,7 +20,9 @@ mod measure;
 mod memory;
 mod moment;
 mod noise_levels;
+mod part_searches;
 mod perception;
+mod placing;
 mod questions;
 mod queue;
 mod round;
@@ -35,7 +37,7 @@ mod tick;
 mod trace;
 mod verdict;
 
-pub use area::{AreaShape, NoiseArea, Volume};
+pub use area::NoiseArea;
 pub use exposure::{Cover, Earshot, Exposure};
 pub use host::{Host, MAX_SOUNDS_IN_A_TICK, MAX_WAITING_SOUNDS, Overflow};
 pub use listener::{Acuity, ListenerSettings};

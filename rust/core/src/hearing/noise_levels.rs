@@ -8,12 +8,14 @@ use std::sync::Arc;
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
-use super::area::{Nearness, NoiseArea};
+use super::area::NoiseArea;
 use super::host::Host;
 use super::masking_level::MaskingLevel;
+use super::part_searches::PartSearches;
 use super::route_cache::{End, Lookup, RouteCache, Search, slice_for};
 use super::scene::{Noise, Scene};
 use super::sound::{SoundType, SourceId};
+use crate::extent::{Extent, Nearness, PartSearch, Wanted};
 use crate::route::{Conditions, Ear, Route};
 use crate::threads::Wait;
 
@@ -25,6 +27,9 @@ pub struct NoiseLevels<H: Host> {
     handed_over: VecDeque<(Vec<Probe>, Lookup<H>)>,
     /// Those that wait for the results of `probes`.
     second_wave: Vec<Probe>,
+    /// Those of the noises that are not points, which come last. Each has one of `searches`.
+    extended: Vec<Probe>,
+    searches: PartSearches<H>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +66,8 @@ struct Probe {
 
 impl<H: Host> Default for NoiseLevels<H> {
     fn default() -> Self {
-        Self { levels: Vec::new(), probes: VecDeque::new(), handed_over: VecDeque::new(), second_wave: Vec::new() }
+        let (levels, probes, handed_over, second_wave, extended, searches) = Default::default();
+        Self { levels, probes, handed_over, second_wave, extended, searches }
     }
 }
 
@@ -74,13 +80,16 @@ impl<H: Host> NoiseLevels<H> {
 
     /// `counts` is asked only about a noise that is near and strong enough in a straight line.
     pub fn add_noise(&mut self, place: Place, noise: &Noise<H>, reach: f32, counts: impl FnOnce() -> bool) {
-        let distance = noise.position.distance(place.position);
+        let distance = match &noise.places {
+            Some(places) => places.distance_to(place.position),
+            None => noise.position.distance(place.position),
+        };
         if distance >= reach {
             return;
         }
         let limit = noise.sound_type.reach_above(noise.loudness, reach, place.floor);
         if distance < limit && counts() {
-            self.probes.push_back(Probe {
+            let probe = Probe {
                 place,
                 end: noise.end,
                 position: noise.position,
@@ -92,15 +101,36 @@ impl<H: Host> NoiseLevels<H> {
                 reach,
                 inset: 0.0,
                 started_at: noise.started_at,
-            });
+            };
+            match &noise.places {
+                Some(places) => self.add_extended(probe, Extent::Places(places.clone())),
+                None => self.probes.push_back(probe),
+            }
         }
     }
 
-    pub fn add_area(&mut self, place: Place, id: u64, NoiseArea { sound_type, volumes }: &NoiseArea) {
+    pub fn add_area(&mut self, place: Place, id: u64, NoiseArea { sound_type, volumes, sky }: &NoiseArea) {
         if sound_type.strength <= place.floor {
             return;
         }
         let limit = sound_type.reach_above(1.0, sound_type.range, place.floor);
+        let probe = |number: usize, position: Vec3, inset: f32| Probe {
+            place,
+            end: End::Area(id, number),
+            position,
+            limit: limit + inset,
+            // Each place has a nearest point of its own, so no search from there could be shared.
+            starts_at_place: true,
+            sound_type: sound_type.clone(),
+            source: None,
+            loudness: 1.0,
+            reach: sound_type.range,
+            inset,
+            started_at: f64::NEG_INFINITY,
+        };
+        if sky.is_some() {
+            return self.add_extended(probe(0, place.position, 0.0), Extent::Sky);
+        }
         let first_probe = self.probes.len();
         for (number, volume) in volumes.iter().enumerate() {
             match volume.nearness(place.position) {
@@ -108,23 +138,17 @@ impl<H: Host> NoiseLevels<H> {
                     self.probes.truncate(first_probe);
                     return self.levels[place.index].raise(sound_type.strength, sound_type, None);
                 }
-                Nearness::Outside { distance, from, inset } if distance < limit => self.probes.push_back(Probe {
-                    place,
-                    end: End::Area(id, number),
-                    position: from,
-                    limit: limit + inset,
-                    // Each place has a nearest point of its own, so no search from there could be shared.
-                    starts_at_place: true,
-                    sound_type: sound_type.clone(),
-                    source: None,
-                    loudness: 1.0,
-                    reach: sound_type.range,
-                    inset,
-                    started_at: f64::NEG_INFINITY,
-                }),
+                Nearness::Outside { distance, from, inset } if distance < limit => {
+                    self.probes.push_back(probe(number, from, inset));
+                }
                 Nearness::Outside { .. } => {}
             }
         }
+    }
+
+    fn add_extended(&mut self, probe: Probe, extent: Extent) {
+        self.searches.add(PartSearch::new(extent, probe.place.position, probe.limit, Wanted::Cheapest));
+        self.extended.push(probe);
     }
 
     /// Once all has been added.
@@ -170,7 +194,7 @@ impl<H: Host> NoiseLevels<H> {
     }
 
     pub fn is_measured(&self) -> bool {
-        self.probes.is_empty() && self.handed_over.is_empty()
+        self.probes.is_empty() && self.handed_over.is_empty() && self.extended.is_empty()
     }
 
     /// Hands over a slice of the routes, or takes one back. Returns how many new routes that brought, or None if the
@@ -194,23 +218,38 @@ impl<H: Host> NoiseLevels<H> {
             self.handed_over.push_back((probes, cache.ask(host, searches, conditions, scene.time, wait)));
             return Some(0);
         }
+        if self.handed_over.is_empty() {
+            let new_routes = self.searches.step(host, cache, conditions, scene.time, wait)?;
+            if self.searches.is_done() {
+                let ways = std::mem::take(&mut self.searches).into_cheapest();
+                for (probe, way) in std::mem::take(&mut self.extended).iter().zip(ways) {
+                    way.inspect(|way| self.raise(probe, &way.route, scene));
+                }
+            }
+            return Some(new_routes);
+        }
         let answers = cache.collect(host, &mut self.handed_over.front_mut()?.1, conditions, wait)?;
         let (probes, _) = self.handed_over.pop_front()?;
         let mut new_routes = 0;
         for (probe, answer) in probes.iter().zip(answers) {
             new_routes += u64::from(answer.is_new);
-            let Some(route) = answer.route else { continue };
-            let is_on_its_way = probe.started_at + travel_time(&route, scene.speed_of_sound) > scene.time;
-            if !(probe.place.waits_for_travel && is_on_its_way)
-                && let Some(strength) = probe.strength_along(&route)
-            {
-                self.levels[probe.place.index].raise(strength, &probe.sound_type, probe.source);
+            if let Some(route) = answer.route {
+                self.raise(probe, &route, scene);
             }
         }
         if self.handed_over.is_empty() {
             self.begin_second_wave();
         }
         Some(new_routes)
+    }
+
+    fn raise(&mut self, probe: &Probe, route: &Route, scene: &Scene<H>) {
+        let is_on_its_way = probe.started_at + travel_time(route, scene.speed_of_sound) > scene.time;
+        if !(probe.place.waits_for_travel && is_on_its_way)
+            && let Some(strength) = probe.strength_along(route)
+        {
+            self.levels[probe.place.index].raise(strength, &probe.sound_type, probe.source);
+        }
     }
 
     /// `arrange` and `measure` at once. Returns the level of each place.

@@ -20,9 +20,14 @@ use super::state::Hearing;
 use super::verdict::Verdict;
 use crate::route::{Conditions, Ear, Request, Route};
 
+/// A listener's serial, whether it is in manual mode, its id and its ear.
+type InRange = (u64, bool, ListenerId, Ear);
+
 /// A listener that would hear a sound.
 struct Hearer {
     id: ListenerId,
+    /// Where the sound is for this listener.
+    position: Vec3,
     route: Route,
     reach: f32,
     arrival_strength: f32,
@@ -41,10 +46,11 @@ impl<H: Host> Hearing<H> {
         let mut hearers = self.hearers(host, &sound);
         hearers.sort_by(|a, b| b.left.total_cmp(&a.left));
         let (sound, mut perceptions) = (Arc::new(sound), Vec::new());
-        for Hearer { id, route, reach, arrival_strength: strength, left } in hearers {
+        for Hearer { id, position, route, reach, arrival_strength: strength, left } in hearers {
             let Some(listener) = self.listeners.get_active(id) else { continue };
             let error = listener.errors.clone().next(sound.origin.emitter(), self.now);
-            let arrival = Arrival { sound: sound.clone(), route: Arc::new(route), strength, reach, due: self.now };
+            let sound = if sound.places.is_some() { Arc::new(sound.at(position)) } else { sound.clone() };
+            let arrival = Arrival { sound, route: Arc::new(route), strength, reach, due: self.now };
             perceptions.push(perceive(host, (id, listener), arrival, Masked::Heard { left }, error, self.now));
         }
         perceptions
@@ -58,6 +64,8 @@ impl<H: Host> Hearing<H> {
             Ok(ear) => ear,
             Err(verdict) => return verdict,
         };
+        let placed = self.placed_for(host, sound, Ear { limit: f32::INFINITY, ..ear });
+        let sound = placed.as_ref().unwrap_or(sound);
         if let Some(verdict) = self.cover_of(host, sound, is_manual) {
             return verdict;
         }
@@ -167,8 +175,20 @@ impl<H: Host> Hearing<H> {
             }
         }
         in_range.sort_by_key(|&(serial, ..)| serial);
+        if sound.places.is_none() {
+            return self.hearers_among(host, sound, in_range);
+        }
+        let of_own_part = |listener @ (.., ear): InRange| {
+            let placed = self.placed_for(host, sound, ear)?;
+            self.hearers_among(host, &placed, vec![listener]).pop()
+        };
+        in_range.into_iter().filter_map(of_own_part).collect()
+    }
+
+    /// For a sound at a point.
+    fn hearers_among(&mut self, host: &mut H, sound: &SoundOf<H>, mut in_range: Vec<InRange>) -> Vec<Hearer> {
         for mode in [false, true] {
-            let is_in_mode = |&(_, is_manual, ..): &(u64, bool, ListenerId, Ear)| is_manual == mode;
+            let is_in_mode = |&(_, is_manual, ..): &InRange| is_manual == mode;
             if in_range.iter().any(is_in_mode) && self.cover_of(host, sound, mode).is_some() {
                 in_range.retain(|listener| !is_in_mode(listener));
             }
@@ -181,7 +201,8 @@ impl<H: Host> Hearing<H> {
             if let Some(route) = route
                 && let Some(strength) = sound.sound_type.strength_along(sound.loudness, ear.limit, &route)
             {
-                reached.push(Hearer { id, route, reach: ear.limit, arrival_strength: strength, left: strength });
+                let (position, reach) = (sound.position, ear.limit);
+                reached.push(Hearer { id, position, route, reach, arrival_strength: strength, left: strength });
             }
         }
 

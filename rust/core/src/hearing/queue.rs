@@ -13,6 +13,8 @@ use super::trace;
 
 /// Of the reported sounds that still cover or count as noise, the strongest so many are kept.
 const MAX_LASTING: usize = 256;
+/// A signal has swelled once it is so many times as loud.
+const SWELL: f32 = 2.0;
 
 impl<H: Host> Hearing<H> {
     /// Counts a sound as ignored if nobody would notice it, so that the game need not even make it. Returns whether
@@ -65,6 +67,17 @@ impl<H: Host> Hearing<H> {
         peak.is_some()
     }
 
+    /// For a source whose loudness follows its signal: reports it anew if that has swelled since its last report, so
+    /// that a shout does not wait for the interval. Returns whether it did.
+    pub fn report_swell(&mut self, host: &mut H, id: SourceId) -> bool {
+        let has_swelled = self.sources.get(&id).is_some_and(|it| it.settings.loudness > SWELL * it.reported_loudness);
+        if has_swelled {
+            self.moment += 1;
+            self.report_source(host, id, false);
+        }
+        has_swelled
+    }
+
     pub fn has_unmeasured_sounds(&self) -> bool {
         !self.unaddressed.is_empty() || !self.rounds.is_empty() || self.has_unmeasured_manual_sounds()
     }
@@ -102,10 +115,11 @@ impl<H: Host> Hearing<H> {
         if self.ignore_if_unwanted(&type_name) {
             return;
         }
-        let Some(position) = host.position(&node) else { return };
+        let (Some(position), places) = (host.position(&node), host.places(&node)) else { return };
+        let Some(position) = places.as_ref().map_or(Some(position), |places| places.nearest(position)) else { return };
         let origin = host.origin(&node, self.listeners.any_ignores_groups());
         let sound = self.new_sound(type_name, position, loudness, origin);
-        self.enqueue(host, Sound { source: Some(id), is_repeat, ..sound });
+        self.enqueue(host, Sound { source: Some(id), is_repeat, places, ..sound });
     }
 
     fn enqueue(&mut self, host: &mut H, sound: SoundOf<H>) {

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::host::{Host, SoundOf};
 use super::listener::Arrival;
 use super::noise_levels::NoiseLevels;
+use super::part_searches::PartSearches;
 use super::perception::ListenerId;
 use super::route_cache::Lookup;
 use super::scene::Scene;
@@ -25,6 +26,8 @@ pub struct Round<H: Host> {
     /// Sounds that were made at one point stand together.
     pub unaddressed: VecDeque<Arc<SoundOf<H>>>,
     pub unmeasured: VecDeque<Addressed<H>>,
+    /// While they are sought: the part that each listener hears of each of the unmeasured sounds that have places.
+    pub parts: Option<PartSearches<H>>,
     /// While it is measured: what sounds at the place of each of the unmeasured sounds.
     pub cover: Option<NoiseLevels<H>>,
     pub handed_over: VecDeque<Slice<H>>,

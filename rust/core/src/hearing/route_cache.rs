@@ -31,6 +31,8 @@ pub enum End {
     Sound(u64),
     /// By the area's id and the number of its shape.
     Area(u64, usize),
+    /// Of a sound that is not a point, by its position.
+    Part(Key),
     /// A place that is asked about.
     Place,
 }

@@ -10,6 +10,7 @@ use super::host::{Host, SoundOf};
 use super::route_cache::End;
 use super::sound::{Origin, SoundType, SourceId};
 use super::source::Source;
+use crate::extent::Places;
 
 /// It is a copy, so a round that is worked late is masked as it would have been in its own tick.
 pub struct Scene<H: Host> {
@@ -24,13 +25,14 @@ pub struct Scene<H: Host> {
     pub areas: Vec<(u64, Arc<NoiseArea>)>,
 }
 
-/// Something that sounds at one point.
+/// Something that sounds at one point, or at its `places`.
 pub struct Noise<H: Host> {
     pub end: End,
     pub source: Option<SourceId>,
     pub type_name: H::Name,
     pub sound_type: Arc<SoundType>,
     pub position: Vec3,
+    pub places: Option<Arc<Places>>,
     pub loudness: f32,
     pub started_at: f64,
     maker: Maker<H>,
@@ -59,13 +61,20 @@ impl<H: Host> Scene<H> {
 }
 
 impl<H: Host> Noise<H> {
-    pub fn of_source(id: SourceId, source: &Source<H>, position: Vec3, with_groups: bool) -> Self {
+    pub fn of_source(
+        id: SourceId,
+        source: &Source<H>,
+        position: Vec3,
+        places: Option<Arc<Places>>,
+        with_groups: bool,
+    ) -> Self {
         Self {
             end: End::Source(id),
             source: Some(id),
             type_name: source.settings.type_name.clone(),
             sound_type: source.sound_type.clone(),
             position,
+            places,
             loudness: source.settings.loudness,
             started_at: source.started_at,
             maker: Maker::Node { node: source.node.clone(), with_groups, origin: OnceCell::new() },
@@ -79,6 +88,7 @@ impl<H: Host> Noise<H> {
             type_name: sound.type_name.clone(),
             sound_type: sound.sound_type.clone(),
             position: sound.position,
+            places: sound.places.clone(),
             loudness: sound.loudness,
             started_at: sound.made_at,
             maker: Maker::Sound(sound.clone()),

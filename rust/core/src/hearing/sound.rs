@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use smallvec::SmallVec;
 
+use crate::extent::Places;
 use crate::route::Route;
 
 /// The most that a strength, a range, a loudness or a sensitivity can be, so that their products stay finite.
@@ -127,6 +128,8 @@ pub struct Sound<Name, Data> {
     /// The type as it was when the sound was made.
     pub sound_type: Arc<SoundType>,
     pub position: Vec3,
+    /// Some if it comes from all of these. Each listener then gets a copy of it `at` the part that it hears.
+    pub places: Option<Arc<Places>>,
     /// Multiplies the type's strength and range.
     pub loudness: f32,
     pub origin: Origin<Name>,
@@ -145,6 +148,26 @@ impl<Name, Data> Sound<Name, Data> {
     /// Where it is made.
     pub fn strength(&self) -> f32 {
         self.sound_type.strength * self.loudness
+    }
+
+    /// Its nearest part, in a straight line.
+    pub fn nearest_to(&self, ear: Vec3) -> Vec3 {
+        self.places.as_ref().and_then(|places| places.nearest(ear)).unwrap_or(self.position)
+    }
+
+    /// In a straight line, from its nearest part.
+    pub(super) fn distance_to(&self, ear: Vec3) -> f32 {
+        self.places.as_ref().map_or(self.position.distance(ear), |places| places.distance_to(ear))
+    }
+
+    /// An emitter's sound, which has no data, at one of its parts.
+    pub fn at(&self, position: Vec3) -> Self
+    where
+        Name: Clone,
+        Data: Default,
+    {
+        let (type_name, sound_type, origin) = (self.type_name.clone(), self.sound_type.clone(), self.origin.clone());
+        Self { type_name, sound_type, position, places: None, origin, data: Data::default(), ..*self }
     }
 
     pub(super) fn stronger_first(&self, other: &Self) -> Ordering {

@@ -138,6 +138,7 @@ impl<H: Host> Hearing<H> {
             sound_type: self.sound_type(&type_name),
             type_name,
             position,
+            places: None,
             loudness,
             origin,
             data: H::Data::default(),
@@ -199,7 +200,7 @@ impl<H: Host> Hearing<H> {
             let SoundType { masks, background, covers, .. } = *source.sound_type;
             let matters = covers || masks && (background || self.listeners.has_subscribers(&source.settings.type_name));
             if matters && let Some(position) = host.position(&source.node) {
-                emitters.push(Noise::of_source(id, source, position, with_groups));
+                emitters.push(Noise::of_source(id, source, position, host.places(&source.node), with_groups));
             }
         }
         // Time need not pass in a game of turns, so there a sound lasts only until the next turn.
@@ -210,7 +211,12 @@ impl<H: Host> Hearing<H> {
             speed_of_sound: self.speed_of_sound,
             emitters,
             lasting: self.lasting.iter().filter(|sound| sound.number >= first).map(Noise::of_sound).collect(),
-            areas: self.areas.iter().map(|(&id, area)| (id, area.clone())).collect(),
+            areas: self
+                .areas
+                .iter()
+                .filter(|(_, area)| area.strength() > 0.0)
+                .map(|(&id, area)| (id, area.clone()))
+                .collect(),
         }
     }
 

@@ -273,6 +273,7 @@ impl<H: Host> Hearing<H> {
             ears: None,
             unaddressed: VecDeque::new(),
             unmeasured: VecDeque::new(),
+            parts: None,
             cover: None,
             handed_over: VecDeque::new(),
             unmasked: None,

@@ -33,8 +33,8 @@ pub fn note_unaddressed<H: Host>(hearing: &mut Hearing<H>, host: &mut H, sound: 
         let reach = sound.sound_type.reach(sound.loudness, listener.settings.sensitivity_to(&sound.type_name));
         let is_noise = sound.sound_type.background || sound.sound_type.covers;
         let only_masks = is_noise && matches!(verdict, Verdict::NotSubscribed { .. });
-        if !only_masks && ear.distance(sound.position) < reach * NEAR_MISS {
-            outcomes.push(outcome::<H>(id, sound, ear, verdict, None));
+        if !only_masks && sound.distance_to(ear) < reach * NEAR_MISS {
+            outcomes.push(Outcome { sound: sound.nearest_to(ear), ..outcome::<H>(id, sound, ear, verdict, None) });
         }
     }
 }

@@ -4,6 +4,8 @@ use glam::Vec3;
 
 /// A sound or an ear that has moved this far, in metres, asks for a new route at once.
 const LARGE_MOVE: f32 = 0.25;
+/// A sound that is not a point takes many routes, so for a far one the move has to be this share of its distance.
+const FAR_MOVE: f32 = 0.03;
 /// A smaller move waits this many ticks.
 const SMALL_MOVE_TICKS: u64 = 12;
 /// A move of under this many metres is none: physics bodies at rest tremble by less.
@@ -18,6 +20,8 @@ pub struct RouteQuery {
     pub ear: Vec3,
     pub reach: f32,
     pub level_version: u64,
+    /// The version of a sound that is not a point. Its `source` is then its nearest part, which slides with the ear.
+    pub extent: Option<u64>,
 }
 
 impl RouteQuery {
@@ -28,12 +32,15 @@ impl RouteQuery {
 
     /// Whether the route for `self`, which is `age` ticks old, should be replaced now.
     pub fn is_due(&self, now: &Self, age: u64) -> bool {
-        !self.is_within(if age < SMALL_MOVE_TICKS { LARGE_MOVE } else { TREMBLE }, now)
+        let by_distance = if self.extent.is_some() { FAR_MOVE * self.source.distance(self.ear) } else { 0.0 };
+        let large_move = LARGE_MOVE.max(by_distance);
+        !self.is_within(if age < SMALL_MOVE_TICKS { large_move } else { TREMBLE }, now)
     }
 
     fn is_within(&self, metres: f32, now: &Self) -> bool {
-        let moved = self.source.distance(now.source) + self.ear.distance(now.ear);
-        moved <= metres && self.reach == now.reach && self.level_version == now.level_version
+        let moved =
+            self.ear.distance(now.ear) + if self.extent.is_some() { 0.0 } else { self.source.distance(now.source) };
+        moved <= metres && (self.reach, self.level_version, self.extent) == (now.reach, now.level_version, now.extent)
     }
 }
 
@@ -93,7 +100,8 @@ mod tests {
 
     #[test]
     fn a_route_is_due_after_a_stride_or_a_while_after_a_nudge() {
-        let query = RouteQuery { source: Vec3::X, ear: Vec3::ZERO, reach: f32::INFINITY, level_version: 1 };
+        let query =
+            RouteQuery { source: Vec3::X, ear: Vec3::ZERO, reach: f32::INFINITY, level_version: 1, extent: None };
         let nudged = RouteQuery { ear: Vec3::Z * 0.1, ..query };
         assert!(!query.is_due(&query, 1000) && !query.is_due(&nudged, 1) && query.is_due(&nudged, SMALL_MOVE_TICKS));
         assert!(

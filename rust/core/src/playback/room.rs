@@ -24,6 +24,9 @@ const ELBOW_ROOM: f32 = 0.8;
 const VOLUME_RAYS: usize = 768;
 /// An opening that is wider than this does not part two rooms.
 const DOORWAY_WIDTH: f32 = 1.6;
+/// A look for the sky passes at most so many portals, and goes on so many metres behind each.
+const MAX_PORTALS: usize = 64;
+const PAST_A_PORTAL: f32 = 0.01;
 
 /// Each walk leaves a mark on the room's surfaces, so many metres clear of them.
 const MARK_CLEARANCE: f32 = 0.05;
@@ -85,13 +88,10 @@ impl Room {
     pub fn measure(point: Vec3, cast: &mut Cast) -> Self {
         let origin = with_elbow_room(point, cast);
         let mut random = fastrand::Rng::with_seed(1);
-        let (mut walks, mut to_sky, mut extent) = (Vec::with_capacity(WALKS), 0, 0.0_f32);
+        let (mut walks, mut extent) = (Vec::with_capacity(WALKS), 0.0_f32);
         let mut marks = [None; WALKS];
         for (walk, mut direction) in sphere(WALKS).enumerate() {
-            let Some(mut surface) = cast(origin, direction) else {
-                to_sky += usize::from(direction.y > 0.0);
-                continue;
-            };
+            let Some(mut surface) = cast(origin, direction) else { continue };
             // The first ray does not start on a surface, so it is no free path.
             let (mut from, mut paths) = (origin, Vec::with_capacity(BOUNCES));
             let mut was_hidden = false;
@@ -118,7 +118,7 @@ impl Room {
             }
             walks.push(paths);
         }
-        Self { openness: to_sky as f32 / (WALKS / 2) as f32, extent, marks, ..Self::from_walks(&walks) }
+        Self { openness: share_of_sky(point, cast), extent, marks, ..Self::from_walks(&walks) }
     }
 
     /// The share of the room's surfaces for which `is_seen` holds. It gets points of the space that the room was measured in.
@@ -176,6 +176,31 @@ impl Room {
             ..Self::OUTDOORS
         }
     }
+}
+
+/// Of the directions above the horizon. A portal lets the sky be seen as far as it is open.
+fn share_of_sky(point: Vec3, cast: &mut Cast) -> f32 {
+    let origin = with_elbow_room(point, &mut |from, direction| past_portals(from, direction, cast).0);
+    let seen = |direction: Vec3| match past_portals(origin, direction, cast) {
+        (None, share) => share,
+        (Some(_), _) => 0.0,
+    };
+    sphere(WALKS).filter(|direction| direction.y > 0.0).map(seen).sum::<f32>() / (WALKS / 2) as f32
+}
+
+/// The first surface that is not open at all, and the share of the ray that the portals before it have let through.
+fn past_portals(from: Vec3, direction: Vec3, cast: &mut Cast) -> (Option<Surface>, f32) {
+    let (mut way, mut share) = (0.0, 1.0);
+    for _ in 0..MAX_PORTALS {
+        let Some(surface) = cast(from + direction * way, direction) else { break };
+        way += surface.distance;
+        if surface.openness == 0.0 {
+            return (Some(Surface { distance: way, ..surface }), share);
+        }
+        way += PAST_A_PORTAL + rounding_at(from);
+        share *= surface.openness;
+    }
+    (None, share)
 }
 
 fn with_elbow_room(mut point: Vec3, cast: &mut Cast) -> Vec3 {

@@ -21,6 +21,10 @@ const POLE_RATIO: f32 = 3.162;
 /// Where the loss is read for the level below, between and above the shelves.
 const BANDS_HZ: Vec3 = Vec3::new(130.0, 1300.0, 13_000.0);
 const DAMPING: f32 = POLE_RATIO + 1.0 / POLE_RATIO;
+/// −100 dB, since a shadow glides in decibels and so cannot be silence.
+const LEAST_GAIN: f32 = 1.0e-5;
+/// A way that is wholly muffled still counts for a little.
+const LEAST_BRIGHTNESS: f32 = 0.05;
 
 /// The gains in dB of the bass, the middle and the treble.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,6 +51,25 @@ impl Shadow {
     /// What is left of the bass, which loses least.
     pub fn gain(self) -> f32 {
         gain_of(self.0.x)
+    }
+
+    /// What is left of each band.
+    pub(super) fn gains(self) -> Vec3 {
+        self.0.map(gain_of)
+    }
+
+    /// Of one sound that arrives in several ways, each with the gains of its bands and its muffling: the shadow and the
+    /// muffling that leave each band as loud as its loudest way does. So the ways do not add up.
+    pub(super) fn of_loudest(ways: impl Iterator<Item = (Vec3, f32)> + Clone) -> (Self, f32) {
+        let brightness = |muffling: f32| (1.0 - muffling).max(LEAST_BRIGHTNESS).powi(2);
+        // The filter is that of the ways which bring the treble.
+        let weighted = ways.clone().map(|(gains, muffling)| ((gains.x * brightness(muffling)).powi(2), muffling));
+        let (weights, sum) = weighted.fold((0.0, 0.0), |all, (weight, own)| (all.0 + weight, all.1 + weight * own));
+        let muffling = if weights > 0.0 { sum / weights } else { 0.0 };
+        let under_filter =
+            |(gains, own): (Vec3, f32)| gains.with_z(gains.z * (brightness(own) / brightness(muffling)).min(1.0));
+        let loudest = ways.map(under_filter).fold(Vec3::splat(LEAST_GAIN), Vec3::max);
+        (Self(loudest.map(|gain| 20.0 * gain.log10())), muffling)
     }
 
     pub(super) fn tune(filter: &mut Filter, sample_rate: f32) {

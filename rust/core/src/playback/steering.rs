@@ -32,6 +32,8 @@ pub struct RouteShape {
     barriers: Barriers,
     /// All that physics takes.
     corners: Shadow,
+    /// Of a sound from many parts, in place of `corners`: what is taken from the loudest, with `corner_loss` in it.
+    of_parts: Shadow,
     /// `None` for a straight route.
     legs: Option<Legs>,
     /// From 0 for a sound from one direction to 1 for one from opposite sides alike.
@@ -59,7 +61,7 @@ impl RouteShape {
     }
 
     pub fn shadow(&self, corner_loss: f32) -> Shadow {
-        Shadow(self.corners.0 * corner_loss + self.barriers.volume_db)
+        Shadow(self.corners.0 * corner_loss + self.barriers.volume_db + self.of_parts.0)
     }
 
     /// As `blended`, for another way round that has up to half of the sound. It can only lighten the shadow, and at a
@@ -91,6 +93,7 @@ impl RouteShape {
                 volume_db: self.barriers.volume_db * occlusion,
             },
             corners: Shadow(self.corners.0 * occlusion),
+            of_parts: Shadow(self.of_parts.0 * occlusion),
             ..self.blended(&Self::default(), 1.0 - occlusion, source, ear)
         }
     }
@@ -108,7 +111,28 @@ impl RouteShape {
         });
         let [detour, extra_length] = [distance, length_of(points)].map(|way| (way - source.distance(ear)).max(0.0));
         let (barriers, corners) = (Barriers { muffling, volume_db: 0.0 }, Shadow::behind_corners(points));
-        Self { detour, extra_length, muffling, barriers, corners, legs, spread: 0.0 }
+        Self { detour, extra_length, muffling, barriers, corners, of_parts: Shadow::NONE, legs, spread: 0.0 }
+    }
+
+    /// This route as the cheapest of many parts, which together come from `mean`: its length is 1 for one direction,
+    /// and 0 for all round.
+    pub(super) fn among_parts(&self, [source, ear]: [Vec3; 2], mean: Vec3, shadow: Shadow, muffling: f32) -> Self {
+        let (arrival, departure) = self.directions(source, ear);
+        let to_place = mean.normalize_or(arrival) * self.to_place(source, ear).length();
+        Self {
+            muffling,
+            barriers: Barriers { muffling, volume_db: 0.0 },
+            corners: Shadow::NONE,
+            of_parts: shadow,
+            legs: Some(Legs { arrival, departure, to_place }),
+            spread: (1.0 - mean.length()).max(0.0),
+            ..*self
+        }
+    }
+
+    /// From the ear to where the sound is put.
+    pub(super) fn to_place(self, source: Vec3, ear: Vec3) -> Vec3 {
+        self.legs.map_or(source - ear, |legs| legs.to_place)
     }
 
     /// Unit vectors that point back along the route, toward the source: at the ear, and at the source.
@@ -123,7 +147,7 @@ impl RouteShape {
     /// The same samples from two directions, with no delay, are one voice that is panned less far. So there is no comb
     /// filter, and the power is the same.
     pub fn blended(&self, other: &Self, share: f32, source: Vec3, ear: Vec3) -> Self {
-        let [own, others] = [self, other].map(|shape| shape.legs.map_or(source - ear, |legs| legs.to_place));
+        let [own, others] = [self, other].map(|shape| shape.to_place(source, ear));
         let pull = |to_place: Vec3, spread: f32| to_place.normalize_or_zero() * (1.0 - spread);
         let mean = pull(own, self.spread).lerp(pull(others, other.spread), share);
         let (arrival, departure) = self.directions(source, ear);
@@ -167,7 +191,7 @@ impl Steering {
         self.spread = shape.spread.clamp(self.spread - spread_step, self.spread + spread_step);
         let focus = 1.0 - self.spread;
 
-        let leg = shape.legs.map_or(source - ear, |legs| legs.to_place);
+        let leg = shape.to_place(source, ear);
         // Turning about the vertical keeps the pan smooth: the shortest arc could pass over the head, where it flips.
         let target = Vec2::new(leg.x.atan2(leg.z), leg.y.atan2(leg.x.hypot(leg.z)));
         let from = self.bearing.filter(|_| !(self.on_source && shape.legs.is_none())).unwrap_or(target);

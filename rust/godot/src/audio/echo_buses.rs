@@ -14,7 +14,7 @@ use hammerite_core::playback::{Aim, EchoLines, EchoMixer, Tone};
 use super::own_player::OwnPlayer;
 use super::program::Feed;
 use super::shared_parameters::SharedParameters;
-use super::viewport_state::ViewportState;
+use super::viewport_state::{EarId, ViewportState};
 use crate::support::space::Dimension;
 use crate::world::registry;
 
@@ -38,7 +38,7 @@ struct EchoBus {
     held_at: Option<Instant>,
     shared: Arc<SharedParameters>,
     bus: StringName,
-    viewport: InstanceId,
+    viewport: EarId,
     manager: InstanceId,
     /// None until later in the tick in which it was opened.
     player: Option<OwnPlayer>,

@@ -1,17 +1,19 @@
 //! What every emitter class holds, and what the game does to it: play, stop, pause, change a property.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::{AudioStream, AudioStreamPlayback, AudioStreamPolyphonic, Engine};
 use godot::init::is_main_thread;
 use godot::prelude::*;
+use hammerite_core::playback::Speech;
 
 use super::looping::with_loop;
 use super::modulation::Modulation;
 use super::one_shot::{self, OneShot};
 use super::polyphonic::PolyphonicWatch;
 use super::program::Program;
-use super::settings::Settings;
+use super::settings::{MAX_DB, Settings};
 use super::shared_parameters::SharedParameters;
 use super::speaker::Speaker;
 use super::starts::Start;
@@ -22,6 +24,7 @@ use crate::support::complain;
 use crate::support::node_handle::Spatial;
 use crate::support::script_value::release_later;
 use crate::support::space::Dimension;
+use crate::world::places::PlaceWatch;
 
 pub struct Emitter {
     pub settings: Settings,
@@ -31,7 +34,7 @@ pub struct Emitter {
     pub(super) node: Gd<Node>,
     /// The same node, for its place.
     pub(super) spatial: Spatial,
-    pub(super) dimension: Dimension,
+    pub dimension: Dimension,
     pub(super) state: State,
     pub(super) modulation: Modulation,
     /// `None` in the editor, where nothing plays.
@@ -40,8 +43,12 @@ pub struct Emitter {
     pub(super) tracking: Tracking,
     /// Set while the stream is polyphonic, and so is silent but for the sounds that are played in it.
     pub(super) polyphonic: Option<PolyphonicWatch>,
-    /// Whether the hidden player has yet to be given `settings`.
-    pub(super) has_new_settings: bool,
+    /// Whether the stream is a generator or a microphone, and so may carry nothing but silence.
+    pub(super) is_live: bool,
+    pub(super) speech: Speech,
+    pub(super) places: Rc<PlaceWatch>,
+    /// Set for an ambience, which fills all that is under open sky: how many metres it comes indoors.
+    pub(super) sky_range: Option<f32>,
     /// It has been on a map, and so may play on between two levels, or it has said that there is none.
     pub(super) may_lack_map: bool,
     stream: Option<Gd<AudioStream>>,
@@ -72,8 +79,10 @@ impl Emitter {
             shared: Arc::default(),
             tracking: Tracking::default(),
             polyphonic: None,
-            // The player's own defaults differ between versions of Godot.
-            has_new_settings: true,
+            is_live: false,
+            speech: Speech::default(),
+            places: Rc::default(),
+            sky_range: None,
             may_lack_map: false,
             stream: None,
         }
@@ -84,6 +93,32 @@ impl Emitter {
         self.one_shot = Some(OneShot::new(level, self.shared.clone()));
     }
 
+    /// Makes it an ambience that comes so many metres indoors.
+    pub fn fill_the_open(&mut self, range: f32) {
+        self.sky_range = Some(range);
+        // Distance takes nothing from it, and no area is where it is.
+        self.settings = Settings {
+            attenuation_model: 3,
+            max_db: MAX_DB,
+            attenuation_filter_db: 0.0,
+            area_mask: 0,
+            ..self.settings.clone()
+        };
+        // A 3D player that does not pan gives each side half of the power.
+        self.modulate(Modulation { volume: std::f32::consts::SQRT_2, ..Modulation::default() });
+        self.note_change();
+    }
+
+    /// Returns false if that has to wait for the main thread, which then sets the property again.
+    pub fn watch_places(&mut self, nodes: AnyArray) -> bool {
+        let is_deferred = self.defer_from_thread("set_places", &[nodes.to_variant()]);
+        if !is_deferred {
+            self.places.watch(nodes);
+            self.note_change();
+        }
+        !is_deferred
+    }
+
     /// A change that breaks a limit is refused.
     pub fn change(&mut self, edit: impl FnOnce(&mut Settings)) {
         let mut edited = self.settings.clone();
@@ -92,7 +127,6 @@ impl Emitter {
             complain::error_about(rule, format!("{}: {rule}. It keeps its value.", self.node.get_class()));
         } else if edited != self.settings {
             self.settings = edited;
-            self.has_new_settings = true;
             self.note_change();
         }
     }
@@ -194,6 +228,8 @@ impl Emitter {
     pub(super) fn stop_at_once(&mut self) {
         self.stop_voices();
         self.state.stop();
+        self.speech = Speech::default();
+        self.shared.set_metered(false);
         self.leave_tanks();
         if let Some(one_shot) = &mut self.one_shot {
             one_shot.has_begun = true;
@@ -229,6 +265,11 @@ impl Emitter {
 
     pub fn is_playing(&self) -> bool {
         self.state.is_playing() && !self.is_paused()
+    }
+
+    /// Whether it plays for guards. A paused tree does not silence it for them.
+    pub fn is_sounding(&self) -> bool {
+        matches!(&self.state, State::Playing(run) if !run.is_disabled)
     }
 
     pub fn position(&self) -> f64 {
@@ -285,6 +326,9 @@ impl Emitter {
     fn keep_stream(&mut self, stream: Option<Gd<AudioStream>>) {
         let is_polyphonic = stream.clone().is_some_and(|stream| stream.try_cast::<AudioStreamPolyphonic>().is_ok());
         self.polyphonic = is_polyphonic.then(PolyphonicWatch::default);
+        self.is_live = stream
+            .as_ref()
+            .is_some_and(|it| it.is_class("AudioStreamGenerator") || it.is_class("AudioStreamMicrophone"));
         self.parameters.set_stream(stream.as_ref());
         self.stream = stream;
     }
@@ -303,6 +347,9 @@ impl Emitter {
     fn cue(&mut self, from: f32, is_running: bool) {
         let (program, polyphony) = match &self.modulation.program {
             Some(program) => (Some(program.clone()), 1),
+            None if self.sky_range.is_some() => {
+                (self.stream.as_ref().map(|it| Program::Looped(with_loop(it, true))), 1)
+            }
             None => (self.stream.clone().map(Program::Plain), self.settings.max_polyphony as usize),
         };
         let Some(speaker) = self.speaker_mut() else { return };

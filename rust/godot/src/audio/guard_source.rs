@@ -45,6 +45,13 @@ impl GuardSource {
         }
     }
 
+    /// Has guards hear it anew, if it is now much louder than they last heard it.
+    pub fn report_swell(&self) {
+        if let Some((ticket, _)) = &self.source {
+            ticket.with(Map::report_swell);
+        }
+    }
+
     fn find_map(&mut self, node: NodeHandle, settings: &SourceSettings<StringName>) {
         let map = node.node().and_then(|node| registry::map_of(&node));
         // A map that has left its world and come back has lost its sources.

@@ -26,6 +26,30 @@ pub struct Pose {
     pub panning_strength: f32,
 }
 
+/// How the hidden player's gain follows its distance.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Level {
+    volume_db: f32,
+    /// Only in 3D.
+    model: AttenuationModel,
+    max_db: f32,
+    /// Only in 2D.
+    attenuation: f32,
+}
+
+impl Level {
+    pub fn of(settings: &Settings) -> Self {
+        let Settings { volume_db, max_db, attenuation, .. } = *settings;
+        Self { volume_db, model: AttenuationModel::from_ord(settings.attenuation_model as i32), max_db, attenuation }
+    }
+
+    /// The same at every distance, and so for every listener.
+    pub fn even(gain: f32) -> Self {
+        let volume_db = 20.0 * gain.log10();
+        Self { volume_db, model: AttenuationModel::DISABLED, max_db: volume_db, attenuation: 0.0 }
+    }
+}
+
 /// Godot's two players have methods of the same names, but no common class that declares them.
 macro_rules! either {
     ($hidden:expr, $player:ident => $work:expr) => {
@@ -112,15 +136,15 @@ impl HiddenPlayer {
         });
     }
 
-    /// Passes on what steering leaves as it is. The pitch is the muffler's job: before Godot 4.5.2, a shell ignores it.
-    pub fn apply(&mut self, settings: &Settings) {
-        either!(&mut *self, player => player.set_volume_db(settings.volume_db));
+    /// The pitch is the muffler's job: before Godot 4.5.2, a shell ignores it.
+    pub fn set_level(&mut self, level: Level) {
+        either!(&mut *self, player => player.set_volume_db(level.volume_db));
         match self {
             Self::Solid(player) => {
-                player.set_attenuation_model(AttenuationModel::from_ord(settings.attenuation_model as i32));
-                player.set_max_db(settings.max_db);
+                player.set_attenuation_model(level.model);
+                player.set_max_db(level.max_db);
             }
-            Self::Flat(player) => player.set_attenuation(settings.attenuation),
+            Self::Flat(player) => player.set_attenuation(level.attenuation),
         }
     }
 }

@@ -6,15 +6,19 @@
 //! the audio thread. While rooms ring, the muffler also feeds the `tanks` of the rooms that `room_cache` has measured,
 //! each of which the player hears as its `tail` says, and the `echo_buses` with what `echoing` has found.
 //!
+//! In split screen there are several `ears`. An emitter has a way `to_ear` for each, and `rendering` makes one voice of them.
+//!
 //! A 2D emitter takes the same steps, in metres and lifted into 3D. Only its `hidden_player`, its `player_ear` and its
 //! attenuation differ.
 
 mod area_bus;
+mod ears;
 mod echo_buses;
 mod echo_feed;
 mod echoing;
 pub mod emitter;
 pub mod entry;
+mod extent_search;
 mod guard_source;
 mod hidden_player;
 mod lifecycle;
@@ -28,6 +32,7 @@ pub mod player_ear;
 mod polyphonic;
 pub mod program;
 pub mod project;
+mod rendering;
 mod ringing;
 mod room_cache;
 mod route_cache;
@@ -44,10 +49,12 @@ mod stream_reader;
 mod tail;
 mod tanks;
 mod telling_guards;
+mod to_ear;
 mod tracking;
 mod update;
 pub mod viewport_state;
 mod voice;
+mod whereabouts;
 
 pub fn start_up() {
     project::register_settings();

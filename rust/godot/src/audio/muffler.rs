@@ -7,7 +7,7 @@ use godot::classes::native::AudioFrame;
 use godot::classes::{AudioServer, IAudioStreamPlayback};
 use godot::meta::conv::RawPtr;
 use godot::prelude::*;
-use hammerite_core::playback::{BLOCK_FRAMES, Binaural, Flight, Sender, Shaper, StereoSample};
+use hammerite_core::playback::{BLOCK_FRAMES, Binaural, Flight, Meter, Sender, Shaper, Sides, StereoSample};
 
 use super::echo_feed::EchoFeed;
 use super::program::Feed;
@@ -39,12 +39,14 @@ pub struct HammeriteAudioMuffler {
     feed: Feed,
     shared: Arc<SharedParameters>,
     progress: Arc<Progress>,
+    meter: Meter,
     flight: Option<Flight>,
     shaper: Shaper,
     /// Of the dry sound, and of the shaped one.
     senders: [Sender; 2],
     echoes: EchoFeed,
     binaural: Binaural,
+    sides: Sides,
     /// Of the stream, until it is cut off. Counting them here leaves out the time in which it is paused.
     frames_left: f64,
     /// Falls from 1 to 0 once the voice is stopped.
@@ -74,11 +76,13 @@ impl HammeriteAudioMuffler {
         let sample_rate = AudioServer::singleton().get_mix_rate();
         Self {
             feed,
+            meter: Meter::default(),
             flight: shared.flight_seconds().map(|seconds| Flight::new(seconds, sample_rate)),
             shaper: Shaper::new(shared.tone(), sample_rate),
             senders: shared.sends().map(|sends| Sender::new(&TANK_INPUTS, sends, sample_rate)),
             echoes: EchoFeed::new(&shared, sample_rate),
             binaural: Binaural::new(shared.aim(), sample_rate),
+            sides: Sides::new(shared.sides(), sample_rate),
             frames_left: f64::from(shared.lifetime_seconds() * sample_rate),
             fade: 1.0,
             last: [0.0; 2],
@@ -103,10 +107,14 @@ impl HammeriteAudioMuffler {
             }
         }
         let (tone, aim, [dry_sends, shaped_sends]) = (self.shared.tone(), self.shared.aim(), self.shared.sends());
+        let (sides, is_metered) = (self.shared.sides(), self.shared.is_metered());
         self.echoes.follow(&self.shared);
         for block in buffer.chunks_mut(BLOCK_FRAMES) {
             let pitch = self.shaper.glide(tone, block.len());
             self.fill(block, (rate_scale * pitch).min(MAX_RATE));
+            if is_metered && let Some(level) = self.meter.read(block) {
+                self.shared.note_reading(level);
+            }
             if let Some(flight) = &mut self.flight {
                 flight.delay(block, self.shared.flight_seconds().unwrap_or(0.0));
             }
@@ -119,6 +127,7 @@ impl HammeriteAudioMuffler {
                 Feed::Echoes(_) => {}
                 _ => self.binaural.apply(block, aim),
             }
+            self.sides.apply(block, sides);
         }
         buffer.len()
     }

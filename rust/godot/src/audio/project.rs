@@ -7,6 +7,8 @@ use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
+use crate::support::space::Dimension;
+
 const ROUTES_PER_TICK: &str = "hammerite_audio/playback/routes_per_tick";
 const DEFAULT_ROUTES_PER_TICK: i64 = 4;
 const PLAY_AT_BUS: &str = "hammerite_audio/playback/play_at_bus";
@@ -32,6 +34,15 @@ pub fn uses_headphones() -> bool {
 
 pub fn routes_per_tick() -> usize {
     read(ROUTES_PER_TICK).try_to_relaxed().unwrap_or(DEFAULT_ROUTES_PER_TICK).max(1) as usize
+}
+
+/// Godot's own, which multiplies that of each player.
+pub fn panning_strength(dimension: Dimension) -> f32 {
+    let name = match dimension {
+        Dimension::Solid => "audio/general/3d_panning_strength",
+        Dimension::Flat => "audio/general/2d_panning_strength",
+    };
+    read(name).try_to_relaxed().unwrap_or(1.0)
 }
 
 pub fn play_at_bus() -> StringName {

@@ -6,7 +6,7 @@ use hammerite_core::playback::{RouteQuery, Sends, is_audible};
 use super::echoing::Echoed;
 use super::emitter::Emitter;
 use super::tanks::Sound;
-use super::tracking::{Heard, Location};
+use super::to_ear::{Heard, Location};
 use super::viewport_state::ViewportState;
 
 /// Until its room is measured, a sound with a detour of under so many metres rings as the player's room does.
@@ -14,17 +14,21 @@ const IN_SIGHT: f32 = 0.1;
 
 impl Emitter {
     /// The sound's own room gets it dry. The player's room gets what the route has left of it.
-    pub(super) fn ring(&mut self, heard: &Heard, bus: &StringName, viewport: &mut ViewportState) {
-        let Some(ears_room) = viewport.ear_room() else { return self.leave_tanks() };
-        let Location { query: RouteQuery { source, ear, reach, .. }, attenuation, player_gain, occlusion, .. } =
-            heard.location;
+    /// `player_gain` is that of the hidden player.
+    pub(super) fn ring(&mut self, heard: &Heard, player_gain: f32, bus: &StringName, viewport: &mut ViewportState) {
+        // An ambience is heard as it was recorded.
+        let Some(ears_room) = viewport.ear_room().filter(|_| self.sky_range.is_none()) else {
+            return self.leave_tanks();
+        };
+        let Location { query, attenuation, occlusion, .. } = heard.location;
+        let (RouteQuery { source: nearest, ear, reach, .. }, source) = (query, heard.origin);
         if occlusion > 0.0 && !viewport.follow_room(&mut self.tracking.room, source) {
             self.shared.nudge();
         }
-        let own_room = self.tracking.room.zip(self.tracking.route.route());
+        let own_room = self.tracking.room.zip(self.tracking.to_ears[viewport.ear_number].route.route());
         let is_unmeasured = self.tracking.room.is_none() && heard.shape.detour < IN_SIGHT;
         let sound = Sound { bus, own_room, reach, level: heard.level(viewport) };
-        let (amount, distance) = (viewport.acoustics.room_reverb, source.distance(ear) + heard.shape.detour);
+        let (amount, distance) = (viewport.acoustics.room_reverb, nearest.distance(ear) + heard.shape.detour);
         let volume = self.modulation.volume * self.shared.tone().fade();
         let (mut dry, mut shaped) = (Sends::default(), Sends::default());
 
@@ -44,8 +48,8 @@ impl Emitter {
         }
         self.shared.set_sends(dry, shaped);
 
-        let (query, extra_length, gain) =
-            (heard.location.query, heard.shape.extra_length, amount * self.modulation.volume);
+        let extra_length = (heard.shape.extra_length - (source.distance(ear) - nearest.distance(ear))).max(0.0);
+        let (query, gain) = (RouteQuery { source, ..query }, amount * self.modulation.volume);
         let echoed =
             Echoed { bus, query, attenuation, extra_length, level: sound.level * self.modulation.max_volume(), gain };
         let echoes = self.tracking.echoing.follow(&echoed, viewport);

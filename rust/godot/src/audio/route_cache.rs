@@ -1,5 +1,6 @@
 //! An emitter's route to the player's ear: the one that it holds, its second way, and the search for new ones.
 
+use hammerite_core::extent::Extent;
 use hammerite_core::playback::{RouteClaim, RouteQuery, RouteShape, SecondWay};
 use hammerite_core::route::Route;
 use hammerite_core::threads::Wait;
@@ -13,6 +14,8 @@ const MAX_LENGTH_FOR_SECOND_WAY: f32 = 50.0;
 
 #[derive(Default)]
 pub struct RouteCache {
+    /// What the next search is for, if the sound is not a point.
+    pub extent: Option<Extent>,
     held: Option<Held>,
     search: Option<Search>,
     /// The sound does not start until its second way has been sought too.
@@ -33,8 +36,8 @@ struct Held {
 }
 
 enum Search {
-    Route(RouteSearch),
-    SecondWay(SecondWaySearch),
+    Route(Box<RouteSearch>),
+    SecondWay(Box<SecondWaySearch>),
 }
 
 /// What has become of a search.
@@ -48,7 +51,7 @@ pub enum Arrival {
 
 impl RouteCache {
     pub fn clear(&mut self) {
-        *self = Self::default();
+        *self = Self { extent: self.extent.take(), ..Self::default() };
     }
 
     pub fn has_route(&self) -> bool {
@@ -89,8 +92,9 @@ impl RouteCache {
 
     /// Begins the search for a new route. The old one serves until that has come.
     pub fn search(&mut self, map: &MapHandle, stamp: LevelStamp, query: RouteQuery, with_second_way: bool) {
-        let is_starting = self.held.is_none();
-        self.search = map.with(|map| RouteSearch::begin(map, stamp, query, is_starting)).flatten().map(Search::Route);
+        let (sound, last) = ((query, self.extent.clone()), self.held.as_ref().map(|held| &held.found));
+        self.search =
+            map.with(|map| RouteSearch::begin(map, stamp, sound, last)).flatten().map(Box::new).map(Search::Route);
         self.awaits_second_way = with_second_way && self.search.is_some();
     }
 
@@ -99,6 +103,7 @@ impl RouteCache {
             self.search = map
                 .with(|map| SecondWaySearch::begin(map, best, self.awaits_second_way))
                 .flatten()
+                .map(Box::new)
                 .map(Search::SecondWay);
         }
     }
@@ -143,8 +148,10 @@ impl RouteCache {
     fn renew(&mut self, found: Found) -> Option<RouteClaim<()>> {
         let old = self.held.take();
         let (mut second_way, mut claim) = (None, None);
+        // A sound that is not a point has the ways of its other parts instead.
+        let may_have_rival = !found.is_straight() && found.query.extent.is_none();
         if let Some(route) =
-            found.route.as_ref().filter(|route| !found.is_straight() && route.length < MAX_LENGTH_FOR_SECOND_WAY)
+            found.route.as_ref().filter(|route| may_have_rival && route.length < MAX_LENGTH_FOR_SECOND_WAY)
         {
             claim = Some(RouteClaim { sound: (), distance: route.distance, waited: Some(0) });
             second_way = old.and_then(|old| old.second_way?.carried_over(RouteShape::of(&old.found.route?), route));
@@ -156,7 +163,7 @@ impl RouteCache {
 
 impl Held {
     fn blend(&mut self) {
-        self.shape = self.found.route.as_ref().map(RouteShape::of);
+        self.shape = self.found.shape;
         if let (Some(shape), Some(SecondWay { shape: other, share })) = (&mut self.shape, self.second_way) {
             *shape = shape.shared_with(&other, share, self.found.query.source, self.found.query.ear);
         }

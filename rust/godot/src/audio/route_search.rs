@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use hammerite_core::playback::{RouteQuery, SECOND_WAY_MARGIN, SecondWay};
+use hammerite_core::extent::{Extent, PartSearch, Wanted, Way, nearly_as_cheap};
+use hammerite_core::playback::{RouteQuery, RouteShape, SECOND_WAY_MARGIN, SecondWay, shape_of_places, shape_of_sky};
 use hammerite_core::route::{Conditions, Ear, Pace, Request, Route};
 use hammerite_core::threads::Wait;
 
+use super::extent_search::ExtentSearch;
 use super::neighbourhood::{LevelStamp, Neighbourhood};
 use crate::level::PendingRoutes;
 use crate::world::map::Map;
@@ -23,15 +25,23 @@ const FAR: f32 = 100.0;
 pub struct RouteSearch {
     query: RouteQuery,
     stamp: LevelStamp,
-    routes: PendingRoutes,
+    pending: Pending,
+}
+
+enum Pending {
+    Point(PendingRoutes),
+    Places(ExtentSearch),
+    Sky(ExtentSearch),
 }
 
 pub struct SecondWaySearch(PendingRoutes);
 
 pub struct Found {
     pub query: RouteQuery,
-    /// From the sound to the ear.
+    /// From the sound to the ear. Of a sound that is not a point, the cheapest.
     pub route: Option<Route>,
+    /// Of the route, or of all the parts that are heard.
+    pub shape: Option<RouteShape>,
     /// Those that a thud passes. 0 while there is to be no thud.
     pub walls: usize,
     pub neighbourhood: Neighbourhood,
@@ -44,28 +54,61 @@ impl Found {
 }
 
 impl RouteSearch {
-    /// A sound that `is_starting` is silent until it has its route.
-    pub fn begin(map: &mut Map, stamp: LevelStamp, query: RouteQuery, is_starting: bool) -> Option<Self> {
+    /// A sound with no `last` answer is silent until it has its route.
+    pub fn begin(
+        map: &mut Map,
+        stamp: LevelStamp,
+        (query, extent): (RouteQuery, Option<Extent>),
+        last: Option<&Found>,
+    ) -> Option<Self> {
         let level = map.host.level.as_mut()?;
         map.playback_routes += 1;
         let by_distance = PATIENCE_PER_METER.mul_f32(query.source.distance(query.ear).min(FAR));
-        let pace = Pace::Background(if is_starting { by_distance } else { by_distance + PATIENCE_OF_AN_UPDATE });
-        let request = Request { sound: query.source, ears: vec![Ear { position: query.ear, limit: query.reach }] };
-        Some(Self { query, stamp, routes: level.ask(&[request], &mut Conditions::of_playback(), pace) })
+        let pace = Pace::Background(if last.is_none() { by_distance } else { by_distance + PATIENCE_OF_AN_UPDATE });
+        let Some(extent) = extent else {
+            let request = Request { sound: query.source, ears: vec![Ear { position: query.ear, limit: query.reach }] };
+            let routes = level.ask(&[request], &mut Conditions::of_playback(), pace);
+            return Some(Self { query, stamp, pending: Pending::Point(routes) });
+        };
+        let kind = if extent == Extent::Sky { Pending::Sky } else { Pending::Places };
+        let mut search = PartSearch::new(extent, query.ear, query.reach, Wanted::NearlyCheapest);
+        if let Some(last) = last {
+            search = search.expecting(last.route.as_ref().map_or(f32::INFINITY, |route| route.distance));
+        }
+        Some(Self { query, stamp, pending: kind(ExtentSearch::begin(level, search, pace)) })
     }
 
     /// None while it is on its way.
     pub fn collect(&mut self, map: &mut Map, wait: Wait) -> Option<Found> {
-        let (level, query) = (map.host.level.as_mut()?, self.query);
-        let route = level.collect(&mut self.routes, &mut Conditions::of_playback(), wait)?.pop()?;
-        let radius = route.as_ref().map_or(query.reach, |route| route.distance + SECOND_WAY_MARGIN);
-        let mut found =
-            Found { query, route, walls: 0, neighbourhood: Neighbourhood::new(self.stamp, query.ear, radius) };
-        if map.acoustics.wall_bleed > 0.0 && !found.is_straight() {
+        let (level, query, corner_loss) = (map.host.level.as_mut()?, self.query, map.acoustics.corner_loss);
+        let (shape, route) = match &mut self.pending {
+            Pending::Point(routes) => {
+                let route = level.collect(routes, &mut Conditions::of_playback(), wait)?.pop()?;
+                (route.as_ref().map(RouteShape::of), route)
+            }
+            Pending::Places(search) => {
+                let ways = search.collect(level, wait)?;
+                (shape_of_places(&ways, query.source.distance(query.ear), corner_loss), cheapest(ways))
+            }
+            Pending::Sky(search) => {
+                let ways = search.collect(level, wait)?;
+                (shape_of_sky(&ways, query.reach, corner_loss), cheapest(ways))
+            }
+        };
+        let dearest =
+            |route: &Route| if query.extent.is_some() { nearly_as_cheap(route.distance) } else { route.distance };
+        let radius = route.as_ref().map_or(query.reach, |route| dearest(route) + SECOND_WAY_MARGIN);
+        let neighbourhood = Neighbourhood::new(self.stamp, query.ear, radius);
+        let mut found = Found { query, route, shape, walls: 0, neighbourhood };
+        if map.acoustics.wall_bleed > 0.0 && !found.is_straight() && !matches!(self.pending, Pending::Sky(_)) {
             found.walls = level.walls_for_thud(query.source, query.ear);
         }
         Some(found)
     }
+}
+
+fn cheapest(ways: Vec<Way>) -> Option<Route> {
+    ways.into_iter().next().map(|way| way.route)
 }
 
 impl SecondWaySearch {

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use godot::classes::{AudioServer, Engine, Viewport};
 use godot::prelude::*;
 
-use super::entry::{Entry, Reach, ScheduledNode};
+use super::ears::Ears;
+use super::entry::{Claim, Entry, Reach, ScheduledNode, Searches};
+use super::player_ear::MAX_EARS;
 use super::route_turns::{collect_routes, renew_routes};
 use super::shared_parameters::SharedParameters;
 use super::starts::{Start, choose_starts};
-use super::viewport_state::ViewportState;
 use super::{echo_buses, one_shot, tanks};
 use crate::support::space::Dimension;
 
@@ -34,7 +35,7 @@ pub struct Slot {
 #[derive(Default)]
 struct Scheduler {
     entries: Vec<Entry>,
-    viewports: Vec<ViewportState>,
+    viewports: Vec<Ears>,
     ticks: usize,
 }
 
@@ -77,8 +78,7 @@ pub fn join(node: Gd<Node>, shared: Arc<SharedParameters>) -> Option<Slot> {
         viewport,
         reach: Reach::Nowhere,
         waited: 0,
-        is_searching: true,
-        second_way_claim: None,
+        searches: [Searches { is_searching: true, second_way_claim: None }; MAX_EARS],
     };
     JOINING.with_borrow_mut(|joining| joining.push(entry));
     Some(Slot { _token: token })
@@ -107,37 +107,42 @@ impl Scheduler {
     fn steer(&mut self, seconds: f32) -> Steered {
         self.update_entries();
         self.update_viewports(seconds);
-        self.viewports.iter().for_each(|viewport| collect_routes(&mut self.entries, viewport));
+        self.viewports.iter().flat_map(|ears| &ears.all).for_each(|ear| collect_routes(&mut self.entries, ear));
         let due = self.find_due();
 
-        let mut claims: Vec<_> = self.viewports.iter().map(|_| Vec::new()).collect();
+        let mut claims: Vec<[Vec<Claim>; MAX_EARS]> = vec![Default::default(); self.viewports.len()];
         for &(index, at) in &due {
-            let (entry, viewport) = (&mut self.entries[index], &self.viewports[at]);
+            let (entry, ears) = (&mut self.entries[index], &self.viewports[at]);
+            let ticks = entry.waited.max(1);
             let reach = entry.with_emitter(|emitter| {
-                emitter.update_guards();
-                let reach = emitter.locate(viewport);
-                claims[at].extend(emitter.claim_route(viewport, index));
+                emitter.update_guards(seconds * ticks as f32);
+                let reach = emitter.locate(ears);
+                for (claims, ear) in claims[at].iter_mut().zip(&ears.all) {
+                    claims.extend(emitter.claim_route(ear, index));
+                }
                 reach
             });
             entry.reach = reach.unwrap_or(Reach::Nowhere);
         }
         one_shot::keep_to_limit();
-        for (at, claims) in claims.into_iter().enumerate() {
-            renew_routes(&mut self.entries, &self.viewports[at], claims);
+        for (ear, claims) in self.viewports.iter().zip(claims).flat_map(|(ears, claims)| ears.all.iter().zip(claims)) {
+            renew_routes(&mut self.entries, ear, claims);
         }
 
         let mut starts = Vec::new();
         for &(index, at) in &due {
-            let (entry, viewport) = (&mut self.entries[index], &mut self.viewports[at]);
+            let (entry, ears) = (&mut self.entries[index], &mut self.viewports[at]);
             let ticks = std::mem::take(&mut entry.waited).max(1);
             let start = entry.with_emitter(|emitter| {
-                emitter.steer(viewport, seconds * ticks as f32);
-                emitter.await_start(viewport)
+                emitter.steer(ears, seconds * ticks as f32);
+                emitter.await_start(ears)
             });
             starts.extend(start.flatten().map(|start| (index, start)));
         }
-        self.viewports.iter().for_each(tanks::follow);
-        self.viewports.iter().for_each(echo_buses::follow);
+        for ear in self.viewports.iter().flat_map(|ears| &ears.all) {
+            tanks::follow(ear);
+            echo_buses::follow(ear);
+        }
         choose_starts(&mut starts);
         Steered { due, starts }
     }
@@ -165,10 +170,10 @@ impl Scheduler {
     /// Takes in the emitters that have joined, and drops those that have given up their slot.
     fn update_entries(&mut self) {
         for entry in JOINING.take() {
-            if !self.viewports.iter().any(|known| entry.is_in(known))
+            if !self.viewports.iter().any(|known| entry.is_in(known.first()))
                 && let Ok(viewport) = Gd::<Viewport>::try_from_instance_id(entry.viewport)
             {
-                self.viewports.push(ViewportState::new(viewport, entry.dimension));
+                self.viewports.push(Ears::new(viewport, entry.dimension));
             }
             entry.shared.wake();
             self.entries.push(entry);
@@ -179,10 +184,10 @@ impl Scheduler {
     fn update_viewports(&mut self, seconds: f32) {
         // While a tank rings, the next footstep is likely to need the same rooms.
         let is_needed = !self.entries.is_empty() || tanks::are_any_open() || echo_buses::are_any_open();
-        self.viewports.retain(|viewport| is_needed && viewport.is_in_tree());
-        for viewport in &mut self.viewports {
-            viewport.update(seconds);
-            viewport.follow_ear_room();
+        self.viewports.retain(|ears| is_needed && ears.first().is_in_tree());
+        for ears in &mut self.viewports {
+            ears.update(seconds);
+            ears.all.iter_mut().for_each(|ear| ear.follow_ear_room());
         }
     }
 
@@ -195,11 +200,11 @@ impl Scheduler {
         }
         let (mut due, mut moved) = (Vec::new(), Vec::new());
         for (index, entry) in self.entries.iter_mut().enumerate() {
-            let Some(at) = self.viewports.iter().position(|viewport| entry.is_in(viewport)) else { continue };
+            let Some(at) = self.viewports.iter().position(|ears| entry.is_in(ears.first())) else { continue };
             if entry.has_moved(&self.viewports[at]) || entry.waited > 0 {
                 entry.waited += 1;
             }
-            if entry.shared.take_awake() || self.viewports[at].changes.everything {
+            if entry.shared.take_awake() || self.viewports[at].all.iter().any(|ear| ear.changes.everything) {
                 due.push((index, at));
             } else if entry.waited > 0 {
                 moved.push((entry.urgency(), index, at));

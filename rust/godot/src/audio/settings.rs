@@ -11,6 +11,8 @@ use crate::support::units::Units;
 
 /// An `AudioStreamPlayer2D`'s default, in pixels.
 const MAX_DISTANCE_2D: f32 = 2000.0;
+/// The highest volume.
+pub const MAX_DB: f32 = 200.0;
 
 /// Of both dimensions. A class shows those that its kind of player has.
 #[derive(Clone, PartialEq)]
@@ -18,6 +20,8 @@ pub struct Settings {
     pub sound_type: StringName,
     pub loudness: f32,
     pub report_interval: f32,
+    pub loudness_follows_signal: bool,
+    pub full_signal_db: f32,
     pub attenuation_model: i64,
     /// The power of a 2D sound's fall with distance.
     pub attenuation: f32,
@@ -47,6 +51,8 @@ impl Default for Settings {
             sound_type: StringName::default(),
             loudness: 1.0,
             report_interval: 0.5,
+            loudness_follows_signal: false,
+            full_signal_db: -20.0,
             attenuation_model: 0,
             attenuation: 1.0,
             volume_db: 0.0,
@@ -96,11 +102,12 @@ impl Settings {
         let rules = [
             (within(self.loudness, 0.0, LARGEST), "loudness must be 0 to 1e9"),
             (self.report_interval >= 0.0, "report_interval must be 0 or more"),
+            (within(self.full_signal_db, -80.0, 24.0), "full_signal_db must be -80 to 24"),
             ((0..=3).contains(&self.attenuation_model), "attenuation_model must be one of the ATTENUATION_ constants"),
             (within(self.attenuation, 0.0, huge), "attenuation must be finite and 0 or more"),
-            (self.volume_db <= 200.0, "volume_db must be a number up to 200, and volume_linear 0 or more"),
+            (self.volume_db <= MAX_DB, "volume_db must be a number up to 200, and volume_linear 0 or more"),
             (within(self.unit_size, tiny, 1.0e9), "unit_size must be over 0 and at most 1e9"),
-            (self.max_db <= 200.0, "max_db must be a number up to 200"),
+            (self.max_db <= MAX_DB, "max_db must be a number up to 200"),
             (within(self.pitch_scale, tiny, huge), "pitch_scale must be finite and over 0"),
             (self.max_distance >= 0.0, "max_distance must be 0 or more"),
             ((1..=1024).contains(&self.max_polyphony), "max_polyphony must be 1 to 1024"),

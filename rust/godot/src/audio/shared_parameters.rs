@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use glam::Quat;
+use glam::{Quat, Vec2};
 use hammerite_core::engine::{Curve, MixTarget};
 use hammerite_core::playback::{Aim, EchoLines, Echoes, MAX_TANKS, Sends, Shadow, Shelf, TankInput, Tone};
 use parking_lot::Mutex;
@@ -20,6 +20,12 @@ pub struct SharedParameters {
     sends: [[AtomicU32; MAX_TANKS]; 2],
     /// The bits of where it is to come from.
     aim: [AtomicU32; 4],
+    /// The bits of what is taken from the left and from the right side, in split screen.
+    side_losses: [AtomicU32; 2],
+    /// Whether the main thread wants to know how loud the stream's own samples are.
+    is_metered: AtomicBool,
+    /// One more than the bits of the highest such reading that it has yet to take. 0 for none.
+    reading: AtomicU32,
     /// Of a player of echoes: the bits of the turn from the level's directions to the head's.
     to_head: [AtomicU32; 4],
     /// The lines that the emitter's echoes go to, and those echoes. The audio thread only ever tries the lock.
@@ -73,6 +79,35 @@ impl SharedParameters {
     pub fn aim(&self) -> Aim {
         let [direction @ .., is_binaural] = load(&self.aim);
         Aim { direction: direction.into(), is_binaural: is_binaural != 0.0 }
+    }
+
+    pub fn set_sides(&self, gains: Vec2) {
+        store(&self.side_losses, (1.0 - gains).into());
+    }
+
+    /// The gains left and right.
+    pub fn sides(&self) -> Vec2 {
+        1.0 - Vec2::from(load(&self.side_losses))
+    }
+
+    pub fn set_metered(&self, is_metered: bool) {
+        // A reading from before belongs to another sound.
+        if self.is_metered.swap(is_metered, Relaxed) != is_metered {
+            self.take_reading();
+        }
+    }
+
+    pub fn is_metered(&self) -> bool {
+        self.is_metered.load(Relaxed)
+    }
+
+    /// `level` is finite and not negative, so its bits sort as it does.
+    pub fn note_reading(&self, level: f32) {
+        self.reading.fetch_max(level.to_bits() + 1, Relaxed);
+    }
+
+    pub fn take_reading(&self) -> Option<f32> {
+        self.reading.swap(0, Relaxed).checked_sub(1).map(f32::from_bits)
     }
 
     pub fn set_to_head(&self, turn: Quat) {

@@ -11,7 +11,7 @@ use godot::classes::{AudioServer, AudioStreamPlayback};
 use godot::prelude::*;
 
 use super::area_bus::Busing;
-use super::hidden_player::{HiddenPlayer, Pose};
+use super::hidden_player::{HiddenPlayer, Level, Pose};
 use super::program::Program;
 use super::shared_parameters::SharedParameters;
 use super::stream_parameters::StreamParameters;
@@ -43,8 +43,9 @@ pub struct Speaker {
     voices: Vec<Voice>,
     /// Shells whose voice is over, for the next ones.
     empty: Vec<Shell>,
-    /// The last argument of `place`.
+    /// The last arguments of `place`.
     pose: Option<Pose>,
+    level: Option<Level>,
     /// The last argument of `divert`.
     busing: Option<Busing>,
     /// Only of a 2D player.
@@ -65,6 +66,7 @@ impl Speaker {
             voices,
             empty,
             pose: None,
+            level: None,
             busing: None,
             refreshed_at: None,
             owes_refresh: false,
@@ -162,7 +164,10 @@ impl Speaker {
         }
     }
 
-    pub fn place(&mut self, pose: Pose) {
+    pub fn place(&mut self, pose: Pose, level: Level) {
+        if self.level.replace(level) != Some(level) {
+            self.player.set_level(level);
+        }
         if self.pose.replace(pose) != Some(pose) {
             self.player.place(pose);
         }

@@ -81,7 +81,7 @@ impl Tail {
             return self.looked != before;
         }
         let source = viewport.level_pose.transform_point3(self.anchor);
-        let query = RouteQuery { source, ear, reach: self.reach, level_version: viewport.level_version };
+        let query = RouteQuery { source, ear, reach: self.reach, level_version: viewport.level_version, extent: None };
         self.route.overlook_far_changes(&query, map, viewport.stamp);
         let is_due = self.route.claim(&query, ()).is_some();
         if is_due {

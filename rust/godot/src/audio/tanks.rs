@@ -17,7 +17,7 @@ use super::program::Feed;
 use super::room_cache::KnownRoom;
 use super::shared_parameters::{SharedParameters, TANK_INPUTS};
 use super::tail::Tail;
-use super::viewport_state::ViewportState;
+use super::viewport_state::{EarId, ViewportState};
 use crate::support::space::Dimension;
 use crate::world::registry;
 
@@ -85,7 +85,7 @@ struct Place {
     onward: Option<Lease>,
     shared: Arc<SharedParameters>,
     bus: StringName,
-    viewport: InstanceId,
+    viewport: EarId,
     manager: InstanceId,
     /// None until the end of the tick in which it was opened.
     player: Option<OwnPlayer>,

@@ -1,125 +1,57 @@
 //! How the player hears an emitter, from one update to the next.
 
-use std::cell::RefCell;
-use std::sync::Arc;
+use smallvec::SmallVec;
 
-use godot::prelude::*;
-use hammerite_core::playback::{Attenuation, RouteQuery, RouteShape, Steering, Velocity, thud_gain};
-use hammerite_core::route::Route;
-
+use super::ears::Ears;
 use super::echoing::Echoing;
 use super::room_cache::KnownRoom;
-use super::route_cache::RouteCache;
 use super::starts::Start;
 use super::tanks::Leases;
+use super::to_ear::ToEar;
 use super::viewport_state::ViewportState;
-use crate::world::acoustics::Acoustics;
 
 #[derive(Default)]
 pub struct Tracking {
-    /// What this update has found. None when there is no ear, nothing to play, or the sound is out of range.
-    pub location: Option<Location>,
     /// Whether, in this update, the emitter has something to play and is held neither by itself nor by the tree.
     pub is_running: bool,
-    /// To the ear, in metres, also while that is out of range.
-    pub straight_distance: f32,
     pub start: Start,
-    pub route: RouteCache,
-    pub steering: Steering,
-    pub velocity: Velocity,
+    /// By the ears' numbers.
+    pub to_ears: SmallVec<[ToEar; 1]>,
+    /// The number of the ear that hears it loudest. Its rooms ring for that one.
+    pub lead: usize,
     pub room: Option<KnownRoom>,
     pub tanks: Leases,
     pub echoing: Echoing,
-    /// The last answer of `get_route()`.
-    pub asked_route: RefCell<Option<(RouteQuery, Arc<Route>)>>,
-}
-
-/// How a sound gets to the player's ear, by all of its ways together.
-pub struct Heard {
-    pub location: Location,
-    pub shape: RouteShape,
-    /// Of the route and of the thud through walls, beside what the hidden player gives.
-    pub gain: f32,
-    pub thud: f32,
-}
-
-/// Where a sound is, for the player's ear.
-#[derive(Clone, Copy)]
-pub struct Location {
-    pub query: RouteQuery,
-    pub attenuation: Attenuation,
-    /// What the hidden player gives it, for the straight distance.
-    pub player_gain: f32,
-    pub occlusion: f32,
-    /// How the sound is turned, for its cone of emission.
-    pub basis: Basis,
-}
-
-impl Heard {
-    /// The gain with which the player hears the bass.
-    pub fn level(&self, viewport: &ViewportState) -> f32 {
-        self.location.player_gain * (self.gain * self.shape.shadow(viewport.acoustics.corner_loss).gain() + self.thud)
-    }
 }
 
 impl Tracking {
     /// The next sound starts where it belongs, with no glide from the last.
     pub fn start_afresh(&mut self) {
-        self.steering = Steering::default();
-        self.velocity = Velocity::default();
+        for to_ear in &mut self.to_ears {
+            (to_ear.steering, to_ear.velocity) = Default::default();
+        }
         self.room = None;
     }
 
-    /// None while the player hears nothing.
-    pub fn heard(&self, viewport: &ViewportState) -> Option<Heard> {
-        let location = self.location.filter(|_| !self.awaits_route(viewport))?;
-        let Location { query: RouteQuery { source, ear, .. }, attenuation, player_gain, occlusion, .. } = location;
-        let gain_by = |detour: f32| attenuation.detour_gain(player_gain, source.distance(ear) + detour);
-        if !self.needs_route(viewport) {
-            return Some(Heard { location, shape: RouteShape::default(), gain: gain_by(0.0), thud: 0.0 });
+    pub fn for_ear(&mut self, viewport: &ViewportState) -> &mut ToEar {
+        if self.to_ears.len() <= viewport.ear_number {
+            self.to_ears.resize_with(viewport.ear_number + 1, ToEar::default);
         }
-        let mut route = self.route.shape().map(|route| route.eased(occlusion, source, ear));
-        let mut gain = route.map_or(0.0, |route| gain_by(route.detour));
-        // What `occlusion` lets through stays, however long the route is, and also with none.
-        let unhindered = (1.0 - occlusion) * gain_by(0.0);
-        if unhindered > gain {
-            gain = unhindered;
-            route = route.or(Some(RouteShape::new(&[source, ear], 0.0, occlusion)));
-        }
-        let Acoustics { wall_bleed, corner_loss, .. } = viewport.acoustics;
-        let in_shadow = gain * route.map_or(0.0, |route| route.shadow(corner_loss).gain());
-        let thud = thud_gain(wall_bleed * gain_by(0.0), self.route.walls(), in_shadow);
-        if thud == 0.0 {
-            return Some(Heard { location, shape: route?, gain, thud });
-        }
-        let straight = RouteShape::new(&[source, ear], 0.0, 1.0);
-        let thud_share = (thud / thud.hypot(in_shadow)).powi(2);
-        let shape = route.map_or(straight, |route| route.blended(&straight, thud_share, source, ear));
-        Some(Heard { location, shape, gain, thud })
+        &mut self.to_ears[viewport.ear_number]
     }
 
-    /// The gain with which the player hears the sound. Until it has a route, the most that it can be.
-    pub fn level(&self, viewport: &ViewportState) -> f32 {
-        let Some(Location { player_gain, .. }) = self.location else { return 0.0 };
-        if self.awaits_route(viewport) {
-            player_gain
-        } else {
-            self.heard(viewport).map_or(0.0, |heard| heard.level(viewport))
-        }
+    pub fn with_ears<'a>(&'a self, ears: &'a Ears) -> impl Iterator<Item = (&'a ToEar, &'a ViewportState)> {
+        self.to_ears.iter().zip(&ears.all)
     }
 
-    /// Whether the sound is in range, and something may be in its way.
-    pub fn needs_route(&self, viewport: &ViewportState) -> bool {
-        viewport.map.is_some() && self.location.is_some_and(|location| location.occlusion > 0.0)
+    /// The gain with which the sound is heard. Until it has its routes, the most that it can be.
+    pub fn level(&self, ears: &Ears) -> f32 {
+        self.with_ears(ears).map(|(to_ear, viewport)| to_ear.level(viewport)).fold(0.0, f32::max)
     }
 
-    /// Whether the sound has yet to get its first route.
-    pub fn awaits_route(&self, viewport: &ViewportState) -> bool {
-        self.needs_route(viewport) && !self.route.has_route()
-    }
-
-    /// Whether the sound has no route for the way that things stand now.
-    pub fn is_route_stale(&self, viewport: &ViewportState) -> bool {
-        self.needs_route(viewport) && self.location.is_some_and(|location| !self.route.answers(&location.query))
+    /// Whether the ear that may hear it loudest has yet to get its first route.
+    pub fn awaits_route(&self, ears: &Ears) -> bool {
+        let awaiting = self.with_ears(ears).filter(|(to_ear, viewport)| to_ear.awaits_route(viewport));
+        awaiting.map(|(to_ear, viewport)| to_ear.level(viewport)).any(|level| level >= self.level(ears))
     }
 }

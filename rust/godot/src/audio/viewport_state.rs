@@ -1,12 +1,13 @@
-//! What the emitters of one viewport and dimension have in common, looked up once in each tick: the player's ear, its room and the map.
+//! What the emitters of one viewport and dimension have in common for one ear, looked up once in each tick: that ear, its
+//! room and the map.
 
 use std::hash::BuildHasher;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::audio_server::SpeakerMode;
 use godot::classes::{AudioServer, Viewport};
 use godot::prelude::*;
-use hammerite_core::playback::{Mirror, Reflection, Room, Velocity};
+use hammerite_core::playback::{Mirror, Reflection, Room, Velocity, pan_2d, pan_3d};
 use rustc_hash::FxBuildHasher;
 
 use super::neighbourhood::LevelStamp;
@@ -15,7 +16,7 @@ use super::project;
 use super::room_cache::{KnownRoom, RoomCache};
 use crate::level::{Level, Need};
 use crate::resources::sound_type;
-use crate::support::convert::to_core;
+use crate::support::convert::{flatten, to_core};
 use crate::support::space::Dimension;
 use crate::support::units::{PIXELS_PER_METER, Units};
 use crate::world::acoustics::Acoustics;
@@ -26,7 +27,12 @@ use crate::world::registry;
 /// The walls round the ear are looked for again once it has moved so many metres.
 const MIRRORS_STRIDE: f32 = 0.5;
 
+/// A viewport, and the number of one of the ears that hear it.
+pub type EarId = (InstanceId, usize);
+
 pub struct ViewportState {
+    /// Counts the ears that hear the viewport, from 0.
+    pub ear_number: usize,
     pub map: Option<MapHandle>,
     /// Of the game's positions. Those that playback works with are metres.
     pub units: Units,
@@ -66,8 +72,9 @@ pub struct Changes {
 
 impl ViewportState {
     /// It knows nothing until its first `update`.
-    pub fn new(viewport: Gd<Viewport>, dimension: Dimension) -> Self {
+    pub fn new(viewport: Gd<Viewport>, dimension: Dimension, ear_number: usize) -> Self {
         Self {
+            ear_number,
             map: None,
             units: units_of(None, dimension),
             ear_velocity: Vec3::ZERO,
@@ -89,8 +96,8 @@ impl ViewportState {
         }
     }
 
-    pub fn id(&self) -> InstanceId {
-        self.viewport.instance_id_unchecked()
+    pub fn id(&self) -> EarId {
+        (self.viewport.instance_id_unchecked(), self.ear_number)
     }
 
     pub fn is_in_tree(&self) -> bool {
@@ -119,6 +126,19 @@ impl ViewportState {
                 .map(|axis| to_core(axis).normalize_or_zero())
         });
         axes.map_or(direction, |axes| axes.map(|axis| axis.dot(direction)).into()).clamp_length_max(1.0)
+    }
+
+    /// The gains left and right that Godot's player would have at `position`, for this ear alone.
+    pub fn pan(&self, position: Vec3, panning_strength: f32) -> Vec2 {
+        let (Some(ear), Some(at)) = (self.ear, self.ear_position()) else { return Vec2::ONE };
+        let strength = panning_strength * project::panning_strength(self.units.dimension);
+        match self.units.dimension {
+            Dimension::Solid => pan_3d(self.to_head(position - at), strength),
+            Dimension::Flat => {
+                let pixels = flatten(to_core(self.units.point::<Vector3>(position) - ear.transform.origin));
+                pan_2d(pixels.dot(ear.rightward), strength)
+            }
+        }
     }
 
     /// None with no map, or while it is busy.
@@ -162,7 +182,7 @@ impl ViewportState {
         self.map.as_ref().is_none_or(|map| self.rooms.follow(known, position, map, self.stamp))
     }
 
-    pub fn update(&mut self, seconds: f32) {
+    pub fn update(&mut self, ear: Option<PlayerEar>, seconds: f32) {
         let (viewport, dimension) = (self.viewport.clone().upcast(), self.units.dimension);
         let looked_in = Some((registry::generation(), dimension.world_at(&viewport).map(|world| world.id())));
         let is_new_map = looked_in != self.looked_in;
@@ -170,7 +190,6 @@ impl ViewportState {
             self.map = registry::map_at(&viewport, dimension);
         }
         let units = units_of(self.map.as_ref(), dimension);
-        let ear = PlayerEar::of(&self.viewport, dimension);
         let (version, is_loading, acoustics, level_pose) = match (ear, &self.map) {
             (Some(_), Some(map)) => map.with(follow_level).unwrap_or_default(),
             // With no ear, as on a server, nobody needs the level.
@@ -184,7 +203,8 @@ impl ViewportState {
             _ => Vec3::ZERO,
         };
         self.ear_tracker = tracker;
-        let setup = FxBuildHasher.hash_one((looked_in, acoustics.absorption.to_bits(), acoustics.wall_bleed > 0.0));
+        let settings = [acoustics.absorption, acoustics.corner_loss].map(f32::to_bits);
+        let setup = FxBuildHasher.hash_one((looked_in, settings, acoustics.wall_bleed > 0.0));
         let stamp = LevelStamp { setup, version };
         let type_edits = sound_type::edit_count();
         let is_binaural = project::uses_headphones()

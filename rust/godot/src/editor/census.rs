@@ -17,6 +17,7 @@ pub struct Census {
     /// With the engine emitters.
     pub emitters: Vec<Gd<Node>>,
     pub portals: Vec<Gd<Node>>,
+    /// With the ambiences.
     pub noise_areas: Vec<Gd<Node>>,
     has_3d_regions: bool,
     has_2d_regions: bool,
@@ -31,7 +32,9 @@ impl Census {
             match node.get_class().to_string().as_str() {
                 "HammeriteAudioManager" | "HammeriteAudioManager2D" => census.managers.push(node),
                 "HammeriteAudioPortal3D" | "HammeriteAudioPortal2D" => census.portals.push(node),
-                "HammeriteAudioNoiseArea3D" | "HammeriteAudioNoiseArea2D" => census.noise_areas.push(node),
+                "HammeriteAudioNoiseArea3D" | "HammeriteAudioNoiseArea2D" | "HammeriteAudioAmbience3D" => {
+                    census.noise_areas.push(node)
+                }
                 "NavigationRegion3D" | "GridMap" => census.has_3d_regions = true,
                 "NavigationRegion2D" | "TileMapLayer" | "TileMap" => census.has_2d_regions = true,
                 class if !class.starts_with("HammeriteAudio") => {}

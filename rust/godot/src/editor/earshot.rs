@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use glam::Vec3;
+use hammerite_core::extent::Way;
 use hammerite_core::mesh::floor::Floor;
 use hammerite_core::route::{Ear, Request};
 
@@ -15,6 +16,8 @@ use crate::world::map::Map;
 const ROUGH_CELLS: usize = 400;
 const FINE_CELLS: usize = 8000;
 const POINTS_IN_A_SEARCH: usize = 256;
+/// Of a sound that is not a point, each has a search of its own.
+const SEARCHES_AT_A_TIME: usize = 16;
 /// Above the floor's points, which float about 0.3 m over the floor: a standing listener, and a sound near the ground.
 const EAR_HEIGHT: f32 = 1.3;
 const SOUND_HEIGHT: f32 = 0.25;
@@ -37,9 +40,9 @@ impl Earshot {
         if let Some(level) = &mut map.host.level {
             if question.units.dimension == Dimension::Solid && level.has_air_over_ground_at(question.center) {
                 // Each cell has a point on each storey.
-                ground = Some(Ground::around(level.copied_colliders(), center, question.reach(), cells / 2));
+                ground = Some(Ground::around(level.copied_colliders(), center, question.radius(), cells / 2));
             } else {
-                floor = Floor::around(&level.floor(), center, question.reach(), cells);
+                floor = Floor::around(&level.floor(), center, question.radius(), cells);
             }
         }
         Self { question, is_fine, floor, ground, shares: Vec::new() }
@@ -57,10 +60,13 @@ impl Earshot {
             return;
         }
         let question = &self.question;
-        for points in self.floor.points[self.shares.len()..].chunks(POINTS_IN_A_SEARCH) {
+        let is_extended = question.places.is_some() || map.hearing.has_noise_under_open_sky();
+        let count = if is_extended { SEARCHES_AT_A_TIME } else { POINTS_IN_A_SEARCH };
+        for points in self.floor.points[self.shares.len()..].chunks(count) {
             let points: Vec<Vec3> = points.iter().map(|&point| point + Vec3::Y * height(question)).collect();
             let strengths = match question.kind {
                 Kind::NoiseArea(number) => map.hearing.area_noise_at(&mut map.host, &points, |id, _| id == number),
+                _ if question.places.is_some() => strengths_from_places(question, &points, map),
                 Kind::Emitter | Kind::Receiver => heard_strengths(question, &points, map),
             };
             let full = (question.sound_type.strength * question.loudness).max(f32::MIN_POSITIVE);
@@ -90,6 +96,20 @@ fn heard_strengths(question: &Question, points: &[Vec3], map: &mut Map) -> Vec<f
         map.hearing.strength_after(&route, (sound_type, *loudness), *acuity, cover_and_noise)
     };
     points.iter().zip(at_points).map(heard).map(Option::unwrap_or_default).collect()
+}
+
+/// Each point hears the part that has its cheapest route.
+fn strengths_from_places(question: &Question, points: &[Vec3], map: &mut Map) -> Vec<f32> {
+    let Question { places: Some(places), sound_type, loudness, acuity, .. } = question else { return Vec::new() };
+    let ears: Vec<Ear> = points.iter().map(|&position| Ear { position, limit: question.reach() }).collect();
+    let ways = map.hearing.ways_from(&mut map.host, places, &ears);
+    let heard = |(way, point): (Option<Way>, &Vec3)| {
+        let Way { part, route } = way?;
+        let cover = map.hearing.area_noise_at(&mut map.host, &[part.position], |_, covers| covers)[0];
+        let noise = map.hearing.area_noise_at(&mut map.host, &[*point], |_, _| true)[0];
+        map.hearing.strength_after(&route, (sound_type, *loudness), *acuity, [cover, noise])
+    };
+    ways.into_iter().zip(points).map(heard).map(Option::unwrap_or_default).collect()
 }
 
 fn height(question: &Question) -> f32 {

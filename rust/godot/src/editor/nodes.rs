@@ -4,6 +4,7 @@ use godot::classes::CanvasItem;
 use godot::prelude::*;
 use hammerite_core::hearing::ListenerId;
 
+use crate::nodes::ambience::HammeriteAudioAmbience3D;
 use crate::nodes::noise_area::{HammeriteAudioNoiseArea2D, HammeriteAudioNoiseArea3D};
 use crate::nodes::portal::HammeriteAudioPortal3D;
 use crate::nodes::portal_2d::HammeriteAudioPortal2D;
@@ -43,11 +44,12 @@ pub fn listener_of(node: &Gd<Node>, map: &MapHandle) -> Option<Result<ListenerId
     }
 }
 
-/// None for a node that is no noise area, or is on no map.
+/// None for a node that is no noise area or ambience, or is on no map.
 pub fn area_number_of(node: &Gd<Node>) -> Option<u64> {
     godot::classes::match_class! { node.clone(),
         area @ HammeriteAudioNoiseArea3D => area.bind().state.number(),
         area @ HammeriteAudioNoiseArea2D => area.bind().state.number(),
+        ambience @ HammeriteAudioAmbience3D => ambience.bind().noise.number(),
         _ => None,
     }
 }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use hammerite_core::hearing::{Acuity, SoundType, Verdict};
-use hammerite_core::route::{Ear, Request};
+use hammerite_core::extent::Places;
+use hammerite_core::hearing::{Acuity, Sound, SoundType, Verdict};
 
 use super::census::{Census, types_of};
 use super::extent::shapes_in_world;
 use super::nodes::{is_visible, listener_of, pose_of};
+use crate::audio::entry::places_of;
 use crate::debug::drawing::{Drawing, HEARD, color_of};
 use crate::support::arguments;
 use crate::support::convert::to_godot;
@@ -57,6 +58,8 @@ pub struct Question {
     pub kind: Kind,
     /// In metres.
     pub center: Vec3,
+    /// Of an emitter that has some. The center is then their part that is nearest to their middle.
+    pub places: Option<Arc<Places>>,
     pub units: Units,
     pub sound_type: Arc<SoundType>,
     pub loudness: f32,
@@ -80,10 +83,13 @@ impl Question {
             if !map.can_route() || !map.prepare_answer() {
                 return None;
             }
+            let places = places_of(node, &name.into(), map.host.units);
+            let middle = places.as_ref().and_then(|places| places.nearest(places.bounds().center().into()));
             Some(Self {
                 node: node.instance_id(),
                 kind: if listener.is_some() { Kind::Receiver } else { Kind::Emitter },
-                center: map.host.units.read(center),
+                center: middle.unwrap_or(map.host.units.read(center)),
+                places,
                 units: map.host.units,
                 sound_type: map.sound_type(&name.into()),
                 loudness: if listener.is_some() { 1.0 } else { node.get("loudness").try_to().unwrap_or(1.0) },
@@ -122,6 +128,7 @@ impl Question {
                 node: area.instance_id(),
                 kind: Kind::NoiseArea(number),
                 center,
+                places: None,
                 units: map.host.units,
                 sound_type: Arc::new(SoundType { strength: copy.strength(), range, ..SoundType::named("") }),
                 loudness: 1.0,
@@ -139,6 +146,18 @@ impl Question {
         self.sound_type.reach(self.loudness, self.acuity.sensitivity)
     }
 
+    /// Of a ball round the center that holds all of the earshot.
+    pub fn radius(&self) -> f32 {
+        let bounds = self.places.as_ref().map(|places| places.bounds()).filter(|bounds| !bounds.is_empty());
+        self.reach()
+            + bounds.map_or(0.0, |bounds| bounds.half_size().length() + self.center.distance(bounds.center().into()))
+    }
+
+    /// In a straight line.
+    fn distance_to(&self, ear: Vec3) -> f32 {
+        self.places.as_ref().map_or(self.center.distance(ear), |places| places.distance_to(ear))
+    }
+
     /// An emitter's route to each receiver that would hear it, the verdicts of the nearest, and how many would hear.
     pub fn hearers(&self, emitter: &Gd<Node>) -> (Drawing, usize) {
         let handle = &self.level.0;
@@ -147,21 +166,18 @@ impl Question {
             Some((listener_of(&receiver, handle)?.ok()?, self.units.read(at)))
         });
         let mut nearest: Vec<_> = listening.collect();
-        nearest.sort_by(|a, b| a.1.distance(self.center).total_cmp(&b.1.distance(self.center)));
+        nearest.sort_by(|a, b| self.distance_to(a.1).total_cmp(&self.distance_to(b.1)));
         let draw = |map: &mut Map| {
             let name = StringName::from(&self.sound_type.name);
             let sound = map.new_sound(name, self.center, Some(emitter.clone()), self.loudness);
-            let hearers = map.hearing.who_would_hear(&mut map.host, &sound);
-            let ears = hearers.iter().filter_map(|hearer| hearer.position()).map(|at| self.units.read(at));
-            let ears = ears.map(|position| Ear { position, limit: f32::INFINITY }).collect();
-            let routes = map.host.level.as_mut().map(|level| level.routes(&[Request { sound: self.center, ears }]));
-            let mut drawing = Drawing::default();
-            for route in routes.unwrap_or_default().into_iter().flatten() {
-                drawing.line(&route.points, HEARD);
+            let sound = || Sound { places: self.places.clone(), ..sound.at(self.center) };
+            let (hearers, mut drawing) = (map.hearing.preview(&mut map.host, sound()), Drawing::default());
+            for heard in &hearers {
+                drawing.line(&heard.route.points, HEARD);
             }
             for &(id, at) in nearest.iter().take(MAX_LABELS) {
-                let verdict = map.hearing.explain(&mut map.host, &sound, id);
-                if matches!(verdict, Verdict::Heard { .. }) || at.distance(self.center) < self.reach() {
+                let verdict = map.hearing.explain(&mut map.host, &sound(), id);
+                if matches!(verdict, Verdict::Heard { .. }) || self.distance_to(at) < self.reach() {
                     drawing.label(at, verdict.brief(), color_of(&verdict));
                 }
             }

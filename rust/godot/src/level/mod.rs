@@ -12,6 +12,7 @@ mod review;
 pub mod roster;
 mod routing;
 mod scout;
+mod sky;
 mod space;
 mod survey;
 mod wall_loss;
@@ -24,6 +25,7 @@ use std::time::{Duration, Instant};
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
+use hammerite_core::extent::Roofs;
 use hammerite_core::mesh::Mesh;
 use hammerite_core::route::{AirSettings, Frame, Limit, Links, Router, Rules};
 use hammerite_core::threads::Wait;
@@ -83,6 +85,7 @@ pub struct Level {
     space: LevelSpace,
     colliders: ColliderWatch,
     scout: Scout,
+    roofs: Roofs,
     navigation: Navigation,
     /// Only in 2D.
     flat: Option<Flat>,
@@ -112,6 +115,7 @@ impl Level {
             space: LevelSpace::default(),
             colliders: ColliderWatch::new(&world),
             scout: Scout::default(),
+            roofs: Roofs::default(),
             navigation: Navigation::new(&world),
             flat,
             changes: ChangeWatch::new(),

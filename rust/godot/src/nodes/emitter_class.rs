@@ -33,6 +33,12 @@ macro_rules! class_with_settings {
             /// [member volume_db] as a ratio.
             #[var(get = get_volume_linear, set = set_volume_linear)]
             volume_linear: PhantomVar<f32>,
+            /// While it is not empty, the sound comes from these nodes and not from the emitter. A path is a line, a
+            /// collision shape a volume, and any other node a point. There is one playback, which each ear hears from the
+            /// parts with the cheapest routes, and no louder for their number.
+            #[export]
+            #[var(get = get_places, set = set_places)]
+            places: $crate::support::arguments::List<Option<Gd<$base>>>,
             /// The [HammeriteAudioSoundType] that guards hear. Empty: the sound is for the player's ears only.
             #[export_group(name = "Hearing")]
             #[export]
@@ -46,6 +52,16 @@ macro_rules! class_with_settings {
             #[export(range = (0.05, 5.0, 0.01, or_greater, suffix = "s"))]
             #[var(get = get_report_interval, set = set_report_interval)]
             report_interval: PhantomVar<f32>,
+            /// Whether guards hear it the louder the louder its samples are, as for a voice. It needs no camera or audio
+            /// device, and [member volume_db] makes no difference.
+            #[export]
+            #[var(get = is_loudness_following_signal, set = set_loudness_follows_signal)]
+            loudness_follows_signal: PhantomVar<bool>,
+            /// The level of the samples at which [member loudness_follows_signal] gives the whole [member loudness]. At
+            /// 40 dB below it, such a signal is silent, and so is any generator or microphone.
+            #[export(range = (-80.0, 0.0, 0.1, suffix = "dB"))]
+            #[var(get = get_full_signal_db, set = set_full_signal_db)]
+            full_signal_db: PhantomVar<f32>,
             /// The volume for the player, before attenuation. Guards do not hear a difference: see [member loudness].
             #[export_group(name = "Playback")]
             #[export(range = (-80.0, 80.0, 0.001, suffix = "dB"))]
@@ -95,11 +111,23 @@ macro_rules! class_with_settings {
             fn steps(&mut self) -> &mut dyn $crate::audio::entry::Steps {
                 &mut self.emitter
             }
+
+            fn places(
+                &self,
+                sound_type: &StringName,
+                units: $crate::support::units::Units,
+            ) -> Option<std::sync::Arc<hammerite_core::extent::Places>> {
+                self.emitter.places_for(sound_type, units)
+            }
         }
 
         #[godot_api]
         impl $interface for $class {
             fn on_notification(&mut self, what: godot::classes::notify::$notification) {
+                if self.emitter.dimension.is_entry(what.into()) {
+                    // A script may have added to the array without ever setting the property.
+                    self.emitter.watch_places(self.places.to_godot());
+                }
                 self.own_notification(what);
                 self.emitter.on_notification(what.into());
             }
@@ -171,7 +199,7 @@ macro_rules! class_with_settings {
                 self.emitter.playback()
             }
 
-            /// The route to the player's ear, never null. It is not reachable when there is no ear, or when the sound fades out before it.
+            /// The cheapest route to a player's ear, never null. It is not reachable when there is no ear, or when the sound fades out before it.
             #[func]
             fn get_route(&self) -> Gd<$crate::results::route::$route> {
                 let (route, units) = self.emitter.route();
@@ -250,6 +278,38 @@ macro_rules! class_with_settings {
             #[func]
             fn set_report_interval(&mut self, report_interval: f32) {
                 self.emitter.change(|settings| settings.report_interval = report_interval);
+            }
+
+            #[func]
+            fn is_loudness_following_signal(&self) -> bool {
+                self.emitter.settings.loudness_follows_signal
+            }
+
+            #[func]
+            fn set_loudness_follows_signal(&mut self, enable: bool) {
+                self.emitter.change(|settings| settings.loudness_follows_signal = enable);
+            }
+
+            #[func]
+            fn get_full_signal_db(&self) -> f32 {
+                self.emitter.settings.full_signal_db
+            }
+
+            #[func]
+            fn set_full_signal_db(&mut self, full_signal_db: f32) {
+                self.emitter.change(|settings| settings.full_signal_db = full_signal_db);
+            }
+
+            #[func]
+            fn get_places(&self) -> $crate::support::arguments::List<Option<Gd<$base>>> {
+                self.places.clone()
+            }
+
+            #[func]
+            fn set_places(&mut self, places: $crate::support::arguments::List<Option<Gd<$base>>>) {
+                if self.emitter.watch_places(places.to_godot()) {
+                    self.places = places;
+                }
             }
 
             #[func]

@@ -6,6 +6,7 @@ use hammerite_core::hearing::{Sound, Verdict};
 use super::receiver_state::ReceiverState;
 use super::registration::given_listener;
 use super::stateful::Stateful;
+use crate::audio::entry::places_of;
 use crate::results::perceived::Perceived;
 use crate::support::arguments::{self, Nullable};
 use crate::support::node_handle::NodeHandle;
@@ -70,7 +71,8 @@ impl<P: Point> Question<P> {
             if matches!(verdict, Verdict::NoRoute | Verdict::RouteTooLong { .. })
                 && let Some(ear) = map.hearing.listeners.node(id).and_then(NodeHandle::position)
                 && let Some(level) = &mut map.host.level
-                && let Some(name) = level.name_obstacle(sound.position, map.host.units.read(ear))
+                && let ear = map.host.units.read(ear)
+                && let Some(name) = level.name_obstacle(sound.nearest_to(ear), ear)
             {
                 return format!("{verdict}; {name} is in the way");
             }
@@ -85,8 +87,9 @@ impl<P: Point> Question<P> {
             if !map.prepare_answer() {
                 return None;
             }
+            let places = self.emitter.0.as_ref().and_then(|node| places_of(node, &self.type_name, map.host.units));
             let sound = map.new_sound(self.type_name, map.host.units.to_metres(position), self.emitter.0, loudness);
-            Some(answer(map, sound))
+            Some(answer(map, Sound { places, ..sound }))
         })?
     }
 }

@@ -1,5 +1,6 @@
 //! The classes that games put in a scene or call. Each converts, delegates and emits.
 
+pub mod ambience;
 mod captions;
 mod door;
 pub mod emitter;

@@ -14,6 +14,8 @@ pub struct NoiseAreaState {
     pub strength: f64,
     pub fade_distance: f64,
     pub covers: bool,
+    /// Some for an ambience, which has all that is under open sky in place of shapes: whether it plays.
+    ambience: Option<bool>,
     node: Spatial,
     /// While it is in a world.
     presence: Option<Presence>,
@@ -23,7 +25,19 @@ pub struct NoiseAreaState {
 
 impl NoiseAreaState {
     pub fn new(node: Spatial) -> Self {
-        Self { strength: 100.0, fade_distance: 2.0, covers: true, node, presence: None, on_map: None }
+        Self { strength: 100.0, fade_distance: 2.0, covers: true, ambience: None, node, presence: None, on_map: None }
+    }
+
+    /// That of an ambience which does not play yet.
+    pub fn under_open_sky(node: Spatial, range: f64) -> Self {
+        Self { strength: 0.0, fade_distance: range, ambience: Some(false), ..Self::new(node) }
+    }
+
+    /// Of an ambience.
+    pub fn set_playing(&mut self, is_playing: bool) {
+        if self.ambience != Some(is_playing) {
+            self.change(|this| this.ambience = Some(is_playing));
+        }
     }
 
     /// # Safety
@@ -50,7 +64,10 @@ impl NoiseAreaState {
     }
 
     pub fn set_strength(&mut self, strength: f64) {
-        if is_amount("a noise area's strength", strength) {
+        if is_amount(
+            if self.ambience.is_some() { "an ambience's strength" } else { "a noise area's strength" },
+            strength,
+        ) {
             self.change(|this| this.strength = strength);
         }
     }
@@ -77,7 +94,9 @@ impl NoiseAreaState {
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Self)) {
-        if self.presence.is_none() || arguments::is_on_main_thread("a property of a noise area in the tree") {
+        if self.presence.is_none()
+            || arguments::is_on_main_thread("a property of a noise area or an ambience in the tree")
+        {
             change(self);
             self.tell_map();
         }
@@ -85,8 +104,9 @@ impl NoiseAreaState {
 
     fn tell_map(&self) {
         if let (Some(presence), Some(ticket)) = (&self.presence, &self.on_map) {
-            let (strength, fade_distance) = (self.strength as f32, self.fade_distance as f32);
-            let settings = AreaSettings { strength, fade_distance, covers: self.covers };
+            let strength = if self.ambience == Some(false) { 0.0 } else { self.strength as f32 };
+            let (fade_distance, is_sky) = (self.fade_distance as f32, self.ambience.is_some());
+            let settings = AreaSettings { strength, fade_distance, covers: self.covers, is_sky };
             ticket.with(|map, number| map.areas.put(number, presence.handle(), settings));
         }
     }

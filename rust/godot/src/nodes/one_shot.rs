@@ -81,15 +81,14 @@ impl<P: Point> Shot<P> {
 
     fn start_unless_too_quiet(self) {
         let Some(parent) = parent_for(self.emitter, P::DIMENSION) else { return };
-        let Some(ear) = parent.get_viewport().and_then(|viewport| PlayerEar::of(&viewport, P::DIMENSION)) else {
-            return;
-        };
+        let ears = parent.get_viewport().map(|viewport| PlayerEar::all(&viewport, P::DIMENSION)).unwrap_or_default();
         let map = registry::map_at(&parent, P::DIMENSION);
         let units = units_of(map.as_ref(), P::DIMENSION);
         let map = map.filter(|_| !self.sound_type.is_empty());
         let reach =
             map.and_then(|map| map.with(|map| map.sound_type(&self.sound_type).reach(self.loudness as f32, 1.0)));
-        let distance = units.read(ear.transform.origin).distance(units.read(self.position));
+        let distances = ears.iter().map(|ear| units.read(ear.transform.origin).distance(units.read(self.position)));
+        let Some(distance) = distances.reduce(f32::min) else { return };
         let level = Settings::default().attenuation(reach, units).gain(distance);
         if one_shot::has_room_for(level) {
             adopt(parent, self.new_node(level));

@@ -90,6 +90,7 @@ fn read_fields<P: Point>(fields: &Fields) -> Result<Perceived, Key> {
         sound_type: Arc::new(SoundType { caption, ..SoundType::named(type_name.to_string()) }),
         type_name,
         position,
+        places: None,
         loudness: 1.0,
         origin: Origin { lineage: fields.node("emitter")?.iter().map(number_of).collect(), ..Origin::default() },
         data: ScriptValue(plain_copy(&fields.0.get("data").unwrap_or_default()).ok_or("data")?),

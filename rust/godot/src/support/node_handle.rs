@@ -4,15 +4,17 @@
 //! its lease exists, and a field cannot outlive its node. So handles read positions without the bindings' checks, which
 //! cost ten times the call: a sound reads every subscriber and every portal.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use godot::prelude::*;
+use hammerite_core::extent::Places;
 
 use super::convert::{lift, lift_transform};
 use super::getter::Getter;
 use super::space::{Dimension, find_anchor};
+use super::units::Units;
 
 /// A node that has a place. A 2D one's place is given lifted into 3D, and still in pixels.
 #[derive(Clone)]
@@ -82,13 +84,20 @@ pub struct NodeHandle(Weak<Leased>);
 struct Leased {
     node: Spatial,
     anchor: Cell<Option<InstanceId>>,
+    places: RefCell<Option<Rc<dyn ReadPlaces>>>,
+}
+
+/// The nodes that an emitter's sound comes from.
+pub trait ReadPlaces {
+    /// As they stand now. None while it has none, and so sounds from its own position.
+    fn read(&self, units: Units) -> Option<Arc<Places>>;
 }
 
 impl NodeLease {
     /// # Safety
     /// The lease must be dropped before `node` is freed, which keeping it in a field of that node ensures.
     pub unsafe fn new(node: impl Into<Spatial>) -> Self {
-        Self(Rc::new(Leased { node: node.into(), anchor: Cell::new(None) }))
+        Self(Rc::new(Leased { node: node.into(), anchor: Cell::new(None), places: RefCell::new(None) }))
     }
 
     pub fn handle(&self) -> NodeHandle {
@@ -99,12 +108,20 @@ impl NodeLease {
     pub fn set_anchor(&self, anchor: Option<InstanceId>) {
         self.0.anchor.set(anchor);
     }
+
+    pub fn set_places(&self, places: Rc<dyn ReadPlaces>) {
+        self.0.places.replace(Some(places));
+    }
 }
 
 /// Each answer is None once the lease has ended. None of these runs a script, so it cannot end in between.
 impl NodeHandle {
     pub fn node(&self) -> Option<Gd<Node>> {
         Some(self.0.upgrade()?.node.node())
+    }
+
+    pub fn places(&self, units: Units) -> Option<Arc<Places>> {
+        self.0.upgrade()?.places.borrow().as_ref()?.read(units)
     }
 
     /// The anchor's, if there is one.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use godot::prelude::*;
-use hammerite_core::hearing::{AreaShape, Hearing, NoiseArea, Volume};
+use hammerite_core::extent::{AreaShape, Volume};
+use hammerite_core::hearing::{Hearing, NoiseArea};
 
 use super::area_shapes::shapes_of;
 use super::host::GodotHost;
@@ -21,6 +22,8 @@ pub struct AreaSettings {
     pub strength: f32,
     pub fade_distance: f32,
     pub covers: bool,
+    /// It is an ambience, which has all that is under open sky in place of shapes.
+    pub is_sky: bool,
 }
 
 #[derive(Default)]
@@ -92,7 +95,11 @@ impl Entry {
     }
 
     fn to_core(&self, pose: Affine3A) -> NoiseArea {
-        let AreaSettings { strength, fade_distance, covers } = self.settings;
+        let AreaSettings { strength, fade_distance, covers, is_sky } = self.settings;
+        if is_sky {
+            let position = pose.translation.into();
+            return NoiseArea::under_open_sky(&self.name.to_string(), strength, fade_distance, covers, position);
+        }
         let volumes = self.volumes.iter().zip(&self.shapes);
         let placed = volumes.filter_map(|(volume, (local, _))| volume.as_ref()?.placed(pose * to_affine(*local)));
         NoiseArea::new(&self.name.to_string(), strength, fade_distance, covers, placed.collect())

@@ -1,7 +1,10 @@
 //! Answers the core's questions about nodes and routes.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
+use hammerite_core::extent::{Places, Sky};
 use hammerite_core::hearing::{Host, MAX_SOUNDS_IN_A_TICK, MAX_WAITING_SOUNDS, Origin, Overflow};
 use hammerite_core::route::{Conditions, Pace, Request, Route};
 use hammerite_core::threads::Wait;
@@ -89,6 +92,14 @@ impl Host for GodotHost {
 
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {
         self.level.as_mut().map_or(sound, |level| level.walkable_near(sound, offset))
+    }
+
+    fn places(&mut self, handle: &NodeHandle) -> Option<Arc<Places>> {
+        handle.places(self.units)
+    }
+
+    fn sky(&mut self) -> Option<&mut dyn Sky> {
+        Some(self.level.as_mut()?)
     }
 
     fn overflowed(&mut self, limit: Overflow) {

@@ -144,6 +144,13 @@ impl Map {
         }
     }
 
+    /// See [`Hearing::report_swell`].
+    pub fn report_swell(&mut self, source: SourceId) {
+        if self.hearing.report_swell(&mut self.host, source) {
+            self.measure_for_manual_listeners();
+        }
+    }
+
     /// With the doors as they stood at this frame's first question.
     pub fn route(&mut self, from: Vec3, to: Vec3, max_distance: f32) -> Arc<Route> {
         self.refresh_level(Need::ThisFrame);

@@ -10,6 +10,7 @@ pub mod inbox;
 pub mod map;
 pub mod map_handle;
 mod map_slot;
+pub mod places;
 pub mod registry;
 pub mod reporting;
 pub mod saves;

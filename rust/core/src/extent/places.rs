@@ -1,0 +1,140 @@
+//! The points, lines and volumes that one sound comes from.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glam::{BVec3A, Vec3, Vec3A};
+
+use super::Part;
+use super::line::Line;
+use super::volume::Volume;
+use crate::geometry::Bounds;
+
+/// A box of a volume is one part if it is no wider than so many metres, or than this share of its distance from the ear.
+const PART_WIDTH: (f32, f32) = (2.0, 0.6);
+/// Ends the halving of a volume so large that a float no longer tells its metres apart.
+const MAX_HALVINGS: u32 = 24;
+
+static VERSIONS: AtomicU64 = AtomicU64::new(1);
+
+#[derive(Clone)]
+pub enum Place {
+    Point(Vec3),
+    Line(Arc<Line>),
+    Volume(Volume),
+}
+
+pub struct Places {
+    all: Vec<Place>,
+    /// No other has the same, and none has 0.
+    pub(super) version: u64,
+}
+
+impl Place {
+    pub fn bounds(&self) -> Bounds {
+        match self {
+            Self::Point(point) => Bounds::of([*point]),
+            Self::Line(line) => line.bounds(),
+            Self::Volume(volume) => volume.bounds(),
+        }
+    }
+}
+
+impl PartialEq for Places {
+    fn eq(&self, other: &Self) -> bool {
+        self.version == other.version
+    }
+}
+
+impl Places {
+    pub fn new(all: Vec<Place>) -> Self {
+        Self { all, version: VERSIONS.fetch_add(1, Ordering::Relaxed) }
+    }
+
+    /// Empty if there is no place.
+    pub fn bounds(&self) -> Bounds {
+        self.all.iter().map(Place::bounds).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// In a straight line. None if there is no place.
+    pub fn nearest(&self, ear: Vec3) -> Option<Vec3> {
+        let (mut nearest, mut least) = (None, f32::INFINITY);
+        for place in &self.all {
+            let radius = least;
+            let mut offer = |point: Vec3| {
+                if point.distance(ear) < least {
+                    (nearest, least) = (Some(point), point.distance(ear));
+                }
+                least
+            };
+            match place {
+                Place::Point(point) => _ = offer(*point),
+                Place::Line(line) => line.visit_parts(ear, radius, &mut offer),
+                Place::Volume(volume) => _ = volume.nearest(ear).map(offer),
+            }
+        }
+        nearest
+    }
+
+    /// To the `nearest`. Infinite if there is no place.
+    pub fn distance_to(&self, ear: Vec3) -> f32 {
+        self.nearest(ear).map_or(f32::INFINITY, |nearest| nearest.distance(ear))
+    }
+
+    /// Those that are within `radius` of the ear in a straight line.
+    pub fn parts(&self, ear: Vec3, radius: f32) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for place in &self.all {
+            match place {
+                Place::Point(position) => parts.push(Part { position: *position, inset: 0.0, is_wide: false }),
+                Place::Line(line) => line.visit_parts(ear, radius, &mut |position| {
+                    parts.push(Part { position, inset: 0.0, is_wide: true });
+                    radius
+                }),
+                Place::Volume(volume) => add_parts_of(volume, ear, radius, &mut parts),
+            }
+        }
+        parts.retain(|part| part.position.distance(ear) <= radius);
+        parts
+    }
+}
+
+/// Its inside has parts too, since it may reach into several rooms.
+fn add_parts_of(volume: &Volume, ear: Vec3, radius: f32, parts: &mut Vec<Part>) {
+    let Some(nearest) = volume.nearest(ear) else { return };
+    let mut add = |point: Vec3| {
+        let position = volume.behind(point, ear);
+        parts.push(Part { position, inset: (position.distance(ear) - point.distance(ear)).max(0.0), is_wide: true });
+    };
+    add(nearest);
+    if nearest == ear {
+        return;
+    }
+    let mut waiting = vec![(volume.bounds(), 0)];
+    while let Some((cell, halvings)) = waiting.pop() {
+        let (center, half_size) = (Vec3::from(cell.center()), cell.half_size());
+        let facing = ear.clamp(cell.low.into(), cell.high.into());
+        let is_in_cell = |point: Vec3| point.distance(center) <= half_size.length();
+        if facing.distance(ear) > radius || !volume.nearest(center).is_some_and(is_in_cell) {
+            continue;
+        }
+        let width = PART_WIDTH.0.max(PART_WIDTH.1 * facing.distance(ear).max(nearest.distance(ear)));
+        let is_too_wide = (2.0 * half_size).cmpgt(Vec3A::splat(width));
+        if is_too_wide.any() && halvings < MAX_HALVINGS {
+            waiting.extend(halves(cell, is_too_wide).map(|half| (half, halvings + 1)));
+        } else if let Some(point) = volume.nearest(facing) {
+            add(point);
+        }
+    }
+}
+
+/// Cut across each of the `axes`.
+fn halves(cell: Bounds, axes: BVec3A) -> impl Iterator<Item = Bounds> {
+    (0..8).filter(move |sides| sides & !axes.bitmask() == 0).map(move |sides| {
+        let is_upper = BVec3A::from_array([1, 2, 4].map(|axis| sides & axis != 0));
+        Bounds {
+            low: Vec3A::select(is_upper, cell.center(), cell.low),
+            high: Vec3A::select(axes & !is_upper, cell.center(), cell.high),
+        }
+    })
+}
