@@ -13,7 +13,7 @@ use super::tally::{Outcome, Tally};
 use super::transcript::Transcript;
 use crate::{files, godot, log, process};
 
-/// At most so many Godots run at once, and no more than there are cores.
+/// At most so many Godots run at once. Only those in real time, which mostly wait, are more than there are cores.
 const MAX_LANES: usize = 4;
 
 pub struct Suite<'a> {
@@ -31,9 +31,9 @@ pub struct Suite<'a> {
 
 pub fn run_all(setup: &Setup, tally: &mut Tally) -> Result<()> {
     let lanes = if setup.options.verbose { 1 } else { thread::available_parallelism()?.get().min(MAX_LANES) };
-    // Those in real time run alone, since they measure a mixer that does not wait for them.
+    // Those in real time measure a mixer that does not wait for them, so they run apart from those that fill the cores.
     let (timed, others) = chosen_files(setup)?.into_iter().partition(|file| file.iter().any(|suite| suite.real_time));
-    run_side_by_side(timed, 1, setup, tally)?;
+    run_side_by_side(timed, if setup.options.verbose { 1 } else { MAX_LANES }, setup, tally)?;
     run_side_by_side(others, lanes, setup, tally)
 }
 
