@@ -10,7 +10,7 @@ var _ear: Camera3D
 
 
 func run() -> void:
-	print("\n%-52s %9s %9s %9s" % ["with a walking ear, the tick in µs", "median", "mean", "worst"])
+	print("\n%-52s %9s %9s %9s" % ["with a walking ear, the tick in µs", "median", "worst", "processor"])
 	_build_village()
 	_ear = camera(Vector3.ZERO)
 	await settle()
@@ -79,13 +79,15 @@ func _row(title: String, middle: Vector3, sound: Node) -> void:
 		sound.free()
 
 
-## [param act] is called before each tick, with a point that goes round [param middle].
+## [param act] is called before each tick, with a point that goes round [param middle]. The last figure is the
+## mean of the main thread's processor time, which other programs on the machine do not change.
 func _time(title: String, middle: Vector3, act: Callable) -> void:
 	var times: Array[int] = []
+	var started := 0
 	for tick: int in 30 + TICKS:
+		started = thread_usec() if tick == 30 else started
 		var time := await time_tick(act.bind(middle + Vector3.RIGHT.rotated(Vector3.UP, tick * STEP / 3.0) * 3.0))
 		if tick >= 30:
 			times.append(time)
 	times.sort()
-	var sum: int = times.reduce(func(all: int, time: int) -> int: return all + time)
-	print("%-52s %9d %9d %9d" % [title, times[TICKS / 2], sum / TICKS, times[-1]])
+	print("%-52s %9d %9d %9d" % [title, times[TICKS / 2], times[-1], (thread_usec() - started) / TICKS])

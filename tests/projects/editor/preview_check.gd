@@ -27,6 +27,8 @@ func run():
 	await under_a_roof()
 	await with_furniture_and_no_mesh()
 	await with_a_noise_area()
+	await with_places()
+	await with_an_ambience()
 	await with_a_changing_level()
 	at("Radio").free()
 	await eventually(func(): return not preview.visible, "it goes with its node")
@@ -174,6 +176,35 @@ func with_a_noise_area():
 	check(label.text == "100 covered by the noise area Boiler (300)", "the label names it: " + label.text)
 	at("Boiler").free()
 	await has_share(HERE, 1 - 4.0 / 25)
+
+
+func with_places():
+	var pipe := Level.add(level, Path3D.new(), "Pipe", {curve = Curve3D.new()})
+	pipe.curve.add_point(Vector3(9, 1.6, 1))
+	pipe.curve.add_point(Vector3(9, 1.6, 5))
+	var horn := Level.add(level, Marker3D.new(), "Horn", {position = Vector3(17, 1.6, 2)})
+	await select("Radio")
+	at("Radio").places = [pipe, horn]
+	await has_share(BEHIND_WALL, 1 - 5.0 / 25)
+	await has_share(Vector3(3, 0, 4), 1 - 6.0 / 25)
+	check(preview.get_node("Lines").get_aabb().position.x > 12.5, "the guard's route comes from the horn")
+	horn.position.x = 14
+	await has_share(BEHIND_WALL, 1 - 2.0 / 25)
+	at("Radio").places = []
+	pipe.free()
+	horn.free()
+	await has_share(HERE, 1 - 4.0 / 25)
+
+
+## The level is open at both ends.
+func with_an_ambience():
+	Level.add(level, HammeriteAudioAmbience3D.new(), "Rain", {strength = 300.0})
+	await eventually(func(): return dock_item("Rain") != null, "the ambience is in the dock")
+	await select("Rain")
+	await shows("noise of 300")
+	await has_share(Vector3(2, 0, 5), 0.47)
+	await has_share(Vector3(5, 0, 5), 0.24)
+	at("Rain").free()
 
 
 func with_a_changing_level():

@@ -47,6 +47,20 @@ func test_it_draws_the_route_and_both_directions():
 	check_eq(labels(), [], "it goes after two seconds")
 
 
+func test_it_draws_the_route_from_the_place_that_is_heard_and_names_an_ambience():
+	level.ear(Vector3(13, 1.6, 2))
+	level.manager.debug_draw = true
+	var horns := Sources.markers(level, [Vector3(9, 1.6, 2), Vector3(19, 1.6, 2)])
+	Sources.add(level, HammeriteAudioEmitter3D.new(), {places = horns, sound_type = &"step"}).play()
+	await ticks(3)
+	check_eq(labels(), ["step: heard at 70"])
+	check(has_near(drawn_in(Color(0.3, 1, 0.45)), horns[1].position))
+	Sources.add(level, HammeriteAudioAmbience3D.new(), {name = "Rain", strength = 300.0}).play()
+	HammeriteAudio.report_sound(&"step", Vector3(13, 3.2, 2))
+	await ticks(3)
+	check("step: 100 covered by the ambience Rain (300)" in labels(), str(labels()))
+
+
 func test_it_says_why_an_ear_did_not_hear():
 	level.manager.debug_draw = true
 	level.define(&"saw", {strength = 400, range = 5, background = true})

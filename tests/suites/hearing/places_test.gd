@@ -161,6 +161,18 @@ func test_a_place_that_is_nowhere_gets_one_message_and_the_others_go_on():
 	check_eq(guard.strengths(), [80, 80])
 
 
+func test_places_that_a_thread_sets_count_from_the_end_of_the_frame():
+	level = TestLevel.open_ground(self)
+	var guard := level.ear(Vector3.ZERO)
+	var emitter := playing([])
+	var horns := Sources.markers(level, [Vector3(4, 0, 0)])
+	var thread := Thread.new()
+	thread.start(func(): emitter.places = horns)
+	thread.wait_to_finish()
+	await ticks(35)
+	check_eq([emitter.places.size(), guard.strengths()[0]], [1, 80])
+
+
 func test_in_2d_a_guard_hears_the_loudspeaker_on_his_side_of_the_wall():
 	var flat := TileLevel.new(self).paint(["##########", "#.#......#", "##########"])
 	var places := Sources.markers(flat, [flat.at(1, 1), flat.at(8, 1)])

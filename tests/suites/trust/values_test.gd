@@ -62,6 +62,10 @@ func before_each():
 	objects[&"HammeriteAudioHeard"] = HammeriteAudioHeard.from_dictionary({type = &"step"})
 	objects.HammeriteAudioCaptions.receiver = ear
 	objects.HammeriteAudioEmitter3D.stream = hum
+	objects.HammeriteAudioAmbience3D.stream = hum
+	objects.HammeriteAudioAmbience3D.strength = 10.0
+	objects.HammeriteAudioEngineEmitter3D.places = [objects.HammeriteAudioNoiseArea3D.get_child(0), ear]
+	objects.HammeriteAudioEmitter2D.places = [objects.HammeriteAudioNoiseArea2D.get_child(0)]
 	objects.HammeriteAudioEngineEmitter3D.engine_sound = engine_sound
 	objects.HammeriteAudioEngineEmitter3D.follows = [objects.HammeriteAudioEngineFollow]
 	objects.HammeriteAudioEngineEmitter3D.set_intensity(&"step", 0.75)
@@ -92,6 +96,7 @@ func exercise():
 	objects.HammeriteAudioEmitter3D.play()
 	objects.HammeriteAudioEngineEmitter3D.play()
 	objects.HammeriteAudioEmitter2D.play()
+	objects.HammeriteAudioAmbience3D.play()
 	HammeriteAudio.report_sound(&"step", SOUND)
 	HammeriteAudio2D.report_sound(&"step", FLAT_SOUND)
 	await ticks(2)
@@ -112,6 +117,7 @@ func check_still_hears():
 	objects.HammeriteAudioEmitter3D.stop()
 	objects.HammeriteAudioEngineEmitter3D.stop()
 	objects.HammeriteAudioEmitter2D.stop()
+	objects.HammeriteAudioAmbience3D.stop()
 	var ear := level.ear(SOUND, [&"last"])
 	var flat_ear := flat.ear(FLAT_SOUND, {heard_types = [&"last"]})
 	HammeriteAudio2D.report_sound(&"last", FLAT_SOUND)
