@@ -104,4 +104,5 @@ func test_in_2d_a_stream_and_a_pond_sound_from_the_part_on_the_ears_side_of_the_
 	var others := Sources.markers(self, [flat.at(4, 1)])
 	for places in [[brook], others + [Sources.add(self, CollisionShape2D.new(), {shape = pond})]]:
 		var heard := await sound_of(Sources.add(self, HammeriteAudioEmitter2D.new(), settings.merged({places = places})))
-		check_near(heard.decibels(), truth.decibels(), 0.3)
+		# In 2D, panning keeps the sum of the two sides.
+		check_near(heard.levels().dot(Vector2.ONE) / truth.levels().dot(Vector2.ONE), 1.0, 0.03)

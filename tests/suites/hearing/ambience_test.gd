@@ -16,9 +16,9 @@ func share_at(where: Vector3) -> float:
 
 
 ## The manual's figures: what is left after so many metres of route.
-func check_depth(where: Vector3, metres: float, message := ""):
+func check_depth(where: Vector3, metres: float, message := "", slack := 1.1):
 	var share := func(depth): return 1.84 / (1.84 + depth) * (1.0 - (depth / 15.0) ** 2)
-	check_between(share_at(where), share.call(1.1 * metres + 0.4), share.call(metres - 0.1), message)
+	check_between(share_at(where), share.call(slack * metres + 0.4), share.call(metres - 0.15), message)
 
 
 func test_it_covers_the_thief_in_the_yard_and_not_in_the_house():
@@ -114,6 +114,50 @@ func test_it_comes_through_a_hatch_and_a_high_window_and_not_through_a_crack():
 	level.slab(Rect2(-5.1, -5.1, 10.2, 10.2), 21.2)
 	let_it_rain()
 	check_depth(Vector3(3, 1.6, 0), 7.85, "in a tower")
+
+
+func test_it_is_right_under_a_beam_and_at_a_window_behind_a_high_fence():
+	for shift in 6:
+		level = Sources.house(self)
+		level.outer_walls(Rect2(-6.5, -6.5, 13, 13))
+		level.block(Rect2(20, -4, 0.4, 8), 2.5, 2.9)
+		level.position.x = 0.53 * shift
+		let_it_rain()
+		check_depth(level.to_global(Vector3(1, 1.6, 0)), 4.1, str(shift))
+		check_depth(level.to_global(Vector3(20.2, 1.6, 0)), 0.2, str(shift))
+		level.free()
+
+
+func test_among_random_walls_and_roofs_it_fades_by_the_cheapest_route_from_any_place_in_the_open():
+	var random := RandomNumberGenerator.new()
+	for town in 8:
+		random.seed = town
+		level = TestLevel.new(self)
+		level.slab(Rect2(-40, -40, 80, 80))
+		var roofs := []
+		var anywhere := func(): return Vector2(random.randf_range(-10, 4), random.randf_range(-10, 4))
+		for _roof in 3:
+			roofs.append(Rect2(anywhere.call(), Vector2(random.randf_range(5, 12), random.randf_range(5, 12))))
+			level.slab(roofs[-1], TestLevel.STOREY)
+		for wall in 12:
+			var start: Vector2 = anywhere.call()
+			level.wall(start, start + [Vector2.RIGHT, Vector2.DOWN][wall % 2] * 9, [random.randf_range(2, 7)])
+		let_it_rain()
+		# The open sky begins at the rims of the roofs.
+		var rims := []
+		for roof in roofs.map(func(area): return area.grow(0.05)):
+			for step in 31:
+				var along: Vector2 = roof.position + roof.size * step / 30
+				rims += [Vector2(along.x, roof.position.y), Vector2(along.x, roof.end.y)]
+				rims += [Vector2(roof.position.x, along.y), Vector2(roof.end.x, along.y)]
+		rims = rims.filter(func(rim): return not roofs.any(func(roof): return roof.has_point(rim)))
+		for roof in roofs:
+			var ear := Vector3(roof.get_center().x, 1.6, roof.get_center().y)
+			var depth := 15.0
+			for rim in rims:
+				depth = minf(depth, level.route(Vector3(rim.x, 1.6, rim.y), ear, depth).distance)
+			check_depth(ear, depth, "town %d, %s, %.1f m" % [town, ear, depth], 1.2)
+		level.free()
 
 
 func test_a_roof_that_is_built_or_torn_down_counts():

@@ -54,6 +54,16 @@ func test_in_houses_it_is_as_strong_as_the_best_of_many_points_along_it():
 		level.free()
 
 
+func test_a_shape_that_ends_in_a_wall_sounds_only_on_its_own_side():
+	level = TestLevel.two_rooms(self, [])
+	var guards := [level.ear(Vector3(6, 1.6, 5)), level.ear(Vector3(14, 1.6, 5))]
+	var pipe := Sources.box(level, Vector3(9.9, 1.6, 5), Vector3(0.3, 0.3, 8))
+	var pool := Sources.box(level, Vector3(9, 1.6, 5), Vector3(2.1, 2, 4))
+	for shape in [pipe, pool]:
+		var emitter := playing([shape])
+		check_eq(level.manager.hearing.who_would_hear(&"step", Vector3.ZERO, emitter), [guards[0]])
+
+
 func test_a_turn_brings_it_from_where_its_places_are_then():
 	level = TestLevel.open_ground(self)
 	var guard := level.ear(Vector3.UP, [&"step"], {listen_mode = HammeriteAudioReceiver3D.LISTEN_MANUAL})

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::geometry::Bounds;
 
 /// A stretch is one part if it is no longer than so many metres, or than this share of its distance from the ear.
-const PART_LENGTH: (f32, f32) = (1.0, 1.0 / 6.0);
+pub(super) const PART_LENGTH: (f32, f32) = (1.0, 1.0 / 6.0);
 /// Ends the halving of a line so long that a float no longer tells its metres apart.
 const MAX_HALVINGS: u32 = 24;
 

@@ -5,6 +5,7 @@
 
 mod line;
 mod places;
+mod roofs;
 mod search;
 mod sky;
 mod volume;
@@ -13,8 +14,9 @@ use glam::Vec3;
 
 pub use line::Line;
 pub use places::{Place, Places};
+pub use roofs::Roofs;
 pub use search::{Extent, PartSearch, Wanted, Way, nearly_as_cheap};
-pub use sky::{Roofs, Sky, is_under_open_sky, left_indoors};
+pub use sky::{Sky, is_under_open_sky, left_indoors};
 pub use volume::{AreaShape, Nearness, Volume};
 
 /// A piece of a sound, for one ear.

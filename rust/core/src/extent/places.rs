@@ -6,12 +6,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{BVec3A, Vec3, Vec3A};
 
 use super::Part;
-use super::line::Line;
-use super::volume::Volume;
+use super::line::{Line, PART_LENGTH};
+use super::volume::{INSET, Volume};
 use crate::geometry::Bounds;
 
 /// A box of a volume is one part if it is no wider than so many metres, or than this share of its distance from the ear.
 const PART_WIDTH: (f32, f32) = (2.0, 0.6);
+/// A part lies no deeper in a volume than this share of the way through it, since a pipe may be half sunk in its wall.
+const MAX_INSET_SHARE: f32 = 0.25;
 /// Ends the halving of a volume so large that a float no longer tells its metres apart.
 const MAX_HALVINGS: u32 = 24;
 
@@ -81,6 +83,12 @@ impl Places {
         self.nearest(ear).map_or(f32::INFINITY, |nearest| nearest.distance(ear))
     }
 
+    /// Unlike the `nearest` point, it is not on the rim of a volume, which may lie in a wall.
+    pub fn nearest_part(&self, ear: Vec3) -> Option<Vec3> {
+        let parts = self.parts(ear, self.distance_to(ear) + 2.0 * INSET).into_iter().map(|part| part.position);
+        parts.min_by(|a, b| a.distance(ear).total_cmp(&b.distance(ear)))
+    }
+
     /// Those that are within `radius` of the ear in a straight line.
     pub fn parts(&self, ear: Vec3, radius: f32) -> Vec<Part> {
         let mut parts = Vec::new();
@@ -103,13 +111,15 @@ impl Places {
 fn add_parts_of(volume: &Volume, ear: Vec3, radius: f32, parts: &mut Vec<Part>) {
     let Some(nearest) = volume.nearest(ear) else { return };
     let mut add = |point: Vec3| {
-        let position = volume.behind(point, ear);
+        let position = point.lerp(volume.behind(point, ear, INSET / MAX_INSET_SHARE), MAX_INSET_SHARE);
         parts.push(Part { position, inset: (position.distance(ear) - point.distance(ear)).max(0.0), is_wide: true });
     };
     add(nearest);
     if nearest == ear {
         return;
     }
+    // A pipe is cut as finely as a line.
+    let (least_width, share) = if volume.width() < PART_WIDTH.0 { PART_LENGTH } else { PART_WIDTH };
     let mut waiting = vec![(volume.bounds(), 0)];
     while let Some((cell, halvings)) = waiting.pop() {
         let (center, half_size) = (Vec3::from(cell.center()), cell.half_size());
@@ -118,7 +128,7 @@ fn add_parts_of(volume: &Volume, ear: Vec3, radius: f32, parts: &mut Vec<Part>) 
         if facing.distance(ear) > radius || !volume.nearest(center).is_some_and(is_in_cell) {
             continue;
         }
-        let width = PART_WIDTH.0.max(PART_WIDTH.1 * facing.distance(ear).max(nearest.distance(ear)));
+        let width = least_width.max(share * facing.distance(ear).max(nearest.distance(ear)));
         let is_too_wide = (2.0 * half_size).cmpgt(Vec3A::splat(width));
         if is_too_wide.any() && halvings < MAX_HALVINGS {
             waiting.extend(halves(cell, is_too_wide).map(|half| (half, halvings + 1)));

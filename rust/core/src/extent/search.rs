@@ -9,7 +9,8 @@ use glam::Vec3;
 
 use super::Part;
 use super::places::Places;
-use super::sky::{SLACK, Sky};
+use super::roofs::SLACK;
+use super::sky::Sky;
 use super::volume::INSET;
 use crate::geometry::length_of;
 use crate::route::{Ear, Route};

@@ -109,6 +109,14 @@ impl Volume {
         Bounds::of(ends).moved(&self.pose)
     }
 
+    /// The middle one of its three sides, in metres. That of a pipe is small.
+    pub(super) fn width(&self) -> f32 {
+        let scale = [self.pose.x_axis, self.pose.y_axis, self.pose.z_axis].map(|axis| axis.length());
+        let mut sides = (self.shape.compute_local_aabb().extents() * Vec3::from(scale)).to_array();
+        sides.sort_by(f32::total_cmp);
+        sides[1]
+    }
+
     pub fn nearness(&self, point: Vec3) -> Nearness {
         let nearest = self.nearest(point);
         let distance = nearest.map_or(f32::INFINITY, |nearest| nearest.distance(point));
@@ -118,13 +126,13 @@ impl Volume {
         if distance <= ON_SURFACE {
             return Nearness::Inside;
         }
-        let from = self.behind(nearest, point);
+        let from = self.behind(nearest, point, INSET);
         Nearness::Outside { distance, from, inset: (from.distance(point) - distance).max(0.0) }
     }
 
-    /// A point of the volume that lies up to `INSET` behind `point`, as seen from `ear`.
-    pub(super) fn behind(&self, point: Vec3, ear: Vec3) -> Vec3 {
-        self.nearest(point + (point - ear).normalize_or_zero() * INSET).unwrap_or(point)
+    /// A point of the volume that lies up to `depth` behind `point`, as seen from `ear`.
+    pub(super) fn behind(&self, point: Vec3, ear: Vec3, depth: f32) -> Vec3 {
+        self.nearest(point + (point - ear).normalize_or_zero() * depth).unwrap_or(point)
     }
 
     /// The point itself, if it is inside.

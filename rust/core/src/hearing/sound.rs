@@ -152,7 +152,7 @@ impl<Name, Data> Sound<Name, Data> {
 
     /// Its nearest part, in a straight line.
     pub fn nearest_to(&self, ear: Vec3) -> Vec3 {
-        self.places.as_ref().and_then(|places| places.nearest(ear)).unwrap_or(self.position)
+        self.places.as_ref().and_then(|places| places.nearest_part(ear)).unwrap_or(self.position)
     }
 
     /// In a straight line, from its nearest part.

@@ -101,10 +101,10 @@ pub fn shape_in_the_open(query: &RouteQuery, extent: &Extent) -> Option<RouteSha
     }
 }
 
-/// Of a sound with places, the part with the cheapest route.
+/// Of a sound with places, the part with the cheapest route, else the nearest.
 fn heard_part(map: &mut Map, query: &RouteQuery, extent: Option<&Extent>) -> Option<Vec3> {
     let Some(Extent::Places(places)) = extent else { return None };
     map.refresh_level(Need::ThisFrame);
     let ways = map.hearing.ways_from(&mut map.host, places, &[Ear { position: query.ear, limit: query.reach }]);
-    Some(ways.into_iter().next()??.part.position)
+    ways.into_iter().flatten().next().map(|way| way.part.position).or_else(|| places.nearest_part(query.ear))
 }
