@@ -1,6 +1,7 @@
 //! The rules of hearing, as plain functions on plain data. Time, randomness and geometry are passed in.
 
 mod air;
+pub mod doors;
 pub mod engine;
 pub mod geometry;
 pub mod hearing;

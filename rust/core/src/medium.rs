@@ -12,14 +12,16 @@ use crate::walk::{Layout, NavigationMesh};
 pub struct AirSettings {
     /// Sound always bends through an opening this wide.
     pub smallest_opening: f32,
-    /// Sound does not bend over what rises steeply by more than this on both sides, under open sky. It may be infinite.
+    /// Under open sky, what rises steeply by more than this on both sides is a wall. It may be infinite.
     pub open_sky_climb: f32,
+    /// What it costs to go over such a wall, in metres. It may be infinite.
+    pub open_sky_loss: f32,
 }
 
 /// What a medium has found for one ear.
 pub enum Way {
-    /// It may cost a little more than the ear's limit.
-    Found(Line),
+    /// With what it pays for going over walls, in metres. It may cost a little more than the ear's limit.
+    Found(Line, f32),
     /// There is none within the ear's limit.
     None,
     /// There is no telling.
@@ -89,6 +91,6 @@ pub trait Medium: Send + Sync {
 
 impl Default for AirSettings {
     fn default() -> Self {
-        Self { smallest_opening: 0.6, open_sky_climb: 1.5 }
+        Self { smallest_opening: 0.6, open_sky_climb: 1.5, open_sky_loss: 30.0 }
     }
 }

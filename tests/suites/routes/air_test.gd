@@ -138,7 +138,7 @@ func test_a_shot_from_500_m_reaches_a_hut_whose_door_faces_away():
 	check_between(level.manager.get_air_stats().searched, 1, 40_000)
 
 
-func test_the_mesh_wins_where_the_air_has_nothing_shorter():
+func test_a_navigation_link_wins_where_the_air_has_nothing_shorter():
 	level.free()
 	level = TestLevel.two_rooms(self, [9.0]).bake()
 	var link := NavigationLink3D.new()

@@ -20,6 +20,7 @@ func length_of(points: Array) -> float:
 func test_a_far_tower_does_not_silence_the_gate_of_a_yard():
 	level.slab(Rect2(-200, -200, 400, 400))
 	level.yard(Rect2(-40, -40, 80, 80))
+	level.manager.open_sky_loss = INF
 	var ends := [Vector3(43, 1.6, 0), Vector3(37, 1.6, 0)]
 	var before := level.route(ends[0], ends[1]).distance
 	var corners := [Vector2(43, 0), Vector2(40.1, 40.1), Vector2(-40.1, 40.1), Vector2(-40.1, 1.9), Vector2(37, 0)]
@@ -28,9 +29,12 @@ func test_a_far_tower_does_not_silence_the_gate_of_a_yard():
 	check_eq(level.route(ends[0], ends[1]).distance, before)
 
 
-func test_sound_goes_round_a_block_of_100_m():
+func test_sound_goes_over_or_round_a_block_of_100_m_whichever_costs_less():
 	level.slab(Rect2(-200, -200, 400, 400))
 	level.block(Rect2(-50, -50, 100, 100), 0, 30)
+	var over := [Vector2(-53, 1.6), Vector2(-50, 30), Vector2(50, 30), Vector2(53, 1.6)]
+	check_near(level.route(Vector3(-53, 1.6, 0), Vector3(53, 1.6, 0)).distance, length_of(over) + 30, 0.5)
+	level.manager.open_sky_loss = 60
 	var corners := [Vector2(-53, 0), Vector2(-50, 50), Vector2(50, 50), Vector2(53, 0)]
 	check_near(level.route(Vector3(-53, 1.6, 0), Vector3(53, 1.6, 0)).distance, length_of(corners), 0.5)
 
@@ -93,6 +97,7 @@ func test_a_search_that_passes_its_limit_says_so_once_and_explain_names_it():
 	expect_message("the search for a way round passed its limit")
 	level.slab(Rect2(-3000, -3000, 6000, 6000))
 	level.block(Rect2(-0.5, -2500, 1, 5000), 0, 10)
+	level.manager.open_sky_loss = INF
 	level.define(&"step", {range = 100_000})
 	var ear := level.ear(Vector3(5, 1.6, 0))
 	for _shot in 2:

@@ -5,17 +5,21 @@ const WEST := Vector3(5, 1.6, 2)
 const EAST := Vector3(15, 1.6, 2)
 
 
-func test_a_room_with_no_ceiling_keeps_its_sound_unless_the_climb_allows_more():
+func test_a_room_with_no_ceiling_keeps_its_steps_unless_the_climb_allows_more():
 	for thickness in [0.02, 0.2, 2.0, 6.0]:
 		var level := TestLevel.new(self)
 		level.slab(Rect2(0, 0, 20, 10))
 		level.outer_walls(Rect2(0, 0, 20, 10))
 		level.block(Rect2(10 - thickness / 2, 0, thickness, 10), 0, 2.5)
 		level.bake(0.5)
+		var over_the_top: float = 2 * Vector2(5 - thickness / 2, 0.9).length() + thickness
+		check_near(level.route(WEST, EAST).distance, over_the_top + 30, 0.05, str(thickness))
+		check(not level.route(WEST, EAST, 20.0).reachable, "a step's range")
+		level.manager.open_sky_loss = INF
 		check(not level.route(WEST, EAST).reachable, str(thickness))
 		for climb in [3.0, INF]:
 			level.manager.open_sky_climb = climb
-			check_near(level.route(WEST, EAST).distance, 2 * Vector2(5 - thickness / 2, 0.9).length() + thickness, 0.05)
+			check_near(level.route(WEST, EAST).distance, over_the_top, 0.05)
 		level.free()
 
 

@@ -176,7 +176,7 @@ func test_characters_and_loose_props_block_nothing_but_animatable_bodies_do():
 	var ends := [Vector3(5, 4.6, 3), Vector3(14, 1.6, 3)]
 	var middle: Vector3 = (ends[0] + ends[1]) / 2
 	var prop := RigidBody3D.new()
-	prop.freeze = true
+	prop.gravity_scale = 0
 	for body in [CharacterBody3D.new(), prop, Area3D.new()]:
 		level.box(middle, Vector3(1, 6, 6), body)
 	for end in ends:

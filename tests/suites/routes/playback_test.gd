@@ -122,6 +122,7 @@ func test_of_many_emitters_all_follow_the_ear_in_the_end():
 func test_a_sound_starts_while_the_ear_and_a_door_keep_moving_and_its_route_is_slow():
 	level.slab(Rect2(-100, -100, 200, 200), -0.2)
 	level.yard(Rect2(-60, -80, 60, 60))
+	level.manager.open_sky_loss = INF
 	var door := level.portal(Vector2(-60, -50))
 	camera.position = Vector3(-5, 1, -50)
 	var emitter := radio(Vector3(5, 1, -50))

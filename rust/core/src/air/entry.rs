@@ -7,14 +7,19 @@ use smallvec::SmallVec;
 
 use super::cells::Cells;
 use super::graph::Graph;
+use super::grid::Grid;
 use super::paths::{PathsFrom, Turns, UNITS_PER_VOXEL};
+use super::slot;
 use super::voxels::{SIDE, split};
 use super::width::is_wide;
+use crate::geometry::length_of;
 
 /// How many voxels away an end looks for air.
 const MAX_STEPS: i32 = 12;
 /// A cell with fewer voxels may be a pocket behind furniture, so an end in one looks further.
 const ROOMY: u32 = 200;
+/// From the mouth of a slot, it looks at so many of the nearest voxels, which are those up to two steps away.
+const ROUND_A_MOUTH: usize = 33;
 
 /// To the voxels round one, the nearest first.
 static OFFSETS: LazyLock<Vec<IVec3>> = LazyLock::new(|| {
@@ -38,11 +43,13 @@ pub struct Entry {
     pub footholds: SmallVec<[Foothold; 1]>,
 }
 
-/// A free voxel in plain sight of an end.
+/// A free voxel in plain sight of an end, or of the mouth of the slot that it is in.
 pub struct Foothold {
     pub voxel: IVec3,
     pub block: IVec3,
     pub cell: usize,
+    /// For an end in a slot: where the way to the voxel leaves that.
+    mouth: Option<Vec3>,
     cells: Arc<Cells>,
     /// From the end to the voxel, in units.
     length: u32,
@@ -55,25 +62,53 @@ impl Entry {
         let (voxel, obstacles) = (grid.voxel_at(point), grid.obstacles);
         // Outside the level's extent there is nothing in the way of getting to it.
         let start = voxel.clamp(extent[0] * SIDE, extent[1] * SIDE + (SIDE - 1));
-        let mut footholds = SmallVec::<[Foothold; 1]>::new();
-        for near in OFFSETS.iter().map(|&offset| start + offset) {
-            let Some(cell) = grid.cell_at(near) else { continue };
-            let ((block, local), middle) = (split(near), grid.middle_of(near));
-            let is_new = footholds.iter().all(|other| (other.block, other.cell) != (block, cell));
-            let is_in_sight = || near == voxel || obstacles.is_empty_between(point, middle);
-            // An end that has air of its own does not leave it by a crack.
-            if !is_new || !is_in_sight() || !footholds.is_empty() && !is_wide(point, middle, grid.voxel(), obstacles) {
-                continue;
-            }
-            let cells = grid.cells(block);
-            let is_roomy = cells.0[cell].voxels.count() >= ROOMY;
-            let length = (point.distance(middle) / grid.voxel() * UNITS_PER_VOXEL) as u32;
-            footholds.push(Foothold { voxel: near, block, cell, cells, length, paths: PathsFrom::new(local) });
-            if is_roomy {
+        let mut entry = Self { point, voxel, start, footholds: SmallVec::new() };
+        // An end that has air of its own does not leave it by a crack.
+        let is_in_reach = |entry: &Self, near: IVec3, middle: Vec3, size: f32| {
+            (near == voxel || obstacles.is_empty_between(point, middle))
+                && (entry.footholds.is_empty() || is_wide(point, middle, size, obstacles))
+        };
+        if OFFSETS.iter().any(|&offset| entry.step_to(start + offset, None, grid, is_in_reach))
+            || grid.cell_at(start).is_some()
+        {
+            return entry;
+        }
+        for mouth in slot::points_along(point, grid.voxel(), obstacles) {
+            let is_in_sight = |_: &Self, _, middle, _| obstacles.is_empty_between(mouth, middle);
+            let mut near = OFFSETS[..ROUND_A_MOUTH].iter();
+            if near.any(|&offset| entry.step_to(grid.voxel_at(mouth) + offset, Some(mouth), grid, is_in_sight)) {
                 break;
             }
         }
-        Self { point, voxel, start, footholds }
+        entry
+    }
+
+    /// Where the way to the foothold at `voxel` leaves a slot, if it does.
+    pub fn mouth_toward(&self, voxel: IVec3) -> Option<Vec3> {
+        self.footholds.iter().find(|foothold| foothold.voxel == voxel)?.mouth
+    }
+
+    /// Makes the voxel a foothold if it is free, in a new cell and in reach. Returns whether that cell is roomy.
+    /// `is_in_reach` gets the voxel with its middle and its size.
+    fn step_to(
+        &mut self,
+        voxel: IVec3,
+        mouth: Option<Vec3>,
+        grid: &mut Grid,
+        is_in_reach: impl Fn(&Self, IVec3, Vec3, f32) -> bool,
+    ) -> bool {
+        let Some(cell) = grid.cell_at(voxel) else { return false };
+        let ((block, local), middle) = (split(voxel), grid.middle_of(voxel));
+        let is_new = self.footholds.iter().all(|other| (other.block, other.cell) != (block, cell));
+        if !is_new || !is_in_reach(self, voxel, middle, grid.voxel()) {
+            return false;
+        }
+        let cells = grid.cells(block);
+        let is_roomy = cells.0[cell].voxels.count() >= ROOMY;
+        let metres = length_of(&[self.point, mouth.unwrap_or(self.point), middle]);
+        let length = (metres / grid.voxel() * UNITS_PER_VOXEL) as u32;
+        self.footholds.push(Foothold { voxel, block, cell, mouth, cells, length, paths: PathsFrom::new(local) });
+        is_roomy
     }
 }
 

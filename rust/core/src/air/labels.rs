@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::graph::{Cost, Node};
 
-/// About to leave a cell by an opening, with or without having climbed a brink on the way.
+/// About to leave a cell by an opening, with or without a climb onto a brink that it has yet to come down from.
 #[derive(Clone, Copy, PartialEq)]
 pub struct State(u32);
 

@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::grid::Grid;
+use super::search::RoughWay;
 use super::voxels::SIDE;
 use crate::geometry::{Crossing, Door, Obstacles};
 
@@ -22,15 +23,18 @@ pub struct Legs<'a> {
     passed: SmallVec<[u32; 4]>,
     /// In voxels: no leg may go over a brink that is higher than this.
     max_brink: f32,
+    /// What the way pays for going over walls.
+    pub sky_loss: f32,
 }
 
 impl<'a> Legs<'a> {
     pub fn new(grid: Grid<'a>, doors: &'a [Door], max_brink: f32) -> Self {
-        Self { max_brink: max_brink / grid.voxel(), obstacles: grid.obstacles, grid, doors, passed: SmallVec::new() }
+        let (max_brink, obstacles) = (max_brink / grid.voxel(), grid.obstacles);
+        Self { max_brink, obstacles, grid, doors, passed: SmallVec::new(), sky_loss: 0.0 }
     }
 
     /// For legs that do no more than `way` does. Also returns the way's tolls up to each of its points.
-    pub fn like(way: &[Vec3], grid: Grid<'a>, doors: &'a [Door]) -> (Self, Vec<Tolls>) {
+    pub fn like(RoughWay { points: way, walls }: &RoughWay, grid: Grid<'a>, doors: &'a [Door]) -> (Self, Vec<Tolls>) {
         let mut legs = Self::new(grid, doors, f32::NEG_INFINITY);
         let mut tolls_to: Vec<Tolls> = vec![0];
         for leg in way.windows(2) {
@@ -39,8 +43,10 @@ impl<'a> Legs<'a> {
             tolls_to.push(tolls_to[tolls_to.len() - 1].wrapping_add(legs.tolls_at(&crossings, leg[0])));
             legs.max_brink = legs.highest_brink_under(leg[0], leg[1]);
         }
-        // A way over a brink that is far above both ends has come down gently somewhere. A short cut would not.
-        if legs.max_brink > f32::NEG_INFINITY {
+        if *walls > 0 {
+            legs.sky_loss = *walls as f32 * legs.grid.store.sky_loss;
+        } else if legs.max_brink > f32::NEG_INFINITY {
+            // A way over a brink that is far above both ends has come down gently somewhere. A short cut would not.
             let [first, last] = [way[0], way[way.len() - 1]].map(|end| legs.highest_brink_for(end));
             legs.max_brink = legs.max_brink.min(first.max(last));
         }
@@ -49,9 +55,9 @@ impl<'a> Legs<'a> {
         (legs, tolls_to)
     }
 
-    /// What the way pays at its portals.
+    /// What the way pays at its portals, and for going over walls.
     pub fn loss(&self) -> f32 {
-        self.passed.iter().map(|&portal| self.doors[portal as usize].loss()).sum()
+        self.passed.iter().map(|&portal| self.doors[portal as usize].loss()).sum::<f32>() + self.sky_loss
     }
 
     pub fn voxel(&self) -> f32 {

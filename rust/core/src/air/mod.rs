@@ -22,6 +22,7 @@ mod search;
 mod sidestep;
 mod skyline;
 mod slide;
+mod slot;
 mod store;
 mod tighten;
 mod voxels;
@@ -78,7 +79,7 @@ struct Memory {
 
 impl Air {
     pub fn new(settings: AirSettings) -> Self {
-        let store = Arc::new(Store::new(settings.smallest_opening / VOXELS_PER_OPENING, settings.open_sky_climb));
+        let store = Arc::new(Store::new(settings.smallest_opening / VOXELS_PER_OPENING, settings));
         Self { store, extent: Arc::default(), building: None, memories: Arc::default(), steps: Arc::default() }
     }
 

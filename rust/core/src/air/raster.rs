@@ -42,7 +42,9 @@ pub fn free_voxels(space: &BlockSpace, obstacles: &Obstacles) -> Voxels {
                 visit_box_rows(&corners, &mut clear);
             } else {
                 collider.visit_triangles(bounds, |triangle| {
-                    visit_triangle_rows(triangle.map(|corner| space.local(corner)), &mut clear);
+                    if !obstacles.colliders.is_bar_in_mesh(collider, triangle) {
+                        visit_triangle_rows(triangle.map(|corner| space.local(corner)), &mut clear);
+                    }
                 });
             }
         },

@@ -27,6 +27,14 @@ pub struct Manner {
     pub greed: f32,
 }
 
+/// A line of clear legs from the start of a search, with both of its ends.
+#[derive(Clone)]
+pub struct RoughWay {
+    pub points: Vec<Vec3>,
+    /// How many walls it goes over.
+    pub walls: u32,
+}
+
 pub struct Goal<'a> {
     entry: &'a mut Entry,
     /// A way has to be cheaper than this.
@@ -67,6 +75,13 @@ pub struct Search<'a> {
 
 impl Manner {
     pub const EXACT: Self = Self { scale: Scale::Blocks, greed: 1.0 };
+}
+
+impl RoughWay {
+    pub fn reversed(mut self) -> Self {
+        self.points.reverse();
+        self
+    }
 }
 
 impl<'a> Goal<'a> {
@@ -135,10 +150,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// A line of clear legs from the start to the goal. None if no way has been found.
-    pub fn way_to_goal(&mut self, goal: usize, graph: &mut Graph) -> Option<Vec<Vec3>> {
+    /// None if no way has been found.
+    pub fn way_to_goal(&mut self, goal: usize, graph: &mut Graph) -> Option<RoughWay> {
+        let mut walls = 0;
         let (mut voxels, foothold) = match self.goals[goal].finish? {
             Finish::FromOpening { last, foothold } => {
+                walls = self.walls_before(Some(last), graph);
                 let mut voxels = self.voxels_to(last, graph);
                 let entered =
                     graph.crossing(last.node(), self.manner.scale).map(|crossing| graph.voxel_of(crossing.twin))?;
@@ -155,16 +172,17 @@ impl<'a> Search<'a> {
                 ([first.voxel].into_iter().chain(turns).collect(), last)
             }
         };
-        voxels.push(foothold.voxel);
-        let mut points = self.points_of(&voxels, graph);
-        points.push(self.goals[goal].entry.point);
-        Some(points)
+        let last = foothold.voxel;
+        voxels.push(last);
+        let (mut points, entry) = (self.points_of(&voxels, graph), &self.goals[goal].entry);
+        points.extend(entry.mouth_toward(last).into_iter().chain([entry.point]));
+        Some(RoughWay { points, walls })
     }
 
-    /// A line of clear legs from the start to a state that the search has gone on from.
-    pub fn way_to_state(&mut self, state: State, graph: &mut Graph) -> Vec<Vec3> {
+    /// For a state that the search has gone on from.
+    pub fn way_to_state(&mut self, state: State, graph: &mut Graph) -> RoughWay {
         let voxels = self.voxels_to(state, graph);
-        self.points_of(&voxels, graph)
+        RoughWay { points: self.points_of(&voxels, graph), walls: self.walls_before(self.labels.before(state), graph) }
     }
 
     /// Forgets the last search, and reaches the openings of the start's cells.
@@ -239,16 +257,25 @@ impl<'a> Search<'a> {
     /// None if the opening cannot be passed.
     fn enter(&self, state: State, mut cost: Cost, graph: &mut Graph) -> Option<Entered> {
         let crossing = graph.crossing(state.node(), self.manner.scale)?;
-        if crossing.passage == Passage::Portal {
-            let losses = graph.portals_of(&crossing).iter().map(|&portal| self.doors[portal as usize].loss());
-            let loss = Some(losses.sum::<f32>()).filter(|loss| loss.is_finite())?;
-            cost += cost_of((loss / graph.grid.voxel() * UNITS_PER_VOXEL) as u32);
-        }
-        if state.has_climbed() && crossing.passage == Passage::Down {
-            return None;
-        }
-        let has_climbed = state.has_climbed() || crossing.passage == Passage::Up;
+        let (loss, has_climbed) = match crossing.passage {
+            Passage::Portal => {
+                let losses = graph.portals_of(&crossing).iter().map(|&portal| self.doors[portal as usize].loss());
+                (losses.sum(), state.has_climbed())
+            }
+            Passage::Down if state.has_climbed() => (graph.grid.store.sky_loss, false),
+            passage => (0.0, state.has_climbed() || passage == Passage::Up),
+        };
+        cost += cost_of((loss.is_finite().then_some(loss)? / graph.grid.voxel() * UNITS_PER_VOXEL) as u32);
         Some(Entered { cost: cost + crossing.cost, has_climbed, crossing })
+    }
+
+    /// How many walls the way has gone over, once it has passed the opening of `last`.
+    fn walls_before(&self, last: Option<State>, graph: &Graph) -> u32 {
+        let is_way_down = |state: &State| {
+            let (own, opening) = graph.cube_of(state.node());
+            state.has_climbed() && own.cube.openings[opening].passage == Passage::Down
+        };
+        std::iter::successors(last, |&state| self.labels.before(state)).filter(is_way_down).count() as u32
     }
 
     fn voxels_to(&mut self, last: State, graph: &mut Graph) -> Vec<IVec3> {
@@ -276,7 +303,8 @@ impl<'a> Search<'a> {
     }
 
     fn points_of(&self, voxels: &[IVec3], graph: &Graph) -> Vec<Vec3> {
-        [self.start.point].into_iter().chain(voxels.iter().map(|&voxel| graph.grid.middle_of(voxel))).collect()
+        let middles = voxels.iter().map(|&voxel| graph.grid.middle_of(voxel));
+        [self.start.point].into_iter().chain(self.start.mouth_toward(voxels[0])).chain(middles).collect()
     }
 }
 

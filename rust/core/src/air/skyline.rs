@@ -1,7 +1,7 @@
 //! The level as the sky sees it: the top of each column of voxels, and where those tops fall away steeply.
 //!
-//! A *brink* is a column that stands more than `open_sky_climb` over one near it. Sound may go up onto a brink or down
-//! from one, but never up and later down, which would be over a wall. A *ridge* is a brink that is thin and steep on both
+//! A *brink* is a column that stands more than `open_sky_climb` over one near it. Sound goes up onto a brink or down
+//! from one for free. Up and later down is over a wall, which costs `open_sky_loss`. A *ridge* is a brink that is thin and steep on both
 //! sides. Every step onto one is up and every step off it is down, so sound cannot run along walls to where they end gently.
 
 use std::array;
@@ -60,7 +60,11 @@ impl Tops {
             let lowest = tops.0.as_flattened().iter().copied().fold(f32::MAX, f32::min) * voxel;
             if collider.bounds.high.y > lowest {
                 let visible = shaft(collider.bounds.low.y.max(lowest), collider.bounds.high.y);
-                collider.visit_triangles(visible, |triangle| tops.raise(triangle, &space, collider.shape.is_solid()));
+                collider.visit_triangles(visible, |triangle| {
+                    if !obstacles.colliders.is_bar_in_mesh(collider, triangle) {
+                        tops.raise(triangle, &space, collider.shape.is_solid());
+                    }
+                });
             }
         }
         for triangle in portal_triangles(everything, obstacles) {

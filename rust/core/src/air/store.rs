@@ -14,6 +14,7 @@ use super::pool::Pool;
 use super::skyline::{Brinks, Tops};
 use super::voxels::split;
 use crate::geometry::Bounds;
+use crate::medium::AirSettings;
 
 /// A district has this many stacks a side, so that each cube lies in one.
 pub const DISTRICT: i32 = 1 << TOP_LEVEL;
@@ -25,6 +26,8 @@ pub struct Store {
     pub voxel: f32,
     /// `open_sky_climb` in voxels. It may be infinite.
     pub climb: f32,
+    /// `open_sky_loss` in metres. It may be infinite.
+    pub sky_loss: f32,
     /// By x and z.
     pub districts: RwLock<FxHashMap<IVec2, Arc<District>>>,
     pub shared: Arc<Shared>,
@@ -78,8 +81,9 @@ pub fn district_of(stack: IVec2) -> IVec2 {
 }
 
 impl Store {
-    pub fn new(voxel: f32, climb: f32) -> Self {
-        Self { voxel, climb: climb / voxel, districts: RwLock::default(), shared: Arc::default() }
+    pub fn new(voxel: f32, settings: AirSettings) -> Self {
+        let (climb, sky_loss) = (settings.open_sky_climb / voxel, settings.open_sky_loss);
+        Self { voxel, climb, sky_loss, districts: RwLock::default(), shared: Arc::default() }
     }
 
     /// A new version, which shares all districts until it replaces them.

@@ -12,7 +12,7 @@ use super::graph::{Cost, Graph, Scale, cost_of};
 use super::labels::{Labels, State};
 use super::legs::Legs;
 use super::paths::UNITS_PER_VOXEL;
-use super::search::{Goal, Manner, Search};
+use super::search::{Goal, Manner, RoughWay, Search};
 use super::sidestep::{self, best_sides};
 use super::tighten::tighten;
 use super::voxels::SIDE;
@@ -42,8 +42,13 @@ const FAR_GREED: (f32, f32) = (2000.0, 1.3);
 const MAX_DISTRICTS: f32 = 64.0;
 const MIN_AREA: f32 = 1000.0;
 
-/// The points of a way, with both of its ends.
-type Points = Vec<Vec3>;
+struct TightWay {
+    /// With both of its ends.
+    points: Vec<Vec3>,
+    /// What it pays for going over walls, and what it costs in all.
+    sky_loss: f32,
+    cost: f32,
+}
 
 pub struct WayFinder<'a> {
     pub graph: Graph<'a>,
@@ -57,23 +62,22 @@ pub struct WayFinder<'a> {
 impl WayFinder<'_> {
     pub fn ways(&mut self, Request { sound, ears }: &Request) -> Vec<Way> {
         let near_ways = self.near_ways(*sound, ears);
-        let way_to = |(ear, near_way): (&Ear, Option<Points>)| {
+        let way_to = |(ear, near_way): (&Ear, Option<RoughWay>)| {
             // All the rest starts from the same end, whichever is the sound, so that a route is the same both ways.
             let is_backward = sound.to_array() > ear.position.to_array();
-            let turned = |mut points: Points| {
-                if is_backward {
-                    points.reverse();
-                }
-                points
-            };
             let found = match near_way {
-                Some(way) => Ok(self.tightened(&turned(way), ear.limit).map(|(way, _)| way)),
+                Some(way) => Ok(self.tightened(&if is_backward { way.reversed() } else { way }, ear.limit)),
                 None if self.in_voxels(ear.limit, SLACK_OF_BLOCKS) <= NEAR => Ok(None),
                 None if is_backward => self.far_way([ear.position, *sound], ear.limit),
                 None => self.far_way([*sound, ear.position], ear.limit),
             };
             match found {
-                Ok(Some(way)) => Way::Found(turned(way).into_iter().map(Waypoint::plain).collect()),
+                Ok(Some(TightWay { mut points, sky_loss, .. })) => {
+                    if is_backward {
+                        points.reverse();
+                    }
+                    Way::Found(points.into_iter().map(Waypoint::plain).collect(), sky_loss)
+                }
                 Ok(None) => Way::None,
                 Err(limit) => Way::Past(limit),
             }
@@ -82,7 +86,7 @@ impl WayFinder<'_> {
     }
 
     /// For each ear: its way through the blocks, if that is [`NEAR`].
-    fn near_ways(&mut self, sound: Vec3, ears: &[Ear]) -> Vec<Option<Points>> {
+    fn near_ways(&mut self, sound: Vec3, ears: &[Ear]) -> Vec<Option<RoughWay>> {
         self.graph.limit_memory();
         let is_near = |&ear: &usize| sound.distance(ears[ear].position) < NEAR * self.graph.grid.voxel();
         let near: Vec<usize> = (0..ears.len()).filter(is_near).collect();
@@ -105,32 +109,38 @@ impl WayFinder<'_> {
         ways
     }
 
-    fn far_way(&mut self, ends: [Vec3; 2], limit: f32) -> Result<Option<Points>, Limit> {
+    fn far_way(&mut self, ends: [Vec3; 2], limit: f32) -> Result<Option<TightWay>, Limit> {
         let good_enough = ends[0].distance(ends[1]) * NEARLY_STRAIGHT;
         let beeline = self.beeline(ends, good_enough).and_then(|way| self.tightened(&way, good_enough));
-        if let Some((way, _)) = beeline.filter(|(_, cost)| *cost <= good_enough) {
+        if let Some(way) = beeline.filter(|way| way.cost <= good_enough) {
             return Ok(Some(way));
         }
-        Ok(self.way_over_cubes(ends, limit)?.and_then(|way| self.tightened(&way, limit)).map(|(way, _)| way))
+        Ok(self.way_over_cubes(ends, limit)?.and_then(|way| self.tightened(&way, limit)))
     }
 
     /// Any way of about `max_cost` that a few steps from each end can find.
-    fn beeline(&mut self, ends: [Vec3; 2], max_cost: f32) -> Option<Points> {
+    fn beeline(&mut self, ends: [Vec3; 2], max_cost: f32) -> Option<RoughWay> {
         let voxels = self.in_voxels(max_cost, SLACK_OF_BLOCKS);
         let (mut entries, graph) = (self.entries(ends), &mut self.graph);
         let mut searches = from_each_end(self.labels, &mut entries, graph, self.doors, cost_of_voxels(voxels), BEELINE);
         for round in 0..(voxels / SIDE as f32 * BEELINE_STEPS) as usize {
             self.steps += 2;
             let Some(first) = searches[0].step(graph) else { return searches[0].way_to_goal(0, graph) };
-            let Some(second) = searches[1].step(graph) else { return searches[1].way_to_goal(0, graph).map(reversed) };
+            let Some(second) = searches[1].step(graph) else {
+                return searches[1].way_to_goal(0, graph).map(RoughWay::reversed);
+            };
             if round % STEPS_BETWEEN_LOOKS == 0
                 && let Some(heads) = in_sight_of_each_other(ends, [first, second], graph, self.doors)
             {
                 let mut half = |side: usize| match heads[side] {
                     Some(state) => searches[side].way_to_state(state, graph),
-                    None => vec![ends[side]],
+                    None => RoughWay { points: vec![ends[side]], walls: 0 },
                 };
-                return Some([half(0), reversed(half(1))].concat());
+                let (first, second) = (half(0), half(1).reversed());
+                return Some(RoughWay {
+                    points: [first.points, second.points].concat(),
+                    walls: first.walls + second.walls,
+                });
             }
         }
         None
@@ -138,7 +148,7 @@ impl WayFinder<'_> {
 
     /// The end whose search has covered less ground goes on, and the first to finish gives the answer. So a sealed room is
     /// found out from inside, however large the level round it is.
-    fn way_over_cubes(&mut self, ends: [Vec3; 2], limit: f32) -> Result<Option<Points>, Limit> {
+    fn way_over_cubes(&mut self, ends: [Vec3; 2], limit: f32) -> Result<Option<RoughWay>, Limit> {
         let (voxel, max_cost) = (self.graph.grid.voxel(), cost_of_voxels(self.in_voxels(limit, SLACK_OF_CUBES)));
         let (apart, district) = (ends[0].distance(ends[1]) / voxel, side_of(TOP_LEVEL) as f32);
         let max_districts = MAX_DISTRICTS.max(MIN_AREA / (district * voxel).powi(2)) + 3.0 * apart / district;
@@ -157,7 +167,7 @@ impl WayFinder<'_> {
             }
             let Some(state) = searches[side].step(graph) else {
                 let way = searches[side].way_to_goal(0, graph);
-                return Ok(if side == 0 { way } else { way.map(reversed) });
+                return Ok(if side == 0 { way } else { way.map(RoughWay::reversed) });
             };
             districts.insert(graph.voxel_of(state.node()).xz().div_euclid(IVec2::splat(side_of(TOP_LEVEL))));
             *steps += 1;
@@ -165,14 +175,13 @@ impl WayFinder<'_> {
         }
     }
 
-    /// With what it costs. None only if that is plainly more than `limit`.
-    fn tightened(&self, way: &[Vec3], limit: f32) -> Option<(Points, f32)> {
+    /// None only if it plainly costs more than `limit`.
+    fn tightened(&self, way: &RoughWay, limit: f32) -> Option<TightWay> {
         let (mut legs, tolls_to) = Legs::like(way, self.graph.grid.clone(), self.doors);
         // A way round the wrong side of something may still get much shorter.
         let max_length = limit - legs.loss() + sidestep::MAX_GAIN * legs.voxel();
-        let way = best_sides(tighten(way, &tolls_to, max_length, &mut legs)?, &mut legs);
-        let cost = length_of(&way) + legs.loss();
-        Some((way, cost))
+        let points = best_sides(tighten(&way.points, &tolls_to, max_length, &mut legs)?, &mut legs);
+        Some(TightWay { cost: length_of(&points) + legs.loss(), sky_loss: legs.sky_loss, points })
     }
 
     /// For the search from each end: its start and its goal.
@@ -220,9 +229,4 @@ fn in_sight_of_each_other(
 
 fn cost_of_voxels(voxels: f32) -> Cost {
     cost_of((voxels * UNITS_PER_VOXEL) as u32)
-}
-
-fn reversed(mut way: Points) -> Points {
-    way.reverse();
-    way
 }

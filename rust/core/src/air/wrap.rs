@@ -149,6 +149,7 @@ fn piercing_edges(plane: &Plane, triangle: [Vec3; 3], legs: &Legs) -> Piercings 
                     for (from, to) in [(a, b), (b, c), (c, a)] {
                         if let Some(at) = plane.piercing(from, to)
                             && !legs.is_door_face(plane.point(at), (b - a).cross(c - a).normalize_or_zero())
+                            && !legs.obstacles.colliders.is_bar_in_mesh(collider, [a, b, c])
                         {
                             pierced.push((at, to - from));
                         }

@@ -7,6 +7,7 @@ use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use parry3d::partitioning::Bvh;
 use rustc_hash::FxHashSet;
 
+use super::bars::{self, MeshRods, Rod};
 use super::bounds::{Bounds, Segment, visit_tree};
 use super::rounding_at;
 use super::shape::{Shape, Triangle};
@@ -28,6 +29,15 @@ pub struct Collider {
     pub is_door: bool,
     pub bounds: Bounds,
     to_local: Mat3A,
+    rods: Rods,
+}
+
+/// What of a collider may be a bar.
+#[derive(Clone)]
+enum Rods {
+    None,
+    Whole(Arc<Rod>),
+    Parts(Arc<MeshRods>),
 }
 
 /// Where a line passes a face.
@@ -63,7 +73,14 @@ impl Collider {
         let is_in_range =
             (bounds.low.abs().cmplt(Vec3A::splat(FARTHEST)) & bounds.high.abs().cmplt(Vec3A::splat(FARTHEST))).all();
         let is_valid = is_in_range && to_local.is_finite() && !shape.bounds().is_empty();
-        is_valid.then_some(Self { shape, pose, owner, is_door: false, bounds, to_local })
+        let mut collider =
+            is_valid.then_some(Self { shape, pose, owner, is_door: false, bounds, to_local, rods: Rods::None })?;
+        if let Some(rod) = Rod::of_collider(&collider) {
+            collider.rods = Rods::Whole(Arc::new(rod));
+        } else if collider.shape.is_surface() {
+            collider.rods = Rods::Parts(Arc::default());
+        }
+        Some(collider)
     }
 
     pub fn local(&self, point: Vec3) -> Vec3 {
@@ -72,11 +89,7 @@ impl Collider {
 
     /// Visits each face that the line passes, in no order.
     pub fn cast(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(Hit) -> ControlFlow<()>) -> ControlFlow<()> {
-        let segment = Segment::new(self.local(from).into(), self.to_local * Vec3A::from(to - from));
-        self.shape.cast(&segment, |share, normal| {
-            let normal = self.to_local.mul_transpose_vec3a(normal).normalize_or_zero().into();
-            visit(Hit { share, normal, owner: self.owner })
-        })
+        self.cast_at_faces(from, to, |hit, _| visit(hit))
     }
 
     /// The nearest face that the line passes.
@@ -113,6 +126,20 @@ impl Collider {
             return false;
         }
         self.shape.visit_triangles(|other| other.touches(local), |_| ControlFlow::Break(())).is_break()
+    }
+
+    /// `cast`, with each triangle in the shape's own space. A cube has none.
+    fn cast_at_faces(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        mut visit: impl FnMut(Hit, Option<Triangle>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let segment = Segment::new(self.local(from).into(), self.to_local * Vec3A::from(to - from));
+        self.shape.cast(&segment, |share, normal, face| {
+            let normal = self.to_local.mul_transpose_vec3a(normal).normalize_or_zero().into();
+            visit(Hit { share, normal, owner: self.owner }, face)
+        })
     }
 
     fn local_bounds(&self, bounds: Bounds) -> Bounds {
@@ -163,22 +190,60 @@ impl Colliders {
         visit_tree(&self.tree, is_near, |slot| self.slots[slot as usize].iter().try_for_each(&mut visit))
     }
 
-    /// Visits the colliders whose bounds `is_near` accepts.
+    /// Visits the colliders whose bounds `is_near` accepts, but no door and no bar. A mesh may still have bars in it.
     pub fn visit<'a>(&'a self, is_near: impl Fn(Bounds) -> bool, mut visit: impl FnMut(&'a Collider)) {
         let _ = self.visit_with_doors(is_near, |collider| {
-            if !collider.is_door {
+            if !collider.is_door && !self.is_bar(collider) {
                 visit(collider);
             }
             ControlFlow::Continue(())
         });
     }
 
-    /// Visits each face that the line passes, in no order, until `visit` breaks off.
+    /// Whether the whole of one of these colliders is a bar.
+    pub fn is_bar(&self, collider: &Collider) -> bool {
+        matches!(&collider.rods, Rods::Whole(rod) if rod.is_bar(collider, self))
+    }
+
+    /// Whether a face of one of these colliders, in the level's space, is of a bar that is only a part of it.
+    pub fn is_bar_in_mesh(&self, collider: &Collider, face: Triangle) -> bool {
+        let Rods::Parts(rods) = &collider.rods else { return false };
+        rods.rod_of(face, collider).is_some_and(|rod| rod.is_bar(collider, self))
+    }
+
+    /// The bounds of the rods that a change may have made bars of, or may have stopped being bars.
+    pub fn rods_near(&self, change: Bounds) -> Bounds {
+        let (near, mut rods) = (change.grown(bars::REACH), Bounds::EMPTY);
+        let _ = self.visit_with_doors(
+            |bounds| bounds.touches(near),
+            |collider| {
+                rods = match &collider.rods {
+                    Rods::Whole(_) if !collider.is_door => rods.union(collider.bounds),
+                    Rods::Parts(parts) => rods.union(parts.bounds_near(near)),
+                    _ => rods,
+                };
+                ControlFlow::Continue(())
+            },
+        );
+        rods
+    }
+
+    /// Visits each face that the line passes, but those of doors and bars, in no order, until `visit` breaks off.
     pub fn cast(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(Hit) -> ControlFlow<()>) -> ControlFlow<()> {
         let segment = Segment::new(from.into(), (to - from).into());
         self.visit_with_doors(
             |bounds| segment.touches(bounds),
-            |collider| if collider.is_door { ControlFlow::Continue(()) } else { collider.cast(from, to, &mut visit) },
+            |collider| {
+                if collider.is_door {
+                    return ControlFlow::Continue(());
+                }
+                let mut is_bar = None;
+                collider.cast_at_faces(from, to, |hit, face| {
+                    let lets_by = *is_bar.get_or_insert_with(|| self.is_bar(collider))
+                        || face.is_some_and(|face| self.is_bar_in_mesh(collider, collider.place(face)));
+                    if lets_by { ControlFlow::Continue(()) } else { visit(hit) }
+                })
+            },
         )
     }
 

@@ -1,8 +1,10 @@
 //! The level's colliders and portals as exact shapes, and the lines that they leave open.
 
+mod bars;
 mod bounds;
 mod colliders;
 mod doorway;
+mod inside;
 mod line;
 mod obstacles;
 mod outside;
@@ -16,10 +18,10 @@ pub use colliders::{Collider, ColliderId, Colliders, Hit};
 pub use doorway::reach_of;
 pub use line::{Line, Waypoint};
 pub use obstacles::{Crossing, Obstacles};
-pub use outside::points_outside;
+pub use outside::{Side, sides_of};
 pub use portal::{DOOR_DEPTH, Door, Frame};
 pub use request::{Ear, Request};
-pub use shape::{CUBE_CORNERS, Footprint, Shape, Triangle};
+pub use shape::{CUBE_CORNERS, Footprint, Shape, Triangle, face_over};
 pub use walls::{Wall, walls_between};
 
 /// A floor is looked for this far under a point.

@@ -63,9 +63,13 @@ impl Obstacles {
         self.portal_tree.remove(portal);
     }
 
-    /// Fits the portals near some changes again. Returns the reach of each that may now cover something else.
-    pub fn refit(&mut self, changes: &[Bounds]) -> Vec<Bounds> {
+    /// Fits the portals near some changes again. Adds to the changes what follows from them: the rods beside them, and
+    /// the reach of each portal that may now cover something else.
+    pub fn refit(&mut self, changes: &mut Vec<Bounds>) {
         self.index_portals();
+        for change in changes.iter_mut() {
+            *change = change.union(self.colliders.rods_near(*change));
+        }
         let mut near: Vec<u32> = changes.iter().flat_map(|&change| self.portals_near(change)).collect();
         near.sort_unstable();
         near.dedup();
@@ -73,7 +77,7 @@ impl Obstacles {
             // A worker thread may have fitted it on its own copy, so one that was not fitted here counts as changed.
             self.portals[portal as usize].doorway.take().is_none_or(|before| before != *self.doorway(portal))
         });
-        near.into_iter().map(|portal| doorway::reach_of(self.frame(portal))).collect()
+        changes.extend(near.into_iter().map(|portal| doorway::reach_of(self.frame(portal))));
     }
 
     /// The rectangle that the portal covers in effect.

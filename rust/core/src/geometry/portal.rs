@@ -1,9 +1,12 @@
 //! Doors, windows and hatches: rectangles that charge for being crossed.
 
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 /// A collider this near to a portal's rectangle is its door.
 pub const DOOR_DEPTH: f32 = 0.3;
+
+/// In metres: what a door that seals when it is shut costs when it is half open.
+const HALF_OPEN_SEAL: f32 = 10.0;
 
 /// Where a portal is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,21 +18,35 @@ pub struct Frame {
 }
 
 /// What a portal does to sound at the moment.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Door {
     /// 0 when open, 1 when shut.
     pub shutness: f32,
     pub closed_loss: f32,
+    /// The share of the brightness that it takes when shut.
+    pub closed_muffling: f32,
     /// What it takes from the player when shut: 0 or less.
     pub closed_volume_db: f32,
-    /// The owners of the colliders under the door's own node, which are its door however far it has swung.
+    /// The owners of the colliders that are its door, however far that has swung.
     pub colliders: smallvec::SmallVec<[u64; 2]>,
 }
 
+/// An open one, as a new portal has it.
+impl Default for Door {
+    fn default() -> Self {
+        let colliders = smallvec::SmallVec::new();
+        Self { shutness: 0.0, closed_loss: 10.0, closed_muffling: 0.6, closed_volume_db: -15.0, colliders }
+    }
+}
+
 impl Door {
+    /// In metres. It is infinite only while a door that seals is quite shut.
     pub fn loss(&self) -> f32 {
-        // The loss may be infinite, and infinity times zero is not zero.
-        if self.shutness > 0.0 { self.closed_loss * self.shutness } else { 0.0 }
+        if self.closed_loss.is_finite() {
+            self.closed_loss * self.shutness
+        } else {
+            HALF_OPEN_SEAL * self.shutness / (1.0 - self.shutness)
+        }
     }
 }
 
@@ -77,6 +94,17 @@ impl Frame {
     /// Whether a face at `point` is the portal's door. The floor, the lintel and the jambs are as near, but face otherwise.
     pub fn has_door_face(&self, point: Vec3, normal: Vec3) -> bool {
         self.nearest(point).distance(point) <= DOOR_DEPTH && normal.dot(self.normal()).abs() > 0.3
+    }
+
+    /// From its own space, in which x and y run along its axes from its middle.
+    pub fn pose(&self) -> Affine3A {
+        Affine3A::from_cols(self.axes[0].into(), self.axes[1].into(), self.normal().into(), self.center.into())
+    }
+
+    /// `motion` only turns and moves.
+    pub fn moved(&self, motion: &Affine3A) -> Self {
+        let axes = self.axes.map(|axis| motion.transform_vector3(axis).normalize_or(axis));
+        Self { center: motion.transform_point3(self.center), axes, ..*self }
     }
 
     /// The point of the plane that is so far along the width and the height from the middle.

@@ -14,12 +14,20 @@ pub struct Ear {
     pub position: Vec3,
     /// A dearer route counts as none.
     pub limit: f32,
+    /// The sound may go through walls to this ear, also where the level's rules do not let every sound.
+    pub passes_walls: bool,
 }
 
 #[derive(Clone)]
 pub struct Request {
     pub sound: Vec3,
     pub ears: Vec<Ear>,
+}
+
+impl Ear {
+    pub fn new(position: Vec3, limit: f32) -> Self {
+        Self { position, limit, passes_walls: false }
+    }
 }
 
 impl Request {

@@ -31,11 +31,13 @@ const ROUND_SIDES: u32 = 32;
 const PATCH: usize = 8;
 /// Triangles overlap by this share of their size, so that no line slips between two of them.
 const OVERLAP: f32 = 1e-5;
+/// A hull that is thinner than this share of its size is flat.
+const FLAT: f32 = 2e-4;
 
 /// A flat shape stands this far up and down from its plane, which is too far for any point to leave it that way.
 const PRISM_HEIGHT: f32 = 8.0;
 
-/// A convex outline on the plan, of either winding.
+/// A convex outline on the plan. It may be given in either winding, and a shape has it counter-clockwise.
 pub type Footprint = Vec<Vec2>;
 
 pub struct Shape {
@@ -52,7 +54,11 @@ enum Form {
     Cube,
     Convex(Vec<Triangle>),
     /// Triangles that need not enclose anything.
-    Surface(Vec<Triangle>),
+    Surface {
+        triangles: Vec<Triangle>,
+        /// Bodies collide with their backs too, so what they enclose may be a room.
+        is_two_sided: bool,
+    },
     /// Rows along x, one unit apart and centred on the origin. NaN is a hole.
     Heights {
         width: usize,
@@ -88,14 +94,18 @@ impl Shape {
 
     /// The convex hull. None for points that span no area.
     pub fn hull(points: &[Vec3]) -> Option<Arc<Self>> {
-        let finite: Vec<Vec3> = points.iter().copied().filter(|point| point.is_finite()).collect();
+        let mut finite: Vec<Vec3> = points.iter().copied().filter(|point| point.is_finite()).collect();
+        // The library's hull of points in one plane may lack half of its face.
+        if let Some(aside) = thickening_of(&finite) {
+            finite = finite.iter().flat_map(|&point| [point - aside, point + aside]).collect();
+        }
         try_convex_hull(&finite).ok().map(Self::convex)
     }
 
-    pub fn surface(mut triangles: Vec<Triangle>) -> Arc<Self> {
+    pub fn surface(mut triangles: Vec<Triangle>, is_two_sided: bool) -> Arc<Self> {
         triangles.retain(|triangle| triangle.iter().all(|corner| corner.is_finite()));
         let bounds = Bounds::of(triangles.iter().flatten().copied());
-        Self::new(Form::Surface(triangles), bounds)
+        Self::new(Form::Surface { triangles, is_two_sided }, bounds)
     }
 
     /// None unless `heights` is at least two rows of `width`, and that is at least 2.
@@ -117,13 +127,16 @@ impl Shape {
             if area(outline) < 0.0 {
                 outline.reverse();
             }
-            let at = |corner: Vec2, side: f32| Vec3::new(corner.x, side * PRISM_HEIGHT, corner.y);
             for (a, b) in sides_of(outline) {
-                triangles.extend([[at(a, -1.0), at(a, 1.0), at(b, 1.0)], [at(a, -1.0), at(b, 1.0), at(b, -1.0)]]);
+                triangles.extend([face_over(a, b), [raised(a, -1.0), raised(b, 1.0), raised(b, -1.0)]]);
             }
         }
         let bounds = Bounds::of(triangles.iter().flatten().copied());
-        let form = if footprints.len() == 1 { Form::Convex(triangles) } else { Form::Surface(triangles) };
+        let form = if footprints.len() == 1 {
+            Form::Convex(triangles)
+        } else {
+            Form::Surface { triangles, is_two_sided: false }
+        };
         (!footprints.is_empty()).then(|| Arc::new(Self { form, footprints, bounds, tree: OnceLock::new() }))
     }
 
@@ -157,10 +170,30 @@ impl Shape {
         matches!(self.form, Form::Cube | Form::Convex(_))
     }
 
+    /// Whether it is a mesh of any form, which may have many parts.
+    pub fn is_surface(&self) -> bool {
+        matches!(self.form, Form::Surface { .. })
+    }
+
+    /// Whether what it encloses is no place for a body to be in, however wide it is.
+    pub fn is_shell(&self) -> bool {
+        matches!(self.form, Form::Surface { is_two_sided: false, .. })
+    }
+
+    /// Whether one of its footprints holds the point.
+    pub fn covers(&self, point: Vec2) -> bool {
+        self.footprints.iter().any(|outline| sides_of(outline).all(|(a, b)| (b - a).perp_dot(point - a) >= 0.0))
+    }
+
+    /// Makes its tree now, so that the first line to meet it need not.
+    pub fn prepare(&self) {
+        let _ = self.visit_triangles(|_| false, |_| ControlFlow::Continue(()));
+    }
+
     pub fn bytes(&self) -> usize {
         let data = match &self.form {
             Form::Cube => 0,
-            Form::Convex(triangles) | Form::Surface(triangles) => size_of_val(&**triangles),
+            Form::Convex(triangles) | Form::Surface { triangles, .. } => size_of_val(&**triangles),
             Form::Heights { heights, .. } => size_of_val(&**heights),
         };
         data + self.tree.get().map_or(0, Bvh::heap_memory_size)
@@ -178,7 +211,7 @@ impl Shape {
                 visit([a, b, c])?;
                 visit([a, c, d])
             }),
-            Form::Convex(triangles) | Form::Surface(triangles) => {
+            Form::Convex(triangles) | Form::Surface { triangles, .. } => {
                 let tree = self.tree(|| triangles.iter().map(|&triangle| Bounds::of(triangle)));
                 visit_tree(tree, is_near, |number| visit(triangles[number as usize]))
             }
@@ -196,19 +229,20 @@ impl Shape {
         }
     }
 
-    /// Gives `visit` the share of the segment, and the outward normal of any length, for each face that it passes.
+    /// For each face that the segment passes, gives `visit` the share of the segment, the outward normal of any length,
+    /// and the triangle, which a cube has none of.
     pub(super) fn cast(
         &self,
         segment: &Segment,
-        mut visit: impl FnMut(f32, Vec3A) -> ControlFlow<()>,
+        mut visit: impl FnMut(f32, Vec3A, Option<Triangle>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if self.is_cube() {
-            return cast_at_cube(segment, visit);
+            return cast_at_cube(segment, |share, normal| visit(share, normal, None));
         }
         self.visit_triangles(
             |bounds| segment.touches(bounds),
             |triangle| match cast_at_triangle(segment, triangle) {
-                Some((share, normal)) => visit(share, normal),
+                Some((share, normal)) => visit(share, normal, Some(triangle)),
                 None => ControlFlow::Continue(()),
             },
         )
@@ -229,6 +263,27 @@ impl Shape {
             tree
         })
     }
+}
+
+/// For points that lie in one plane: a short step out of it.
+fn thickening_of(points: &[Vec3]) -> Option<Vec3> {
+    let first = *points.first()?;
+    let longest = |of: &dyn Fn(Vec3) -> Vec3| {
+        points.iter().map(|&point| of(point - first)).max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+    };
+    let along = longest(&|offset| offset)?;
+    let normal = longest(&|offset| along.cross(offset))?.try_normalize()?;
+    let step = FLAT * along.length();
+    points.iter().all(|&point| (point - first).dot(normal).abs() < step).then_some(normal * step)
+}
+
+/// One of the two triangles that stand on a side of a footprint.
+pub fn face_over(from: Vec2, to: Vec2) -> Triangle {
+    [raised(from, -1.0), raised(from, 1.0), raised(to, 1.0)]
+}
+
+fn raised(corner: Vec2, side: f32) -> Vec3 {
+    Vec3::new(corner.x, side * PRISM_HEIGHT, corner.y)
 }
 
 fn sides_of(outline: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {

@@ -3,16 +3,20 @@
 use std::ops::ControlFlow;
 
 use glam::Vec3;
+use smallvec::{SmallVec, smallvec};
 
 use super::colliders::Hit;
 use super::obstacles::Obstacles;
 
 /// Faces of one object that are nearer to each other than this, and face the same way, are one face.
 const SAME_FACE: f32 = 0.005;
+/// Walls with less than so many metres between them are one.
+const SAME_WALL: f32 = 0.03;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Wall {
-    pub owner: u64,
+    /// Of the colliders that it is made of, in order.
+    pub owners: SmallVec<[u64; 2]>,
     /// How far along the line it begins.
     start: f32,
     /// How far the line runs inside it. 0 for a face with no other side.
@@ -42,13 +46,12 @@ pub fn walls_between(from: Vec3, to: Vec3, obstacles: &Obstacles) -> Vec<Wall> {
         if is_entry(&hit) {
             entered.push((walls.len(), hit));
         }
-        walls.push(Wall { owner: hit.owner, start: hit.share * from.distance(to), thickness: 0.0 });
+        walls.push(Wall { owners: smallvec![hit.owner], start: hit.share * from.distance(to), thickness: 0.0 });
     }
-    // The cells of a GridMap or a tile map make one wall where they touch.
     walls.dedup_by(|next, wall| {
-        let gap = next.start - wall.start - wall.thickness;
-        let is_one = next.owner == wall.owner && wall.thickness > 0.0 && gap < SAME_FACE;
+        let is_one = next.start - wall.start - wall.thickness < SAME_WALL;
         if is_one {
+            wall.owners.append(&mut next.owners);
             wall.thickness = wall.thickness.max(next.start + next.thickness - wall.start);
         }
         is_one

@@ -48,7 +48,7 @@ pub fn address<H: Host>(
     if pairs.is_empty() {
         return None;
     }
-    pairs.sort_by_key(|pair| pair.serial);
+    pairs.sort_by_key(|pair| (pair.serial, pair.ear.passes_walls));
     let max_route_age = if sounds.iter().all(|sound| sound.source.is_some()) {
         Some(f64::INFINITY)
     } else {
@@ -69,12 +69,12 @@ pub enum Miss {
 pub fn ear_for<H: Host>(host: &mut H, moment: u64, listener: &Listener<H>, sound: &SoundOf<H>) -> Result<Ear, Miss> {
     let position = listener.position(host, moment).ok_or(Miss::Nowhere)?;
     let reach = sound.sound_type.reach(sound.loudness, listener.settings.sensitivity_to(&sound.type_name));
-    let distance = position.distance(sound.position);
+    let distance = host.shortcuts().least_distance(sound.position, position);
     if distance >= reach {
         return Err(Miss::OutOfRange { distance, reach });
     }
     check_origin(&listener.settings, &sound.type_name, &sound.origin)?;
-    Ok(Ear { position, limit: reach })
+    Ok(sound.sound_type.ear(position, reach))
 }
 
 /// `ear_for`, for any listener and in words. Of several reasons it gives the one that coming nearer would not mend.

@@ -18,7 +18,7 @@ pub fn find_cover<H: Host>(
     if !scene.has_cover() {
         return None;
     }
-    let mut levels = NoiseLevels::default();
+    let mut levels = NoiseLevels::new(host);
     add_sound(&mut levels, host, scene, sound);
     cover_in(&levels.finish(host, cache, scene, &mut Conditions::default())[0], sound.strength())
 }

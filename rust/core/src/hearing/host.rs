@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::perception::Perception;
 use super::sound::{Origin, Sound};
-use crate::route::{Conditions, Ear, Pace, Request, Route};
+use crate::route::{Conditions, Ear, Pace, Request, Route, Shortcuts};
 use crate::threads::Wait;
 
 pub const MAX_SOUNDS_IN_A_TICK: usize = 4096;
@@ -55,6 +55,11 @@ pub trait Host {
     /// A point on the sound's floor, toward `offset`.
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3;
     fn overflowed(&mut self, limit: Overflow);
+
+    /// What makes a route shorter than the straight line.
+    fn shortcuts(&self) -> &Shortcuts {
+        Shortcuts::none()
+    }
 
     /// At once, with the doors as they stand now.
     fn routes(&mut self, requests: &[Request]) -> Vec<Option<Route>> {

@@ -17,7 +17,7 @@ use super::saved::{SavedArrival, SavedLingering, SavedPerception, SavedReceiver,
 use super::sound::{Origin, Sound, SoundType, SourceId};
 use super::source::AwaitedSource;
 use super::state::Hearing;
-use crate::route::{Ear, Route};
+use crate::route::Route;
 
 /// An emitter that starts within so many ticks of loading takes over its saved timing.
 const TICKS_TO_RESUME: u8 = 2;
@@ -137,7 +137,8 @@ impl<H: Host> Hearing<H> {
             ids.insert(receiver.node, id);
             tables.fill_listener(loader, (id, listener), receiver);
             for &(sound, position, limit) in &receiver.unmeasured {
-                let (sound, ear) = (tables.sounds[sound].clone(), Ear { position: position.into(), limit });
+                let sound = tables.sounds[sound].clone();
+                let ear = sound.sound_type.ear(position.into(), limit);
                 let pairs = [Pair { sound: sound.clone(), listener: id, serial: receiver.serial, ear }].into();
                 let sounds = smallvec![sound];
                 self.unmeasured.push(Addressed { sounds, pairs, max_route_age: None, is_cover_checked: false });

@@ -24,7 +24,7 @@ pub(super) fn begin_turns<H: Host>(
     round: &Round<H>,
     listeners: impl IntoIterator<Item = ListenerId>,
 ) -> TurnBatch<H> {
-    let (scene, mut batch) = (&round.scene, TurnBatch::default());
+    let (scene, mut batch) = (&round.scene, TurnBatch::new(host));
     for id in listeners {
         let Some(listener) = hearing.listeners.get_active_mut(id) else { continue };
         listener.trim_arrivals(host, MAX_WAITING_SOUNDS);

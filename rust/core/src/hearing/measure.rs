@@ -41,7 +41,7 @@ pub fn take_back<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Ro
 fn check_cover<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<H>, wait: Wait) -> bool {
     let Round { scene, conditions, unmeasured, cover, .. } = round;
     let levels = cover.get_or_insert_with(|| {
-        let mut levels = NoiseLevels::default();
+        let mut levels = NoiseLevels::new(host);
         unmeasured.iter().flat_map(|it| &it.sounds).for_each(|sound| add_sound(&mut levels, host, scene, sound));
         levels.arrange();
         levels
@@ -73,7 +73,9 @@ fn hand_over<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<
         let mut ends: Vec<(End, Ear)> = Vec::new();
         while let Some(pair) = addressed.pairs.pop_front() {
             match ends.last_mut() {
-                Some((end, ear)) if *end == End::Listener(pair.serial) => ear.limit = ear.limit.max(pair.ear.limit),
+                Some((end, ear)) if (*end, ear.passes_walls) == (End::Listener(pair.serial), pair.ear.passes_walls) => {
+                    ear.limit = ear.limit.max(pair.ear.limit);
+                }
                 _ if pairs.len() >= slice => {
                     addressed.pairs.push_front(pair);
                     break;

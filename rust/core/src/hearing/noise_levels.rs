@@ -14,7 +14,7 @@ use super::masking_level::MaskingLevel;
 use super::route_cache::{End, Lookup, RouteCache, Search, slice_for};
 use super::scene::{Noise, Scene};
 use super::sound::{SoundType, SourceId};
-use crate::route::{Conditions, Ear, Route};
+use crate::route::{Conditions, Ear, Route, Shortcuts};
 use crate::threads::Wait;
 
 /// Add the places and what may sound at each, `arrange` them, and `measure` until it `is_measured`.
@@ -25,6 +25,7 @@ pub struct NoiseLevels<H: Host> {
     handed_over: VecDeque<(Vec<Probe>, Lookup<H>)>,
     /// Those that wait for the results of `probes`.
     second_wave: Vec<Probe>,
+    shortcuts: Shortcuts,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +47,8 @@ struct Probe {
     place: Place,
     end: End,
     position: Vec3,
+    /// No route from `position` to the place is shorter.
+    least_distance: f32,
     /// Over a longer route, the noise is under the place's floor.
     limit: f32,
     /// A route is the same both ways, so the search may start at either end.
@@ -59,13 +62,12 @@ struct Probe {
     started_at: f64,
 }
 
-impl<H: Host> Default for NoiseLevels<H> {
-    fn default() -> Self {
-        Self { levels: Vec::new(), probes: VecDeque::new(), handed_over: VecDeque::new(), second_wave: Vec::new() }
-    }
-}
-
 impl<H: Host> NoiseLevels<H> {
+    pub fn new(host: &H) -> Self {
+        let (levels, probes, handed_over, second_wave) = Default::default();
+        Self { levels, probes, handed_over, second_wave, shortcuts: host.shortcuts().clone() }
+    }
+
     /// `level` is what is known to sound there.
     pub fn add_place(&mut self, level: MaskingLevel, end: End, position: Vec3, floor: f32) -> Place {
         self.levels.push(level);
@@ -74,7 +76,7 @@ impl<H: Host> NoiseLevels<H> {
 
     /// `counts` is asked only about a noise that is near and strong enough in a straight line.
     pub fn add_noise(&mut self, place: Place, noise: &Noise<H>, reach: f32, counts: impl FnOnce() -> bool) {
-        let distance = noise.position.distance(place.position);
+        let distance = self.shortcuts.least_distance(noise.position, place.position);
         if distance >= reach {
             return;
         }
@@ -84,6 +86,7 @@ impl<H: Host> NoiseLevels<H> {
                 place,
                 end: noise.end,
                 position: noise.position,
+                least_distance: distance,
                 limit,
                 starts_at_place: false,
                 sound_type: noise.sound_type.clone(),
@@ -112,6 +115,7 @@ impl<H: Host> NoiseLevels<H> {
                     place,
                     end: End::Area(id, number),
                     position: from,
+                    least_distance: self.shortcuts.least_distance(from, place.position),
                     limit: limit + inset,
                     // Each place has a nearest point of its own, so no search from there could be shared.
                     starts_at_place: true,
@@ -150,7 +154,7 @@ impl<H: Host> NoiseLevels<H> {
             let found = if probe.place.needs_runner_up { level.runner_up() } else { level.against(None) }.strength;
             probe.limit =
                 probe.limit.min(probe.sound_type.reach_above(probe.loudness, probe.reach, found) + probe.inset);
-            if probe.position.distance(probe.place.position) < probe.limit {
+            if probe.least_distance < probe.limit {
                 self.probes.push_back(probe);
             }
         }
@@ -237,11 +241,11 @@ impl Probe {
     fn far_end(&self) -> (End, Ear) {
         let (end, position) =
             if self.starts_at_place { (self.end, self.position) } else { (self.place.end, self.place.position) };
-        (end, Ear { position, limit: self.limit })
+        (end, self.sound_type.ear(position, self.limit))
     }
 
     fn straight_strength(&self) -> f32 {
-        let distance = (self.position.distance(self.place.position) - self.inset).max(0.0);
+        let distance = (self.least_distance - self.inset).max(0.0);
         self.sound_type.arrival_strength(self.loudness, self.reach, distance).unwrap_or(0.0)
     }
 

@@ -78,7 +78,7 @@ impl<H: Host> Hearing<H> {
 
     /// The strength of the strongest background sound, noise area or ambient noise at a point.
     pub fn noise_at(&mut self, host: &mut H, position: Vec3) -> f32 {
-        let (scene, mut levels) = (self.scene(host, false), NoiseLevels::default());
+        let (scene, mut levels) = (self.scene(host, false), NoiseLevels::new(host));
         let place = levels.add_place(MaskingLevel::new(scene.ambient_noise), End::Place, position, scene.ambient_noise);
         for noise in scene.emitters.iter().chain(&scene.lasting) {
             levels.add_noise(place, noise, noise.reach(), || noise.sound_type.background && noise.sound_type.masks);
@@ -92,7 +92,7 @@ impl<H: Host> Hearing<H> {
     /// At each point, the strength of the strongest of the areas that `counts` accepts, given an id and whether the
     /// area covers.
     pub fn area_noise_at(&mut self, host: &mut H, points: &[Vec3], counts: impl Fn(u64, bool) -> bool) -> Vec<f32> {
-        let (scene, mut levels) = (self.scene(host, false), NoiseLevels::default());
+        let (scene, mut levels) = (self.scene(host, false), NoiseLevels::new(host));
         for &point in points {
             let place = levels.add_place(MaskingLevel::new(0.0), End::Place, point, 0.0);
             for (id, area) in scene.areas.iter().filter(|(id, area)| counts(*id, area.sound_type.covers)) {
@@ -125,7 +125,7 @@ impl<H: Host> Hearing<H> {
         if listeners.is_empty() {
             return Vec::new();
         }
-        let (scene, mut levels) = (self.scene(host, false), NoiseLevels::default());
+        let (scene, mut levels) = (self.scene(host, false), NoiseLevels::new(host));
         let waiting: Vec<_> = if self.speed_of_sound == 0.0 {
             self.unaddressed.iter().map(Noise::of_sound).collect()
         } else {

@@ -75,9 +75,9 @@ pub struct Turn<H: Host> {
     pub place: usize,
 }
 
-impl<H: Host> Default for TurnBatch<H> {
-    fn default() -> Self {
-        Self { turns: VecDeque::new(), noise: NoiseLevels::default() }
+impl<H: Host> TurnBatch<H> {
+    pub fn new(host: &H) -> Self {
+        Self { turns: VecDeque::new(), noise: NoiseLevels::new(host) }
     }
 }
 

@@ -195,6 +195,7 @@ impl Known {
     /// Whether a new search would give the same answer.
     fn serves(&self, ear: Ear, oldest: f64) -> bool {
         let went_far_enough = self.route.is_some() || self.to.limit >= ear.limit;
-        self.to.position == ear.position && went_far_enough && self.found_at >= oldest
+        let is_same_ear = self.to.position == ear.position && self.to.passes_walls == ear.passes_walls;
+        is_same_ear && went_far_enough && self.found_at >= oldest
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use crate::route::Route;
+use crate::route::{Ear, Route};
 
 /// The most that a strength, a range, a loudness or a sensitivity can be, so that their products stay finite.
 pub const LARGEST: f32 = 1e9;
@@ -28,6 +28,8 @@ pub struct SoundType {
     pub covers: bool,
     /// The share of its strength that it loses on a route that is wholly muffled.
     pub muffling_loss: f32,
+    /// Whether it may go through walls, whatever the level's rules say.
+    pub passes_walls: bool,
     pub caption: String,
 }
 
@@ -43,6 +45,7 @@ impl SoundType {
             masks: true,
             covers: false,
             muffling_loss: 0.0,
+            passes_walls: false,
             caption: String::new(),
         }
     }
@@ -55,6 +58,11 @@ impl SoundType {
     /// The longest route, in metres, over which a listener hears it.
     pub fn reach(&self, loudness: f32, sensitivity: f32) -> f32 {
         self.carry() * loudness * sensitivity
+    }
+
+    /// One that wants routes for this type.
+    pub fn ear(&self, position: Vec3, limit: f32) -> Ear {
+        Ear { position, limit, passes_walls: self.passes_walls }
     }
 
     /// The strength at the end of a route; none if the sound does not get that far.

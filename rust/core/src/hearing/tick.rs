@@ -276,7 +276,7 @@ impl<H: Host> Hearing<H> {
             cover: None,
             handed_over: VecDeque::new(),
             unmasked: None,
-            batch: TurnBatch::default(),
+            batch: TurnBatch::new(host),
         }
     }
 

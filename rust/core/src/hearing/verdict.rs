@@ -47,6 +47,11 @@ impl Verdict {
         }
     }
 
+    /// Whether a route was found, long or short.
+    pub fn has_route(&self) -> bool {
+        matches!(self, Self::RouteTooLong { .. } | Self::Drowned { .. } | Self::TooWeak { .. } | Self::Heard { .. })
+    }
+
     /// In a few words, for a label in the level.
     pub fn brief(&self) -> String {
         match self {

@@ -14,7 +14,7 @@ use i_overlay::mesh::float::outline::offset::OutlineOffset;
 use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 use i_triangle::float::triangulatable::Triangulatable;
 
-use crate::geometry::{Bounds, Colliders};
+use crate::geometry::{Bounds, Colliders, Footprint, face_over};
 use crate::mesh::plan::{Outline, clip, flat, raised, ring, signed_area};
 use crate::mesh::{Polygons, Region};
 
@@ -139,7 +139,8 @@ fn footprints_in(bounds: Bounds, colliders: &Colliders) -> Vec<Contour> {
     colliders.visit(
         |other| other.touches(bounds),
         |collider| {
-            for footprint in collider.shape.footprints() {
+            let is_bar = |it: &Footprint| colliders.is_bar_in_mesh(collider, collider.place(face_over(it[0], it[1])));
+            for footprint in collider.shape.footprints().iter().filter(|footprint| !is_bar(footprint)) {
                 let placed = footprint.iter().map(|at| collider.pose.transform_point3(Vec3::new(at.x, 0.0, at.y)));
                 let mut outline = depths.into_iter().fold(placed.collect(), |part: Outline, depth| clip(&part, depth));
                 if signed_area(&outline) < 0.0 {

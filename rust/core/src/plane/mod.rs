@@ -92,7 +92,7 @@ impl Medium for Plane {
         let way = |(walk, ear): (Option<Walk>, &Ear)| {
             let ends = [request.sound, ear.position];
             match walk {
-                Some(walk) => Way::Found(walk.lift(ends, obstacles)),
+                Some(walk) => Way::Found(walk.lift(ends, obstacles), 0.0),
                 None if ends.iter().any(is_outside) => Way::Past(Limit::PlaneExtent),
                 None => Way::None,
             }

@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 use super::answer::{Barriers, Route};
 use crate::geometry::{Door, Line, Obstacles, Waypoint, length_of};
 
-/// The share of brightness that is lost at a shut door, at a wall, and at most in bends.
-const DOOR_MUFFLING: f32 = 0.6;
+/// The share of brightness that is lost at a wall, and at most in bends.
 const WALL_MUFFLING: f32 = 0.8;
 const BEND_MUFFLING: f32 = 0.7;
 /// A smaller turn (radians) is a wrinkle, not a corner to look at.
@@ -46,7 +45,7 @@ pub fn route_along(line: &[Waypoint], ends: [Vec3; 2], obstacles: &Obstacles, do
     let length = length_of(&points);
     let crossed = || portals.iter().map(|&portal| &doors[portal as usize]);
     let in_bends = BEND_MUFFLING * (1.0 - (-(turned - REAL_TURN).max(0.0) / std::f32::consts::PI).exp());
-    let past_doors = crossed().map(|door| 1.0 - DOOR_MUFFLING * door.shutness).product::<f32>();
+    let past_doors = crossed().map(|door| 1.0 - door.closed_muffling * door.shutness).product::<f32>();
     let brightness = (1.0 - in_bends) * past_doors;
     let volume_db = crossed().map(|door| door.closed_volume_db * door.shutness).sum();
     let barriers = Barriers { muffling: 1.0 - past_doors, volume_db };
@@ -59,6 +58,23 @@ pub fn through_wall(route: Route, loss: f32) -> Route {
     let muffled = |muffling: f32| 1.0 - (1.0 - muffling) * (1.0 - WALL_MUFFLING);
     let barriers = Barriers { muffling: muffled(route.barriers.muffling), ..route.barriers };
     Route { distance: route.distance + loss, muffling: muffled(route.muffling), barriers, ..route }
+}
+
+/// One route after another, which begins where the first has ended.
+pub fn joined(first: &Route, second: &Route) -> Route {
+    let both = |first: f32, second: f32| 1.0 - (1.0 - first) * (1.0 - second);
+    Route {
+        reachable: true,
+        distance: first.distance + second.distance,
+        length: first.length + second.length,
+        points: first.points.iter().chain(second.points.iter().skip(1)).copied().collect(),
+        apparent_position: second.apparent_position,
+        muffling: both(first.muffling, second.muffling),
+        barriers: Barriers {
+            muffling: both(first.barriers.muffling, second.barriers.muffling),
+            volume_db: first.barriers.volume_db + second.barriers.volume_db,
+        },
+    }
 }
 
 /// The line from end to end, with a waypoint wherever it passes through a portal.

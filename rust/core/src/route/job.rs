@@ -35,7 +35,7 @@ pub struct Job {
     inquiry: Option<Inquiry>,
     searches: Option<Task<Vec<Pair>>>,
     ear_count: usize,
-    wall_loss: Option<WallLoss>,
+    wall_loss: WallLoss,
 }
 
 /// A job while the server is asked.

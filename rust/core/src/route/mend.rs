@@ -44,10 +44,11 @@ pub fn mended(line: Line, limit: f32, level: &Snapshot) -> Option<Line> {
 /// The points between the two ends of a way round what is in between.
 fn bends_round(ends: [Vec3; 2], limit: f32, level: &Snapshot) -> Option<Line> {
     let bends_between = |[sound, position]: [Vec3; 2]| {
-        let request = Request { sound, ears: vec![Ear { position, limit }] };
+        let request = Request { sound, ears: vec![Ear::new(position, limit)] };
         let ways =
             (limit >= sound.distance(position)).then(|| level.medium.ways(&request, &level.obstacles, &level.doors));
-        let Way::Found(way) = ways?.pop()? else { return None };
+        // A walk keeps to its floor, and goes over no wall.
+        let Way::Found(way, 0.0) = ways?.pop()? else { return None };
         Some(way[1..way.len() - 1].to_vec())
     };
     let bends = bends_between(ends)?;

@@ -6,7 +6,7 @@ use super::answer::{Answer, Route};
 use super::cost::{route_along, through_wall};
 use super::rules::WallLoss;
 use super::snapshot::Snapshot;
-use crate::geometry::{Ear, Wall, Waypoint, points_outside};
+use crate::geometry::{Ear, Wall, Waypoint, sides_of};
 use crate::medium::{Described, Limit};
 
 /// A route within so many metres of the straight line cannot be bettered.
@@ -21,15 +21,18 @@ pub struct End {
     pub point: Vec3,
     /// `point`, clear of any collider that it lies on or in.
     pub open: Vec3,
+    /// See [`Side::shell`](crate::geometry::Side::shell).
+    shell: Option<u64>,
     described: Described,
 }
 
 pub struct Pair {
     /// The sound, then the ear.
     pub ends: [End; 2],
-    /// The ear's number in its job. An end in a door makes two pairs for one ear.
+    /// The ear's number in its job. An end with several sides makes a pair for each.
     pub ear: usize,
     limit: f32,
+    pub passes_walls: bool,
     best: Option<Route>,
     /// What the navigation server's path costs. No search needs to go further, if it finds anything that near.
     pub server_bound: Option<f32>,
@@ -45,17 +48,27 @@ pub struct ThroughWalls {
 }
 
 impl End {
-    /// One for each side, for a point in a door. Else one.
+    /// Several for a point in a door or a collider. Else one.
     pub fn sides_of(point: Vec3, level: &Snapshot) -> impl Iterator<Item = Self> {
-        let sides = points_outside(point, &level.obstacles).into_iter();
-        sides.map(move |open| Self { point, open, described: level.described_at(open) })
+        let sides = sides_of(point, &level.obstacles).into_iter();
+        sides.map(move |side| Self {
+            point,
+            open: side.point,
+            shell: side.shell,
+            described: level.described_at(side.point),
+        })
+    }
+
+    /// Whether both have come out of one mesh, in which they may as well stay.
+    pub fn shares_shell_with(&self, other: &Self) -> bool {
+        self.shell.is_some() && self.shell == other.shell
     }
 }
 
 impl Pair {
-    pub fn new(ends: [End; 2], ear: usize, limit: f32) -> Self {
+    pub fn new(ends: [End; 2], ear: usize, Ear { limit, passes_walls, .. }: Ear) -> Self {
         let limit = limit.min(LARGEST_LIMIT);
-        Self { ends, ear, limit, best: None, server_bound: None, through_walls: None, passed_limit: None }
+        Self { ends, ear, limit, passes_walls, best: None, server_bound: None, through_walls: None, passed_limit: None }
     }
 
     pub fn described(&self) -> Described {
@@ -99,31 +112,40 @@ impl Pair {
 
     /// The cost that a further route has to beat.
     pub fn bound(&self) -> f32 {
-        self.best.as_ref().map_or(self.limit, |best| best.distance)
+        self.best.as_ref().map_or(self.limit, |best| best.distance.min(self.limit))
     }
 
+    /// For when another side of the same ends has a route of this cost.
+    pub fn lower_limit(&mut self, limit: f32) {
+        self.limit = self.limit.min(limit);
+    }
+
+    /// Whether no way but a link can be better.
     pub fn is_settled(&self) -> bool {
-        self.best.is_some() && self.bound() - self.ends[0].point.distance(self.ends[1].point) < AS_GOOD_AS_STRAIGHT
+        self.bound() - self.ends[0].point.distance(self.ends[1].point) < AS_GOOD_AS_STRAIGHT
     }
 
     /// For a search: the ear, with the cost that is worth looking for.
     pub fn goal(&self) -> Ear {
-        Ear { position: self.ends[1].open, limit: self.bound().min(self.server_bound.unwrap_or(f32::INFINITY)) }
+        Ear::new(self.ends[1].open, self.bound().min(self.server_bound.unwrap_or(f32::INFINITY)))
     }
 
     /// The better of `earlier`, which is for another side of the same ends, and what this pair has found.
-    pub fn answer(mut self, earlier: Answer, loss: Option<WallLoss>, own_loss: &dyn Fn(u64) -> Option<f32>) -> Answer {
-        if let Some((straight, WallLoss { per_wall, per_meter })) = self.through_walls.take().zip(loss) {
-            let ThroughWalls { route, walls } = *straight;
+    pub fn answer(mut self, earlier: Answer, loss: WallLoss, own_loss: &dyn Fn(u64) -> Option<f32>) -> Answer {
+        if let Some(straight) = self.through_walls.take() {
+            let (ThroughWalls { route, walls }, WallLoss { per_wall, per_meter }) = (*straight, loss);
             let loss_of = |wall: Wall| {
+                let highest = wall.owners.iter().map(|&owner| own_loss(owner).unwrap_or(per_wall)).fold(0.0, f32::max);
                 // The loss for a metre may be infinite, and infinity times zero is not zero.
-                own_loss(wall.owner).unwrap_or(per_wall)
-                    + if wall.thickness > 0.0 { wall.thickness * per_meter } else { 0.0 }
+                highest + if wall.thickness > 0.0 { wall.thickness * per_meter } else { 0.0 }
             };
             self.offer(walls.into_iter().map(|wall| wall.map_or(per_wall, loss_of)).fold(route, through_wall));
         }
         match earlier {
-            Ok(route) => route.into_iter().for_each(|route| _ = self.offer(route)),
+            Ok(Some(route)) if self.best.as_ref().is_none_or(|best| route.distance <= best.distance) => {
+                self.best = Some(route);
+            }
+            Ok(_) => {}
             Err(limit) => self.passed_limit = Some(limit),
         }
         match (self.best, self.passed_limit) {

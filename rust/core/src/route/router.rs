@@ -9,13 +9,14 @@ use super::answer::Answer;
 use super::conditions::Conditions;
 use super::estimate;
 use super::job::{Job, Pace};
+use super::links::{Shortcuts, SoundLink};
 use super::rules::Rules;
 use super::server::NavigationServer;
 use super::snapshot::Snapshot;
 use super::versions::Versions;
 use crate::air::Air;
 use crate::geometry::{
-    Bounds, Collider, ColliderId, Door, Frame, Obstacles, Request, points_outside, reach_of, walls_between,
+    Bounds, Collider, ColliderId, Door, Frame, Obstacles, Request, Wall, reach_of, sides_of, walls_between,
 };
 use crate::medium::{AirSettings, Medium};
 use crate::mesh::{Mesh, Region};
@@ -49,9 +50,9 @@ impl Router {
     }
 
     fn new(medium: Box<dyn Medium>, workers: Workers) -> Self {
-        let (rules, obstacles, doors, mesh) = Default::default();
+        let (rules, obstacles, doors, links, shortcuts, mesh) = Default::default();
         Self {
-            level: Snapshot { rules, obstacles, doors, medium, mesh },
+            level: Snapshot { rules, obstacles, doors, links, shortcuts, medium, mesh },
             workers,
             air_settings: AirSettings::default(),
             changes: Vec::new(),
@@ -113,6 +114,13 @@ impl Router {
         }
     }
 
+    pub fn set_links(&mut self, links: &[SoundLink]) {
+        if *self.level.links != *links {
+            (self.level.links, self.level.shortcuts) = (links.into(), Shortcuts::of(links));
+            self.versions.note_everywhere();
+        }
+    }
+
     pub fn set_mesh(&mut self, regions: &[impl Borrow<Region>], links: Links) {
         self.versions.note_all(self.level.mesh.set_regions(regions));
         if self.level.mesh.ground.set_links(links) {
@@ -139,7 +147,7 @@ impl Router {
             return;
         }
         let (mut changes, level) = (std::mem::take(&mut self.changes), &mut self.level);
-        changes.extend(Arc::make_mut(&mut level.obstacles).refit(&changes));
+        Arc::make_mut(&mut level.obstacles).refit(&mut changes);
         level.medium.follow(&changes, std::mem::take(&mut self.are_changes_new), &level.obstacles);
         level.mesh.ground.follow(&changes);
         self.versions.note_all(changes);
@@ -194,6 +202,14 @@ impl Router {
 
     pub fn doors(&self) -> &[Door] {
         &self.level.doors
+    }
+
+    pub fn links(&self) -> &[SoundLink] {
+        &self.level.links
+    }
+
+    pub fn shortcuts(&self) -> &Shortcuts {
+        &self.level.shortcuts
     }
 
     /// The navigation mesh. While a new one is joined, this is the old one.
@@ -265,11 +281,16 @@ impl Router {
         self.navigation().layout_in(reach_of(self.obstacles().frame(portal)), self.obstacles()).touches_mesh(portal)
     }
 
-    /// The owners of the colliders on the straight line, in order, without the doors of the portals on it.
-    pub fn obstacles_between(&mut self, from: Vec3, to: Vec3) -> Vec<u64> {
+    /// On the straight line, in order, without the doors of the portals on it.
+    pub fn walls_between(&mut self, from: Vec3, to: Vec3) -> Vec<Wall> {
         self.apply_changes();
         let [from, to] = [from, to].map(|end| self.open_point(end));
-        walls_between(from, to, self.obstacles()).iter().map(|wall| wall.owner).collect()
+        walls_between(from, to, self.obstacles())
+    }
+
+    /// The owners of the colliders of those walls.
+    pub fn obstacles_between(&mut self, from: Vec3, to: Vec3) -> Vec<u64> {
+        self.walls_between(from, to).into_iter().flat_map(|wall| wall.owners).collect()
     }
 
     pub fn has_collider_under(&mut self, point: Vec3) -> bool {
@@ -285,7 +306,7 @@ impl Router {
 
     /// Clear of any collider that the point lies on or in.
     pub fn open_point(&self, point: Vec3) -> Vec3 {
-        points_outside(point, self.obstacles()).first().copied().unwrap_or(point)
+        sides_of(point, self.obstacles()).first().map_or(point, |side| side.point)
     }
 
     fn navigation(&self) -> &NavigationMesh {

@@ -14,8 +14,9 @@ pub struct Rules {
     pub path_finder: PathFinder,
     /// Whether sound bends round the colliders.
     pub through_air: bool,
-    /// None if sound does not go through walls.
-    pub wall_loss: Option<WallLoss>,
+    /// Whether every sound may go through walls.
+    pub through_walls: bool,
+    pub wall_loss: WallLoss,
 }
 
 /// In metres of route.
@@ -27,6 +28,7 @@ pub struct WallLoss {
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { path_finder: PathFinder::default(), through_air: true, wall_loss: None }
+        let wall_loss = WallLoss { per_wall: 30.0, per_meter: 0.0 };
+        Self { path_finder: PathFinder::default(), through_air: true, through_walls: false, wall_loss }
     }
 }

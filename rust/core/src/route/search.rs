@@ -1,9 +1,13 @@
-//! The order of things: sight, the server's path, the medium, the mesh where it has a say, and walls.
+//! The order of things: sight, the server's path, the medium, the mesh where it has a say, links, and walls.
 //!
 //! Each only offers a pair its route, and the cheapest wins.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
+use super::answer::Route;
+use super::cost::joined;
+use super::links::{Outlet, outlets};
 use super::mend::{is_open, mended};
 use super::pair::{End, Pair, ThroughWalls};
 use super::snapshot::Snapshot;
@@ -23,14 +27,36 @@ pub struct Target {
     pub path: Option<Box<Walk>>,
 }
 
-/// Adds the sound's pairs to `all`. Without `in_medium`, the medium's own ways are left out.
+/// Adds the sound's pairs to `all`. Without `in_medium`, the ways of the medium and the links are left out.
 pub fn search(level: &Snapshot, sound: Vec3, targets: &[Target], in_medium: bool, all: &mut Vec<Pair>) {
+    let first = all.len();
+    search_without_links(level, sound, targets, in_medium, all);
+    let pairs = &mut all[first..];
+    if in_medium && level.has_links() {
+        try_links(level, sound, pairs);
+    }
+    pairs.iter_mut().filter(|pair| !pair.is_settled()).for_each(|pair| try_walls(level, pair));
+}
+
+/// For each ear: its route by no link and through no wall.
+pub fn routes_without_links(level: &Snapshot, sound: Vec3, ears: &[Ear]) -> Vec<Option<Route>> {
+    let targets: Vec<Target> = (0..).zip(ears).map(|(number, &ear)| Target { number, ear, path: None }).collect();
+    let (mut pairs, mut routes) = (Vec::new(), vec![None; ears.len()]);
+    search_without_links(level, sound, &targets, true, &mut pairs);
+    for pair in pairs {
+        let route = &mut routes[pair.ear];
+        *route = pair.answer(Ok(route.take()), level.rules.wall_loss, &|_| None).unwrap_or(None);
+    }
+    routes
+}
+
+fn search_without_links(level: &Snapshot, sound: Vec3, targets: &[Target], in_medium: bool, all: &mut Vec<Pair>) {
+    let (first, sounds) = (all.len(), End::sides_of(sound, level).collect::<SmallVec<[End; 2]>>());
     all.reserve(targets.len());
-    for sound in End::sides_of(sound, level) {
-        let first = all.len();
-        for Target { number, ear, path } in targets {
-            for end in End::sides_of(ear.position, level) {
-                let mut pair = Pair::new([sound, end], *number, ear.limit);
+    for Target { number, ear, path } in targets {
+        for end in End::sides_of(ear.position, level) {
+            for &sound in sounds.iter().filter(|sound| !sound.shares_shell_with(&end)) {
+                let mut pair = Pair::new([sound, end], *number, *ear);
                 if pair.is_in_sight(level) {
                     pair.offer(pair.straight_route(level));
                 }
@@ -40,17 +66,45 @@ pub fn search(level: &Snapshot, sound: Vec3, targets: &[Target], in_medium: bool
                 all.push(pair);
             }
         }
-        let pairs = &mut all[first..];
-        let has_links = !level.mesh.links().all.is_empty();
-        search_for(level, pairs, try_medium, |pair| in_medium && is_for_medium(level, pair));
+    }
+    let pairs = &mut all[first..];
+    for sound in sounds {
+        share_bounds(pairs);
+        let is_its = |pair: &Pair| pair.ends[0].open == sound.open;
+        search_for(level, pairs, try_medium, |pair| in_medium && is_its(pair) && is_for_medium(level, pair));
         search_for(level, pairs, try_mesh, |pair| {
-            level.mesh.has_regions() && (has_links || !is_for_medium(level, pair))
+            level.mesh.has_regions() && is_its(pair) && !is_for_medium(level, pair)
         });
-        pairs.iter_mut().filter(|pair| !pair.is_settled()).for_each(|pair| try_walls(level, pair));
+    }
+    share_bounds(pairs);
+}
+
+/// No side of an end needs a route that is dearer than another side's.
+fn share_bounds(pairs: &mut [Pair]) {
+    for of_ear in pairs.chunk_by_mut(|a, b| a.ear == b.ear).filter(|of_ear| of_ear.len() > 1) {
+        let bound = of_ear.iter().map(Pair::bound).fold(f32::INFINITY, f32::min);
+        of_ear.iter_mut().for_each(|pair| pair.lower_limit(bound));
     }
 }
 
-/// Whether colliders describe the level at both ends. The mesh then only adds its links.
+fn try_links(level: &Snapshot, sound: Vec3, pairs: &mut [Pair]) {
+    let mut pairs: Vec<&mut Pair> = pairs.chunk_by_mut(|a, b| a.ear == b.ear).map(|of_ear| &mut of_ear[0]).collect();
+    let allowance = |point: Vec3| {
+        let left = pairs.iter().map(|pair| pair.bound() - level.shortcuts.least_distance(point, pair.ends[1].point));
+        left.fold(0.0, f32::max)
+    };
+    for Outlet { point, route: so_far } in outlets(level, sound, allowance) {
+        let ear_of = |pair: &Pair| Ear::new(pair.ends[1].point, pair.bound() - so_far.distance);
+        let may_gain = |pair: &&mut &mut Pair| ear_of(pair).limit > point.distance(pair.ends[1].point);
+        let open: Vec<_> = pairs.iter_mut().filter(may_gain).collect();
+        let routes = routes_without_links(level, point, &open.iter().map(|pair| ear_of(pair)).collect::<Vec<_>>());
+        for (pair, route) in open.into_iter().zip(routes) {
+            route.into_iter().for_each(|route| _ = pair.offer(joined(&so_far, &route)));
+        }
+    }
+}
+
+/// Whether colliders describe the level at both ends. The mesh is then not searched.
 fn is_for_medium(level: &Snapshot, pair: &Pair) -> bool {
     level.rules.through_air && pair.described() == Described::Everything
 }
@@ -83,7 +137,10 @@ fn search_for(level: &Snapshot, pairs: &mut [Pair], finder: Finder, is_wanted: i
 
 fn try_medium(level: &Snapshot, request: &Request, pairs: &mut [&mut Pair]) -> Vec<bool> {
     let offer = |(pair, way): (&mut &mut Pair, Way)| match way {
-        Way::Found(line) => pair.offer(pair.route(&line, level)),
+        Way::Found(line, sky_loss) => {
+            let route = pair.route(&line, level);
+            pair.offer(Route { distance: route.distance + sky_loss, ..route })
+        }
         Way::None => false,
         Way::Past(limit) => {
             pair.passed_limit = Some(limit);
@@ -109,7 +166,7 @@ fn offer_walk(level: &Snapshot, pair: &mut Pair, walk: &Walk) -> bool {
 }
 
 fn try_walls(level: &Snapshot, pair: &mut Pair) {
-    if level.rules.wall_loss.is_some() {
+    if level.rules.through_walls || pair.passes_walls {
         let [from, to] = pair.ordered_points();
         let mut walls: Vec<_> = walls_between(from, to, &level.obstacles).into_iter().map(Some).collect();
         if walls.is_empty() && pair.described() == Described::Nothing {

@@ -58,8 +58,7 @@ pub fn path_to(
         return None;
     }
     conditions.considered_ears += 1;
-    let pair =
-        Pair::new([End::sides_of(sound, level).next()?, End::sides_of(ear.position, level).next()?], 0, ear.limit);
+    let pair = Pair::new([End::sides_of(sound, level).next()?, End::sides_of(ear.position, level).next()?], 0, ear);
     if pair.is_in_sight(level) && pair.straight_route(level).distance <= sound.distance(ear.position) + ARRIVED {
         return None;
     }

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::conditions::Conditions;
 use super::job::Pace;
+use super::links::{Outlet, outlets};
 use super::router::Router;
 use super::server::NavigationServer;
 use crate::geometry::{Bounds, Ear, Request};
@@ -48,15 +49,18 @@ impl Router {
         let mut distances = vec![vec![f32::INFINITY; points.len()]; starts.len()];
         if is_for_medium {
             distances = level.medium.distances(&open, points, &level.obstacles, &level.doors);
-            if level.mesh.links().all.is_empty() && level.rules.wall_loss.is_none() {
+            for (&(start, limit), distances) in starts.iter().zip(&mut distances) {
+                self.lower_by_links(start, limit, points, distances);
+            }
+            if !level.rules.through_walls {
                 return distances;
             }
         }
         let conditions = &mut Conditions::default();
         for (&(sound, limit), distances) in starts.iter().zip(&mut distances) {
-            let may_gain = |&at: &usize| sound.distance(points[at]) < distances[at].min(limit);
+            let may_gain = |&at: &usize| self.shortcuts().least_distance(sound, points[at]) < distances[at].min(limit);
             let open: Vec<usize> = (0..points.len()).filter(may_gain).collect();
-            let ears = open.iter().map(|&at| Ear { position: points[at], limit: distances[at].min(limit) }).collect();
+            let ears = open.iter().map(|&at| Ear::new(points[at], distances[at].min(limit))).collect();
             let job = self.job(&[Request { sound, ears }], conditions, Pace::AtOnce);
             let mut job = if is_for_medium { job.without_medium() } else { job };
             job.go_on(Wait::ToTheEnd, conditions, server);
@@ -65,5 +69,17 @@ impl Router {
             }
         }
         distances
+    }
+
+    /// Gives each point the rough distance from `start` by way of the links, where that is less than it has.
+    fn lower_by_links(&self, start: Vec3, limit: f32, points: &[Vec3], distances: &mut [f32]) {
+        let level = &self.level;
+        for Outlet { point, route } in outlets(level, start, |_| limit) {
+            let from_outlet = [(self.open_point(point), limit - route.distance)];
+            let onward = level.medium.distances(&from_outlet, points, &level.obstacles, &level.doors);
+            for (distance, onward) in distances.iter_mut().zip(onward.into_iter().flatten()) {
+                *distance = distance.min(route.distance + onward);
+            }
+        }
     }
 }

@@ -184,8 +184,8 @@ fn a_level_that_has_changed_and_one_built_on_threads_answer_as_a_fresh_one() {
 }
 
 #[test]
-fn under_open_sky_sound_bends_over_what_is_lower_than_the_climb() {
-    for (height, thickness, climb, is_heard) in [
+fn under_open_sky_sound_pays_to_go_over_what_is_higher_than_the_climb() {
+    for (height, thickness, climb, is_free) in [
         (1.2, 0.1, 1.5, true),
         (2.0, 0.1, 1.5, false),
         (2.0, 3.0, 1.5, false),
@@ -197,10 +197,11 @@ fn under_open_sky_sound_bends_over_what_is_lower_than_the_climb() {
         yard.push([vec3(-thickness / 2.0, 0.0, -3.0), vec3(thickness / 2.0, height, 3.0)]);
         let mut router =
             level(&yard, Affine3A::IDENTITY, AirSettings { open_sky_climb: climb, ..AirSettings::default() });
-        let found = route(&mut router, vec3(-4.0, 0.1, 0.0), vec3(4.0, 0.1, 0.0));
-        assert_eq!(found.is_some(), is_heard, "{height} m high, {thickness} m thick, with a climb of {climb}");
+        let found = route(&mut router, vec3(-4.0, 0.1, 0.0), vec3(4.0, 0.1, 0.0)).expect("there is a way over");
+        let loss = (found.distance - found.length).round();
+        assert_eq!(loss, if is_free { 0.0 } else { 30.0 }, "{height} m high, {thickness} m thick, climb {climb}");
         let over_the_top = 2.0 * (4.0 - thickness / 2.0).hypot(height - 0.1) + thickness;
-        assert!(found.is_none_or(|route| (route.length - over_the_top).abs() < 0.1));
+        assert!((found.length - over_the_top).abs() < 0.1);
     }
 }
 

@@ -43,7 +43,7 @@ fn build(router: &mut Router, ears: &[Vec3]) {
 }
 
 fn request(sound: Vec3, ears: &[Vec3], limit: f32) -> [Request; 1] {
-    [Request { sound, ears: ears.iter().map(|&position| Ear { position, limit }).collect() }]
+    [Request { sound, ears: ears.iter().map(|&position| Ear::new(position, limit)).collect() }]
 }
 
 fn routes_within(router: &mut Router, sound: Vec3, ears: &[Vec3], limit: f32) -> Vec<Option<Route>> {

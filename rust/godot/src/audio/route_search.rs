@@ -50,7 +50,7 @@ impl RouteSearch {
         map.playback_routes += 1;
         let by_distance = PATIENCE_PER_METER.mul_f32(query.source.distance(query.ear).min(FAR));
         let pace = Pace::Background(if is_starting { by_distance } else { by_distance + PATIENCE_OF_AN_UPDATE });
-        let request = Request { sound: query.source, ears: vec![Ear { position: query.ear, limit: query.reach }] };
+        let request = Request { sound: query.source, ears: vec![Ear::new(query.ear, query.reach)] };
         Some(Self { query, stamp, routes: level.ask(&[request], &mut Conditions::of_playback(), pace) })
     }
 

@@ -1,5 +1,6 @@
-//! The manager's `debug_draw`: a hidden child that draws what has lately become of each sound.
+//! The manager's `debug_draw`: a hidden child that draws what has lately become of each sound, and the doors that were found.
 
+use glam::Vec3;
 use godot::classes::node::ProcessMode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{CanvasItem, CanvasLayer};
@@ -18,6 +19,9 @@ use crate::world::map_handle::MapHandle;
 const SECONDS_SHOWN: f64 = 2.0;
 const MAX_SHOWN: usize = 128;
 const MAX_LABELS_AT_AN_EAR: usize = 3;
+/// More doors than this get only their outlines.
+const MAX_NAMED_DOORS: usize = 64;
+const DOOR: Color = Color::from_rgb(0.2, 0.9, 0.9);
 const ARROW_LENGTH: f32 = 1.8;
 const PERCEIVED: Color = Color::from_rgb(1.0, 0.8, 0.1);
 /// Over the level, where no `CanvasModulate` darkens it, and over most games' own layers.
@@ -36,6 +40,9 @@ pub struct HammeriteAudioDebugView {
     sketch: Option<AnySketch>,
     /// Newest first, each with the time at which it came.
     shown: Vec<(Outcome, f64)>,
+    /// The doors that were found, by their names and corners, and the version of the level that they are of.
+    doors: Vec<(String, [Vec3; 4])>,
+    level_version: u64,
     base: Base<Node>,
 }
 
@@ -97,7 +104,8 @@ impl HammeriteAudioDebugView {
             let sketch = Sketch::new();
             (sketch.node.clone().upcast(), AnySketch::Solid(sketch))
         };
-        let mut view = Gd::from_init_fn(|base| Self { map, sketch: Some(sketch), shown: Vec::new(), base });
+        let (shown, doors, level_version) = Default::default();
+        let mut view = Gd::from_init_fn(|base| Self { map, sketch: Some(sketch), shown, doors, level_version, base });
         view.set_name("DebugDraw");
         view.add_child(&child);
         // Turns can be taken while the tree is paused.
@@ -120,7 +128,18 @@ impl HammeriteAudioDebugView {
             self.shown.insert(0, (outcome, now));
             self.shown.truncate(MAX_SHOWN);
         }
-        has_changed
+        self.take_doors(map) || has_changed
+    }
+
+    /// Returns whether they are other doors than before.
+    fn take_doors(&mut self, map: &Map) -> bool {
+        let Some(level) = map.host.level.as_ref().filter(|level| level.version() != self.level_version) else {
+            return false;
+        };
+        self.level_version = level.version();
+        let doors: Vec<_> =
+            level.found_doors().map(|(leaves, corners)| (leaves[0].get_name().to_string(), corners)).collect();
+        std::mem::replace(&mut self.doors, doors) != self.doors
     }
 
     fn draw(&self) -> Drawing {
@@ -140,6 +159,12 @@ impl HammeriteAudioDebugView {
                 let name = &outcome.sound_type.name;
                 let ear = newer.next().map_or(outcome.ear, |(newest, _)| newest.ear);
                 drawing.label(ear, format!("{name}: {}", outcome.verdict.brief()), color);
+            }
+        }
+        for (name, [a, b, c, d]) in &self.doors {
+            drawing.line(&[*a, *b, *c, *d, *a], DOOR);
+            if self.doors.len() <= MAX_NAMED_DOORS {
+                drawing.label(a.midpoint(*c), format!("door: {name}"), DOOR);
             }
         }
         // What was heard comes last, and so lies on top.

@@ -81,7 +81,7 @@ fn heard_strengths(question: &Question, points: &[Vec3], map: &mut Map) -> Vec<f
     let at_points = map.hearing.area_noise_at(&mut map.host, points, |_, covers| covers || !is_receiver);
 
     let is_near = |point: &Vec3| point.distance(*center) < limit;
-    let ears = points.iter().copied().filter(is_near).map(|position| Ear { position, limit }).collect();
+    let ears = points.iter().copied().filter(is_near).map(|position| Ear::new(position, limit)).collect();
     let routes = map.host.level.as_mut().map(|level| level.routes(&[Request { sound: *center, ears }]));
     let mut routes = routes.unwrap_or_default().into_iter();
     let heard = |(point, at_point): (&Vec3, f32)| {

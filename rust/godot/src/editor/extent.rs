@@ -9,11 +9,21 @@ use hammerite_core::geometry::Bounds;
 use hammerite_core::route::Frame;
 
 use super::nodes::{family_of, pose_of};
+use crate::level::doorway_of_scene;
 use crate::support::convert::{lift, to_affine, to_core};
 use crate::support::space::Dimension;
+use crate::support::units::Units;
+use crate::world::registry;
 
-/// The rectangle of a door's leaf as it stands: the two longer sides of the box round it. In 2D it has no height.
+/// The rectangle that a door's leaves fill as they stand. In 2D its height means nothing.
 pub fn leaf_of(door: &Gd<Node>) -> Option<Frame> {
+    let of_map = registry::map_of(door).and_then(|map| map.with(|map| map.host.units));
+    let units = of_map.unwrap_or(Units::default_in(Dimension::of(door)));
+    doorway_of_scene(&family_of(door), units.per_metre.recip()).or_else(|| box_round(door))
+}
+
+/// For a door that has no body with the form of a leaf: the two longer sides of the box round it.
+fn box_round(door: &Gd<Node>) -> Option<Frame> {
     let mut pose = to_affine(pose_of(door)?);
     let axes = [pose.x_axis, pose.y_axis, pose.z_axis].map(|axis| axis.normalize_or_zero());
     pose.matrix3 = Mat3A::from_cols(axes[0], axes[1], axes[2]);

@@ -24,7 +24,7 @@ pub fn fit_portals(selected: &[Gd<Node>], root: &Gd<Node>, history: &mut Gd<Edit
     let census = Census::take(Some(root.clone()));
     let (portals, doors): (Vec<_>, Vec<_>) = selected.iter().partition(|node| census.portals.contains(node));
     if doors.is_empty() {
-        return vec!["Select the node of a door that swings or slides, and try again.".into()];
+        return vec!["Select a door, or the root of its scene, and try again.".into()];
     }
     let chosen = if let ([portal], [_]) = (&portals[..], &doors[..]) { Some(*portal) } else { None };
     let (mut fittings, mut notes) = (Vec::new(), Vec::new());
@@ -53,15 +53,13 @@ pub fn door_of(portal: &Gd<Node>) -> Option<Gd<Node>> {
 }
 
 fn plan(door: &Gd<Node>, chosen: Option<&Gd<Node>>, census: &Census, root: &Gd<Node>) -> Result<Fitting, &'static str> {
-    if door == root {
-        return Err(
-            "it is the scene's root, and the portal has to stay still beside it. Select a node under the root.",
-        );
+    if door == root && (door.is_class("CollisionObject3D") || door.is_class("CollisionObject2D")) {
+        return Err("it is the scene's root and moves, while its portal has to stay still. Put it under a plain node.");
     }
     let leaf = leaf_of(door).ok_or("it has no collision shape, mesh or sprite to measure.")?;
     let mut portals = census.portals.iter().filter(|portal| Dimension::of(portal) == Dimension::of(door));
-    if portals.clone().any(|portal| door.is_ancestor_of(portal)) {
-        return Err("it has a portal in it. Select only the part that moves.");
+    if portals.clone().any(|portal| door.is_ancestor_of(portal) && door_of(portal).is_some_and(|its| its != *door)) {
+        return Err("it has a portal in it that serves another node. Select that node.");
     }
     let portal = (portals.clone().find(|portal| Some(*portal) == chosen))
         .or_else(|| portals.clone().find(|portal| door_of(portal).as_ref() == Some(door)))
@@ -94,13 +92,18 @@ fn record(Fitting { door, leaf, portal }: Fitting, root: &Gd<Node>, history: &mu
             portal
         }
         None => {
-            let Some(parent) = door.get_parent() else { return };
+            let parent = if door == *root { Some(door.clone()) } else { door.get_parent() };
+            let Some(parent) = parent else { return };
             let mut portal: Gd<Node> = match dimension {
                 Dimension::Solid => HammeriteAudioPortal3D::new_alloc().upcast(),
                 Dimension::Flat => HammeriteAudioPortal2D::new_alloc().upcast(),
             };
             portal.set_name(&format!("{}Portal", door.get_name()));
-            history.add_do_method(&door, "add_sibling", vslice![portal, true]);
+            history.add_do_method(
+                &door,
+                if door == *root { "add_child" } else { "add_sibling" },
+                vslice![portal, true],
+            );
             history.add_do_property(&portal, "owner", &root.to_variant());
             history.add_do_reference(&portal);
             history.add_undo_method(&parent, "remove_child", vslice![portal]);

@@ -9,6 +9,7 @@ mod gizmo;
 mod ground;
 pub mod help;
 mod icons;
+mod link_gizmo;
 mod nodes;
 mod overlay;
 mod plugin;

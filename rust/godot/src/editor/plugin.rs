@@ -10,6 +10,7 @@ use godot::prelude::*;
 use super::census::{Census, types_of};
 use super::gizmo::HammeriteAudioPortalGizmo;
 use super::icons::{self, FlatIcons, HammeriteAudioIconGizmo};
+use super::link_gizmo::HammeriteAudioLinkGizmo;
 use super::nodes::{ask_portal, pose_of};
 use super::preview::Preview;
 use super::warnings;
@@ -34,6 +35,7 @@ struct HammeriteAudioPlugin {
 struct Work {
     gizmo: Gd<HammeriteAudioPortalGizmo>,
     icon_gizmo: Gd<HammeriteAudioIconGizmo>,
+    link_gizmo: Gd<HammeriteAudioLinkGizmo>,
     flat_icons: FlatIcons,
     previews: [Preview; 2],
     /// How open each portal was when it was last drawn.
@@ -59,6 +61,7 @@ impl IEditorPlugin for HammeriteAudioPlugin {
         let work = Work {
             gizmo: HammeriteAudioPortalGizmo::new_gd(),
             icon_gizmo: HammeriteAudioIconGizmo::new_gd(),
+            link_gizmo: HammeriteAudioLinkGizmo::new_gd(),
             flat_icons: FlatIcons::new(),
             previews: [Dimension::Solid, Dimension::Flat].map(Preview::new),
             openness: BTreeMap::new(),
@@ -73,6 +76,7 @@ impl IEditorPlugin for HammeriteAudioPlugin {
         let mut base = self.base_mut();
         base.add_node_3d_gizmo_plugin(&work.gizmo);
         base.add_node_3d_gizmo_plugin(&work.icon_gizmo);
+        base.add_node_3d_gizmo_plugin(&work.link_gizmo);
         base.set_force_draw_over_forwarding_enabled();
         for preview in &work.previews {
             base.add_control_to_container(toolbar_of(preview), &preview.toolbar.node);
@@ -88,10 +92,11 @@ impl IEditorPlugin for HammeriteAudioPlugin {
     }
 
     fn exit_tree(&mut self) {
-        let Some(Work { gizmo, icon_gizmo, previews, .. }) = self.work.take() else { return };
+        let Some(Work { gizmo, icon_gizmo, link_gizmo, previews, .. }) = self.work.take() else { return };
         let mut base = self.base_mut();
         base.remove_node_3d_gizmo_plugin(&gizmo);
         base.remove_node_3d_gizmo_plugin(&icon_gizmo);
+        base.remove_node_3d_gizmo_plugin(&link_gizmo);
         for preview in previews {
             base.remove_control_from_container(toolbar_of(&preview), &preview.toolbar.node);
             preview.overlay.node().free();

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 use godot::prelude::*;
+use hammerite_core::doors::{Naming, naming_of};
 use hammerite_core::geometry::Bounds;
 
 use super::census::Census;
@@ -15,9 +16,6 @@ use crate::support::space::{self, Dimension};
 use crate::support::units::Units;
 use crate::world::registry;
 
-const DOOR_WORDS: [&str; 4] = ["door", "gate", "hatch", "trapdoor"];
-/// These may follow a door's word in its name.
-const PART_WORDS: [&str; 7] = ["body", "leaf", "hinge", "pivot", "left", "right", "d"];
 /// In metres. A collider that is at least so wide and so high is a wall to sound.
 const LARGE: f32 = 2.0;
 /// How far a collider may stand out of what is drawn for it, in metres.
@@ -45,54 +43,70 @@ pub fn review(root: &Gd<Node>) -> Result<Vec<Surprise>, &'static str> {
         };
         let [nodes, portals, receivers, emitters] =
             [&family, &census.portals, &census.receivers, &census.emitters].map(|nodes| in_world(nodes));
-        surprises.extend(doors_with_no_portal(&nodes, &portals));
         let of_level = map.with(|map| {
             let (is_ready, units) = (map.can_route() && map.prepare_answer(), map.host.units);
             let level = map.host.level.as_mut().filter(|_| is_ready)?;
-            let mut found = leaking_portals(&portals, level);
+            let mut found = found_doors(level);
+            found.extend(leaves_on_mesh(&nodes, level));
+            found.extend(leaking_portals(&portals, level));
             let sources = sources_of_sound(&nodes, &emitters, &receivers, &portals, level, units);
             found.extend(sealed_ears(&receivers, sources, level, units));
             found.extend(invisible_walls(&nodes, level, units));
             Some(found)
         });
-        surprises.extend(of_level.flatten().ok_or("The navigation mesh is not ready. Try again in a moment.")?);
+        let of_level = of_level.flatten().ok_or("The navigation mesh is not ready. Try again in a moment.")?;
+        let found =
+            map.with(|map| map.host.level.iter().flat_map(Level::found_doors).flat_map(|(leaves, _)| leaves).collect());
+        surprises.extend(doors_with_no_portal(&nodes, &portals, &found.unwrap_or_else(Vec::new)));
+        surprises.extend(of_level);
     }
     Ok(surprises)
 }
 
-/// A door is known by its name, or by the name of its scene, and has a body.
-fn doors_with_no_portal(nodes: &[Gd<Node>], portals: &[Gd<Node>]) -> Vec<Surprise> {
+/// A door is known by its name, or by the name of its scene, and has a body. `found_leaves` need no portal.
+fn doors_with_no_portal(nodes: &[Gd<Node>], portals: &[Gd<Node>], found_leaves: &[Gd<Node>]) -> Vec<Surprise> {
     let is_body = |node: &Gd<Node>| {
         node.is_class("PhysicsBody3D") || node.is_class("PhysicsBody2D") || node.get("use_collision").booleanize()
     };
     let (mut doors, mut found) = (Vec::<&Gd<Node>>::new(), Vec::new());
-    for node in nodes {
+    // What is inside comes first, since a node that holds several doors may be named after them.
+    for node in nodes.iter().rev() {
         let file = node.get_scene_file_path().get_file().get_basename();
         let is_named = is_door_name(&GString::from(&node.get_name())) || is_door_name(&file);
-        if !is_named || doors.iter().any(|door| door.is_ancestor_of(node)) || !family_of(node).iter().any(is_body) {
+        if !is_named || doors.iter().any(|&door| node.is_ancestor_of(door)) || !family_of(node).iter().any(is_body) {
             continue;
         }
         doors.push(node);
         let Some(leaf) = leaf_of(node) else { continue };
+        let is_related = |other: &Gd<Node>| other == node || node.is_ancestor_of(other) || other.is_ancestor_of(node);
         let serves_it = |portal: &Gd<Node>| {
-            let is_related =
-                |other: &Gd<Node>| other == node || node.is_ancestor_of(other) || other.is_ancestor_of(node);
             is_related(portal) || door_of(portal).as_ref().is_some_and(is_related) || is_at(portal, &leaf)
         };
-        if !portals.iter().any(serves_it) {
-            let text =
-                "This door has no portal, so sound takes it for a wall or for nothing. Use Fit Portal to Door on it.";
-            found.push(Surprise { node: node.clone(), text: text.into() });
+        if !portals.iter().any(serves_it) && !found_leaves.iter().any(is_related) {
+            let text = "This door has no portal, and was not found in a doorway, so sound takes it for a wall or for \
+                nothing. Use Fit Portal to Door on it.";
+            found.insert(0, Surprise { node: node.clone(), text: text.into() });
         }
     }
     found
 }
 
-/// `FrontDoor2` and `door_left` are doors. `Doors` and `DoorFrame` are not.
+fn found_doors(level: &Level) -> Vec<Surprise> {
+    let text =
+        "This was found to be a door, and muffles sound while it is shut. For other values, use Fit Portal to Door.";
+    level.found_doors().map(|(leaves, _)| Surprise { node: leaves[0].clone(), text: text.into() }).collect()
+}
+
+fn leaves_on_mesh(nodes: &[Gd<Node>], level: &Level) -> Vec<Surprise> {
+    let text = "The navigation mesh runs through this thin collider, and no sound does. If it is a door, add it to the \
+        group hammerite_door.";
+    let leaves = level.leaves_on_mesh();
+    let of_scene = nodes.iter().filter(|node| leaves.contains(&number_of(node)));
+    of_scene.map(|node| Surprise { node: node.clone(), text: text.into() }).collect()
+}
+
 fn is_door_name(name: &GString) -> bool {
-    let name = name.to_snake_case().to_string();
-    let mut words = name.split(|letter: char| !letter.is_alphabetic());
-    words.rfind(|word| !word.is_empty() && !PART_WORDS.contains(word)).is_some_and(|word| DOOR_WORDS.contains(&word))
+    naming_of(&name.to_string()) == Some(Naming::Door)
 }
 
 fn leaking_portals(portals: &[Gd<Node>], level: &mut Level) -> Vec<Surprise> {

@@ -153,7 +153,7 @@ impl Question {
             let sound = map.new_sound(name, self.center, Some(emitter.clone()), self.loudness);
             let hearers = map.hearing.who_would_hear(&mut map.host, &sound);
             let ears = hearers.iter().filter_map(|hearer| hearer.position()).map(|at| self.units.read(at));
-            let ears = ears.map(|position| Ear { position, limit: f32::INFINITY }).collect();
+            let ears = ears.map(|position| Ear::new(position, f32::INFINITY)).collect();
             let routes = map.host.level.as_mut().map(|level| level.routes(&[Request { sound: self.center, ears }]));
             let mut drawing = Drawing::default();
             for route in routes.unwrap_or_default().into_iter().flatten() {

@@ -61,9 +61,9 @@ impl Level {
 
     /// How many walls and floors a thud passes on the straight line. 0 too if one of them lets nothing through.
     pub fn walls_for_thud(&mut self, from: Vec3, to: Vec3) -> usize {
-        let owners = self.router.obstacles_between(self.space.to_level(from), self.space.to_level(to));
+        let walls = self.router.walls_between(self.space.to_level(from), self.space.to_level(to));
         let is_soundproof = |&owner: &u64| wall_loss::wall_loss_of(owner).is_some_and(f32::is_infinite);
-        if owners.iter().any(is_soundproof) { 0 } else { owners.len() }
+        if walls.iter().flat_map(|wall| &wall.owners).any(is_soundproof) { 0 } else { walls.len() }
     }
 
     /// The routes that `second_way` needs. None if there is no use in asking.
@@ -76,7 +76,7 @@ impl Level {
         }
         let (arrival, _) = RouteShape::of(best).directions(source, ear);
         let arrival = self.space.to_level(ear + arrival) - self.space.to_level(ear);
-        let probe = |point| Ear { position: self.space.to_world(point), limit: best.distance + SECOND_WAY_MARGIN };
+        let probe = |point| Ear::new(self.space.to_world(point), best.distance + SECOND_WAY_MARGIN);
         let ears = probes(self.open_point(ear), arrival, obstacles).map(probe).to_vec();
         Some(Request { sound: source, ears })
     }

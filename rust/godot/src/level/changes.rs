@@ -28,7 +28,7 @@ impl ChangeWatch {
 
     pub fn has_any(&self) -> bool {
         let changes = self.noticed.lock();
-        changes.navigation || !changes.colliders.is_empty() || !changes.flat.is_empty()
+        changes.navigation || !changes.colliders.is_empty() || !changes.flat.is_empty() || !changes.joints.is_empty()
     }
 
     pub fn take(&mut self) -> Changes {

@@ -3,7 +3,9 @@
 mod acoustics;
 mod changes;
 mod colliders;
+mod doors;
 mod flat;
+mod links;
 mod navigation;
 mod path_query;
 mod pending_routes;
@@ -33,8 +35,11 @@ use crate::support::space::World;
 use changes::ChangeWatch;
 pub use colliders::flat_shapes::outlines_of;
 use colliders::{ColliderWatch, NEAR_BODIES_FOR_PLAYBACK, Target};
+use doors::{DoorFinder, Site};
+pub use doors::{Leaves, doorway_of_scene};
 pub use flat::SolidCells;
 use flat::{Flat, Masks, SolidCellCopy};
+pub use links::{LinkNodes, LinkSettings};
 use navigation::Navigation;
 pub use pending_routes::PendingRoutes;
 pub use portals::{PortalReading, Portals, ReadPortal};
@@ -56,6 +61,7 @@ const TICKS_BETWEEN_PLANS: u64 = 30;
 pub struct LevelSettings {
     pub rules: Rules,
     pub air: AirSettings,
+    pub find_doors: bool,
     pub navigation_layers: u32,
     pub occlusion_mask: u32,
     /// 1 in 3D. In 2D, the size of a pixel.
@@ -88,6 +94,8 @@ pub struct Level {
     flat: Option<Flat>,
     changes: ChangeWatch,
     pub portals: Portals,
+    doors: DoorFinder,
+    pub links: LinkNodes,
     /// The limit that the last routes have passed, if any has.
     passed_limit: Option<Limit>,
     /// Each `PendingRoutes` holds a clone.
@@ -115,6 +123,8 @@ impl Level {
             navigation: Navigation::new(&world),
             flat,
             changes: ChangeWatch::new(),
+            doors: DoorFinder::new(world.id()),
+            links: LinkNodes::default(),
             _world: world,
             portals: Portals::default(),
             passed_limit: None,
@@ -144,6 +154,10 @@ impl Level {
         }
         if let Some(flat) = &mut self.flat {
             flat.masks = Masks { collision: settings.occlusion_mask, navigation: settings.navigation_layers };
+        }
+        let for_doors = |it: LevelSettings| (it.find_doors, it.occlusion_mask, it.metres_per_unit);
+        if before.map(for_doors) != Some(for_doors(settings)) {
+            self.doors.start_over(&mut self.portals);
         }
         self.colliders.set_mask(settings.occlusion_mask);
         self.navigation.layers = settings.navigation_layers;
@@ -221,9 +235,7 @@ impl Level {
     /// have to wait or build. It becomes false again only when something is added.
     pub fn build_ahead<Ears: IntoIterator<Item = Vec3>>(&mut self, ears: impl FnOnce() -> Ears) -> bool {
         self.follow_at_leisure();
-        let is_copied = self.colliders.is_caught_up()
-            && !self.awaits_colliders()
-            && self.flat.as_ref().is_none_or(Flat::is_caught_up);
+        let is_copied = self.has_all_colliders() && !self.awaits_colliders() && !self.owes_doors();
         self.is_built &= is_copied && !self.router.has_additions() && self.has_its_floor();
         self.is_built &= self.router.is_mesh_joined() || !self.router.mesh().is_empty();
         let is_due = !self.is_built
@@ -267,13 +279,16 @@ impl Level {
         } else {
             self.portals.doubt();
         }
+        self.links.update(&mut self.router, &self.space);
         self.follow_portals();
+        self.find_doors(true, None);
     }
 
     /// For edits that nothing tells of, in the editor, where the servers stand still.
     pub fn look_again(&mut self) {
         self.survey(now().0);
         self.colliders.doubt_all();
+        self.doors.judge_edits(&self.colliders.owners(), &mut self.portals, &self.space);
         self.refreshed_in = None;
         if self.flat.is_some() {
             self.follow_tree(false, None);
@@ -306,11 +321,13 @@ impl Level {
         let now = now();
         let is_first_call = self.followed_in.replace(now) != Some(now);
         if is_first_call && self.refreshed_in != Some(now) || self.changes.has_any() {
-            self.follow_tree(is_first_call, Some(Instant::now() + COPY_TIME));
+            let deadline = Some(Instant::now() + COPY_TIME);
+            self.follow_tree(is_first_call, deadline);
             if self.colliders.is_caught_up() {
                 let target = &mut Target { router: &mut self.router, space: &self.space };
                 self.colliders.look_round(target, now.0);
                 self.flat.iter_mut().filter(|flat| flat.is_caught_up()).for_each(|flat| flat.look_round(false, target));
+                self.find_doors(!self.is_built, deadline);
             } else {
                 // A little in each frame, rather than all at the end.
                 self.router.apply_changes();
@@ -331,8 +348,10 @@ impl Level {
             self.portals.read_all_again();
         }
         let changes = self.changes.take();
+        self.doors.note(&changes.colliders, &changes.joints);
         self.colliders.note_nodes(changes.colliders);
         if let Some((_, nodes)) = self.awaited_csg.take_if(|(came_in, _)| *came_in != now) {
+            self.doors.note(&nodes, &[]);
             self.colliders.note_nodes(nodes);
         }
         if !changes.csg.is_empty() {
@@ -368,12 +387,44 @@ impl Level {
         self.changes.watch_regions(&survey.nodes);
     }
 
-    fn follow_portals(&mut self) {
-        if self.portals.update(&mut self.router, &self.space) {
-            let door_owners = self.router.doors().iter().flat_map(|door| door.colliders.iter().copied()).collect();
-            self.colliders.set_doors(door_owners, &mut Target { router: &mut self.router, space: &self.space });
+    fn has_all_colliders(&self) -> bool {
+        self.colliders.is_caught_up() && self.flat.as_ref().is_none_or(Flat::is_caught_up)
+    }
+
+    fn owes_doors(&self) -> bool {
+        self.settings.is_some_and(|settings| settings.find_doors) && !self.doors.is_caught_up()
+    }
+
+    /// Among the bodies that have come. With `looks_round`, also among those that have moved or have new walls near them.
+    fn find_doors(&mut self, looks_round: bool, deadline: Option<Instant>) {
+        let Some(settings) = self.settings.filter(|_| self.has_all_colliders()) else { return };
+        if !settings.find_doors {
+            return self.doors.forget_freed_nodes();
         }
-        self.router.apply_changes();
+        if looks_round || self.owes_doors() {
+            self.follow_portals();
+            let Self { router, space, portals, doors, .. } = self;
+            let site = &mut Site { router, space, portals, mask: settings.occlusion_mask, tick: now().0 };
+            if looks_round {
+                doors.look_round(site);
+            }
+            doors.catch_up(site, deadline);
+            self.follow_portals();
+        }
+    }
+
+    fn follow_portals(&mut self) {
+        self.portals.note_altered(self.colliders.altered_doors.drain());
+        loop {
+            if self.portals.update(&mut self.router, &self.space) {
+                let target = &mut Target { router: &mut self.router, space: &self.space };
+                self.colliders.set_doors(self.portals.leaves(), target);
+            }
+            self.router.apply_changes();
+            if !self.portals.drop_doubles(&self.router) {
+                return;
+            }
+        }
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
 use godot::classes::{
-    CollisionPolygon2D, CollisionPolygon3D, CollisionShape2D, CollisionShape3D, CsgShape3D, Engine, GridMap,
-    NavigationLink2D, NavigationLink3D, NavigationRegion2D, NavigationRegion3D, StaticBody2D, StaticBody3D,
+    CollisionPolygon2D, CollisionPolygon3D, CollisionShape2D, CollisionShape3D, CsgShape3D, Engine, GridMap, Joint2D,
+    Joint3D, NavigationLink2D, NavigationLink3D, NavigationRegion2D, NavigationRegion3D, PhysicsBody2D, PhysicsBody3D,
     TileMapLayer,
 };
 use godot::prelude::*;
@@ -22,6 +22,8 @@ pub struct Changes {
     pub colliders: Vec<InstanceId>,
     /// Those of them that are CSG, which makes its collider at the end of the frame.
     pub csg: Vec<InstanceId>,
+    /// The joints that have come.
+    pub joints: Vec<InstanceId>,
     /// The tile map layers, and the 2D regions and links, that have come or gone.
     pub flat: Vec<InstanceId>,
 }
@@ -34,6 +36,7 @@ enum Role {
     Grid,
     /// The node that is noted is the shape's body.
     Shape,
+    Joint,
     Navigation,
     Flat,
 }
@@ -100,12 +103,14 @@ impl HammeriteRoster {
         tree.connect("node_added", &this.callable("on_added"));
         tree.connect("node_removed", &this.callable("on_removed"));
         let classes = [
-            "StaticBody3D",
+            "PhysicsBody3D",
+            "Joint3D",
             "CSGShape3D",
             "GridMap",
             "NavigationRegion3D",
             "NavigationLink3D",
-            "StaticBody2D",
+            "PhysicsBody2D",
+            "Joint2D",
             "TileMapLayer",
             "NavigationRegion2D",
             "NavigationLink2D",
@@ -131,6 +136,9 @@ impl Changes {
     fn note(&mut self, node: InstanceId, role: Role) {
         if role == Role::Flat {
             return self.flat.push(node);
+        }
+        if role == Role::Joint {
+            return self.joints.push(node);
         }
         self.navigation |= matches!(role, Role::Grid | Role::Navigation);
         if role != Role::Navigation && self.colliders.last() != Some(&node) {
@@ -158,7 +166,7 @@ fn note(node: Gd<Node>, has_entered: bool) {
 fn role_of(node: Gd<Node>) -> Option<(InstanceId, Role)> {
     let id = node.instance_id();
     let of_shape =
-        |shape: Gd<Node>| Some((shape.get_parent()?.try_cast::<StaticBody3D>().ok()?.instance_id(), Role::Shape));
+        |shape: Gd<Node>| Some((shape.get_parent()?.try_cast::<PhysicsBody3D>().ok()?.instance_id(), Role::Shape));
     let node = match node.try_cast::<Node3D>() {
         Ok(node) => node,
         Err(node) => return flat_role_of(node.try_cast().ok()?),
@@ -166,7 +174,8 @@ fn role_of(node: Gd<Node>) -> Option<(InstanceId, Role)> {
     godot::classes::match_class! { node,
         shape @ CollisionShape3D => of_shape(shape.upcast()),
         polygon @ CollisionPolygon3D => of_shape(polygon.upcast()),
-        _ @ StaticBody3D => Some((id, Role::Body)),
+        _ @ PhysicsBody3D => Some((id, Role::Body)),
+        _ @ Joint3D => Some((id, Role::Joint)),
         _ @ NavigationRegion3D => Some((id, Role::Navigation)),
         _ @ NavigationLink3D => Some((id, Role::Navigation)),
         _ @ GridMap => Some((id, Role::Grid)),
@@ -178,11 +187,12 @@ fn role_of(node: Gd<Node>) -> Option<(InstanceId, Role)> {
 fn flat_role_of(node: Gd<Node2D>) -> Option<(InstanceId, Role)> {
     let id = node.instance_id();
     let of_shape =
-        |shape: Gd<Node>| Some((shape.get_parent()?.try_cast::<StaticBody2D>().ok()?.instance_id(), Role::Shape));
+        |shape: Gd<Node>| Some((shape.get_parent()?.try_cast::<PhysicsBody2D>().ok()?.instance_id(), Role::Shape));
     godot::classes::match_class! { node,
         shape @ CollisionShape2D => of_shape(shape.upcast()),
         polygon @ CollisionPolygon2D => of_shape(polygon.upcast()),
-        _ @ StaticBody2D => Some((id, Role::Body)),
+        _ @ PhysicsBody2D => Some((id, Role::Body)),
+        _ @ Joint2D => Some((id, Role::Joint)),
         _ @ TileMapLayer => Some((id, Role::Flat)),
         _ @ NavigationRegion2D => Some((id, Role::Flat)),
         _ @ NavigationLink2D => Some((id, Role::Flat)),

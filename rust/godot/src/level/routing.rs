@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
-use hammerite_core::geometry::Bounds;
+use hammerite_core::geometry::{Bounds, Ear, Request};
 
 use super::colliders::Target;
 use super::pending_routes::describe;
@@ -17,7 +17,9 @@ impl Level {
         let center = self.space.to_level(center);
         self.look_near(Bounds::around(center, radius.min(MAX_LOOK_RADIUS)), center);
         self.follow_portals();
-        self.router.versions().near(center, radius)
+        // By a short link, a route may lead anywhere.
+        let is_by_shortcut = self.router.shortcuts().distance_from(center) < radius;
+        self.router.versions().near(center, if is_by_shortcut { f32::INFINITY } else { radius })
     }
 
     /// The limit of the addon's that the last routes have passed, in words.
@@ -31,6 +33,31 @@ impl Level {
         let node = wall_loss::owner_of(owner).and_then(|object| object.try_cast::<Node>().ok());
         let path = node.filter(|node| node.is_inside_tree()).map(|node| node.get_path().to_string());
         Some(path.unwrap_or_else(|| "a body that was made on the physics server".into()))
+    }
+
+    /// The doors that were found, each with its leaves, of which there is at least one, and its doorway's corners.
+    pub fn found_doors(&self) -> impl Iterator<Item = (Vec<Gd<Node>>, [Vec3; 4])> {
+        self.portals.all_found().filter_map(|(number, door)| {
+            let corners = self.router.obstacles().frame(number).corners().map(|corner| self.space.to_world(corner));
+            door.leaves().next().is_some().then(|| (door.leaves().cloned().collect(), corners))
+        })
+    }
+
+    /// The doors that were found on the route to an ear, in words. None if there are none.
+    pub fn name_found_doors(&mut self, sound: Vec3, ear: Ear) -> Option<String> {
+        self.portals.all_found().next()?;
+        let route = self.routes(&[Request { sound, ears: vec![ear] }]).pop()??;
+        let points: Vec<Vec3> = route.points.iter().map(|&point| self.space.to_level(point)).collect();
+        let crossings = points.windows(2).flat_map(|leg| self.router.obstacles().crossings(leg[0], leg[1]));
+        let name_of = |portal: u32| {
+            let leaf = self.portals.all_found().find(|(number, _)| *number == portal)?.1.leaves().next()?;
+            let openness = 100.0 * (1.0 - self.router.doors()[portal as usize].shutness);
+            leaf.is_inside_tree()
+                .then(|| format!("{} was found to be a door, and is {openness:.0}% open", leaf.get_path()))
+        };
+        let mut names: Vec<String> = crossings.filter_map(|crossing| name_of(crossing.portal)).collect();
+        names.dedup();
+        (!names.is_empty()).then(|| names.join("; "))
     }
 
     /// The way that an agent can walk on which steps are heard least. Empty if there is none.
@@ -70,9 +97,10 @@ impl Level {
     /// Looks for what scripts have changed in `bounds` since the frame's first look. Of a tile map, it reads only what
     /// is near `sound`.
     pub(super) fn look_near(&mut self, bounds: Bounds, sound: Vec3) {
-        self.portals.look_near(bounds, &self.router);
+        let leaves = self.portals.look_near(bounds, &self.router);
+        let target = &mut Target { router: &mut self.router, space: &self.space };
+        leaves.into_iter().for_each(|owner| self.colliders.check_owner(owner, target));
         if let Some(flat) = &mut self.flat {
-            let target = &mut Target { router: &mut self.router, space: &self.space };
             flat.look_in(bounds, sound, target);
             if self.colliders.has_bodies() && self.portals.may_have_moved() {
                 self.colliders.check_all_in(bounds, target);

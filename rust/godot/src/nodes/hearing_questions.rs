@@ -67,14 +67,17 @@ impl<P: Point> Question<P> {
             {
                 return format!("no route was found, because {limit}");
             }
-            if matches!(verdict, Verdict::NoRoute | Verdict::RouteTooLong { .. })
-                && let Some(ear) = map.hearing.listeners.node(id).and_then(NodeHandle::position)
-                && let Some(level) = &mut map.host.level
-                && let Some(name) = level.name_obstacle(sound.position, map.host.units.read(ear))
-            {
-                return format!("{verdict}; {name} is in the way");
+            let mut words = vec![verdict.to_string()];
+            let ear = map.hearing.listeners.node(id).and_then(NodeHandle::position).map(|it| map.host.units.read(it));
+            if let (Some(ear), Some(level)) = (ear, &mut map.host.level) {
+                if matches!(verdict, Verdict::NoRoute | Verdict::RouteTooLong { .. }) {
+                    words.extend(level.name_obstacle(sound.position, ear).map(|name| format!("{name} is in the way")));
+                }
+                if verdict.has_route() {
+                    words.extend(level.name_found_doors(sound.position, sound.sound_type.ear(ear, f32::INFINITY)));
+                }
             }
-            verdict.to_string()
+            words.join("; ")
         };
         self.ask(map, explain).as_deref().unwrap_or(REFUSED).into()
     }

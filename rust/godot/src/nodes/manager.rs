@@ -14,11 +14,16 @@ manager_class! {
     /// find it by themselves, in whatever order they enter the tree.
     struct HammeriteAudioManager: Node3D, INode3D, Node3DNotification {}
     routes {
-        /// Sound does not bend over something that has open sky above it and rises steeply by more than this on both
-        /// sides, so rooms without ceilings stay apart. 3 lets a shout over a garden wall, and INF over anything.
+        /// What has open sky above it, and rises steeply by more than this on both sides, is a wall that sound pays
+        /// `open_sky_loss` to go over. What is lower costs nothing.
         #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m"))]
         #[var(get, set)]
         open_sky_climb: PhantomVar<f64>,
+        /// How many metres it adds to a route to go over a wall that is higher than `open_sky_climb`. Steps then stay in a
+        /// room with no ceiling, and a shot gets over a fence. At INF nothing gets over.
+        #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+        #[var(get, set)]
+        open_sky_loss: PhantomVar<f64>,
     }
     playback {
         /// At 1, sounds ring as long and as loud as their room would, and walls echo them, with no areas placed. At 0 they do not, which costs nothing.
@@ -45,6 +50,16 @@ manager_class! {
         #[func]
         fn set_open_sky_climb(&mut self, height: f64) {
             self.state.set_open_sky_climb(height);
+        }
+
+        #[func]
+        fn get_open_sky_loss(&self) -> f64 {
+            self.state.settings.open_sky_loss
+        }
+
+        #[func]
+        fn set_open_sky_loss(&mut self, loss: f64) {
+            self.state.set_open_sky_loss(loss);
         }
 
         #[func]

@@ -79,6 +79,12 @@ macro_rules! manager_class {
             #[var(get, set)]
             smallest_opening: PhantomVar<f64>,
             $($route_fields)*
+            /// Whether a door with no portal gets a hidden one, with the default values. A door is a thin body that closes an
+            /// opening, and is animatable, hangs on a joint, is in the group `hammerite_door`, or has "door", "gate" or "hatch"
+            /// in its name or in that of one of the three nodes above it.
+            #[export]
+            #[var(get, set)]
+            find_doors: PhantomVar<bool>,
             /// Whether sound may also take the straight line, at `wall_loss` for each wall on it.
             #[export]
             #[var(get, set)]
@@ -309,6 +315,16 @@ macro_rules! manager_class {
             #[func]
             fn set_smallest_opening(&mut self, width: f64) {
                 self.state.set_smallest_opening(width);
+            }
+
+            #[func]
+            fn get_find_doors(&self) -> bool {
+                self.state.settings.find_doors
+            }
+
+            #[func]
+            fn set_find_doors(&mut self, find_doors: bool) {
+                self.state.change(|state| state.settings.find_doors = find_doors);
             }
 
             #[func]

@@ -185,6 +185,12 @@ impl ManagerState {
         }
     }
 
+    pub fn set_open_sky_loss(&mut self, loss: f64) {
+        if is_up_to("open_sky_loss", loss, f64::INFINITY) {
+            self.change(|this| this.settings.open_sky_loss = loss);
+        }
+    }
+
     pub fn set_wall_loss(&mut self, loss: f64) {
         if is_up_to("wall_loss", loss, f64::INFINITY) {
             self.change(|this| this.settings.wall_loss = loss);

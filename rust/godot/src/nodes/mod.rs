@@ -9,6 +9,8 @@ pub mod emitter_settings;
 mod hammerite_audio;
 pub mod hearing;
 mod hearing_questions;
+pub mod link;
+mod link_state;
 pub mod manager;
 pub mod manager_2d;
 mod manager_class;

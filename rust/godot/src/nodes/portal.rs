@@ -2,6 +2,7 @@
 
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
 use super::portal_class::portal_class;
 use super::portal_state::PortalState;
@@ -41,6 +42,10 @@ portal_class! {
 impl INode3D for HammeriteAudioPortal3D {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         findings::warnings_of(self.base().instance_id())
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.state.validate(property);
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {

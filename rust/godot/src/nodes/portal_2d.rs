@@ -3,6 +3,7 @@
 use godot::classes::Engine;
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
 use super::portal_class::portal_class;
 use super::portal_state::PortalState;
@@ -44,6 +45,10 @@ portal_class! {
 impl INode2D for HammeriteAudioPortal2D {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         findings::warnings_of(self.base().instance_id())
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.state.validate(property);
     }
 
     fn on_notification(&mut self, what: CanvasItemNotification) {

@@ -16,21 +16,27 @@ macro_rules! portal_class {
         pub struct $class {
             base: Base<$base>,
             $($size_field)*
-            /// From 0 for shut to 1 for open. It applies in the same tick, with no rebake. With a `door`, it follows that.
+            /// From 0 for shut to 1 for open. It applies in the same tick, with no rebake. With a `door`, it follows that,
+            /// and cannot be set.
             #[export(range = (0.0, 1.0, 0.01))]
             #[var(get, set)]
             openness: PhantomVar<f64>,
-            /// How many metres the shut portal adds to a route.
+            /// How many metres the shut portal adds to a route. At INF it seals while it is quite shut, and eases as it opens.
             #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
             #[var(get, set)]
             closed_loss: PhantomVar<f64>,
+            /// The share of a sound's brightness that the shut portal takes: 0 for bars, and 0.9 for a vault.
+            #[export(range = (0.0, 1.0, 0.01))]
+            #[var(get, set)]
+            closed_muffling: PhantomVar<f64>,
             /// What the shut portal takes from a sound for the player, at any distance, beside `closed_loss` and its muffling.
             /// Guards do not hear a difference.
             #[export(range = (-80.0, 0.0, 0.1, suffix = "dB"))]
             #[var(get, set)]
             closed_volume_db: PhantomVar<f64>,
-            /// A node that swings or slides. It counts as shut where it stands when it is assigned, which is saved with the
-            /// scene, and as open at `open_angle_degrees`, or when it has slid by the portal's size.
+            /// Any node of a door's scene. The bodies under it that fill the portal are its leaves. They count as shut where
+            /// they stand when it is assigned, which is saved with the scene. Each opens its share of the portal as it swings,
+            /// slides or rolls up, or when its collider is switched off.
             #[export]
             #[var(get, set)]
             door: PhantomVar<Nullable<$base>>,
@@ -38,8 +44,8 @@ macro_rules! portal_class {
             #[export(range = (1.0, 180.0, 0.1, suffix = "°"))]
             #[var(get, set)]
             open_angle_degrees: PhantomVar<f64>,
-            /// Where the `door` is shut, as the scene stores it: its transform and the portal's, under their common ancestor.
-            /// Empty until that is known. Call `mark_door_shut` to change it.
+            /// Where the `door` is shut, as the scene stores it: its transform and the portal's, under their common ancestor,
+            /// and then the path and the transform of each leaf that stands open. Empty until that is known. Call `mark_door_shut` to change it.
             #[var(get, set, usage_flags = [STORAGE])]
             shut_poses: PhantomVar<List<Variant>>,
             #[init(val = PortalState::new(base.to_init_gd().into(), $size, $max_size, $class::read))]
@@ -56,7 +62,7 @@ macro_rules! portal_class {
 
             #[func]
             fn get_openness(&self) -> f64 {
-                self.state.shown_openness()
+                self.state.present_openness()
             }
 
             #[func]
@@ -72,6 +78,16 @@ macro_rules! portal_class {
             #[func]
             fn set_closed_loss(&mut self, closed_loss: f64) {
                 self.state.set_closed_loss(closed_loss);
+            }
+
+            #[func]
+            fn get_closed_muffling(&self) -> f64 {
+                self.state.closed_muffling
+            }
+
+            #[func]
+            fn set_closed_muffling(&mut self, share: f64) {
+                self.state.set_closed_muffling(share);
             }
 
             #[func]
@@ -112,6 +128,9 @@ macro_rules! portal_class {
             #[func]
             fn set_door(&mut self, door: Nullable<$base>) {
                 self.edit(|state| state.set_door(door.0.map(|door| door.instance_id())));
+                if godot::classes::Engine::singleton().is_editor_hint() {
+                    self.base_mut().notify_property_list_changed();
+                }
             }
 
             $($own_methods)*

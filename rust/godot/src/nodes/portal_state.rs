@@ -1,8 +1,10 @@
 //! What a portal of either kind holds, and how it keeps its map informed.
 
+use std::cell::RefCell;
+
 use glam::Vec2;
-use godot::classes::Engine;
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use hammerite_core::route::{Door, Frame};
 
 use super::door::{DoorNode, SavedPoses};
@@ -22,16 +24,18 @@ pub struct PortalState {
     /// In the node's own units. A 2D portal has a height too, in metres, since its level is lifted into 3D.
     pub size: Vector2,
     max_size: f32,
-    /// The value that was set. With a door, it counts only in the editor.
+    /// The value that was set. With a door, it does not count.
     pub openness: f64,
     pub closed_loss: f64,
+    pub closed_muffling: f64,
     pub closed_volume_db: f64,
     pub open_angle_degrees: f64,
     node: Spatial,
     read: ReadPortal,
     /// What the scene had, until the door has taken it over.
     saved_poses: Option<SavedPoses>,
-    door: Option<DoorNode>,
+    /// Reading it brings what it knows of its shapes up to date.
+    door: Option<RefCell<DoorNode>>,
     /// While it is in a world.
     presence: Option<Presence>,
     /// While that world has a map.
@@ -48,6 +52,7 @@ impl PortalState {
             max_size,
             openness,
             closed_loss,
+            closed_muffling: 0.6,
             closed_volume_db: -15.0,
             open_angle_degrees,
             node,
@@ -114,6 +119,12 @@ impl PortalState {
         }
     }
 
+    pub fn set_closed_muffling(&mut self, share: f64) {
+        if arguments::is_up_to("a portal's closed_muffling", share, 1.0) {
+            self.change(|this| this.closed_muffling = share);
+        }
+    }
+
     pub fn set_closed_volume_db(&mut self, decibels: f64) {
         if decibels <= 0.0 {
             self.change(|this| this.closed_volume_db = decibels);
@@ -136,7 +147,7 @@ impl PortalState {
     }
 
     pub fn door(&self) -> Option<Gd<Node>> {
-        self.door.as_ref()?.get()
+        self.door.as_ref()?.borrow().get()
     }
 
     pub fn set_door(&mut self, door: Option<InstanceId>) {
@@ -145,7 +156,7 @@ impl PortalState {
             if this.door.is_some() {
                 this.saved_poses = None;
             }
-            this.door = door.map(DoorNode::new);
+            this.door = door.map(DoorNode::new).map(RefCell::new);
         });
         if self.presence.is_some() {
             self.mark_door_shut();
@@ -155,49 +166,50 @@ impl PortalState {
     pub fn mark_door_shut(&mut self) {
         self.change(|this| {
             if let Some(door) = &mut this.door {
-                door.mark_shut(&this.node.node());
+                door.get_mut().mark_shut(&this.node.node(), None);
             }
         });
     }
 
     pub fn shut_poses(&self) -> List<Variant> {
-        let poses = self.door.as_ref().and_then(DoorNode::poses_to_save).or(self.saved_poses);
-        List(poses.iter().flatten().map(Transform3D::to_variant).collect())
+        let poses = self.door.as_ref().and_then(|door| door.borrow().poses_to_save());
+        List(poses.as_ref().or(self.saved_poses.as_ref()).into_iter().flat_map(SavedPoses::to_list).collect())
     }
 
     pub fn set_shut_poses(&mut self, poses: List<Variant>) {
-        let transforms =
-            poses.0.iter_shared().map(|pose| pose.try_to::<Transform3D>().ok().filter(Transform3D::is_finite));
-        let saved = transforms.collect::<Option<Vec<_>>>().and_then(|poses| SavedPoses::try_from(poses).ok());
+        let saved = SavedPoses::from_list(&poses.0.iter_shared().collect::<Vec<_>>());
         if saved.is_none() && !poses.0.is_empty() {
             return complain::error(
-                "a portal's shut_poses were not two transforms, and are refused. Call mark_door_shut() instead.",
+                "a portal's shut_poses were not as a scene stores them, and are refused. Call mark_door_shut() instead.",
             );
         }
         self.change(|this| {
             this.saved_poses = saved;
-            this.door = this.door.as_ref().map(|door| DoorNode::new(door.node));
+            this.door = this.door.as_ref().map(|door| DoorNode::new(door.borrow().node).into());
         });
     }
 
     /// By its door, where it has one and that can be read.
     pub fn present_openness(&self) -> f64 {
-        let door = self.door.as_ref().filter(|_| godot::init::is_main_thread());
-        let Some((door, Transform3D { basis, .. })) = door.and_then(|door| Some((door, self.node.transform()?))) else {
-            return self.openness;
-        };
-        let size = self.size * Vector2::new(basis.col_a().length(), basis.col_b().length());
-        door.openness(size, basis.col_b().normalized_or_zero(), self.open_angle_degrees.to_radians() as f32).into()
+        let door = self.door.as_ref().filter(|_| godot::init::is_main_thread() && self.node.transform().is_some());
+        let Some(door) = door else { return self.openness };
+        let open_angle = self.open_angle_degrees.to_radians() as f32;
+        door.borrow_mut().openness(&self.node.node(), |pose| self.frame_at(pose), open_angle).into()
     }
 
-    /// What the property shows. The editor keeps the value that was set, so that swinging a door does not edit the scene.
-    pub fn shown_openness(&self) -> f64 {
-        if Engine::singleton().is_editor_hint() { self.openness } else { self.present_openness() }
+    /// With a door, `openness` is shown and not stored, so that swinging the door does not edit the portal.
+    pub fn validate(&self, property: &mut PropertyInfo) {
+        if property.property_name == "openness" && self.door.is_some() {
+            property.usage = PropertyUsageFlags::EDITOR | PropertyUsageFlags::READ_ONLY;
+        }
     }
 
     /// In the units of the node's world. None for a portal that has no area or no place.
     pub fn frame(&self) -> Option<Frame> {
-        let Transform3D { basis, origin } = self.node.transform()?;
+        self.frame_at(self.node.transform()?)
+    }
+
+    fn frame_at(&self, Transform3D { basis, origin }: Transform3D) -> Option<Frame> {
         let sides = [basis.col_a() * self.size.x, basis.col_b() * self.size.y].map(to_core);
         let across = sides[0].normalize_or_zero();
         let up = sides[1] - across * sides[1].dot(across);
@@ -213,8 +225,9 @@ impl PortalState {
         let door = Door {
             shutness: 1.0 - self.present_openness() as f32,
             closed_loss: self.closed_loss as f32,
+            closed_muffling: self.closed_muffling as f32,
             closed_volume_db: self.closed_volume_db.max(SILENCE_DB) as f32,
-            colliders: self.door.as_ref().map_or(&[][..], DoorNode::colliders).into(),
+            colliders: self.door.as_ref().map(|door| door.borrow().colliders()).unwrap_or_default(),
         };
         let frame = self.frame();
         if frame.is_none() {
@@ -223,7 +236,8 @@ impl PortalState {
                 "the portal {name} is left out. Give it a finite position, and a size and scale above 0."
             ));
         }
-        PortalReading { state: frame.map(|frame| (frame, door)), door: self.door().and_then(Spatial::of) }
+        let moving_nodes = self.door.as_ref().map(|door| door.borrow().moving_nodes()).unwrap_or_default();
+        PortalReading { state: frame.map(|frame| (frame, door)), moving_nodes }
     }
 
     /// Has the map read the portal again.
@@ -234,8 +248,8 @@ impl PortalState {
     }
 
     fn mark_door_shut_if_unknown(&mut self) {
-        if let Some(door) = &mut self.door {
-            door.mark_shut_if_unknown(&self.node.node(), self.saved_poses);
+        if let Some(door) = self.door.as_mut().map(RefCell::get_mut).filter(|door| !door.is_marked()) {
+            door.mark_shut(&self.node.node(), self.saved_poses.as_ref());
         }
     }
 }

@@ -1,13 +1,14 @@
 //! What a receiver of either kind holds, and how it keeps its map informed.
 
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use hammerite_core::hearing::{ListenerId, MAX_LISTENERS};
 
 use super::receiver_settings::{LISTEN_MANUAL, ReceiverSettings};
 use super::stateful::Stateful;
 use crate::support::arguments::{self, is_amount, is_up_to};
-use crate::support::complain;
 use crate::support::node_handle::Spatial;
+use crate::support::{complain, space};
 use crate::world::audience::Subscription;
 use crate::world::map::Map;
 use crate::world::map_handle::{MapHandle, Ticket};
@@ -19,6 +20,8 @@ pub struct ReceiverState {
     pub settings: ReceiverSettings,
     node: Spatial,
     is_registered: bool,
+    /// By its process mode.
+    is_disabled: bool,
     is_in_listen: bool,
     /// While it is in a world.
     presence: Option<Presence>,
@@ -31,7 +34,16 @@ pub struct ReceiverState {
 impl ReceiverState {
     pub fn new(node: Spatial) -> Self {
         let (settings, presence, listener, subscription) = Default::default();
-        Self { settings, node, is_registered: true, is_in_listen: false, presence, listener, subscription }
+        Self {
+            settings,
+            node,
+            is_registered: true,
+            is_disabled: false,
+            is_in_listen: false,
+            presence,
+            listener,
+            subscription,
+        }
     }
 
     /// # Safety
@@ -48,7 +60,13 @@ impl ReceiverState {
             let on_new_manager = |receiver| Receiver::edit_state_of(receiver, Self::find_map);
             // SAFETY: as the caller has promised.
             self.presence = unsafe { Presence::new(self.node.clone(), on_new_manager) };
+            self.is_disabled = space::is_disabled(self.node.node());
             self.find_map();
+        }
+        let notification = NodeNotification::from(what);
+        if matches!(notification, NodeNotification::DISABLED | NodeNotification::ENABLED) {
+            self.is_disabled = notification == NodeNotification::DISABLED;
+            self.update_listener();
         }
     }
 
@@ -62,6 +80,8 @@ impl ReceiverState {
         };
         if !self.settings.enabled {
             Err("the receiver is not enabled")
+        } else if self.is_disabled {
+            Err("the receiver's process mode is disabled")
         } else if !self.is_registered {
             Err("the receiver is not registered")
         } else if listener.with(|map, id| map.hearing.listeners.node(id).is_none()) == Some(true) {
@@ -244,7 +264,7 @@ impl ReceiverState {
     fn update_listener(&mut self) {
         let Some(listener) = &self.listener else { return };
         self.configure_listener();
-        if !self.settings.enabled || !self.is_registered {
+        if !self.settings.enabled || !self.is_registered || self.is_disabled {
             self.subscription = None;
             return listener.change(|map, id| map.hearing.listeners.switch_off(id));
         }

@@ -56,6 +56,10 @@ pub struct HammeriteAudioSoundType {
     #[export(range = (0.0, 1.0, 0.01))]
     #[var(set)]
     muffling_loss: f64,
+    /// Whether it also takes the straight line through walls, as every sound does with the manager's `through_walls`.
+    #[export]
+    #[var(set)]
+    passes_walls: bool,
     /// What captions call it, such as "a chainsaw revving".
     #[export]
     #[var(set)]
@@ -167,6 +171,12 @@ impl HammeriteAudioSoundType {
     }
 
     #[func]
+    fn set_passes_walls(&mut self, passes_walls: bool) {
+        self.passes_walls = passes_walls;
+        self.changed();
+    }
+
+    #[func]
     fn _on_falloff_changed(&mut self) {
         self.changed();
     }
@@ -188,6 +198,7 @@ impl HammeriteAudioSoundType {
             masks: self.masks,
             covers: self.covers,
             muffling_loss: self.muffling_loss as f32,
+            passes_walls: self.passes_walls,
             caption: self.caption.to_string(),
         }
     }

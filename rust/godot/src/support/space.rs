@@ -1,5 +1,6 @@
 //! Which world a node is in. With `node_handle.rs`, this is all that the maps and the registry know of a node's space.
 
+use godot::classes::node::ProcessMode;
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{CanvasItem, Engine, World2D, World3D};
 use godot::prelude::*;
@@ -102,6 +103,12 @@ pub fn find_anchor(anchor: Option<InstanceId>) -> Option<Gd<Node3D>> {
 pub fn root_viewport() -> Option<Gd<Node>> {
     let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
     tree.get_root().map(Gd::upcast)
+}
+
+/// By its own process mode or by that of an ancestor, and not by a pause.
+pub fn is_disabled(node: Gd<Node>) -> bool {
+    let mode = lineage(node).map(|node| node.get_process_mode()).find(|&mode| mode != ProcessMode::INHERIT);
+    mode == Some(ProcessMode::DISABLED)
 }
 
 /// The node, then its ancestors.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use hammerite_core::hearing::{Host, MAX_SOUNDS_IN_A_TICK, MAX_WAITING_SOUNDS, Origin, Overflow};
-use hammerite_core::route::{Conditions, Pace, Request, Route};
+use hammerite_core::route::{Conditions, Pace, Request, Route, Shortcuts};
 use hammerite_core::threads::Wait;
 
 use crate::level::{Level, PendingRoutes};
@@ -85,6 +85,10 @@ impl Host for GodotHost {
 
     fn version_near(&mut self, center: Vec3, radius: f32) -> u64 {
         self.level.as_mut().map_or(0, |level| level.version_near(center, radius))
+    }
+
+    fn shortcuts(&self) -> &Shortcuts {
+        self.level.as_ref().map_or(Shortcuts::none(), |level| level.links.shortcuts())
     }
 
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {

@@ -147,8 +147,8 @@ impl Map {
     /// With the doors as they stood at this frame's first question.
     pub fn route(&mut self, from: Vec3, to: Vec3, max_distance: f32) -> Arc<Route> {
         self.refresh_level(Need::ThisFrame);
-        if from.distance(to) <= max_distance
-            && let Some(route) = self.host.route(from, Ear { position: to, limit: max_distance })
+        if self.host.shortcuts().least_distance(from, to) <= max_distance
+            && let Some(route) = self.host.route(from, Ear::new(to, max_distance))
         {
             return Arc::new(route);
         }

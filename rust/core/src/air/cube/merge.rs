@@ -50,8 +50,8 @@ fn kept(inner: &[Opening], twins: &[u32], cell_count: usize, side: i32) -> Vec<u
     let leaves = |it: &Opening| it.passage == Passage::Portal || it.is_main && !is_within(it.beyond);
     let mut kept: Vec<u32> = (0..inner.len() as u32).filter(|&at| leaves(&inner[at as usize])).collect();
 
-    // A way that has climbed cannot drop again. So the air over a tree or a whole house, which nothing leaves but
-    // upward, is a dead end. Without this, a cube of forest would have hundreds of openings.
+    // Going over a tree or a whole house costs more than going round. So the air over it, which nothing leaves but
+    // upward, counts as a dead end. Without this, a cube of forest would have hundreds of openings.
     let mut leads_on = vec![false; cell_count];
     for opening in inner {
         let goes_up = opening.passage == Passage::Level && i32::from(opening.beyond.y) == side;

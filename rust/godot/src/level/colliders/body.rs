@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use glam::Affine3A;
-use hammerite_core::geometry::{Collider, ColliderId};
+use hammerite_core::geometry::{Bounds, ColliderId};
 use hammerite_core::route::Router;
 use rustc_hash::FxHashMap;
 
@@ -14,6 +14,8 @@ use super::source::{Part, Source, bits_of};
 
 /// The clock is read after so many parts.
 const PARTS_BETWEEN_CHECKS: usize = 32;
+/// A frozen rigid body is a wall if it measures so many metres in two directions. A smaller one is a prop.
+const WALL_SIZE: f32 = 1.5;
 
 pub struct Body {
     pub source: Source,
@@ -24,6 +26,8 @@ pub struct Body {
     /// The source's, when the parts were read.
     pub fingerprint: Option<u64>,
     pub is_door: bool,
+    /// A character or a rigid body. It is in the copy as a door, or while it is frozen and serves as a wall.
+    pub is_loose: bool,
     /// It is in the round of those that are looked at often.
     pub is_near: bool,
     /// The frame in which it was last looked at.
@@ -39,6 +43,7 @@ impl Body {
     pub fn new(source: Source, owner: u64, is_door: bool) -> Self {
         let (placed, unplaced) = Default::default();
         Self {
+            is_loose: source.is_loose(),
             source,
             owner,
             pose: Affine3A::IDENTITY,
@@ -71,7 +76,10 @@ impl Body {
     /// Reads the parts again. Those that are as they were stay in the router, so a GridMap changes cell by cell.
     pub fn read_parts(&mut self, shapes: &mut Shapes, router: &mut Router) {
         let key = |part: &Part| (Rc::as_ptr(&part.shape), bits_of(part.pose));
-        let parts = if self.fingerprint.is_some() { self.source.parts(shapes) } else { Vec::new() };
+        let mut parts = if self.fingerprint.is_some() { self.source.parts(shapes) } else { Vec::new() };
+        if self.is_loose && !self.is_door && !self.is_as_large_as_a_wall(&parts) {
+            parts.clear();
+        }
         if self.placed.is_empty() {
             self.unplaced = parts;
             return;
@@ -91,9 +99,7 @@ impl Body {
     pub fn place(&mut self, router: &mut Router, deadline: Option<Instant>) -> bool {
         let is_at_hand = |part: &mut Part| deadline.is_none() || part.shape.form.as_ref().is_none_or(Form::is_copied);
         while let Some(part) = self.unplaced.pop_if(is_at_hand) {
-            let form = part.shape.form.as_ref();
-            let mut collider =
-                form.and_then(|form| Collider::new(form.shape()?, self.pose * part.pose * form.pose, self.owner));
+            let mut collider = part.collider(self.pose, self.owner);
             if let Some(collider) = &mut collider {
                 collider.is_door = self.is_door;
             }
@@ -106,5 +112,12 @@ impl Body {
         }
         self.is_new &= self.placed.is_empty() || !self.is_placed();
         self.is_placed()
+    }
+
+    fn is_as_large_as_a_wall(&self, parts: &[Part]) -> bool {
+        let colliders = parts.iter().filter_map(|part| part.collider(Affine3A::IDENTITY, self.owner));
+        let half_size = colliders.map(|collider| collider.bounds).fold(Bounds::EMPTY, Bounds::union).half_size();
+        let size_along = |axis: usize| 2.0 * half_size[axis] * self.pose.matrix3.col(axis).length();
+        (0..3).filter(|&axis| size_along(axis) >= WALL_SIZE).count() >= 2
     }
 }

@@ -44,7 +44,7 @@ impl Form {
         // SAFETY: Godot copies a packed array on write, so the elements stay as they are while `_array` shares them.
         // Only the task and `self` can run the job, and `drop` cancels the task before `_array` goes.
         let elements: &'static [T] = unsafe { std::slice::from_raw_parts(array.as_slice().as_ptr(), array.len()) };
-        let shape = Arc::new(LazyLock::new(Box::new(move || copy(elements)) as Job));
+        let shape = Arc::new(LazyLock::new(Box::new(move || copy(elements).inspect(|shape| shape.prepare())) as Job));
         let for_task = shape.clone();
         let piece = Box::new(move || _ = LazyLock::force(&for_task));
         let task = Task::start(vec![piece], workers().in_the_background(), PATIENCE);

@@ -23,12 +23,14 @@ use body::Body;
 use rays::{Rays, ServerShape};
 use rounds::Neighbourhoods;
 pub use rounds::RoundRobin;
-use shapes::Shapes;
-use source::Source;
+pub use shapes::Shapes;
+pub use source::{Part, Slot, Source};
 
 /// How many bodies are looked at in a frame: of those that move or are near a route, and of all.
 const NEAR_BODIES_PER_FRAME: usize = 128;
 const OTHER_BODIES_PER_FRAME: usize = 16;
+/// And how many rigid bodies, for whether they have been frozen.
+const RIGID_BODIES_PER_FRAME: usize = 32;
 /// Playback alone looks at only so many of the near ones, since it takes several ticks to follow a change anyway.
 pub const NEAR_BODIES_FOR_PLAYBACK: usize = 32;
 /// A question after a silence makes up for at most so many looks.
@@ -69,6 +71,11 @@ pub struct ColliderWatch {
     turnover: usize,
     neighbourhoods: Neighbourhoods,
     doors: FxHashSet<u64>,
+    /// The doors whose shapes or layers have changed.
+    pub altered_doors: FxHashSet<u64>,
+    /// The rigid bodies that are not in the copy, and their turns.
+    thawed: FxHashMap<InstanceId, Source>,
+    thawed_round: RoundRobin<InstanceId>,
     /// Counts the frames in which `look_round` was called.
     frame: u64,
     /// The tick of the last such frame.
@@ -96,6 +103,9 @@ impl ColliderWatch {
             turnover: 0,
             neighbourhoods: Neighbourhoods::default(),
             doors: FxHashSet::default(),
+            altered_doors: FxHashSet::default(),
+            thawed: FxHashMap::default(),
+            thawed_round: RoundRobin::default(),
             frame: 1,
             last_tick: 0,
             owed_looks: 0,
@@ -120,6 +130,11 @@ impl ColliderWatch {
     pub fn doubt_all(&mut self) {
         self.renew_round_of_all();
         self.pending.extend(&self.all.items);
+    }
+
+    /// The nodes that are in the copy.
+    pub fn owners(&self) -> Vec<InstanceId> {
+        self.bodies.values().filter_map(|body| InstanceId::try_from_i64(body.owner as i64)).collect()
     }
 
     pub fn has_bodies(&self) -> bool {
@@ -156,6 +171,7 @@ impl ColliderWatch {
         let frames = (tick - std::mem::replace(&mut self.last_tick, tick)).max(1) as usize;
         self.owed_looks = (self.owed_looks + frames * NEAR_BODIES_PER_FRAME).min(MAX_OWED_LOOKS);
         self.take_turns(|this| &mut this.all, OTHER_BODIES_PER_FRAME, target);
+        self.look_for_frozen_bodies(target);
     }
 
     pub fn owes_looks(&self) -> bool {
@@ -240,29 +256,55 @@ impl ColliderWatch {
             if let Some(body) = body {
                 body.is_door = doors.contains(&owner);
                 body.lift(target.router);
-                body.place(target.router, None);
                 self.version += 1;
             }
         }
-        for id in doors.iter().filter_map(|&owner| InstanceId::try_from_i64(owner as i64)) {
+        let before = std::mem::replace(&mut self.doors, doors);
+        let changed: Vec<u64> = before.symmetric_difference(&self.doors).copied().collect();
+        for id in changed.into_iter().filter_map(|owner| InstanceId::try_from_i64(owner as i64)) {
+            self.admit_node(id, target);
+            self.follow(Key::Node(id), target, None);
             self.count_as_near(Key::Node(id));
         }
-        self.doors = doors;
     }
 
     /// Some nodes from all over the level, each with its pose in the level's space.
     pub fn witnesses(&self) -> impl Iterator<Item = (Gd<Node3D>, Affine3A)> {
         let spread = self.all.items.iter().step_by(self.all.items.len().div_ceil(WITNESSES).max(1));
-        spread.filter_map(|key| self.bodies.get(key)).filter_map(|body| Some((body.source.node()?, body.pose)))
+        let bodies = spread.filter_map(|key| self.bodies.get(key)).filter(|body| !body.is_loose);
+        // A 2D level is never taken to move as a whole.
+        bodies.filter_map(|body| Some((body.source.node()?.try_cast().ok()?, body.pose)))
     }
 
     fn admit_node(&mut self, id: InstanceId, target: &mut Target) {
         let node = Gd::<Node>::try_from_instance_id(id).ok();
         let in_world = node.filter(|node| world_id_of(node) == Some(self.world));
+        let (owner, was_thawed) = (id.to_i64() as u64, self.thawed.remove(&id).is_some());
         match in_world.and_then(Source::of) {
+            Some(source) if source.is_loose() && source.is_frozen() != Some(true) && !self.doors.contains(&owner) => {
+                self.dismiss(Key::Node(id), target);
+                if source.is_frozen().is_some() {
+                    self.thawed.insert(id, source);
+                    self.thawed_round.items.extend((!was_thawed).then_some(id));
+                }
+            }
             Some(_) if self.bodies.contains_key(&Key::Node(id)) => {}
-            Some(source) => self.admit(Key::Node(id), source, id.to_i64() as u64),
+            Some(source) => self.admit(Key::Node(id), source, owner),
             None => self.dismiss(Key::Node(id), target),
+        }
+    }
+
+    fn look_for_frozen_bodies(&mut self, target: &mut Target) {
+        if self.thawed_round.items.len() > 2 * self.thawed.len() {
+            self.thawed_round.items = self.thawed.keys().copied().collect();
+        }
+        self.thawed_round.start_lap(RIGID_BODIES_PER_FRAME);
+        while let Some(id) = self.thawed_round.next_turn() {
+            self.thawed_round.charge(1);
+            if self.thawed.get(&id).is_some_and(|source| source.is_frozen() == Some(true)) {
+                self.admit_node(id, target);
+                self.follow(Key::Node(id), target, None);
+            }
         }
     }
 
@@ -302,7 +344,16 @@ impl ColliderWatch {
     fn follow(&mut self, key: Key, target: &mut Target, deadline: Option<Instant>) -> usize {
         let is_readable = matches!(key, Key::Node(_)) || self.rays.are_available();
         let Some(body) = self.bodies.get_mut(&key).filter(|_| is_readable) else { return 0 };
-        let Some(look) = body.source.look(self.mask, &mut self.rays) else {
+        if let Key::Node(id) = key
+            && body.is_loose
+            && !body.is_door
+            && body.source.is_frozen() == Some(false)
+        {
+            self.admit_node(id, target);
+            return 1;
+        }
+        // A door is watched on any layer.
+        let Some(look) = body.source.look(if body.is_door { u32::MAX } else { self.mask }, &mut self.rays) else {
             self.dismiss(key, target);
             return 1;
         };
@@ -316,6 +367,7 @@ impl ColliderWatch {
         }
         if is_altered {
             body.read_parts(&mut self.shapes, target.router);
+            self.altered_doors.extend(body.is_door.then_some(body.owner));
         }
         if !body.is_placed() && !body.place(target.router, deadline) {
             self.pending.push_back(key);

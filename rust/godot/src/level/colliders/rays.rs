@@ -87,7 +87,7 @@ impl Rays {
 }
 
 impl RayHit {
-    /// Characters and loose props never do, even while they are frozen.
+    /// Characters and rigid bodies do not. A frozen one that serves as a wall is read as a node.
     pub fn blocks_sound(&self) -> bool {
         let owner = self.owner.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
         match owner {

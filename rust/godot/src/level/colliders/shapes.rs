@@ -101,7 +101,7 @@ impl Shapes {
 /// that it is asked for, so those are read from the resource.
 fn read(resource: Gd<Resource>) -> Option<Form> {
     godot::classes::match_class! { resource,
-        concave @ ConcavePolygonShape3D => Some(surface(concave.get_faces())),
+        concave @ ConcavePolygonShape3D => Some(surface(concave.get_faces(), concave.is_backface_collision_enabled())),
         convex @ ConvexPolygonShape3D => Some(hull(convex.get_points())),
         ground @ HeightMapShape3D => Some(height_map(ground.get_map_width() as usize, ground.get_map_data())),
         other @ Shape3D => read_from_server(other.get_rid()),
@@ -124,7 +124,9 @@ fn read_from_server(shape: Rid) -> Option<Form> {
         }
         ShapeType::CAPSULE => scaled(Shape::capsule(number("radius")?, number("height")?), Vec3::ONE),
         ShapeType::CONVEX_POLYGON => hull(data.try_to().ok()?),
-        ShapeType::CONCAVE_POLYGON => surface(field("faces")?.try_to().ok()?),
+        ShapeType::CONCAVE_POLYGON => {
+            surface(field("faces")?.try_to().ok()?, field("backface_collision").is_some_and(|it| it.booleanize()))
+        }
         ShapeType::HEIGHTMAP => height_map(number("width")? as usize, field("heights")?.try_to().ok()?),
         ShapeType::WORLD_BOUNDARY => {
             let plane: Plane = data.try_to().ok()?;
@@ -137,10 +139,11 @@ fn read_from_server(shape: Rid) -> Option<Form> {
     })
 }
 
-fn surface(faces: PackedVector3Array) -> Form {
-    Form::from_array(faces, |corners| {
+fn surface(faces: PackedVector3Array, is_two_sided: bool) -> Form {
+    Form::from_array(faces, move |corners| {
         // Godot's front faces are clockwise.
-        Some(Shape::surface(corners.as_chunks().0.iter().map(|&[a, b, c]| [a, c, b].map(to_core)).collect()))
+        let triangles = corners.as_chunks().0.iter().map(|&[a, b, c]| [a, c, b].map(to_core));
+        Some(Shape::surface(triangles.collect(), is_two_sided))
     })
 }
 

@@ -7,13 +7,14 @@ use std::sync::LazyLock;
 
 use glam::{Affine3A, Vec3};
 use godot::classes::collision_object_3d::DisableMode;
-use godot::classes::node::ProcessMode;
 use godot::classes::physics_server_3d::{BodyState, ShapeType};
 use godot::classes::{
-    AnimatableBody3D, CollisionObject2D, CsgShape3D, GridMap, MeshLibrary, PhysicsServer3D, Shape2D, Shape3D,
-    StaticBody2D, StaticBody3D, collision_object_2d,
+    AnimatableBody2D, AnimatableBody3D, CollisionObject2D, CsgShape3D, GridMap, MeshLibrary, PhysicsBody2D,
+    PhysicsBody3D, PhysicsServer3D, RigidBody2D, RigidBody3D, Shape2D, Shape3D, StaticBody2D, StaticBody3D,
+    collision_object_2d,
 };
 use godot::prelude::*;
+use hammerite_core::geometry::Collider;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
@@ -22,6 +23,7 @@ use super::shapes::{ShapeCopy, Shapes};
 use crate::support::convert::{lift_transform, to_affine};
 use crate::support::getter::Getter;
 use crate::support::node_handle::transform_of;
+use crate::support::space::is_disabled;
 
 /// Reading so many cells of a GridMap takes about as long as looking at one body.
 const CELLS_PER_BODY: usize = 100;
@@ -39,8 +41,8 @@ static SHAPE_COUNT: LazyLock<Getter> =
 
 pub enum Source {
     /// With the numbers of its shape owners.
-    Body(Gd<StaticBody3D>, PackedInt32Array),
-    FlatBody(Gd<StaticBody2D>),
+    Body(Gd<PhysicsBody3D>, PackedInt32Array),
+    FlatBody(Gd<PhysicsBody2D>),
     Csg(Gd<CsgShape3D>),
     Grid(Gd<GridMap>),
     /// A shape that only the server knows of, and a short line that hits it. The server has no way to ask whether a
@@ -58,35 +60,97 @@ pub struct Look {
 }
 
 /// A shape at its place in its source.
+#[derive(Clone)]
 pub struct Part {
     pub shape: Rc<ShapeCopy>,
     pub pose: Affine3A,
+    /// Tells the shapes of a body apart, however they move. 0 in any other source.
+    pub slot: Slot,
+}
+
+/// The number of a shape's owner in its body, and above that its own number there.
+pub type Slot = u64;
+
+/// One of a body's shapes.
+type Placed<S> = (Gd<S>, Affine3A, Slot);
+
+impl Part {
+    /// None if it blocks nothing. It waits for the copy of the shape.
+    pub fn collider(&self, source_pose: Affine3A, owner: u64) -> Option<Collider> {
+        let form = self.shape.form.as_ref()?;
+        Collider::new(form.shape()?, source_pose * self.pose * form.pose, owner)
+    }
 }
 
 impl Source {
-    /// None for a node that has no colliders that block sound.
+    /// None for a node that has no colliders.
     pub fn of(node: Gd<Node>) -> Option<Self> {
         godot::classes::match_class! { node,
-            body @ StaticBody3D => Some(Self::Body(body.clone(), body.clone().get_shape_owners())),
-            body @ StaticBody2D => Some(Self::FlatBody(body)),
+            body @ PhysicsBody3D => Some(Self::Body(body.clone(), body.clone().get_shape_owners())),
+            body @ PhysicsBody2D => Some(Self::FlatBody(body)),
             csg @ CsgShape3D => Some(Self::Csg(csg)),
             grid @ GridMap => Some(Self::Grid(grid)),
             _ => None,
         }
     }
 
-    /// None in 2D, where the level is never taken to move as a whole.
-    pub fn node(&self) -> Option<Gd<Node3D>> {
+    /// None once it has been freed.
+    pub fn node(&self) -> Option<Gd<Node>> {
         match self {
             Self::Body(body, _) => body.is_instance_valid().then(|| body.clone().upcast()),
+            Self::FlatBody(body) => body.is_instance_valid().then(|| body.clone().upcast()),
             Self::Csg(csg) => csg.is_instance_valid().then(|| csg.clone().upcast()),
             Self::Grid(grid) => grid.is_instance_valid().then(|| grid.clone().upcast()),
-            Self::FlatBody(_) | Self::Server(..) => None,
+            Self::Server(..) => None,
         }
     }
 
     pub fn is_made_to_move(&self) -> bool {
-        self.node().is_some_and(|node| node.try_cast::<AnimatableBody3D>().is_ok())
+        self.node().is_some_and(|node| {
+            godot::classes::match_class! { node,
+                _ @ AnimatableBody3D => true,
+                _ @ AnimatableBody2D => true,
+                _ => false,
+            }
+        })
+    }
+
+    /// Whether it is a character or a rigid body, which is no part of the level as a rule.
+    pub fn is_loose(&self) -> bool {
+        match self {
+            Self::Body(body, _) => body.is_instance_valid() && body.clone().try_cast::<StaticBody3D>().is_err(),
+            Self::FlatBody(body) => body.is_instance_valid() && body.clone().try_cast::<StaticBody2D>().is_err(),
+            _ => false,
+        }
+    }
+
+    /// None unless it is a rigid body.
+    pub fn is_frozen(&self) -> Option<bool> {
+        godot::classes::match_class! { self.node()?,
+            body @ RigidBody3D => Some(body.is_freeze_enabled()),
+            body @ RigidBody2D => Some(body.is_freeze_enabled()),
+            _ => None,
+        }
+    }
+
+    /// Its collision layers. It must not have been freed.
+    pub fn layers(&self) -> u32 {
+        match self {
+            Self::Body(body, _) => body.get_collision_layer(),
+            Self::FlatBody(body) => body.get_collision_layer(),
+            Self::Csg(csg) => csg.get_collision_layer(),
+            Self::Grid(grid) => grid.get_collision_layer(),
+            Self::Server(..) => u32::MAX,
+        }
+    }
+
+    /// Whether it has shapes, even if all are disabled. It must not have been freed.
+    pub fn has_shapes(&self) -> bool {
+        match self {
+            Self::Body(body, _) => !body.clone().get_shape_owners().is_empty(),
+            Self::FlatBody(body) => !body.clone().get_shape_owners().is_empty(),
+            _ => false,
+        }
     }
 
     /// Whether the node's own shapes include the one with this number on the server. A script can add more there.
@@ -97,46 +161,53 @@ impl Source {
 
     /// None if it is gone.
     pub fn look(&mut self, mask: u32, rays: &mut Rays) -> Option<Look> {
+        if let Self::Server(shape, line) = self { look_on_server(*shape, *line, rays) } else { self.look_at_node(mask) }
+    }
+
+    /// None if it is gone, or is no node.
+    pub fn look_at_node(&mut self, mask: u32) -> Option<Look> {
         match self {
             Self::Body(body, owners) => look_at_body(body, owners, mask),
             Self::FlatBody(body) => look_at_flat_body(body, mask),
             Self::Csg(csg) => look_at_csg(csg, mask),
             Self::Grid(grid) => look_at_grid(grid, mask),
-            Self::Server(shape, line) => look_on_server(*shape, *line, rays),
+            Self::Server(..) => None,
         }
     }
 
-    /// Right after a `look` that has found a fingerprint.
+    /// Those that are enabled. It must not have been freed.
     pub fn parts(&mut self, shapes: &mut Shapes) -> Vec<Part> {
         match self {
             Self::Body(body, owners) => {
-                let shapes_of_body = shapes_of(body, owners);
-                shapes_of_body.into_iter().map(|(shape, pose)| Part { shape: shapes.copy_of(shape), pose }).collect()
+                *owners = body.get_shape_owners();
+                copies_of(shapes_of(body, owners), shapes)
             }
-            Self::FlatBody(body) => {
-                let shapes_of_body = flat_shapes_of(body.upcast_ref::<CollisionObject2D>());
-                shapes_of_body.into_iter().map(|(shape, pose)| Part { shape: shapes.copy_of(shape), pose }).collect()
-            }
+            Self::FlatBody(body) => copies_of(flat_shapes_of(body.upcast_ref::<CollisionObject2D>()), shapes),
             Self::Csg(csg) => {
-                let baked = csg.bake_collision_shape().map(|shape| shapes.copy_of(shape));
-                baked.map(|shape| Part { shape, pose: Affine3A::IDENTITY }).into_iter().collect()
+                let has_collider = csg.is_inside_tree() && csg.is_root_shape() && csg.is_using_collision();
+                let baked = has_collider.then(|| csg.bake_collision_shape()).flatten();
+                copies_of(baked.map(|shape| (shape, Affine3A::IDENTITY, 0)), shapes)
             }
             Self::Grid(grid) => {
                 grid.get_mesh_library().map(|library| parts_of_grid(grid, &library, shapes)).unwrap_or_default()
             }
             Self::Server(ServerShape { body, index }, _) => {
                 let shape = ShapeCopy::from_server(PhysicsServer3D::singleton().body_get_shape(*body, *index));
-                vec![Part { shape, pose: Affine3A::IDENTITY }]
+                vec![Part { shape, pose: Affine3A::IDENTITY, slot: 0 }]
             }
         }
     }
 }
 
-/// None if there is no shape.
-fn fingerprint_of<S: GodotClass>(shapes: impl IntoIterator<Item = (Gd<S>, Affine3A)>) -> Option<u64> {
+fn copies_of<S: Inherits<Resource>>(placed: impl IntoIterator<Item = Placed<S>>, shapes: &mut Shapes) -> Vec<Part> {
+    placed.into_iter().map(|(shape, pose, slot)| Part { shape: shapes.copy_of(shape), pose, slot }).collect()
+}
+
+/// None if there is no shape. The layers count, since a door may open by leaving one of several.
+fn fingerprint_of<S: GodotClass>(shapes: impl IntoIterator<Item = Placed<S>>, layers: u32) -> Option<u64> {
     let mut hasher = None;
-    for (shape, pose) in shapes {
-        (shape.instance_id_unchecked(), bits_of(pose)).hash(hasher.get_or_insert_with(FxHasher::default));
+    for (shape, pose, _) in shapes {
+        (shape.instance_id_unchecked(), bits_of(pose), layers).hash(hasher.get_or_insert_with(FxHasher::default));
     }
     hasher.map(|hasher| hasher.finish())
 }
@@ -145,7 +216,7 @@ pub fn bits_of(pose: Affine3A) -> [u32; 12] {
     pose.to_cols_array().map(f32::to_bits)
 }
 
-fn look_at_body(body: &Gd<StaticBody3D>, owners: &mut PackedInt32Array, mask: u32) -> Option<Look> {
+fn look_at_body(body: &Gd<PhysicsBody3D>, owners: &mut PackedInt32Array, mask: u32) -> Option<Look> {
     let mut look = Look { pose: transform_of(body)?, fingerprint: None, cost: 1 };
     // SAFETY: `transform_of` has found the body alive, and those are the methods' types.
     let (layer, can_process): (i64, bool) = unsafe { (LAYER.call(body), CAN_PROCESS.call(body)) };
@@ -154,7 +225,7 @@ fn look_at_body(body: &Gd<StaticBody3D>, owners: &mut PackedInt32Array, mask: u3
         !can_process && body.get_disable_mode() == DisableMode::REMOVE && is_disabled(body.clone().upcast());
     if layer as u32 & mask != 0 && !is_taken_out {
         *owners = body.get_shape_owners();
-        (look.fingerprint, look.cost) = (fingerprint_of(shapes_of(body, owners)), owners.len().max(1));
+        (look.fingerprint, look.cost) = (fingerprint_of(shapes_of(body, owners), layer as u32), owners.len().max(1));
     }
     Some(look)
 }
@@ -177,15 +248,8 @@ fn look_at_grid(grid: &Gd<GridMap>, mask: u32) -> Option<Look> {
     Some(look)
 }
 
-/// By its own process mode or by that of an ancestor, and not by a pause.
-fn is_disabled(node: Gd<Node>) -> bool {
-    let lineage = std::iter::successors(Some(node), |node| node.get_parent());
-    lineage.map(|node| node.get_process_mode()).find(|&mode| mode != ProcessMode::INHERIT)
-        == Some(ProcessMode::DISABLED)
-}
-
 /// The enabled ones.
-fn shapes_of(body: &Gd<StaticBody3D>, owners: &PackedInt32Array) -> SmallVec<[(Gd<Shape3D>, Affine3A); 2]> {
+fn shapes_of(body: &Gd<PhysicsBody3D>, owners: &PackedInt32Array) -> SmallVec<[Placed<Shape3D>; 2]> {
     let mut shapes = SmallVec::new();
     if !body.is_instance_valid() {
         return shapes;
@@ -196,28 +260,32 @@ fn shapes_of(body: &Gd<StaticBody3D>, owners: &PackedInt32Array) -> SmallVec<[(G
             (IS_OFF.call_with(body, &owner), POSE.call_with(body, &owner), SHAPE_COUNT.call_with(body, &owner))
         };
         if !is_off {
-            let of_owner = (0..count as i32).filter_map(|at| body.shape_owner_get_shape(owner as u32, at));
-            shapes.extend(of_owner.map(|shape| (shape, to_affine(pose))));
+            let placed =
+                |at| Some((body.shape_owner_get_shape(owner as u32, at)?, to_affine(pose), slot_of(owner as u32, at)));
+            shapes.extend((0..count as i32).filter_map(placed));
         }
     }
     shapes
 }
 
 /// The enabled ones.
-pub fn flat_shapes_of(body: &CollisionObject2D) -> Vec<(Gd<Shape2D>, Affine3A)> {
+fn flat_shapes_of(body: &CollisionObject2D) -> Vec<Placed<Shape2D>> {
     let mut shapes = Vec::new();
     for owner in body.get_shape_owners().as_slice().iter().map(|&owner| owner as u32) {
         if !body.is_shape_owner_disabled(owner) {
             let pose = to_affine(lift_transform(body.shape_owner_get_transform(owner)));
-            let of_owner =
-                (0..body.shape_owner_get_shape_count(owner)).filter_map(|at| body.shape_owner_get_shape(owner, at));
-            shapes.extend(of_owner.map(|shape| (shape, pose)));
+            let placed = |at| Some((body.shape_owner_get_shape(owner, at)?, pose, slot_of(owner, at)));
+            shapes.extend((0..body.shape_owner_get_shape_count(owner)).filter_map(placed));
         }
     }
     shapes
 }
 
-fn look_at_flat_body(body: &Gd<StaticBody2D>, mask: u32) -> Option<Look> {
+fn slot_of(owner: u32, shape: i32) -> Slot {
+    Slot::from(owner) | (shape as Slot) << 32
+}
+
+fn look_at_flat_body(body: &Gd<PhysicsBody2D>, mask: u32) -> Option<Look> {
     if !body.is_instance_valid() || !body.is_inside_tree() {
         return None;
     }
@@ -226,7 +294,8 @@ fn look_at_flat_body(body: &Gd<StaticBody2D>, mask: u32) -> Option<Look> {
         && is_disabled(body.clone().upcast());
     let mut look = Look { pose: lift_transform(body.get_global_transform()), fingerprint: None, cost: 1 };
     if body.get_collision_layer() & mask != 0 && !is_taken_out {
-        look.fingerprint = fingerprint_of(flat_shapes_of(body.upcast_ref::<CollisionObject2D>()));
+        look.fingerprint =
+            fingerprint_of(flat_shapes_of(body.upcast_ref::<CollisionObject2D>()), body.get_collision_layer());
     }
     Some(look)
 }
@@ -278,13 +347,12 @@ fn parts_of_grid(grid: &Gd<GridMap>, library: &Gd<MeshLibrary>, shapes: &mut Sha
                 first * to_affine(Transform3D::new(grid.get_basis_with_orthogonal_index(orientation), Vector3::ZERO));
             let part = |at: usize| {
                 let (shape, pose) = (listed.get(at)?.try_to::<Gd<Shape3D>>().ok()?, listed.get(at + 1)?.try_to().ok()?);
-                Some(Part { shape: shapes.copy_of(shape), pose: cell * to_affine(pose) })
+                Some(Part { shape: shapes.copy_of(shape), pose: cell * to_affine(pose), slot: 0 })
             };
             (0..listed.len()).step_by(2).filter_map(part).collect()
         });
         let offset = Vec3::from([x_and_y, x_and_y >> 16, z].map(|index| f32::from(index as i16))) * size;
-        let placed =
-            |part: &Part| Part { shape: part.shape.clone(), pose: Affine3A::from_translation(offset) * part.pose };
+        let placed = |part: &Part| Part { pose: Affine3A::from_translation(offset) * part.pose, ..part.clone() };
         parts.extend(of_kind.iter().map(placed));
     }
     parts
