@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec3};
 use hammerite_core::extent::{AreaShape, Extent, Line, PartSearch, Place, Places, Volume, Wanted, Way};
 use hammerite_core::playback::shape_of_places;
-use hammerite_core::route::Route;
+use hammerite_core::route::{Ear, Route, Shortcuts};
 
 fn random_point(rng: &mut Rng, half_size: f32) -> Vec3 {
     (Vec3::new(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0) * half_size
@@ -16,9 +16,13 @@ fn line(points: Vec<Vec3>) -> Arc<Places> {
     Arc::new(Places::new(vec![Place::Line(Arc::new(Line::new(points).unwrap()))]))
 }
 
+fn new_search(extent: Extent, ear: Vec3, wanted: Wanted) -> PartSearch {
+    PartSearch::new(extent, Ear::new(ear, f32::INFINITY), wanted, Shortcuts::none())
+}
+
 /// `loss` is what a route from a point costs beside its length. Returns the ways, and how many routes were asked for.
 fn search(mut search: PartSearch, loss: impl Fn(Vec3) -> f32) -> (Vec<Way>, usize) {
-    let (ear, mut asked) = (search.ear, 0);
+    let (ear, mut asked) = (search.ear.position, 0);
     while let Some(ends) = search.next_wave(None) {
         asked += ends.len();
         let route = |to: Vec3| Route { distance: ear.distance(to) + loss(to), ..Route::straight(ear, to) };
@@ -66,8 +70,7 @@ fn the_search_finds_the_cheapest_of_many_points_whatever_it_expects() {
         let truth = points.iter().map(|&point| point.length() + loss(point)).fold(f32::INFINITY, f32::min);
         let places = Extent::Places(Arc::new(Places::new(points.into_iter().map(Place::Point).collect())));
         for (wanted, expected) in [(Wanted::Cheapest, 0.0), (Wanted::NearlyCheapest, rng.f32() * 500.0)] {
-            let (ways, _) =
-                search(PartSearch::new(places.clone(), Vec3::ZERO, f32::INFINITY, wanted).expecting(expected), loss);
+            let (ways, _) = search(new_search(places.clone(), Vec3::ZERO, wanted).expecting(expected), loss);
             assert_eq!(ways.first().map_or(f32::INFINITY, |way| way.route.distance), truth, "seed {seed}");
         }
     }
@@ -77,8 +80,7 @@ fn the_search_finds_the_cheapest_of_many_points_whatever_it_expects() {
 fn a_river_a_hundred_times_as_long_takes_no_more_routes() {
     for half_length in [250.0, 25_000.0] {
         let river = Extent::Places(line(vec![Vec3::X * -half_length, Vec3::X * half_length]));
-        let (ways, asked) =
-            search(PartSearch::new(river, Vec3::Z * 5.0, f32::INFINITY, Wanted::NearlyCheapest), |_| 0.0);
+        let (ways, asked) = search(new_search(river, Vec3::Z * 5.0, Wanted::NearlyCheapest), |_| 0.0);
         assert!(asked < 40 && (ways[0].route.distance - 5.0).abs() < 0.01, "{asked} routes");
     }
 }
@@ -88,7 +90,7 @@ fn between_two_loudspeakers_the_level_has_no_step_where_the_cheaper_changes() {
     let places = Arc::new(Places::new([-10.0, 10.0].map(|x| Place::Point(Vec3::X * x)).into()));
     let gain_at = |step: i16| {
         let ear = Vec3::X * f32::from(step) / 100.0;
-        let new = PartSearch::new(Extent::Places(places.clone()), ear, f32::INFINITY, Wanted::NearlyCheapest);
+        let new = new_search(Extent::Places(places.clone()), ear, Wanted::NearlyCheapest);
         let (mut ways, _) = search(new, |_| 0.0);
         // The left one is behind a curtain that takes 12 dB.
         ways.iter_mut().filter(|way| way.part.position.x < 0.0).for_each(|way| way.route.barriers.volume_db = -12.0);

@@ -38,6 +38,22 @@ func test_a_pipe_sounds_from_the_part_in_the_room_and_not_from_the_nearest():
 	check_near(heard.brightness(), truth.brightness(), 0.5)
 
 
+func test_the_player_hears_a_type_that_passes_walls_as_he_would_with_through_walls():
+	level = TestLevel.two_rooms(self, [])
+	camera.position = Vector3(11, 1.6, 1)
+	var boom := level.define(&"boom", {range = 100.0})
+	for places in [[], Sources.markers(self, [Vector3(8, 1.6, 1)])]:
+		var levels := []
+		for is_by_type in [true, false]:
+			boom.passes_walls = is_by_type
+			level.manager.through_walls = not is_by_type
+			var emitter := playing(places, {sound_type = &"boom"})
+			emitter.position = Vector3(8, 1.6, 1)
+			levels.append((await sound_of(emitter)).level())
+		check(levels[0] > 0.002)
+		check_near(levels[0] / levels[1], 1.0, 0.02)
+
+
 func test_a_machine_is_as_loud_as_its_nearest_side_and_the_wider_the_nearer():
 	level = TestLevel.open_ground(self)
 	var machine: CollisionShape3D = level.box(Vector3(2, 1.5, 0), Vector3(4, 3, 6)).get_child(0)

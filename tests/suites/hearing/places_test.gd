@@ -64,6 +64,24 @@ func test_a_shape_that_ends_in_a_wall_sounds_only_on_its_own_side():
 		check_eq(level.manager.hearing.who_would_hear(&"step", Vector3.ZERO, emitter), [guards[0]])
 
 
+func test_a_speaking_tube_brings_a_far_place_and_a_type_that_passes_walls_the_one_next_door():
+	level = TestLevel.two_rooms(self, [])
+	level.room(Rect2(100, 0, 10, 10))
+	var horns := Sources.markers(level, [Vector3(9, 1.6, 1), Vector3(104, 1.6, 5)])
+	var emitter := playing(horns)
+	var guard := level.ear(EAR)
+	Sources.add(level, Camera3D.new(), {position = EAR})
+	var heard_from := func():
+		var sounds := level.manager.hearing.preview(&"step", Vector3.ZERO, emitter)
+		check_eq(emitter.get_route().points[0], sounds[0].position, "the player's route")
+		return sounds[0].position
+	var tube := {start_position = guard.position + Vector3.RIGHT, end_position = Vector3(102, 1.6, 5), length = 14.0}
+	Sources.add(level, HammeriteAudioLink3D.new(), tube)
+	check_eq(heard_from.call(), horns[1].position)
+	level.define(&"step", {passes_walls = true})
+	check_eq(heard_from.call(), horns[0].position)
+
+
 func test_a_turn_brings_it_from_where_its_places_are_then():
 	level = TestLevel.open_ground(self)
 	var guard := level.ear(Vector3.UP, [&"step"], {listen_mode = HammeriteAudioReceiver3D.LISTEN_MANUAL})

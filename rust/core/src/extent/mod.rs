@@ -13,7 +13,7 @@ mod volume;
 use glam::Vec3;
 
 pub use line::Line;
-pub use places::{Place, Places};
+pub use places::{Place, Places, least_distance};
 pub use roofs::Roofs;
 pub use search::{Extent, PartSearch, Wanted, Way, nearly_as_cheap};
 pub use sky::{Sky, is_under_open_sky, left_indoors};
@@ -28,4 +28,11 @@ pub struct Part {
     pub inset: f32,
     /// Whether more of the sound lies right beside it, so that it surrounds an ear which comes near.
     pub is_wide: bool,
+}
+
+impl Part {
+    /// Of the open sky.
+    fn in_the_air(position: Vec3) -> Self {
+        Self { position, inset: 0.0, is_wide: true }
+    }
 }

@@ -9,6 +9,7 @@ use super::Part;
 use super::line::{Line, PART_LENGTH};
 use super::volume::{INSET, Volume};
 use crate::geometry::Bounds;
+use crate::route::Shortcuts;
 
 /// A box of a volume is one part if it is no wider than so many metres, or than this share of its distance from the ear.
 const PART_WIDTH: (f32, f32) = (2.0, 0.6);
@@ -83,6 +84,13 @@ impl Places {
         self.nearest(ear).map_or(f32::INFINITY, |nearest| nearest.distance(ear))
     }
 
+    /// No route to the ear is shorter.
+    pub(super) fn least_distance(&self, ear: Vec3, shortcuts: &Shortcuts) -> f32 {
+        let (straight, to_inlet) = (self.distance_to(ear), shortcuts.distance_from(ear));
+        let outlets = shortcuts.ends().iter().filter(|_| to_inlet < straight);
+        outlets.map(|&outlet| to_inlet + self.distance_to(outlet)).fold(straight, f32::min)
+    }
+
     /// Unlike the `nearest` point, it is not on the rim of a volume, which may lie in a wall.
     pub fn nearest_part(&self, ear: Vec3) -> Option<Vec3> {
         let parts = self.parts(ear, self.distance_to(ear) + 2.0 * INSET).into_iter().map(|part| part.position);
@@ -105,6 +113,11 @@ impl Places {
         parts.retain(|part| part.position.distance(ear) <= radius);
         parts
     }
+}
+
+/// No route to the ear is shorter, from a sound that has these `places`, or else is at `position`.
+pub fn least_distance(position: Vec3, places: Option<&Places>, ear: Vec3, shortcuts: &Shortcuts) -> f32 {
+    places.map_or_else(|| shortcuts.least_distance(position, ear), |places| places.least_distance(ear, shortcuts))
 }
 
 /// Its inside has parts too, since it may reach into several rooms.

@@ -1,7 +1,8 @@
 //! Finds the parts of a sound that have the cheapest routes to one ear.
 //!
-//! No route is shorter than the straight line. So the search asks in waves for the routes to all parts within a bound,
-//! which grows until the parts beyond it cannot matter. Each wave starts from the ear, and is one search of the level.
+//! No route is shorter than the straight line, but by a shortcut. So the search asks in waves for the routes to all parts
+//! within a bound, which grows until the parts beyond it cannot matter. Each wave starts from the ear, and is one search
+//! of the level.
 
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use super::roofs::SLACK;
 use super::sky::Sky;
 use super::volume::INSET;
 use crate::geometry::length_of;
-use crate::route::{Ear, Route};
+use crate::route::{Ear, Route, Shortcuts};
 
 /// The first bound leaves room for a route of so many metres more than is expected.
 const MARGIN: f32 = 2.0 * INSET;
@@ -47,10 +48,10 @@ pub struct Way {
 }
 
 pub struct PartSearch {
-    pub ear: Vec3,
+    pub ear: Ear,
     extent: Extent,
-    reach: f32,
     wanted: Wanted,
+    shortcuts: Shortcuts,
     /// What the cheapest route is likely to cost.
     expected: Option<f32>,
     /// All routes up to this cost have been asked for. None before the first wave.
@@ -77,9 +78,10 @@ impl Extent {
 }
 
 impl PartSearch {
-    /// Routes that cost more than `reach` count as none.
-    pub fn new(extent: Extent, ear: Vec3, reach: f32, wanted: Wanted) -> Self {
-        Self { ear, extent, reach, wanted, expected: None, bound: None, asked: Vec::new(), found: Vec::new() }
+    /// Routes that cost more than the ear's limit count as none.
+    pub fn new(extent: Extent, ear: Ear, wanted: Wanted, shortcuts: &Shortcuts) -> Self {
+        let (shortcuts, asked, found) = (shortcuts.clone(), Vec::new(), Vec::new());
+        Self { ear, extent, wanted, shortcuts, expected: None, bound: None, asked, found }
     }
 
     /// Saves waves, if the cheapest route costs about so much. Infinite if there is likely to be none.
@@ -90,28 +92,27 @@ impl PartSearch {
     /// The ends to find routes to from the ear, which are then given to `take`. None once the search is done. With no
     /// `sky`, nothing has a roof.
     pub fn next_wave(&mut self, mut sky: Option<&mut (dyn Sky + '_)>) -> Option<Vec<Ear>> {
-        let is_sky = self.extent == Extent::Sky;
-        if is_sky && self.bound.is_none() && sky.as_ref().is_none_or(|sky| sky.is_outdoors(self.ear)) {
-            let part = Part { position: self.ear, inset: 0.0, is_wide: true };
-            self.found.push((self.ear, Way { part, route: Route::straight(self.ear, self.ear) }));
+        let ear = self.ear.position;
+        if self.extent == Extent::Sky && self.bound.is_none() && sky.as_ref().is_none_or(|sky| sky.is_outdoors(ear)) {
+            self.found.push((ear, Way { part: Part::in_the_air(ear), route: Route::straight(ear, ear) }));
             self.bound = Some(f32::INFINITY);
         }
-        loop {
-            let bound = *self.bound.insert(self.next_bound()?);
-            self.asked = match &self.extent {
-                Extent::Places(places) => places.parts(self.ear, bound),
-                Extent::Sky => {
-                    let points = sky.as_mut()?.points_outside(self.ear, self.limit()).into_iter();
-                    points.map(|position| Part { position, inset: 0.0, is_wide: true }).collect()
+        while self.asked.is_empty() {
+            self.bound = Some(self.next_bound()?);
+            // By a shortcut, what is near its far end is near the ear.
+            let left = self.limit() - self.shortcuts.distance_from(ear);
+            let outlets = self.shortcuts.ends().iter().filter(|_| left > 0.0).map(|&outlet| (outlet, left));
+            for (center, radius) in [(ear, self.limit())].into_iter().chain(outlets) {
+                match &self.extent {
+                    Extent::Places(places) => self.asked.extend(places.parts(center, radius)),
+                    Extent::Sky => self
+                        .asked
+                        .extend(sky.as_mut()?.points_outside(center, radius).into_iter().map(Part::in_the_air)),
                 }
-            };
-            self.asked.retain(|part| self.found.iter().all(|(position, _)| *position != part.position));
-            if !self.asked.is_empty() {
-                return Some(
-                    self.asked.iter().map(|part| Ear { position: part.position, limit: self.limit() }).collect(),
-                );
             }
+            self.asked.retain(|part| self.found.iter().all(|(position, _)| *position != part.position));
         }
+        Some(self.asked.iter().map(|part| Ear { position: part.position, limit: self.limit(), ..self.ear }).collect())
     }
 
     /// Takes one route from the ear for each end of the last wave.
@@ -123,7 +124,7 @@ impl PartSearch {
                 end_under_open_sky(&mut route, sky);
             }
             route.points.reverse();
-            if route.distance <= self.reach {
+            if route.distance <= self.ear.limit {
                 self.found.push((part.position, Way { part: Part { position: route.points[0], ..part }, route }));
             }
         }
@@ -141,7 +142,7 @@ impl PartSearch {
     /// The whole search, where nothing is in the way.
     pub fn in_the_open(mut self) -> Vec<Way> {
         while let Some(ends) = self.next_wave(None) {
-            let ear = self.ear;
+            let ear = self.ear.position;
             self.take(ends.iter().map(|end| Some(Route::straight(ear, end.position))), None);
         }
         self.into_ways()
@@ -151,18 +152,18 @@ impl PartSearch {
     fn next_bound(&self) -> Option<f32> {
         let Some(bound) = self.bound else {
             let least = match &self.extent {
-                Extent::Places(places) => Some(places.distance_to(self.ear)),
+                Extent::Places(places) => Some(places.least_distance(self.ear.position, &self.shortcuts)),
                 Extent::Sky => None,
             };
             let expected = self.expected.or(least).unwrap_or(USUAL_DEPTH).max(least.unwrap_or(0.0));
-            return Some(self.dearest_beside(expected + MARGIN).min(self.reach));
+            return Some(self.dearest_beside(expected + MARGIN).min(self.ear.limit));
         };
         let next = match self.cheapest_cost() {
             Some(cost) => self.dearest_beside(cost),
             None if bound < FAR => GROWTH * bound + 1.0,
             None => f32::INFINITY,
         };
-        Some(next.min(self.reach)).filter(|&next| next > bound)
+        Some(next.min(self.ear.limit)).filter(|&next| next > bound)
     }
 
     /// Of the routes that are asked for. One to the open sky runs on past where it gets there.
@@ -187,10 +188,12 @@ fn end_under_open_sky(route: &mut Route, sky: &dyn Sky) {
         let middle = inside.midpoint(outside);
         if sky.is_over(middle) { outside = middle } else { inside = middle }
     }
+    let whole = length_of(&route.points);
     route.points.truncate(corner);
     route.points.push(outside);
-    let (losses, length) = (route.distance - route.length, length_of(&route.points));
-    (route.distance, route.length) = (length + losses.max(0.0), length);
+    // A link on the route may be shorter than it is straight.
+    let cut_off = (whole - length_of(&route.points)).min(route.length);
+    (route.distance, route.length) = (route.distance - cut_off, route.length - cut_off);
     // Its bends may all have been outside.
     route.muffling = route.barriers.muffling;
 }

@@ -11,6 +11,7 @@ use super::round::{Addressed, Pair};
 use super::sound::Origin;
 use super::state::Hearing;
 use super::verdict::Verdict;
+use crate::extent::least_distance;
 use crate::route::Ear;
 
 /// Routes of reported sounds are kept only for more listeners than this. A few are cheap to find again, and the
@@ -48,7 +49,7 @@ pub fn address<H: Host>(
     if pairs.is_empty() {
         return None;
     }
-    pairs.sort_by_key(|pair| pair.serial);
+    pairs.sort_by_key(|pair| (pair.serial, pair.ear.passes_walls));
     let max_route_age = if sounds.iter().all(|sound| sound.source.is_some()) {
         Some(f64::INFINITY)
     } else {
@@ -69,12 +70,12 @@ pub enum Miss {
 pub fn ear_for<H: Host>(host: &mut H, moment: u64, listener: &Listener<H>, sound: &SoundOf<H>) -> Result<Ear, Miss> {
     let position = listener.position(host, moment).ok_or(Miss::Nowhere)?;
     let reach = sound.sound_type.reach(sound.loudness, listener.settings.sensitivity_to(&sound.type_name));
-    let distance = sound.distance_to(position);
+    let distance = least_distance(sound.position, sound.places.as_deref(), position, host.shortcuts());
     if distance >= reach {
         return Err(Miss::OutOfRange { distance, reach });
     }
     check_origin(&listener.settings, &sound.type_name, &sound.origin)?;
-    Ok(Ear { position, limit: reach })
+    Ok(sound.sound_type.ear(position, reach))
 }
 
 /// `ear_for`, for any listener and in words. Of several reasons it gives the one that coming nearer would not mend.

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use super::perception::Perception;
 use super::sound::{Origin, Sound};
 use crate::extent::{Places, Sky};
-use crate::route::{Conditions, Ear, Pace, Request, Route};
+use crate::route::{Conditions, Ear, Pace, Request, Route, Shortcuts};
 use crate::threads::Wait;
 
 pub const MAX_SOUNDS_IN_A_TICK: usize = 4096;
@@ -57,6 +57,11 @@ pub trait Host {
     /// A point on the sound's floor, toward `offset`.
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3;
     fn overflowed(&mut self, limit: Overflow);
+
+    /// What makes a route shorter than the straight line.
+    fn shortcuts(&self) -> &Shortcuts {
+        Shortcuts::none()
+    }
 
     /// Some if a playing emitter's sound comes from these, and not from its own position.
     fn places(&mut self, _node: &Self::Node) -> Option<Arc<Places>> {

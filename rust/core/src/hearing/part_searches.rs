@@ -77,7 +77,7 @@ impl<H: Host> PartSearches<H> {
             if !wave.is_empty() {
                 waves.push((index, wave.len()));
                 let ends = wave.into_iter().map(|end| (End::Part(key_of(end.position)), end)).collect();
-                searches.push(Search { from: search.ear, ends, max_age: Some(f64::INFINITY) });
+                searches.push(Search { from: search.ear.position, ends, max_age: Some(f64::INFINITY) });
             }
         }
         (waves, searches)

@@ -22,7 +22,7 @@ pub fn place<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Round<
     let Round { scene, conditions, unmeasured, parts, .. } = round;
     let searches = parts.get_or_insert_with(|| {
         let pairs = unmeasured.iter().filter(|it| has_places(it)).flat_map(|addressed| &addressed.pairs);
-        searches_for(pairs.filter_map(|pair| Some((pair.sound.places.as_ref()?, pair.ear))))
+        searches_for(host, pairs.filter_map(|pair| Some((pair.sound.places.as_ref()?, pair.ear))))
     });
     if !searches.is_done() {
         let new_routes = searches.step(host, &mut hearing.routes, conditions, scene.time, wait);
@@ -51,7 +51,7 @@ impl<H: Host> Hearing<H> {
     /// At once: for each ear, its cheapest way from the places within its limit.
     pub fn ways_from(&mut self, host: &mut H, places: &Arc<Places>, ears: &[Ear]) -> Vec<Option<Way>> {
         let (mut searches, conditions) =
-            (searches_for(ears.iter().map(|&ear| (places, ear))), &mut Conditions::default());
+            (searches_for(host, ears.iter().map(|&ear| (places, ear))), &mut Conditions::default());
         while !searches.is_done() {
             searches.step(host, &mut self.routes, conditions, self.now, Wait::ToTheEnd);
         }
@@ -64,16 +64,16 @@ impl<H: Host> Hearing<H> {
     }
 
     /// The sound as that ear gets it. None for a sound at a point.
-    pub(super) fn placed_for(&mut self, host: &mut H, sound: &SoundOf<H>, ear: Ear) -> Option<SoundOf<H>> {
+    pub fn placed_for(&mut self, host: &mut H, sound: &SoundOf<H>, ear: Ear) -> Option<SoundOf<H>> {
         let way = self.ways_from(host, sound.places.as_ref()?, &[ear]).pop().flatten();
         Some(at_its_part::<H>(sound, ear, way))
     }
 }
 
-fn searches_for<'a, H: Host>(ears: impl Iterator<Item = (&'a Arc<Places>, Ear)>) -> PartSearches<H> {
+fn searches_for<'a, H: Host>(host: &H, ears: impl Iterator<Item = (&'a Arc<Places>, Ear)>) -> PartSearches<H> {
     let mut searches = PartSearches::default();
     for (places, ear) in ears {
-        searches.add(PartSearch::new(Extent::Places(places.clone()), ear.position, ear.limit, Wanted::Cheapest));
+        searches.add(PartSearch::new(Extent::Places(places.clone()), ear, Wanted::Cheapest, host.shortcuts()));
     }
     searches
 }

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::route::Ear;
+
 /// A sound or an ear that has moved this far, in metres, asks for a new route at once.
 const LARGE_MOVE: f32 = 0.25;
 /// A sound that is not a point takes many routes, so for a far one the move has to be this share of its distance.
@@ -22,9 +24,16 @@ pub struct RouteQuery {
     pub level_version: u64,
     /// The version of a sound that is not a point. Its `source` is then its nearest part, which slides with the ear.
     pub extent: Option<u64>,
+    /// By the sound's type.
+    pub passes_walls: bool,
 }
 
 impl RouteQuery {
+    /// The far end of its route.
+    pub fn end(&self) -> Ear {
+        Ear { position: self.ear, limit: self.reach, passes_walls: self.passes_walls }
+    }
+
     /// Whether the route for `self` still answers `now`.
     pub fn answers(&self, now: &Self) -> bool {
         self.is_within(TREMBLE, now)
@@ -40,7 +49,7 @@ impl RouteQuery {
     fn is_within(&self, metres: f32, now: &Self) -> bool {
         let moved =
             self.ear.distance(now.ear) + if self.extent.is_some() { 0.0 } else { self.source.distance(now.source) };
-        moved <= metres && (self.reach, self.level_version, self.extent) == (now.reach, now.level_version, now.extent)
+        moved <= metres && Self { source: now.source, ear: now.ear, ..*self } == *now
     }
 }
 
@@ -100,8 +109,14 @@ mod tests {
 
     #[test]
     fn a_route_is_due_after_a_stride_or_a_while_after_a_nudge() {
-        let query =
-            RouteQuery { source: Vec3::X, ear: Vec3::ZERO, reach: f32::INFINITY, level_version: 1, extent: None };
+        let query = RouteQuery {
+            source: Vec3::X,
+            ear: Vec3::ZERO,
+            reach: f32::INFINITY,
+            level_version: 1,
+            extent: None,
+            passes_walls: false,
+        };
         let nudged = RouteQuery { ear: Vec3::Z * 0.1, ..query };
         assert!(!query.is_due(&query, 1000) && !query.is_due(&nudged, 1) && query.is_due(&nudged, SMALL_MOVE_TICKS));
         assert!(

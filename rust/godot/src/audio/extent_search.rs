@@ -32,6 +32,6 @@ impl ExtentSearch {
 }
 
 fn next_wave(level: &mut Level, search: &mut PartSearch, pace: Pace) -> Option<PendingRoutes> {
-    let request = Request { ears: search.next_wave(Some(level))?, sound: search.ear };
+    let request = Request { ears: search.next_wave(Some(level))?, sound: search.ear.position };
     Some(level.ask(&[request], &mut Conditions::of_playback(), pace))
 }

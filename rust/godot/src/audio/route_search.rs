@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hammerite_core::extent::{Extent, PartSearch, Wanted, Way, nearly_as_cheap};
 use hammerite_core::playback::{RouteQuery, RouteShape, SECOND_WAY_MARGIN, SecondWay, shape_of_places, shape_of_sky};
-use hammerite_core::route::{Conditions, Ear, Pace, Request, Route};
+use hammerite_core::route::{Conditions, Pace, Request, Route};
 use hammerite_core::threads::Wait;
 
 use super::extent_search::ExtentSearch;
@@ -66,12 +66,12 @@ impl RouteSearch {
         let by_distance = PATIENCE_PER_METER.mul_f32(query.source.distance(query.ear).min(FAR));
         let pace = Pace::Background(if last.is_none() { by_distance } else { by_distance + PATIENCE_OF_AN_UPDATE });
         let Some(extent) = extent else {
-            let request = Request { sound: query.source, ears: vec![Ear { position: query.ear, limit: query.reach }] };
+            let request = Request { sound: query.source, ears: vec![query.end()] };
             let routes = level.ask(&[request], &mut Conditions::of_playback(), pace);
             return Some(Self { query, stamp, pending: Pending::Point(routes) });
         };
         let kind = if extent == Extent::Sky { Pending::Sky } else { Pending::Places };
-        let mut search = PartSearch::new(extent, query.ear, query.reach, Wanted::NearlyCheapest);
+        let mut search = PartSearch::new(extent, query.end(), Wanted::NearlyCheapest, level.links.shortcuts());
         if let Some(last) = last {
             search = search.expecting(last.route.as_ref().map_or(f32::INFINITY, |route| route.distance));
         }

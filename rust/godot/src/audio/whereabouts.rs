@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use godot::prelude::*;
 use hammerite_core::extent::{Extent, PartSearch, Places, Wanted};
+use hammerite_core::hearing::SoundType;
 use hammerite_core::playback::{RouteQuery, RouteShape, shape_of_places, shape_of_sky};
-use hammerite_core::route::{Ear, Route};
+use hammerite_core::route::{Route, Shortcuts};
 
 use super::ears::Ears;
 use super::emitter::Emitter;
@@ -58,9 +59,12 @@ impl Emitter {
             Some(Extent::Places(places)) => places.nearest(ear)?,
             Some(Extent::Sky) => ear + TO_THE_SKY,
         };
-        let attenuation = self.settings.attenuation(self.guards_reach(viewport), viewport.units);
+        let sound_type = self.sound_type(viewport);
+        let guards_reach = sound_type.as_ref().map(|it| it.reach(self.settings.loudness * self.modulation.carry, 1.0));
+        let attenuation = self.settings.attenuation(guards_reach, viewport.units);
+        let passes_walls = sound_type.is_some_and(|it| it.passes_walls);
         let (reach, extent) = (self.sky_range.unwrap_or(attenuation.reach), extent.map(Extent::version));
-        let query = RouteQuery { source, ear, reach, level_version: viewport.level_version, extent };
+        let query = RouteQuery { source, ear, reach, level_version: viewport.level_version, extent, passes_walls };
         let player_gain = attenuation.player_gain(source.distance(ear));
         Some(Location { query, attenuation, player_gain, occlusion: self.settings.occlusion, transform })
     }
@@ -76,25 +80,22 @@ impl Emitter {
         }
         let route = map.with(|map| {
             let from = heard_part(map, &query, extent).unwrap_or(query.source);
-            map.route(from, query.ear, query.reach)
+            map.route_to(from, query.end())
         })?;
         last_asked.inspect(|last| _ = last.replace(Some((query, route.clone()))));
         Some(route)
     }
 
-    /// The distance at which guards stop hearing it. None if they never hear it.
-    fn guards_reach(&self, viewport: &ViewportState) -> Option<f32> {
-        if self.settings.sound_type.is_empty() {
-            return None;
-        }
-        let loudness = self.settings.loudness * self.modulation.carry;
-        viewport.map.as_ref()?.with(|map| map.sound_type(&self.settings.sound_type).reach(loudness, 1.0))
+    /// None if guards never hear it.
+    fn sound_type(&self, viewport: &ViewportState) -> Option<Arc<SoundType>> {
+        let map = viewport.map.as_ref().filter(|_| !self.settings.sound_type.is_empty())?;
+        map.with(|map| map.sound_type(&self.settings.sound_type))
     }
 }
 
 /// How a sound that is not a point is heard with nothing in the way.
 pub fn shape_in_the_open(query: &RouteQuery, extent: &Extent) -> Option<RouteShape> {
-    let ways = PartSearch::new(extent.clone(), query.ear, query.reach, Wanted::NearlyCheapest).in_the_open();
+    let ways = PartSearch::new(extent.clone(), query.end(), Wanted::NearlyCheapest, Shortcuts::none()).in_the_open();
     match extent {
         Extent::Places(_) => shape_of_places(&ways, query.source.distance(query.ear), 0.0),
         Extent::Sky => shape_of_sky(&ways, query.reach, 0.0),
@@ -105,6 +106,6 @@ pub fn shape_in_the_open(query: &RouteQuery, extent: &Extent) -> Option<RouteSha
 fn heard_part(map: &mut Map, query: &RouteQuery, extent: Option<&Extent>) -> Option<Vec3> {
     let Some(Extent::Places(places)) = extent else { return None };
     map.refresh_level(Need::ThisFrame);
-    let ways = map.hearing.ways_from(&mut map.host, places, &[Ear { position: query.ear, limit: query.reach }]);
+    let ways = map.hearing.ways_from(&mut map.host, places, &[query.end()]);
     ways.into_iter().flatten().next().map(|way| way.part.position).or_else(|| places.nearest_part(query.ear))
 }

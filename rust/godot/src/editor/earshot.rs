@@ -87,7 +87,7 @@ fn heard_strengths(question: &Question, points: &[Vec3], map: &mut Map) -> Vec<f
     let at_points = map.hearing.area_noise_at(&mut map.host, points, |_, covers| covers || !is_receiver);
 
     let is_near = |point: &Vec3| point.distance(*center) < limit;
-    let ears = points.iter().copied().filter(is_near).map(|position| Ear { position, limit }).collect();
+    let ears = points.iter().copied().filter(is_near).map(|position| Ear::new(position, limit)).collect();
     let routes = map.host.level.as_mut().map(|level| level.routes(&[Request { sound: *center, ears }]));
     let mut routes = routes.unwrap_or_default().into_iter();
     let heard = |(point, at_point): (&Vec3, f32)| {
@@ -101,7 +101,7 @@ fn heard_strengths(question: &Question, points: &[Vec3], map: &mut Map) -> Vec<f
 /// Each point hears the part that has its cheapest route.
 fn strengths_from_places(question: &Question, points: &[Vec3], map: &mut Map) -> Vec<f32> {
     let Question { places: Some(places), sound_type, loudness, acuity, .. } = question else { return Vec::new() };
-    let ears: Vec<Ear> = points.iter().map(|&position| Ear { position, limit: question.reach() }).collect();
+    let ears: Vec<Ear> = points.iter().map(|&position| sound_type.ear(position, question.reach())).collect();
     let ways = map.hearing.ways_from(&mut map.host, places, &ears);
     let heard = |(way, point): (Option<Way>, &Vec3)| {
         let Way { part, route } = way?;

@@ -153,9 +153,14 @@ impl Map {
 
     /// With the doors as they stood at this frame's first question.
     pub fn route(&mut self, from: Vec3, to: Vec3, max_distance: f32) -> Arc<Route> {
+        self.route_to(from, Ear::new(to, max_distance))
+    }
+
+    /// `route`, for any ear.
+    pub fn route_to(&mut self, from: Vec3, ear: Ear) -> Arc<Route> {
         self.refresh_level(Need::ThisFrame);
-        if from.distance(to) <= max_distance
-            && let Some(route) = self.host.route(from, Ear { position: to, limit: max_distance })
+        if self.host.shortcuts().least_distance(from, ear.position) <= ear.limit
+            && let Some(route) = self.host.route(from, ear)
         {
             return Arc::new(route);
         }
