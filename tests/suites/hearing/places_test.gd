@@ -79,6 +79,8 @@ func test_a_speaking_tube_brings_a_far_place_and_a_type_that_passes_walls_the_on
 	Sources.add(level, HammeriteAudioLink3D.new(), tube)
 	check_eq(heard_from.call(), horns[1].position)
 	level.define(&"step", {passes_walls = true})
+	check_eq(heard_from.call(), horns[1].position, "a wall costs more than the tube")
+	level.manager.wall_loss = 5
 	check_eq(heard_from.call(), horns[0].position)
 
 
