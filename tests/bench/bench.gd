@@ -4,6 +4,7 @@ extends SceneTree
 const Air := preload("air.gd")
 const Arena := preload("arena.gd")
 const Budget := preload("budget.gd")
+const Doors := preload("doors.gd")
 const Flat := preload("flat.gd")
 const Frames := preload("frames.gd")
 const Load := preload("load.gd")
@@ -12,7 +13,7 @@ const Playback := preload("playback.gd")
 const Race := preload("race.gd")
 const PARTS: PackedStringArray = [
 	"ground", "building", "trimesh", "mesh", "air", "outdoors", "frames", "budget", "playback", "flat", "large",
-	"voices", "unheard", "idle", "load", "memory"
+	"doors", "voices", "unheard", "idle", "load", "memory"
 ]
 const FRAME_USEC := 1e6 / 60.0
 ## Below this share of sound-listener pairs in common, the two sides are not doing the same job.
@@ -93,6 +94,10 @@ func _bench_voices() -> void:
 	# Loaded only now, since it needs members that an older library lacks.
 	var voices: GDScript = load("res://bench/voices.gd")
 	await _run_part(voices.new())
+
+
+func _bench_doors() -> void:
+	await _run_part(Doors.new())
 
 
 func _bench_flat() -> void:

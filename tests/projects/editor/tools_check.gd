@@ -11,6 +11,7 @@ func run():
 		mesh.size = body.get_node("Shape").shape.size
 		Level.add(body, MeshInstance3D.new(), "Mesh", {mesh = mesh})
 	await checking()
+	await finding_doors()
 	await fitting()
 	await converting()
 
@@ -52,6 +53,27 @@ func checking():
 	await finds(["PantryDoor2Portal: Sound gets round"])
 	for path in ["PantryDoor2Portal", "PantryDoor2", "Region/Cell"]:
 		at(path).free()
+
+
+func finding_doors():
+	var portal := at("Portal")
+	level.remove_child(portal)
+	var scene := Level.add(level, Node3D.new(), "Scene", {position = Vector3(10, 0, 8)})
+	var leaf := Level.box(scene, "Panel", Vector3(0, 1.1, 0), Vector3(0.05, 2.2, 1.2))
+	for side in [-1, 1]:
+		Level.box(scene, "Post%d" % side, Vector3(0, 1.1, 0.65 * side), Vector3(0.3, 2.2, 0.1))
+	await finds(["Scene/Panel: The navigation mesh runs through", "Guard/Ears: This receiver is sealed off"])
+	edit(leaf, "name", "Door")
+	await finds(["Scene/Door: This was found to be a door"])
+	await use_tool("Fit Portal to Door", ["Scene"])
+	check(at("ScenePortal").size.is_equal_approx(Vector2(1.2, 2.2)), "a portal fits the leaf, and not the frame")
+	await finds(["Nothing was found"])
+	edit(leaf, "rotation_degrees", Vector3(0, 45, 0))
+	check(is_equal_approx(at("ScenePortal").openness, 0.5), "the inspector shows how far the door is open")
+	for node in [at("ScenePortal"), scene]:
+		node.free()
+	level.add_child(portal)
+	portal.owner = level
 
 
 func fitting():

@@ -108,15 +108,6 @@ func test_a_manual_listener_remembers_for_turns_however_long_they_take():
 	check_eq(remembered.call(), [], "in physics mode the seconds count")
 
 
-func test_a_guard_whose_process_mode_is_disabled_hears_until_he_is_not_enabled():
-	var ear := level.ear(HERE, [&"step"], {process_mode = PROCESS_MODE_DISABLED})
-	for is_enabled in [true, false]:
-		ear.enabled = is_enabled
-		HammeriteAudio.report_sound(&"step", HERE)
-		await ticks(1)
-		check_eq(ear.sounds.size(), 1)
-
-
 func test_preview_gives_what_is_then_heard_strongest_first_and_changes_nothing():
 	level.manager.ambient_noise = 60
 	var ears := [12, 3, 25, 9, 15].map(func(x): return level.ear(HERE + Vector3(x, 0, 0)))

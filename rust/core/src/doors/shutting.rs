@@ -14,8 +14,9 @@ const LONE_JAMB: f32 = 0.1;
 const HALF_DOORWAY: f32 = 0.1;
 /// For a leaf that stands at an angle to all walls near it.
 const ASKEW: f32 = 0.2;
-/// For having to be moved. A swing round an edge that has no node at it is less likely than a slide.
+/// For having to be moved. A slide is less likely than a swing round a node, and more than one round a bare edge.
 const MOVED: f32 = 0.08;
+const SLID: f32 = 0.02;
 const NO_HINGE: f32 = 0.04;
 
 /// In metres: a leaf with less between it and its two jambs is shut, and no other place is tried.
@@ -24,6 +25,8 @@ const SNUG: f32 = 0.08;
 const MAX_UNNAMED_WIDTH: f32 = 3.0;
 /// An upright body that is lower than so many metres is no door by the name of a node above it.
 const MIN_UNNAMED_HEIGHT: f32 = 1.2;
+/// One that is lower than so many metres does not close an opening that goes on above it.
+const HEAD_HEIGHT: f32 = 1.7;
 /// The doorway of a leaf that has slid aside is looked for so many times its size away, and so many metres behind it.
 const SLIDES: [f32; 6] = [0.4, -0.4, 0.85, -0.85, 1.3, -1.3];
 const RAIL_DEPTHS: [f32; 5] = [0.0, 0.15, -0.15, 0.3, -0.3];
@@ -73,9 +76,12 @@ impl Surroundings<'_> {
         }
         let standing = match self.fit(slab, None, evidence) {
             Some((shut, true)) => return Some(shut),
-            fit => fit.map(|(shut, _)| Shut { misfit: shut.misfit + self.askewness(slab), ..shut }),
+            fit => fit.map(|(shut, _)| shut),
         };
-        let moved = self.swings(slab).into_iter().chain(self.slides(slab)).filter_map(|(motion, doubt)| {
+        let askewness = self.askewness(slab);
+        let standing = standing.map(|shut| Shut { misfit: shut.misfit + askewness, ..shut });
+        let slides = self.slides(slab).into_iter().map(|slide| (Affine3A::from_translation(slide), SLID + askewness));
+        let moved = self.swings(slab).into_iter().chain(slides).filter_map(|(motion, doubt)| {
             let (shut, _) = self.fit(&slab.moved(&motion), Some(motion), evidence)?;
             Some(Shut { misfit: shut.misfit + MOVED + doubt, ..shut })
         });
@@ -98,7 +104,7 @@ impl Surroundings<'_> {
                 let far = walls.jamb(slab, side, width + MAX_GAP).filter(|far| far.gap > width - MAX_GAP)?;
                 Some(Jamb { gap: (far.gap - width).abs() + HALF_DOORWAY, is_square: false, ..far })
             };
-            let near = walls.jamb(slab, side, MAX_GAP).filter(|jamb| jamb.gap <= MAX_GAP);
+            let near = walls.jamb(slab, side, MAX_GAP);
             near.map(|near| (near, true)).or_else(|| Some((self.has_twin.then(past_twin)??, false)))
         };
         let [(left, is_left_near), (right, is_right_near)] = [jamb_at(Vec2::NEG_X)?, jamb_at(Vec2::X)?];
@@ -106,6 +112,9 @@ impl Surroundings<'_> {
         let needs_frame = evidence == Evidence::NamedAbove || evidence == Evidence::Moves && width > MAX_UNNAMED_WIDTH;
         if !is_left_near && !is_right_near || slab.lies_flat() && ends == [None; 2] || needs_frame && !walls.frame(slab)
         {
+            return None;
+        }
+        if ends[1].is_none() && 2.0 * slab.frame.half_size.y < HEAD_HEIGHT && walls.rise_over(slab) {
             return None;
         }
         let lone_jambs = [Vec2::NEG_X, Vec2::X].into_iter().filter(|&side| !walls.run_on(slab, side)).count();
@@ -150,7 +159,7 @@ impl Surroundings<'_> {
     }
 
     /// The slides that put the leaf between two walls that are about its size apart, or twice that for one of a pair.
-    fn slides(&self, Slab { frame, .. }: &Slab) -> Vec<(Affine3A, f32)> {
+    fn slides(&self, Slab { frame, .. }: &Slab) -> Vec<Vec3> {
         let mut slides = Vec::<Vec3>::new();
         for (along, size) in frame.axes.into_iter().zip((2.0 * frame.half_size).to_array()) {
             for (offset, depth) in SLIDES.into_iter().flat_map(|share| RAIL_DEPTHS.map(|depth| (share * size, depth))) {
@@ -165,7 +174,7 @@ impl Surroundings<'_> {
                 }
             }
         }
-        slides.into_iter().map(|slide| (Affine3A::from_translation(slide), NO_HINGE / 2.0)).collect()
+        slides
     }
 }
 

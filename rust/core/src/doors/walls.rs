@@ -26,6 +26,7 @@ pub struct Walls<'a> {
 /// The wall beside one edge of a leaf.
 #[derive(Clone, Copy)]
 pub struct Jamb {
+    /// Or how far the two overlap.
     pub gap: f32,
     pub owner: u64,
     /// It turns a face squarely to the leaf's edge.
@@ -45,6 +46,12 @@ impl Walls<'_> {
         let mut jambs = starts.into_iter().filter_map(|start| self.jamb_from(slab, start, side, reach));
         let [first, second] = [jambs.next()?, jambs.next()?];
         Some(if first.gap < second.gap { second } else { first })
+    }
+
+    /// Whether both jambs go on well above the slab.
+    pub fn rise_over(&self, slab: &Slab) -> bool {
+        let above = Vec2::Y * (slab.frame.half_size.y + 2.0 * MAX_GAP);
+        [Vec2::X, Vec2::NEG_X].into_iter().all(|side| self.jamb_from(slab, above, side, MAX_GAP).is_some())
     }
 
     /// Whether a wall runs on in the slab's plane, beyond one side.

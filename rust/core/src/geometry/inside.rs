@@ -49,23 +49,29 @@ pub fn holders_of(point: Vec3, colliders: &Colliders) -> Holders<'_> {
 
 /// A free point beyond each face that is about as near as the nearest, the nearest first.
 pub fn ways_out(point: Vec3, holders: &[Holder], colliders: &Colliders) -> SmallVec<[Vec3; 2]> {
-    let directions = directions_out_of(holders);
-    // A cupboard is not left through the wall behind it, unless it is walled in.
-    let exits = |passes_others: bool| -> Vec<(Vec3, Vec3)> {
-        let exit = |&along: &Vec3| Some((along, exit_along(point, along, holders, colliders, passes_others)?));
-        directions.iter().filter_map(exit).collect()
-    };
-    let mut exits = Some(exits(false)).filter(|exits| !exits.is_empty()).unwrap_or_else(|| exits(true));
-    exits.sort_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)));
-    let depth_of = |exit: Vec3| exit.distance(point) - CLEARANCE;
-    let max_depth = exits.first().map_or(0.0, |&(_, nearest)| depth_of(nearest) * AS_NEAR.0 + AS_NEAR.1);
-    let mut chosen = SmallVec::<[(Vec3, Vec3); 6]>::new();
-    for (along, exit) in exits.into_iter().take_while(|&(_, exit)| depth_of(exit) <= max_depth) {
-        if chosen.iter().all(|(other, _)| other.dot(along) < OTHER_FACE) {
-            chosen.push((along, exit));
+    let depth_along = |along: Vec3| holders.iter().map(|it| depth_in(it.collider, point, along)).fold(0.0, f32::max);
+    let mut rays: Vec<(f32, Vec3)> = directions_out_of(holders).into_iter().map(|it| (depth_along(it), it)).collect();
+    rays.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let exits = |passes_others: bool| {
+        let (mut exits, mut max_depth) = (SmallVec::<[(f32, Vec3, Vec3); 6]>::new(), f32::INFINITY);
+        for &(least_depth, along) in &rays {
+            let is_beaten =
+                exits.iter().any(|&(depth, other, _)| other.dot(along) > OTHER_FACE && depth <= least_depth + ON_FACE);
+            if least_depth <= max_depth
+                && !is_beaten
+                && let Some(exit) = exit_along(point, along, holders, colliders, passes_others)
+            {
+                let depth = exit.distance(point) - CLEARANCE - rounding_at(point);
+                max_depth = max_depth.min(depth * AS_NEAR.0 + AS_NEAR.1);
+                exits.push((depth, along, exit));
+            }
         }
-    }
-    chosen.into_iter().map(|(_, exit)| exit).collect()
+        exits.retain(|(depth, ..)| *depth <= max_depth);
+        exits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        exits.into_iter().map(|(.., exit)| exit).collect::<SmallVec<_>>()
+    };
+    // A cupboard is not left through the wall behind it, unless it is walled in.
+    Some(exits(false)).filter(|exits| !exits.is_empty()).unwrap_or_else(|| exits(true))
 }
 
 fn holds_closely(collider: &Collider, point: Vec3) -> bool {
@@ -102,17 +108,15 @@ fn is_in_shell(mesh: &Collider, point: Vec3, colliders: &Colliders) -> bool {
     mesh.shape.is_shell() && mesh.shape.footprints().is_empty() && directions.into_iter().all(sees_back)
 }
 
-/// Along the holders' own axes, and in between unless there is just one box. A 2D level is left only in its plane.
+/// Along the holders' own axes, and in between. A 2D level is left only in its plane.
 fn directions_out_of(holders: &[Holder]) -> Vec<Vec3> {
     let mut directions = Vec::new();
-    let is_one_box = matches!(holders, [only] if only.collider.shape.is_cube());
     for Holder { collider, .. } in holders {
         let is_flat = !collider.shape.footprints().is_empty();
         let axes = [0, 1, 2].map(|axis| Vec3::from(collider.pose.matrix3.col(axis)).normalize_or_zero());
         for step in (0..27).map(|at| IVec3::new(at % 3, at / 3 % 3, at / 9) - 1) {
-            let is_wanted = step.length_squared() == 1 || step != IVec3::ZERO && !is_one_box;
             let along = (0..3).map(|axis| axes[axis] * step[axis] as f32).sum::<Vec3>().normalize_or_zero();
-            if is_wanted && !(is_flat && step.y != 0) && !directions.contains(&along) {
+            if step != IVec3::ZERO && !(is_flat && step.y != 0) && !directions.contains(&along) {
                 directions.push(along);
             }
         }

@@ -226,7 +226,7 @@ fn sound_takes_the_shorter_way_round_a_pillar() {
 }
 
 #[test]
-fn stairs_up_to_the_top_of_the_walls_open_no_short_cut_over_them() {
+fn stairs_up_to_the_top_of_the_walls_open_no_free_way_over_them() {
     let mut yard = shell(vec3(-5.0, 0.0, -3.0), vec3(25.0, 2.7, 3.0));
     yard.remove(3);
     yard.push([vec3(-0.1, 0.0, -3.0), vec3(0.1, 2.8, 3.0)]);
@@ -235,7 +235,7 @@ fn stairs_up_to_the_top_of_the_walls_open_no_short_cut_over_them() {
     );
     let mut router = level(&yard, Affine3A::IDENTITY, AirSettings::default());
     let over_the_wall = route(&mut router, vec3(-1.0, 0.1, 0.0), vec3(1.0, 1.6, 0.0));
-    assert_eq!(over_the_wall, None);
+    assert_eq!(over_the_wall.map(|route| (route.distance - route.length).round()), Some(30.0));
     let from_its_top = route(&mut router, vec3(0.0, 2.8, 0.0), vec3(-0.3, 0.1, 2.0)).unwrap();
     assert!((3.3..3.6).contains(&from_its_top.length), "{from_its_top:?}");
     let up_a_cliff_and_down_the_stairs = route(&mut router, vec3(28.0, 0.1, 0.0), vec3(12.0, 1.6, 0.0)).unwrap();
@@ -264,5 +264,34 @@ fn on_a_huge_level_the_air_round_every_ear_stays_and_a_driving_ear_leaves_none_b
     for ear in ears {
         let length = route(&mut router, ear, ear + Vec3::X * 4.2).unwrap().length;
         assert!((length - (0.2 + 2.0 * 2.0f32.hypot(3.0))).abs() < 0.1, "{ear}: {length}");
+    }
+}
+
+#[test]
+fn a_row_of_uprights_lets_sound_by_if_it_is_mostly_gaps_and_is_tight_if_it_has_only_cracks() {
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(seed);
+        let (width, is_bars) = (0.01 + rng.f32() * 0.1, seed % 2 == 0);
+        let pitch = width * if is_bars { 2.5 + rng.f32() * 2.0 } else { 1.0 + rng.f32() * 0.2 };
+        let starts = (0..).map(|number| number as f32 * pitch - 2.0).take_while(|&start| start < 2.0);
+        let row: Vec<Block> = starts.map(|z| [vec3(0.0, -2.0, z), vec3(width.min(0.04), 2.0, z + width)]).collect();
+        let pose = any_pose(&mut rng);
+        let mut router = level(&shell(Vec3::splat(-2.0), Vec3::splat(2.0)), pose, AirSettings::default());
+        if seed % 4 < 2 {
+            row.into_iter().for_each(|block| _ = add(&mut router, block, pose));
+        } else {
+            let mut faces = Vec::new();
+            for [low, high] in row {
+                let own =
+                    Affine3A::from_scale_rotation_translation((high - low) / 2.0, Quat::IDENTITY, low.midpoint(high));
+                let upright = Collider::new(Shape::cube(), own, 1).unwrap();
+                upright.visit_triangles(upright.bounds, |face| faces.push(face));
+            }
+            router.add_collider(Collider::new(Shape::surface(faces, false), pose, 2).unwrap(), true);
+        }
+        // The line is too slanted to pass straight through a crack.
+        let [from, to] = [vec3(-0.4, rng.f32(), -1.2), vec3(0.4, rng.f32(), 1.2)].map(|end| pose.transform_point3(end));
+        let length = route(&mut router, from, to).map(|route| (route.distance - from.distance(to)).round());
+        assert_eq!(length, is_bars.then_some(0.0), "seed {seed}: {width} m wide, {pitch} m apart");
     }
 }

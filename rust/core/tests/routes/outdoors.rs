@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use glam::{Affine3A, DVec2, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use hammerite_core::mesh::{Polygons, Region};
-use hammerite_core::route::{Conditions, Limit, Links, Pace, Route, Router};
+use hammerite_core::route::{AirSettings, Conditions, Limit, Links, Pace, Route, Router};
 use hammerite_core::threads::{Wait, Workers};
 
 use crate::air::{Block, add, cuts};
@@ -57,6 +57,12 @@ fn level(blocks: &[Block], mut router: Router) -> Router {
     router
 }
 
+/// In which no sound gets over a wall, so that the plan tells all.
+fn sealing(mut router: Router) -> Router {
+    router.configure_air(AirSettings { open_sky_loss: f32::INFINITY, ..AirSettings::default() });
+    router
+}
+
 fn places(rng: &mut Rng, blocks: &[Block], count: usize) -> Vec<Vec3> {
     let is_free = |point: &Vec3| blocks.iter().all(|&[low, high]| point.clamp(low, high).distance(*point) > 0.5);
     std::iter::repeat_with(|| vec3(rng.f32() * 300.0, EAR_HEIGHT, rng.f32() * 300.0))
@@ -96,7 +102,8 @@ fn no_ear_in_a_town_is_deaf_and_none_in_a_sealed_yard_hears() {
         let outline = |&[low, high]: &Block| {
             [low, low.with_x(high.x), high, low.with_z(high.z)].map(|at| at.xz().as_dvec2()).to_vec()
         };
-        let (plan, mut router): (Vec<_>, _) = (blocks.iter().map(outline).collect(), level(&blocks, new_router()));
+        let (plan, mut router): (Vec<_>, _) =
+            (blocks.iter().map(outline).collect(), level(&blocks, sealing(new_router())));
         for ends in places(&mut rng, &blocks, 55).chunks(11) {
             let on_plan: Vec<DVec2> = ends.iter().map(|end| end.xz().as_dvec2()).collect();
             let truths = shortest(&plan, on_plan[0], &on_plan[1..]);
@@ -148,7 +155,7 @@ fn a_town_answers_alike_with_a_mesh_in_the_background_and_with_no_threads() {
 
 #[test]
 fn a_job_answers_for_the_level_as_it_was_when_it_began() {
-    let mut router = level(&yard(Vec2::ZERO, Vec2::splat(30.0), Some(20.0)), Router::solid(Workers::NONE));
+    let mut router = level(&yard(Vec2::ZERO, Vec2::splat(30.0), Some(20.0)), sealing(Router::solid(Workers::NONE)));
     let (sound, ear, conditions) = (vec3(5.0, 1.0, 5.0), vec3(5.0, 1.0, -5.0), &mut Conditions::default());
     let mut job = router.job(&request(sound, &[ear], REACH), conditions, Pace::Background(Duration::ZERO));
     add(&mut router, block(vec2(19.0, 0.0), vec2(23.0, 0.4), 4.0), Affine3A::IDENTITY);
@@ -159,7 +166,7 @@ fn a_job_answers_for_the_level_as_it_was_when_it_began() {
 
 #[test]
 fn a_search_that_cannot_tell_says_so() {
-    let mut router = new_router();
+    let mut router = sealing(new_router());
     add(&mut router, [vec3(-3000.0, -1.0, -3000.0), vec3(3000.0, 0.0, 3000.0)], Affine3A::IDENTITY);
     add(&mut router, [vec3(-0.5, 0.0, -2500.0), vec3(0.5, 10.0, 2500.0)], Affine3A::IDENTITY);
     let mut answer = |limit| {

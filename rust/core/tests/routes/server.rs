@@ -140,7 +140,8 @@ fn a_link_leads_through_a_wall_and_the_ways_to_it_do_not() {
     let link = Link { from: vec3(0.5, 0.0, 3.0), to: vec3(2.5, 0.0, 3.0), is_one_way: false };
     let mut router = corridor(Links { all: vec![link], radius: 1.0 });
     add_tunnel(&mut router);
-    assert!((route(&mut router, SOUND, EAR).unwrap().length - 7.0).abs() < 0.01);
+    // The link is taken a little lower than the two ends are.
+    assert!((7.0..7.1).contains(&route(&mut router, SOUND, EAR).unwrap().length));
     add(&mut router, [vec3(-0.1, 0.0, 2.0), vec3(1.1, 3.0, 2.2)], Affine3A::IDENTITY);
     assert_eq!(route(&mut router, SOUND, EAR), None);
 }

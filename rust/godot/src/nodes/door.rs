@@ -132,7 +132,7 @@ impl DoorNode {
         let pose_of = |node: &Gd<Node>| pose_under(node, shut.reference).map(to_affine);
         let doorway = frame_at(pose_under(portal, shut.reference).unwrap_or(shut.portal_pose));
         let (Some(pose), Some(doorway)) = (pose_of(&door), doorway) else { return 1.0 };
-        let by_own_pose = || openness_after(pose * to_affine(shut.pose).inverse(), &doorway, open_angle);
+        let by_own_pose = || openness_after([to_affine(shut.pose), pose], &doorway, open_angle);
         shut.leaves.openness(&doorway, open_angle, pose_of).or_else(by_own_pose).unwrap_or(1.0)
     }
 }
@@ -149,11 +149,15 @@ impl SavedPoses {
     }
 }
 
-/// For a door with no shape in the doorway: that of a leaf which fills the doorway, and has moved as the door has.
-fn openness_after(motion: Affine3A, doorway: &Frame, open_angle: f32) -> Option<f32> {
+/// For a door with no shape in the doorway: that of a leaf which fills the doorway, and has turned and moved as the door
+/// has between two poses.
+fn openness_after([before, after]: [Affine3A; 2], doorway: &Frame, open_angle: f32) -> Option<f32> {
+    let (to_doorway, turn) = (doorway.pose().matrix3.transpose(), after.matrix3 * before.matrix3.inverse());
+    let translation = to_doorway * (after.translation - before.translation);
+    let motion = Affine3A { matrix3: to_doorway * turn * doorway.pose().matrix3, translation };
     let shut = Affine3A::from_scale(doorway.half_size.extend(doorway.half_size.x / 100.0));
     let leaf = |pose| Collider::new(Shape::cube(), pose, 0);
-    let now = leaf(doorway.pose().inverse() * motion * doorway.pose() * shut).map(|leaf| Placed::of(&leaf));
+    let now = leaf(motion * shut).map(|leaf| Placed::of(&leaf));
     Some(openness(&[(Piece::new(&leaf(shut)?, doorway.half_size)?, now)], doorway.half_size, open_angle))
 }
 
