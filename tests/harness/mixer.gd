@@ -5,6 +5,14 @@ extends RefCounted
 const MIXES_TO_RELEASE := 3
 
 
+## Godot frees a player's old volumes two frames after they change, even if a mix is still reading them. On a busy
+## machine a mix can stall for that long, and Godot then crashes. So no frame goes on while a mix is under way.
+static func wait_in_each_frame(tree: SceneTree) -> void:
+	tree.process_frame.connect(func():
+		AudioServer.lock()
+		AudioServer.unlock())
+
+
 ## Returns when the mixer has let go of the sounds that were stopped or freed, which Godot would report as leaks.
 static func wait_until_released(tree: SceneTree) -> void:
 	for mix in MIXES_TO_RELEASE:

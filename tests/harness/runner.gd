@@ -1,6 +1,8 @@
 extends SceneTree
 ## Runs one suite. The lines that begin with "@@" are for `cargo xtask test`, which judges the log.
 
+const Mixer := preload("mixer.gd")
+
 var _options := {}
 
 
@@ -12,6 +14,7 @@ func _initialize() -> void:
 	TestCase.data_dir = _options.get("data", "")
 	if _options.get("real_time") != "true":
 		OS.low_processor_usage_mode_sleep_usec = 1
+	Mixer.wait_in_each_frame(self)
 	await process_frame
 	await _run_suite(load(_options["suite"]))
 	print("@@done")

@@ -28,7 +28,7 @@ func edges(heard: Recording) -> Array:
 
 func test_emitters_that_are_played_in_one_frame_are_in_step():
 	camera.position = Vector3(13, 1.6, 2)
-	var stream := Tones.wav([Tones.LOW], 3.0)
+	var stream := Tones.wav([Tones.LOW], 20.0)
 	for count in [30, 250]:
 		var speakers := []
 		for index in count:
