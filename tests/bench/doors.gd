@@ -4,7 +4,7 @@ extends Node
 const Stage := preload("stage.gd")
 ## That makes 312 doorways.
 const ACROSS := 13
-const ROUNDS := 5
+const ROUNDS := 3
 const WAYS: PackedStringArray = ["no doors", "doors with portals", "found doors", "found doors, standing open"]
 
 var _stage := Stage.new()

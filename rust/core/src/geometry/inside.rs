@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use glam::{IVec3, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
-use super::colliders::{Collider, Colliders, Hit};
+use super::collider::{Collider, Hit};
+use super::colliders::Colliders;
 use super::{MAX_FLOOR_DEPTH, rounding_at};
 
 /// How far outside a collider a point is put.

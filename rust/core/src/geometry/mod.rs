@@ -2,6 +2,7 @@
 
 mod bars;
 mod bounds;
+mod collider;
 mod colliders;
 mod doorway;
 mod inside;
@@ -10,11 +11,13 @@ mod obstacles;
 mod outside;
 mod portal;
 mod request;
+mod rod;
 mod shape;
 mod walls;
 
 pub use bounds::Bounds;
-pub use colliders::{Collider, ColliderId, Colliders, Hit};
+pub use collider::{Collider, Hit};
+pub use colliders::{ColliderId, Colliders};
 pub use doorway::reach_of;
 pub use line::{Line, Waypoint};
 pub use obstacles::{Crossing, Obstacles};

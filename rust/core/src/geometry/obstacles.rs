@@ -9,7 +9,8 @@ use slab::Slab;
 use smallvec::SmallVec;
 
 use super::bounds::{Bounds, Segment, visit_tree};
-use super::colliders::{Collider, Colliders, Hit};
+use super::collider::{Collider, Hit};
+use super::colliders::Colliders;
 use super::doorway;
 use super::portal::Frame;
 

@@ -6,7 +6,8 @@ use glam::Vec3;
 use smallvec::{SmallVec, smallvec};
 
 use super::bounds::Bounds;
-use super::colliders::{Colliders, Hit};
+use super::collider::Hit;
+use super::colliders::Colliders;
 use super::inside::{CLEARANCE, Holder, ON_FACE, holders_of, ways_out};
 use super::obstacles::Obstacles;
 use super::portal::{DOOR_DEPTH, Frame};

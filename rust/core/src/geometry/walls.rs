@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use glam::Vec3;
 use smallvec::{SmallVec, smallvec};
 
-use super::colliders::Hit;
+use super::collider::Hit;
 use super::obstacles::Obstacles;
 
 /// Faces of one object that are nearer to each other than this, and face the same way, are one face.

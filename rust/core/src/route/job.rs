@@ -7,9 +7,10 @@ use glam::Vec3;
 
 use super::answer::Answer;
 use super::conditions::Conditions;
+use super::direct::Target;
 use super::pair::Pair;
 use super::rules::WallLoss;
-use super::search::{Target, search};
+use super::search::search;
 use super::server::{NavigationServer, may_ask, path_to};
 use super::snapshot::Snapshot;
 use crate::geometry::Request;

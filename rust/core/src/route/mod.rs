@@ -6,10 +6,12 @@
 mod answer;
 mod conditions;
 mod cost;
+mod direct;
 mod estimate;
 mod job;
 mod links;
 mod mend;
+mod outlets;
 mod pair;
 mod router;
 mod rules;

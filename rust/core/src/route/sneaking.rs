@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::conditions::Conditions;
 use super::job::Pace;
-use super::links::{Outlet, outlets};
+use super::outlets::{Outlet, outlets};
 use super::router::Router;
 use super::server::NavigationServer;
 use crate::geometry::{Bounds, Ear, Request};

@@ -11,7 +11,7 @@ use hammerite_core::route::{Door, Frame, Router};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::doors::FoundDoor;
+use super::found_door::FoundDoor;
 use super::space::LevelSpace;
 use crate::support::complain;
 use crate::support::node_handle::{NodeHandle, Spatial};

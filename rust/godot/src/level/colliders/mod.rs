@@ -7,6 +7,7 @@ mod rays;
 mod rounds;
 mod shapes;
 mod source;
+mod thawed;
 
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -25,12 +26,11 @@ use rounds::Neighbourhoods;
 pub use rounds::RoundRobin;
 pub use shapes::Shapes;
 pub use source::{Part, Slot, Source};
+use thawed::Thawed;
 
 /// How many bodies are looked at in a frame: of those that move or are near a route, and of all.
 const NEAR_BODIES_PER_FRAME: usize = 128;
 const OTHER_BODIES_PER_FRAME: usize = 16;
-/// And how many rigid bodies, for whether they have been frozen.
-const RIGID_BODIES_PER_FRAME: usize = 32;
 /// Playback alone looks at only so many of the near ones, since it takes several ticks to follow a change anyway.
 pub const NEAR_BODIES_FOR_PLAYBACK: usize = 32;
 /// A question after a silence makes up for at most so many looks.
@@ -73,9 +73,7 @@ pub struct ColliderWatch {
     doors: FxHashSet<u64>,
     /// The doors whose shapes or layers have changed.
     pub altered_doors: FxHashSet<u64>,
-    /// The rigid bodies that are not in the copy, and their turns.
-    thawed: FxHashMap<InstanceId, Source>,
-    thawed_round: RoundRobin<InstanceId>,
+    thawed: Thawed,
     /// Counts the frames in which `look_round` was called.
     frame: u64,
     /// The tick of the last such frame.
@@ -104,8 +102,7 @@ impl ColliderWatch {
             neighbourhoods: Neighbourhoods::default(),
             doors: FxHashSet::default(),
             altered_doors: FxHashSet::default(),
-            thawed: FxHashMap::default(),
-            thawed_round: RoundRobin::default(),
+            thawed: Thawed::default(),
             frame: 1,
             last_tick: 0,
             owed_looks: 0,
@@ -171,7 +168,10 @@ impl ColliderWatch {
         let frames = (tick - std::mem::replace(&mut self.last_tick, tick)).max(1) as usize;
         self.owed_looks = (self.owed_looks + frames * NEAR_BODIES_PER_FRAME).min(MAX_OWED_LOOKS);
         self.take_turns(|this| &mut this.all, OTHER_BODIES_PER_FRAME, target);
-        self.look_for_frozen_bodies(target);
+        for id in self.thawed.find_frozen() {
+            self.admit_node(id, target);
+            self.follow(Key::Node(id), target, None);
+        }
     }
 
     pub fn owes_looks(&self) -> bool {
@@ -279,32 +279,16 @@ impl ColliderWatch {
     fn admit_node(&mut self, id: InstanceId, target: &mut Target) {
         let node = Gd::<Node>::try_from_instance_id(id).ok();
         let in_world = node.filter(|node| world_id_of(node) == Some(self.world));
-        let (owner, was_thawed) = (id.to_i64() as u64, self.thawed.remove(&id).is_some());
+        let owner = id.to_i64() as u64;
+        self.thawed.remove(id);
         match in_world.and_then(Source::of) {
             Some(source) if source.is_loose() && source.is_frozen() != Some(true) && !self.doors.contains(&owner) => {
                 self.dismiss(Key::Node(id), target);
-                if source.is_frozen().is_some() {
-                    self.thawed.insert(id, source);
-                    self.thawed_round.items.extend((!was_thawed).then_some(id));
-                }
+                self.thawed.add(id, source);
             }
             Some(_) if self.bodies.contains_key(&Key::Node(id)) => {}
             Some(source) => self.admit(Key::Node(id), source, owner),
             None => self.dismiss(Key::Node(id), target),
-        }
-    }
-
-    fn look_for_frozen_bodies(&mut self, target: &mut Target) {
-        if self.thawed_round.items.len() > 2 * self.thawed.len() {
-            self.thawed_round.items = self.thawed.keys().copied().collect();
-        }
-        self.thawed_round.start_lap(RIGID_BODIES_PER_FRAME);
-        while let Some(id) = self.thawed_round.next_turn() {
-            self.thawed_round.charge(1);
-            if self.thawed.get(&id).is_some_and(|source| source.is_frozen() == Some(true)) {
-                self.admit_node(id, target);
-                self.follow(Key::Node(id), target, None);
-            }
         }
     }
 

@@ -2,8 +2,6 @@
 
 mod candidate;
 mod evidence;
-mod found;
-mod leaves;
 mod scene;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,6 +14,7 @@ use hammerite_core::route::Router;
 use rustc_hash::FxHashMap;
 
 use super::colliders::{RoundRobin, Shapes, Source};
+use super::found_door::{FoundDoor, Leaf};
 use super::portals::Portals;
 use super::space::LevelSpace;
 use crate::support::convert::number_of;
@@ -23,9 +22,6 @@ use crate::support::node_handle::Spatial;
 use crate::support::space::world_id_of;
 use candidate::Candidate;
 use evidence::{GROUP, bodies_on, evidence_for};
-pub use found::FoundDoor;
-use found::Leaf;
-pub use leaves::Leaves;
 pub use scene::doorway_of_scene;
 
 /// So many candidates are looked at in a frame, for whether they are worth another try.

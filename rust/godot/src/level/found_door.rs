@@ -8,7 +8,7 @@ use hammerite_core::doors::Slab;
 use hammerite_core::route::{Door, Frame};
 
 use super::leaves::Leaves;
-use crate::level::space::LevelSpace;
+use super::space::LevelSpace;
 use crate::support::node_handle::Spatial;
 
 /// A leaf that is further from where it shuts than the doorway's size and so many metres has been taken away.

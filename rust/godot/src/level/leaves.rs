@@ -6,7 +6,7 @@ use hammerite_core::doors::{Piece, Placed, openness};
 use hammerite_core::geometry::{Bounds, Collider, Frame};
 use smallvec::SmallVec;
 
-use crate::level::colliders::{Part, Shapes, Slot, Source};
+use super::colliders::{Part, Shapes, Slot, Source};
 use crate::support::convert::number_of;
 
 /// A handle or a frame lies within this share of the doorway's half width, all round the doorway.
