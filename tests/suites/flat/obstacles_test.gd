@@ -57,6 +57,15 @@ func test_a_door_that_fills_its_tile_opens_by_its_collider_within_a_turn():
 	check_eq(across(), INF)
 
 
+func test_a_gatekeeper_who_stands_in_the_doorway_is_no_door():
+	level.name = "DoorLevel"
+	for title in ["GateKeeper", "Player"]:
+		var character := leaf(CharacterBody2D.new(), Vector2(20, 20))
+		character.name = title
+		level.add_child(character)
+		check_near(across(), 6.0, 0.001, title)
+
+
 func test_a_portal_follows_the_leaves_under_a_door_s_root():
 	var root := Node2D.new()
 	level.add_child(root)

@@ -93,6 +93,17 @@ func test_a_door_is_found_when_it_or_its_wall_comes_later():
 	check_eq(loss(level, EAST, EAST + Vector3.RIGHT * 4), 0.0)
 
 
+func test_a_door_outlasts_the_jamb_that_it_was_found_in():
+	var door := TestDoor.new("hinged")
+	var level := door.in_two_rooms(self)
+	check_near(loss(level), 10.0)
+	for wall in level.region.get_children().filter(func(body): return body.position.x == 10):
+		level.region.add_child(wall.duplicate())
+		wall.free()
+	door.open(0.5)
+	check_near(loss(level), 5.0, 0.01)
+
+
 func test_a_door_opens_when_its_collider_is_switched_off():
 	for has_portal in [false, true]:
 		for way in ["disabled", "no layer", "the lowest layer", "process mode", "shape freed", "freed"]:

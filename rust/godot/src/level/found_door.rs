@@ -80,7 +80,7 @@ impl FoundDoor {
 
     /// The nodes whose movement bears on it.
     pub fn moving_nodes(&self) -> Vec<Spatial> {
-        let jamb = self.jamb.iter().map(|jamb| jamb.node.clone());
+        let jamb = self.jamb.iter().map(|jamb| &jamb.node).filter(|node| node.transform().is_some()).cloned();
         self.leaves().cloned().filter_map(Spatial::of).chain(jamb).collect()
     }
 

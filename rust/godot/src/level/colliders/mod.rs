@@ -10,11 +10,12 @@ mod source;
 mod thawed;
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 use std::time::Instant;
 
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
-use hammerite_core::geometry::Bounds;
+use hammerite_core::geometry::{Bounds, Collider};
 use hammerite_core::route::Router;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -398,7 +399,11 @@ impl ColliderWatch {
 /// The nodes that have colliders within `bounds`.
 fn keys_in(bounds: Bounds, router: &Router) -> Vec<Key> {
     let mut owners = Vec::new();
-    router.obstacles().colliders.visit(|other| other.touches(bounds), |collider| owners.push(collider.owner));
+    let note = |collider: &Collider| {
+        owners.push(collider.owner);
+        ControlFlow::Continue(())
+    };
+    let _ = router.obstacles().colliders.visit_with_doors(|other| other.touches(bounds), note);
     owners.sort_unstable();
     owners.dedup();
     owners.into_iter().filter_map(|owner| InstanceId::try_from_i64(owner as i64)).map(Key::Node).collect()

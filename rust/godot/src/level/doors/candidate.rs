@@ -8,7 +8,7 @@ use hammerite_core::route::Router;
 use smallvec::SmallVec;
 
 use super::evidence::with_nodes_above;
-use crate::level::colliders::{Shapes, Source};
+use crate::level::colliders::{Part, Shapes, Source};
 use crate::level::space::LevelSpace;
 use crate::support::node_handle::Spatial;
 
@@ -16,6 +16,8 @@ use crate::support::node_handle::Spatial;
 const MAX_WAIT: u64 = 8;
 /// A change within so many metres, beside its own size, is near.
 const NEARBY: f32 = 2.0;
+/// A scale that has changed by a smaller share is the same.
+const SAME_SCALE: f32 = 1e-3;
 
 pub struct Candidate {
     pub node: Gd<Node>,
@@ -25,6 +27,9 @@ pub struct Candidate {
     pub pose: Affine3A,
     /// Each way in which it is a leaf. Mostly one, and none while it has not the form of one.
     pub slabs: SmallVec<[Slab; 2]>,
+    /// Its shapes at that time, and their fingerprint.
+    parts: Vec<Part>,
+    fingerprint: Option<u64>,
     /// The key of the portal that it has been given.
     pub door: Option<u64>,
     /// The level's version near it at the last try.
@@ -35,8 +40,8 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn new(node: Gd<Node>, source: Source, evidence: Evidence, door: Option<u64>) -> Self {
-        let (pose, slabs) = Default::default();
-        Self { node, source, evidence, pose, slabs, door, version: 0, tries: 0, next_try: 0 }
+        let (pose, slabs, parts, fingerprint) = Default::default();
+        Self { node, source, evidence, pose, slabs, parts, fingerprint, door, version: 0, tries: 0, next_try: 0 }
     }
 
     /// It has no slab while it is on none of the layers of `mask`.
@@ -44,9 +49,14 @@ impl Candidate {
         self.slabs.clear();
         let Some(look) = self.source.look_at_node(mask) else { return };
         self.pose = space.follow_pose(look.pose, Some(self.pose));
-        let parts = if look.fingerprint.is_some() { self.source.parts(shapes) } else { Vec::new() };
-        let colliders: Vec<Collider> = parts.iter().filter_map(|part| part.collider(self.pose, 0)).collect();
+        self.fingerprint = look.fingerprint;
+        self.parts = if look.fingerprint.is_some() { self.source.parts(shapes) } else { Vec::new() };
+        let colliders: Vec<Collider> = self.parts.iter().filter_map(|part| part.collider(self.pose, 0)).collect();
         self.slabs = Slab::leaves_of(&colliders);
+        if self.source.is_loose() {
+            // In 2D a gatekeeper is as square as a door that fills its tile.
+            self.slabs.retain(|slab| slab.thickness <= slab.frame.half_size.x);
+        }
         if self.slabs.is_empty() && self.evidence == Evidence::Marked {
             self.slabs.extend(Slab::round(&colliders).filter(|slab| slab.frame.half_size.min_element() > 0.0));
         }
@@ -57,9 +67,17 @@ impl Candidate {
         self.tries += 1;
     }
 
-    /// Whether it, or the level near it, has changed since the last try.
-    pub fn is_due(&self, router: &Router, space: &LevelSpace, tick: u64) -> bool {
-        tick >= self.next_try && (self.version != self.version_near(router) || self.has_moved(space))
+    /// Whether its form has changed since the last try, or, while that is a leaf's, its place or the level near it.
+    pub fn is_due(&mut self, mask: u32, router: &Router, space: &LevelSpace, tick: u64) -> bool {
+        let Some(look) = (tick >= self.next_try).then(|| self.source.look_at_node(mask)).flatten() else {
+            return false;
+        };
+        let pose = space.follow_pose(look.pose, Some(self.pose));
+        let scale_of = |pose: Affine3A| Vec3::from([0, 1, 2].map(|axis| pose.matrix3.col(axis).length()));
+        let has_other_form = look.fingerprint != self.fingerprint
+            || self.parts.iter().any(|part| part.shape.is_stale())
+            || !(scale_of(pose) / scale_of(self.pose)).abs_diff_eq(Vec3::ONE, SAME_SCALE);
+        has_other_form || !self.slabs.is_empty() && (pose != self.pose || self.version != self.version_near(router))
     }
 
     /// Since it was measured.

@@ -30,7 +30,8 @@ pub fn evidence_for(body: &Gd<Node>, source: &Source, is_jointed: bool, group: &
         break;
     }
     let by_kind = if is_jointed { Some(Evidence::Named) } else { source.is_made_to_move().then_some(Evidence::Moves) };
-    by_name.max(by_kind)
+    // A level that is named after its doors has characters and props in it too.
+    by_name.filter(|&evidence| evidence > Evidence::NamedAbove || !source.is_loose()).max(by_kind)
 }
 
 pub fn with_nodes_above(body: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> {

@@ -24,8 +24,8 @@ use candidate::Candidate;
 use evidence::{GROUP, bodies_on, evidence_for};
 pub use scene::doorway_of_scene;
 
-/// So many candidates are looked at in a frame, for whether they are worth another try.
-const CANDIDATES_PER_FRAME: usize = 64;
+/// So many candidates are looked at in one round, for whether they are worth another try.
+const CANDIDATES_IN_A_ROUND: usize = 64;
 /// Another leaf of the same door is within so many times a leaf's size.
 const MATE_DISTANCE: f32 = 3.5;
 
@@ -90,18 +90,21 @@ impl DoorFinder {
         self.noted.is_empty() && self.measured.is_empty()
     }
 
-    /// Once in a frame: notes the bodies that may have become doors with no word from the tree.
+    /// Notes some of the bodies that may have become doors with no word from the tree.
     pub fn look_round(&mut self, site: &Site) {
         self.read_group();
+        self.shapes.find_stale();
         if self.round.items.len() != self.candidates.len() {
             self.round.items = self.candidates.keys().copied().collect();
         }
-        self.round.start_lap(CANDIDATES_PER_FRAME);
+        self.round.start_lap(CANDIDATES_IN_A_ROUND);
         while let Some(owner) = self.round.next_turn() {
             self.round.charge(1);
             let Some(candidate) = self.candidates.get_mut(&owner) else { continue };
             let has_lost_door = candidate.door.take_if(|key| site.portals.found(*key).is_none()).is_some();
-            if has_lost_door || candidate.door.is_none() && candidate.is_due(site.router, site.space, site.tick) {
+            if has_lost_door
+                || candidate.door.is_none() && candidate.is_due(site.mask, site.router, site.space, site.tick)
+            {
                 candidate.measure(site.mask, &mut self.shapes, site.space);
                 self.measured.insert(owner);
             }
@@ -200,7 +203,8 @@ impl DoorFinder {
         if site.portals.is_node_at(&shut.slab.frame, site.router) {
             return;
         }
-        let mut halves = self.candidates.values().filter_map(|other| other.door);
+        let is_near = |other: &&Candidate| other.slabs.first().is_some_and(|its| may_be_mates(&shut.slab, its));
+        let mut halves = self.candidates.values().filter(is_near).filter_map(|other| other.door);
         let key = halves.find(|&key| site.portals.found_mut(key).is_some_and(|door| door.widen(&shut.slab)));
         let key = key.or_else(|| {
             let jamb = shut.jamb.and_then(node_of).and_then(Spatial::of);
@@ -219,10 +223,9 @@ impl DoorFinder {
     /// Where the candidate shuts, together with the leaves that stand edge to edge with it if they all do.
     fn find_doorway(&self, owner: u64, slab: Slab, site: &Site) -> Option<(Vec<(u64, Slab)>, Shut)> {
         let candidate = &self.candidates[&owner];
-        let reach = MATE_DISTANCE * 2.0 * slab.frame.half_size.max_element();
         let all = self.candidates.iter().filter_map(|(&other, it)| Some((other, it, *it.slabs.first()?)));
         let is_mate = |(other, it, its): &(u64, &Candidate, Slab)| {
-            its.frame.center.distance(slab.frame.center) < reach && *other != owner && it.node.is_instance_valid()
+            may_be_mates(&slab, its) && *other != owner && it.node.is_instance_valid()
         };
         let mates: Vec<_> = all.filter(is_mate).filter(|(_, mate, _)| mate.evidence == candidate.evidence).collect();
 
@@ -248,6 +251,10 @@ impl DoorFinder {
         let surroundings = Surroundings { colliders, is_wall, pivots, has_twin: !twins.is_empty() };
         Some((vec![(owner, slab)], surroundings.shut(&slab, candidate.evidence)?))
     }
+}
+
+fn may_be_mates(slab: &Slab, other: &Slab) -> bool {
+    slab.frame.center.distance(other.frame.center) < MATE_DISTANCE * 2.0 * slab.frame.half_size.max_element()
 }
 
 fn node_of(owner: u64) -> Option<Gd<Node>> {
