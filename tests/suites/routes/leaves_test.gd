@@ -346,5 +346,4 @@ func test_explain_and_debug_draw_name_a_found_door():
 	camera.look_at_from_position(WEST, EAST)
 	level.manager.debug_draw = true
 	await ticks(3)
-	var labels := level.manager.find_children("*", "Label3D", true, false) + level.manager.find_children("*", "Label", true, false)
-	check(labels.any(func(label): return label.text == "door: door_wood"))
+	check(level.manager.find_children("*", "", true, false).any(func(node): return node.get("text") == "door: door_wood"))

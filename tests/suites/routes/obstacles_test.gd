@@ -66,7 +66,8 @@ func row(kind: String, width: float, pitch: float):
 
 
 func test_a_voice_is_steady_behind_bars_of_any_make_and_bends_behind_them():
-	for bars in [["boxes", 0.03, 0.15], ["boxes", 0.01, 0.03], ["cylinders", 0.05, 0.12], ["csg", 0.04, 0.2], ["trimesh", 0.03, 0.1]]:
+	var boxes := [["boxes", 0.03, 0.15], ["boxes", 0.01, 0.03]]
+	for bars in boxes + [["cylinders", 0.05, 0.12], ["csg", 0.04, 0.2], ["trimesh", 0.03, 0.1]]:
 		new_room()
 		await row(bars[0], bars[1], bars[2])
 		for height in [0.9, 2.0]:
@@ -81,7 +82,8 @@ func test_a_voice_is_steady_behind_bars_of_any_make_and_bends_behind_them():
 
 
 func test_a_wall_of_planks_or_logs_stays_tight_with_its_cracks():
-	for wall in [["boxes", 0.1, 0.1], ["boxes", 0.1, 0.12], ["cylinders", 0.15, 0.15], ["csg", 0.15, 0.14], ["trimesh", 0.12, 0.13]]:
+	var planks := [["boxes", 0.1, 0.1], ["boxes", 0.1, 0.12], ["trimesh", 0.12, 0.13]]
+	for wall in planks + [["cylinders", 0.15, 0.15], ["csg", 0.15, 0.14]]:
 		new_room()
 		await row(wall[0], wall[1], wall[2])
 		# Each line is too slanted to pass straight through a crack.
@@ -147,7 +149,8 @@ func test_the_middle_of_a_prop_is_heard_whatever_its_size_or_kind():
 func test_a_room_whose_faces_look_outward_keeps_its_sound():
 	level.free()
 	level = TestLevel.new(self)
-	var rooms := trimesh(faces_of(Vector3(9.8, 3, 10), Vector3(5, 1.5, 5)) + faces_of(Vector3(9.8, 3, 10), Vector3(15, 1.5, 5)))
+	var size := Vector3(9.8, 3, 10)
+	var rooms := trimesh(faces_of(size, Vector3(5, 1.5, 5)) + faces_of(size, Vector3(15, 1.5, 5)))
 	check_eq([distance(WEST, EAST), distance(WEST, WEST + Vector3.LEFT * 6)], [INF, 6.0])
 	rooms.get_child(0).shape.backface_collision = true
 	check_eq(distance(WEST, Vector3(8, 5, 5)), INF, "bodies can stand in it, so it is no solid")
