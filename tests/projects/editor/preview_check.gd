@@ -201,7 +201,8 @@ func with_an_ambience():
 	Level.add(level, HammeriteAudioAmbience3D.new(), "Rain", {strength = 300.0})
 	await eventually(func(): return dock_item("Rain") != null, "the ambience is in the dock")
 	await select("Rain")
-	await shows("noise of 300")
+	# The fine pass has a search for each cell indoors, which takes a debug build too long to wait for.
+	await eventually(func(): return status().begins_with("noise of 300"), "the status has its strength")
 	await has_share(Vector3(2, 0, 5), 0.47)
 	await has_share(Vector3(5, 0, 5), 0.24)
 	at("Rain").free()
