@@ -5,6 +5,7 @@ const Air := preload("air.gd")
 const Arena := preload("arena.gd")
 const Budget := preload("budget.gd")
 const Doors := preload("doors.gd")
+const Earshot := preload("earshot.gd")
 const Flat := preload("flat.gd")
 const Frames := preload("frames.gd")
 const Load := preload("load.gd")
@@ -13,7 +14,7 @@ const Playback := preload("playback.gd")
 const Race := preload("race.gd")
 const PARTS: PackedStringArray = [
 	"ground", "building", "trimesh", "mesh", "air", "outdoors", "frames", "budget", "playback", "flat", "large",
-	"doors", "voices", "unheard", "idle", "load", "memory"
+	"doors", "voices", "unheard", "idle", "load", "memory", "earshot"
 ]
 const FRAME_USEC := 1e6 / 60.0
 ## Below this share of sound-listener pairs in common, the two sides are not doing the same job.
@@ -102,6 +103,10 @@ func _bench_doors() -> void:
 
 func _bench_flat() -> void:
 	await _run_part(Flat.new())
+
+
+func _bench_earshot() -> void:
+	await _run_part(Earshot.new())
 
 
 func _bench_large() -> void:

@@ -2,6 +2,7 @@
 
 mod air;
 pub mod doors;
+pub mod earshot;
 pub mod engine;
 pub mod geometry;
 pub mod hearing;

@@ -80,8 +80,12 @@ pub trait Medium: Send + Sync {
     /// So many ears of one sound are worth a thread of their own.
     fn ears_for_a_thread(&self) -> usize;
 
-    /// All of it as a mesh, if it is one.
-    fn as_mesh(&self, obstacles: &Obstacles) -> Option<Arc<Layout>>;
+    /// Has this copy find the ways from each of `starts` by one search, as far as the limit that is given with it, and keep
+    /// that for all ears to come. Those ways may be less tight. So may those of any other request with many ears.
+    fn keep_searches(&mut self, _starts: &[(Vec3, f32)]) {}
+
+    /// As a mesh that is up to date within `bounds`, if it is one.
+    fn as_mesh(&self, bounds: Bounds, obstacles: &Obstacles) -> Option<Arc<Layout>>;
 
     /// How many steps all searches have taken so far.
     fn steps(&self) -> u64;

@@ -208,7 +208,7 @@ fn the_exposure_gives_the_strengths_of_a_preview() {
             .iter()
             .any(|it| it.position.distance(at) <= it.reach && it.hides(it.position.distance(at), 0.0));
         let mut strengths: Vec<f32> =
-            exposure.earshots.iter().map(|it| it.heard_strength(it.ear.distance(at), 0.0)).collect();
+            exposure.guards.iter().map(|it| it.heard_strength(it.ear.distance(at), 0.0)).collect();
         strengths.retain(|&strength| strength > 0.0 && !is_covered);
         strengths.sort_by(|a, b| b.total_cmp(a));
         let previewed = hearing.preview(&mut field, hearing.new_sound("step", at, 1.0, Origin::default()));

@@ -42,6 +42,9 @@ func of_a_receiver():
 	edit(at("Manager"), "pixels_per_meter", 16.0)
 	await has_share(Flat.middle(17, 2), 1 - 8.0 / 25)
 	await undo()
+	edit(at("Manager"), "vertical_scale", 2.0)
+	await has_share(Flat.middle(13, 6), 1 - 8.0 / 25)
+	await undo()
 
 
 func with_a_changing_map():
@@ -126,6 +129,14 @@ func warnings():
 	await mistake("Ears", 'Did you mean "footstep"?', at("Guard/Ears"), "heard_types", [&"footsteps"])
 	await mistake("Manager", "nothing stops a sound", at("Manager"), "occlusion_mask", 2)
 	await mistake("Portal", "touches no navigation mesh", at("Portal"), "position", Vector2(3000, 0))
+	var diamonds := TileSet.new()
+	diamonds.tile_shape = TileSet.TILE_SHAPE_ISOMETRIC
+	diamonds.tile_size = Vector2i(64, 32)
+	var isometric := Level.add(level, TileMapLayer.new(), "Diamonds", {tile_set = diamonds})
+	await warns("Manager", "Set vertical_scale to 2.")
+	edit(at("Manager"), "vertical_scale", 2.0)
+	await is_clear("Manager")
+	isometric.free()
 	var second := Level.add(level, HammeriteAudioManager2D.new(), "Second")
 	await warns("Manager", "more than one HammeriteAudioManager2D")
 	second.free()

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::graph::{Cost, Node};
 
 /// About to leave a cell by an opening, with or without a climb onto a brink that it has yet to come down from.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct State(u32);
 
 impl State {

@@ -9,6 +9,7 @@ mod cells;
 mod cube;
 mod entry;
 mod field;
+mod flood;
 mod forget;
 mod graph;
 mod grid;
@@ -41,6 +42,7 @@ use crate::geometry::{Bounds, Door, Obstacles, Request};
 use crate::medium::{AirSettings, Described, Medium, Way};
 use crate::threads::{Task, Wait, Workers};
 use crate::walk::{Layout, NavigationMesh};
+use flood::Floods;
 use graph::{Graph, Numbers};
 use grid::Grid;
 use labels::Labels;
@@ -66,6 +68,8 @@ pub struct Air {
     /// Those that no thread is using.
     memories: Arc<Mutex<Vec<Memory>>>,
     steps: Arc<AtomicU64>,
+    /// Only in a copy that keeps its searches.
+    floods: Option<Arc<Mutex<Floods>>>,
 }
 
 /// What a thread keeps from search to search.
@@ -80,7 +84,14 @@ struct Memory {
 impl Air {
     pub fn new(settings: AirSettings) -> Self {
         let store = Arc::new(Store::new(settings.smallest_opening / VOXELS_PER_OPENING, settings));
-        Self { store, extent: Arc::default(), building: None, memories: Arc::default(), steps: Arc::default() }
+        Self {
+            store,
+            extent: Arc::default(),
+            building: None,
+            memories: Arc::default(),
+            steps: Arc::default(),
+            floods: None,
+        }
     }
 
     fn extent(&self, obstacles: &Obstacles) -> [IVec3; 2] {
@@ -149,7 +160,10 @@ impl Medium for Air {
     }
 
     fn ways(&self, request: &Request, obstacles: &Obstacles, doors: &[Door]) -> Vec<Way> {
-        self.search(obstacles, doors, |finder| finder.ways(request))
+        self.search(obstacles, doors, |finder| match &self.floods {
+            Some(floods) => floods.lock().ways(request, finder),
+            None => finder.ways(request),
+        })
     }
 
     fn distances(
@@ -169,7 +183,11 @@ impl Medium for Air {
         4
     }
 
-    fn as_mesh(&self, _: &Obstacles) -> Option<Arc<Layout>> {
+    fn keep_searches(&mut self, starts: &[(Vec3, f32)]) {
+        self.floods = Some(Arc::new(Mutex::new(Floods::new(starts))));
+    }
+
+    fn as_mesh(&self, _: Bounds, _: &Obstacles) -> Option<Arc<Layout>> {
         None
     }
 

@@ -1,5 +1,7 @@
 //! An A* search over the openings between cells, from one end to any number of others.
 
+mod tree;
+
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -11,6 +13,7 @@ use super::openings::Passage;
 use super::paths::{UNITS_PER_VOXEL, distance};
 use super::voxels::SIDE;
 use crate::geometry::Door;
+pub use tree::{Inlet, Tree};
 
 /// With more goals than this some goal is always near, and steering toward them would cost more than it saves.
 const MAX_STEERED_GOALS: usize = 4;

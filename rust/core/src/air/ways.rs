@@ -23,7 +23,7 @@ use crate::medium::{Limit, Way};
 /// The shared search stops at this cost in voxels, which is 58 m at the default resolution.
 pub const NEAR: f32 = 340.0;
 /// A way through the cells is longer than the route that it is tightened to: by at most this ratio, and these voxels.
-const SLACK_OF_BLOCKS: (f32, f32) = (1.25, 32.0);
+pub const SLACK_OF_BLOCKS: (f32, f32) = (1.25, 32.0);
 const SLACK_OF_CUBES: (f32, f32) = (1.4, 96.0);
 
 /// A way that costs at most so many times the straight line needs no rival.
@@ -83,6 +83,16 @@ impl WayFinder<'_> {
             }
         };
         ears.iter().zip(near_ways).map(way_to).collect()
+    }
+
+    /// For an ear that is known not to be [`NEAR`].
+    pub fn far_way_to(&mut self, sound: Vec3, ear: Ear) -> Way {
+        match self.far_way([sound, ear.position], ear.limit) {
+            Ok(way) => way.map_or(Way::None, |way| {
+                Way::Found(way.points.into_iter().map(Waypoint::plain).collect(), way.sky_loss)
+            }),
+            Err(limit) => Way::Past(limit),
+        }
     }
 
     /// For each ear: its way through the blocks, if that is [`NEAR`].
@@ -191,7 +201,7 @@ impl WayFinder<'_> {
     }
 
     /// The most that a way through the cells can cost whose route costs `metres`.
-    fn in_voxels(&self, metres: f32, (ratio, extra): (f32, f32)) -> f32 {
+    pub fn in_voxels(&self, metres: f32, (ratio, extra): (f32, f32)) -> f32 {
         metres / self.graph.grid.voxel() * ratio + extra
     }
 }
@@ -227,6 +237,6 @@ fn in_sight_of_each_other(
     })
 }
 
-fn cost_of_voxels(voxels: f32) -> Cost {
+pub fn cost_of_voxels(voxels: f32) -> Cost {
     cost_of((voxels * UNITS_PER_VOXEL) as u32)
 }

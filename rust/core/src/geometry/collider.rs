@@ -20,7 +20,7 @@ pub struct Collider {
     pub pose: Affine3A,
     /// The game's number for the object that it belongs to.
     pub owner: u64,
-    /// It belongs to a portal's `door`. The portal charges for it, so it is in the way of nothing.
+    /// It is in the way of nothing: it belongs to a portal's `door`, which the portal charges for, or it is a 2D ledge.
     pub is_door: bool,
     pub bounds: Bounds,
     to_local: Mat3A,

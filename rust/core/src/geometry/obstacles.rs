@@ -32,6 +32,8 @@ pub struct Obstacles {
     portal_tree: Bvh,
     /// The portals that have come or moved since `refit`, which the tree does not know of yet.
     unindexed: Vec<u32>,
+    /// Counts the portals that have come, gone or moved, without the borders.
+    pub portal_changes: u64,
 }
 
 #[derive(Clone)]
@@ -40,6 +42,7 @@ struct Portal {
     frame: Frame,
     /// The frame fitted to its doorway, from when that was first needed.
     doorway: OnceLock<Frame>,
+    is_border: bool,
 }
 
 impl Obstacles {
@@ -54,13 +57,24 @@ impl Obstacles {
 
     /// Returns its number. Lines meet it from the next `refit` on.
     pub fn add_portal(&mut self, frame: Frame) -> u32 {
-        let portal = self.portals.insert(Portal { frame, doorway: OnceLock::new() }) as u32;
-        self.unindexed.push(portal);
-        portal
+        self.portal_changes += 1;
+        self.insert(frame, false)
+    }
+
+    /// As `add_portal`, for one side of a tile that charges for being crossed. It stays exactly where it is, and no collider
+    /// near it is its door.
+    pub fn add_border(&mut self, frame: Frame) -> u32 {
+        self.insert(frame, true)
+    }
+
+    pub fn is_border(&self, portal: u32) -> bool {
+        self.portals[portal as usize].is_border
     }
 
     pub fn remove_portal(&mut self, portal: u32) {
-        self.portals.remove(portal as usize);
+        if !self.portals.remove(portal as usize).is_border {
+            self.portal_changes += 1;
+        }
         self.portal_tree.remove(portal);
     }
 
@@ -83,9 +97,9 @@ impl Obstacles {
 
     /// The rectangle that the portal covers in effect.
     pub fn doorway(&self, portal: u32) -> &Frame {
-        let Portal { frame, doorway } = &self.portals[portal as usize];
+        let Portal { frame, doorway, is_border } = &self.portals[portal as usize];
         doorway.get_or_init(|| {
-            if !self.colliders.are_near(frame.center, frame.half_size.length() + 1.0) {
+            if *is_border || !self.colliders.are_near(frame.center, frame.half_size.length() + 1.0) {
                 return *frame;
             }
             let near = self.portals_near(doorway::reach_of(frame)).into_iter().filter(|&other| other != portal);
@@ -163,10 +177,17 @@ impl Obstacles {
         self.colliders.cast(from, to, |hit| {
             let crossings = crossings.get_or_insert_with(|| self.crossings(from, to));
             let point = from.lerp(to, hit.share);
-            let is_door =
-                crossings.iter().any(|crossing| self.doorway(crossing.portal).has_door_face(point, hit.normal));
+            let is_door = crossings
+                .iter()
+                .any(|it| !self.is_border(it.portal) && self.doorway(it.portal).has_door_face(point, hit.normal));
             if is_door { ControlFlow::Continue(()) } else { visit(hit) }
         })
+    }
+
+    fn insert(&mut self, frame: Frame, is_border: bool) -> u32 {
+        let portal = self.portals.insert(Portal { frame, doorway: OnceLock::new(), is_border }) as u32;
+        self.unindexed.push(portal);
+        portal
     }
 
     fn index_portals(&mut self) {

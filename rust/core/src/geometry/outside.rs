@@ -32,7 +32,8 @@ pub struct Side {
 pub fn sides_of(point: Vec3, obstacles: &Obstacles) -> SmallVec<[Side; 2]> {
     let colliders = &obstacles.colliders;
     let in_door = |point: Vec3| {
-        let mut portals = obstacles.portals_near(Bounds::of([point])).into_iter();
+        let mut portals =
+            obstacles.portals_near(Bounds::of([point])).into_iter().filter(|&it| !obstacles.is_border(it));
         portals.find_map(|portal| sides_of_door(point, obstacles.doorway(portal), colliders))
     };
     if let Some(sides) = in_door(point) {

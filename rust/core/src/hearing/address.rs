@@ -19,14 +19,23 @@ const FEW_LISTENERS: usize = 4;
 /// They are kept for this many seconds, since the level's version does not show every edit.
 const MAX_ROUTE_AGE: f64 = 2.0;
 
-/// Finds the listeners of one mode that sounds from one point could reach if nothing were in their way.
+/// Whom a sound is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    PhysicsMode,
+    ManualMode,
+    /// One listener in manual mode, which subscribes to it.
+    Only(ListenerId),
+}
+
+/// Finds the listeners that sounds from one point could reach if nothing were in their way.
 pub fn address<H: Host>(
     hearing: &mut Hearing<H>,
     host: &mut H,
     sounds: SmallVec<[Arc<SoundOf<H>>; 1]>,
-    is_manual: bool,
+    audience: Audience,
 ) -> Option<Addressed<H>> {
-    let mut pairs = Vec::new();
+    let (mut pairs, is_manual) = (Vec::new(), audience != Audience::PhysicsMode);
     for sound in &sounds {
         let consider = |(id, listener): (ListenerId, &Listener<H>)| {
             if listener.settings.is_manual != is_manual {
@@ -38,8 +47,10 @@ pub fn address<H: Host>(
                 Err(_) => {}
             }
         };
-        // A playing emitter's masking is looked up when a listener needs it, so only its subscribers get its sounds.
-        if sound.sound_type.background && sound.source.is_none() {
+        if let Audience::Only(id) = audience {
+            hearing.listeners.get_active(id).map(|listener| (id, listener)).into_iter().for_each(consider);
+        } else if sound.sound_type.background && sound.source.is_none() {
+            // A playing emitter's masking is looked up when a listener needs it, so only its subscribers get its sounds.
             hearing.listeners.active().for_each(consider);
         } else {
             hearing.listeners.subscribers(&sound.type_name).for_each(consider);
@@ -51,6 +62,9 @@ pub fn address<H: Host>(
     pairs.sort_by_key(|pair| (pair.serial, pair.ear.passes_walls));
     let max_route_age = if sounds.iter().all(|sound| sound.source.is_some()) {
         Some(f64::INFINITY)
+    } else if is_manual {
+        // Whether a route had grown too old would depend on the clock.
+        None
     } else {
         pairs.chunk_by(|a, b| a.serial == b.serial).nth(FEW_LISTENERS).map(|_| MAX_ROUTE_AGE)
     };

@@ -26,7 +26,8 @@ pub fn add_directions<H: Host>(
         if !listener.awaits(&arrival.sound) {
             continue;
         }
-        let error = listener.errors.next(arrival.sound.origin.emitter(), time);
+        let when = if listener.settings.is_manual { listener.memory.turns as f64 } else { time };
+        let error = listener.errors.next(arrival.sound.origin.emitter(), when);
         let reach = arrival.reach;
         let perception = Perception { rank, ..perceive(host, (id, listener), arrival, masked, error, hearing.now) };
         if !perception.is_drowned {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-/// Sounds of one emitter that follow each other within this many seconds err alike.
+/// Sounds of one emitter that follow each other within this many seconds, or turns in manual mode, err alike.
 const SERIES_GAP: f64 = 1.0;
 /// How far an error moves from one sound of a series to the next, of its span from -1 to 1.
 const DRIFT: f32 = 0.12;
@@ -22,7 +22,7 @@ pub struct DirectionError {
 #[derive(Clone)]
 pub struct DirectionErrors {
     pub rng: Rng,
-    /// By emitter: the last error, and the time at which it was made.
+    /// By emitter: the last error, and the time or the turn in which it was made.
     pub series: FxHashMap<u64, (DirectionError, f64)>,
 }
 
@@ -36,7 +36,7 @@ impl DirectionErrors {
         let mut draw = || self.rng.f32() * 2.0 - 1.0;
         let fresh = DirectionError { turn: draw(), shift: Vec2::new(draw(), draw()) };
         let Some(emitter) = emitter else { return fresh };
-        let is_recent = |at: f64| now - at <= SERIES_GAP + 1e-6;
+        let is_recent = |at: f64| (now - at).abs() <= SERIES_GAP + 1e-6;
         if self.series.len() == self.series.capacity() {
             self.series.retain(|_, &mut (_, at)| is_recent(at));
         }

@@ -15,7 +15,7 @@ use super::state::Hearing;
 /// For one type of sound, one emitter and one loudness, at the moment of asking.
 pub struct Exposure {
     /// The listeners that subscribe to the type and neither own nor ignore the emitter, oldest first.
-    pub earshots: Vec<Earshot>,
+    pub guards: Vec<Guard>,
     /// The playing emitters and reported sounds that are strong enough to cover the sound somewhere.
     pub covers: Vec<Cover>,
     /// The covering areas that are.
@@ -25,7 +25,7 @@ pub struct Exposure {
 }
 
 /// One listener.
-pub struct Earshot {
+pub struct Guard {
     pub ear: Vec3,
     /// The longest route over which the sound gets to the ear.
     pub reach: f32,
@@ -53,7 +53,7 @@ impl<H: Host> Hearing<H> {
         self.moment += 1;
         let SoundOf::<H> { type_name, sound_type, loudness, origin, .. } = sound;
         let reaches_in = |from: Vec3, reach: f32| reach > 0.0 && from.distance(near.0) < near.1 + reach;
-        let mut ears = Vec::new();
+        let (mut ears, is_in_turns) = (Vec::new(), !self.listeners.any_is_in_physics_mode());
         for (id, listener) in self.listeners.subscribers(type_name) {
             let reach = sound_type.reach(*loudness, listener.settings.sensitivity_to(type_name));
             if check_origin(&listener.settings, type_name, origin).is_ok()
@@ -64,7 +64,7 @@ impl<H: Host> Hearing<H> {
         }
         ears.sort_by_key(|&(serial, ..)| serial);
         let maskers = self.maskers(host, &ears.iter().map(|&(_, id, ..)| (id, 0.0)).collect::<Vec<_>>());
-        let earshots = ears.into_iter().zip(maskers).map(|((_, _, ear, reach, min_strength), masker)| Earshot {
+        let guards = ears.into_iter().zip(maskers).map(|((_, _, ear, reach, min_strength), masker)| Guard {
             ear,
             reach,
             sound_type: sound_type.clone(),
@@ -73,7 +73,7 @@ impl<H: Host> Hearing<H> {
             min_strength,
         });
 
-        let (scene, strength) = (self.scene(host, false), sound.strength());
+        let (scene, strength) = (self.scene(host, is_in_turns), sound.strength());
         let mut covers = Vec::new();
         for noise in covering_noises(&scene) {
             let reach = noise.sound_type.reach_above(noise.loudness, noise.reach(), 2.0 * strength);
@@ -84,7 +84,7 @@ impl<H: Host> Hearing<H> {
         }
         let hides = |area: &Arc<NoiseArea>| area.sound_type.covers && is_covered(strength, area.strength());
         let areas = scene.areas.into_iter().map(|(_, area)| area).filter(hides).collect();
-        Exposure { earshots: earshots.collect(), covers, areas, strength }
+        Exposure { guards: guards.collect(), covers, areas, strength }
     }
 }
 
@@ -104,7 +104,7 @@ impl Exposure {
     }
 }
 
-impl Earshot {
+impl Guard {
     /// The strength that is heard over a route of this distance and muffling, after masking. 0 if nothing is.
     pub fn heard_strength(&self, distance: f32, muffling: f32) -> f32 {
         let arrival = self.sound_type.muffled_strength(self.loudness, self.reach, distance, muffling);

@@ -56,6 +56,12 @@ pub trait Host {
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3;
     fn overflowed(&mut self, limit: Overflow);
 
+    /// Finds all that the game has changed within `radius` of `center`, which might otherwise take some frames.
+    fn look_closely(&mut self, _center: Vec3, _radius: f32) {}
+
+    /// A playing emitter has made a sound, whether or not anyone listens for it.
+    fn note_source_sound(&mut self, _node: &Self::Node, _type_name: &Self::Name, _loudness: f32) {}
+
     /// What makes a route shorter than the straight line.
     fn shortcuts(&self) -> &Shortcuts {
         Shortcuts::none()

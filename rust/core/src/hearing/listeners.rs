@@ -64,7 +64,13 @@ impl<H: Host> Default for Listeners<H> {
 
 impl<H: Host> Listeners<H> {
     pub fn configure(&mut self, id: ListenerId, settings: ListenerSettings<H::Name>) {
-        self.edit(id, |listener| listener.settings = settings);
+        self.edit(id, |listener| {
+            if listener.settings.is_manual != settings.is_manual {
+                // One mode counts them in seconds, and the other in turns.
+                listener.errors.series.clear();
+            }
+            listener.settings = settings;
+        });
     }
 
     pub fn set_type_sensitivity(&mut self, id: ListenerId, factors: Vec<(H::Name, f32)>) {
@@ -210,7 +216,7 @@ impl<H: Host> Listeners<H> {
         self.subscribers.contains_key(type_name)
     }
 
-    pub(super) fn any_is_manual(&self) -> bool {
+    pub fn any_is_manual(&self) -> bool {
         self.manual_count > 0
     }
 

@@ -48,7 +48,7 @@ impl<H: Host> Hearing<H> {
         self.routes = RouteCache::default();
         self.moment += 1;
         (self.now, self.seed, self.serials) = (state.now.0, state.seed.0, state.serials);
-        (self.next_sound, self.first_of_manual_turn) = (state.next_sound, state.first_of_manual_turn);
+        self.next_sound = state.next_sound;
         self.listeners.first_unaddressed = 0;
 
         let nodes = find_nodes(loader, state);
@@ -57,6 +57,10 @@ impl<H: Host> Hearing<H> {
         let tables = Tables { nodes, sounds };
         self.unaddressed = state.unaddressed.iter().map(|&sound| tables.sounds[sound].clone()).collect();
         self.lasting = state.lasting.iter().map(|&sound| tables.sounds[sound].clone()).collect();
+        self.lasting_in_turn = match &state.lasting_in_turn {
+            Some(sounds) => sounds.iter().map(|&sound| tables.sounds[sound].clone()).collect(),
+            None => self.lasting.iter().filter(|sound| sound.number >= state.first_of_manual_turn).cloned().collect(),
+        };
         self.load_listeners(loader, state, &tables);
         for id in unsaved_sources {
             self.report_source(host, id, false);

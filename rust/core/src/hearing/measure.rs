@@ -103,10 +103,6 @@ fn arrive<H: Host>(hearing: &mut Hearing<H>, host: &mut H, pair: Pair<H>, route:
     let Some(listener) = hearing.listeners.get_active_mut(id).filter(|listener| listener.awaits(&sound)) else {
         return;
     };
-    if sound.is_repeat && listener.settings.is_manual {
-        // Only the newest repeat waits, or a long pause between turns would fill the queue with them.
-        listener.arrivals.retain(|old| !(old.sound.is_repeat && old.sound.source == sound.source));
-    }
     let due = sound.made_at + travel_time(&route, speed);
     listener.arrivals.push(Arrival { sound, route, strength, reach: ear.limit, due });
     // Trimming at twice the limit keeps a flood at constant cost for each sound.

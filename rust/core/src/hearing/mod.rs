@@ -14,6 +14,7 @@ mod host;
 mod listener;
 mod listeners;
 mod load;
+mod manual;
 pub mod masking;
 mod masking_level;
 mod measure;
@@ -36,7 +37,7 @@ mod trace;
 mod verdict;
 
 pub use area::{AreaShape, NoiseArea, Volume};
-pub use exposure::{Cover, Earshot, Exposure};
+pub use exposure::{Cover, Exposure, Guard};
 pub use host::{Host, MAX_SOUNDS_IN_A_TICK, MAX_WAITING_SOUNDS, Overflow};
 pub use listener::{Acuity, ListenerSettings};
 pub use listeners::{Listeners, MAX_LISTENERS};

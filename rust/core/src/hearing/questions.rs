@@ -15,7 +15,6 @@ use super::noise_levels::NoiseLevels;
 use super::perception::ListenerId;
 use super::route_cache::End;
 use super::scene::Noise;
-use super::sound::SoundType;
 use super::state::Hearing;
 use super::verdict::Verdict;
 use crate::route::{Conditions, Ear, Request, Route};
@@ -43,7 +42,8 @@ impl<H: Host> Hearing<H> {
         let (sound, mut perceptions) = (Arc::new(sound), Vec::new());
         for Hearer { id, route, reach, arrival_strength: strength, left } in hearers {
             let Some(listener) = self.listeners.get_active(id) else { continue };
-            let error = listener.errors.clone().next(sound.origin.emitter(), self.now);
+            let when = if listener.settings.is_manual { (listener.memory.turns + 1) as f64 } else { self.now };
+            let error = listener.errors.clone().next(sound.origin.emitter(), when);
             let arrival = Arrival { sound: sound.clone(), route: Arc::new(route), strength, reach, due: self.now };
             perceptions.push(perceive(host, (id, listener), arrival, Masked::Heard { left }, error, self.now));
         }
@@ -103,19 +103,12 @@ impl<H: Host> Hearing<H> {
         levels.iter().map(|level| level.against(None).strength).collect()
     }
 
-    /// The strength with which a sound would be heard at the end of a route, against the ambient noise, a `cover` where
-    /// it is made and a `noise` at the ear.
-    pub fn strength_after(
-        &self,
-        route: &Route,
-        (sound_type, loudness): (&SoundType, f32),
-        acuity: Acuity,
-        [cover, noise]: [f32; 2],
-    ) -> Option<f32> {
-        if is_covered(sound_type.strength * loudness, cover) {
+    /// The strength with which a sound would be heard that is `made` so strong and has this strength on `arrival`, against
+    /// the ambient noise, a `cover` where it is made and a `noise` at the ear.
+    pub fn strength_after(&self, [made, arrival]: [f32; 2], acuity: Acuity, [cover, noise]: [f32; 2]) -> Option<f32> {
+        if is_covered(made, cover) {
             return None;
         }
-        let arrival = sound_type.strength_along(loudness, sound_type.reach(loudness, acuity.sensitivity), route)?;
         MaskingLevel::new(self.ambient_noise.max(noise)).against(None).apply(arrival, acuity.min_strength).heard()
     }
 

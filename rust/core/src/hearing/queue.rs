@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::smallvec;
 
-use super::address::address;
+use super::address::{Audience, address};
 use super::host::{Host, MAX_SOUNDS_IN_A_TICK, Overflow, SoundOf};
 use super::sound::{Sound, SourceId, keep_first};
 use super::source::{AwaitedSource, Source, SourceSettings};
@@ -98,14 +98,20 @@ impl<H: Host> Hearing<H> {
     pub(super) fn report_source(&mut self, host: &mut H, id: SourceId, is_repeat: bool) {
         let Some(source) = self.sources.get_mut(&id) else { return };
         let loudness = source.note_report(self.now);
-        let (node, type_name) = (source.node.clone(), source.settings.type_name.clone());
-        if self.ignore_if_unwanted(&type_name) {
-            return;
+        let type_name = source.settings.type_name.clone();
+        host.note_source_sound(&source.node, &type_name, loudness);
+        if !self.ignore_if_unwanted(&type_name)
+            && let Some(sound) = self.sound_of_source(host, id, loudness)
+        {
+            self.enqueue(host, Sound { is_repeat, ..sound });
         }
-        let Some(position) = host.position(&node) else { return };
-        let origin = host.origin(&node, self.listeners.any_ignores_groups());
-        let sound = self.new_sound(type_name, position, loudness, origin);
-        self.enqueue(host, Sound { source: Some(id), is_repeat, ..sound });
+    }
+
+    /// From where the emitter is now. None if it is nowhere.
+    pub(super) fn sound_of_source(&self, host: &mut H, id: SourceId, loudness: f32) -> Option<SoundOf<H>> {
+        let Source { node, settings, .. } = self.sources.get(&id)?;
+        let (position, origin) = (host.position(node)?, host.origin(node, self.listeners.any_ignores_groups()));
+        Some(Sound { source: Some(id), ..self.new_sound(settings.type_name.clone(), position, loudness, origin) })
     }
 
     fn enqueue(&mut self, host: &mut H, sound: SoundOf<H>) {
@@ -118,12 +124,16 @@ impl<H: Host> Hearing<H> {
         let sound = Arc::new(Sound { number: self.next_sound, ..sound });
         self.next_sound += 1;
         if sound.source.is_none() && (sound.sound_type.covers || sound.sound_type.background) {
-            self.lasting.push(sound.clone());
-            keep_first(&mut self.lasting, MAX_LASTING, 2 * MAX_LASTING, |a, b| a.stronger_first(b));
+            let in_turn = self.listeners.any_is_manual().then_some(&mut self.lasting_in_turn);
+            for lasting in in_turn.into_iter().chain([&mut self.lasting]) {
+                lasting.push(sound.clone());
+                keep_first(lasting, MAX_LASTING, 2 * MAX_LASTING, |a, b| a.stronger_first(b));
+            }
         }
         // A manual listener hears from where it stood when the sound was made, however late its turn comes.
         if self.listeners.any_is_manual()
-            && let Some(addressed) = address(self, host, smallvec![sound.clone()], true)
+            && !sound.is_repeat
+            && let Some(addressed) = address(self, host, smallvec![sound.clone()], Audience::ManualMode)
         {
             self.unmeasured.push(addressed);
         }

@@ -31,12 +31,15 @@ pub struct SavedState {
     pub(super) seed: Exact<u64>,
     pub(super) serials: u64,
     pub(super) next_sound: u64,
+    /// Where there is no `lasting_in_turn`, that is the sounds of `lasting` from this number on.
+    #[serde(default, skip_serializing)]
     pub(super) first_of_manual_turn: u64,
     /// The path of each node. None for one that was gone at the time of saving.
     pub(super) nodes: Vec<Option<String>>,
     pub(super) sounds: Vec<SavedSound>,
     pub(super) unaddressed: Vec<SoundIndex>,
     pub(super) lasting: Vec<SoundIndex>,
+    pub(super) lasting_in_turn: Option<Vec<SoundIndex>>,
     pub(super) emitters: Vec<SavedEmitter>,
     pub(super) receivers: Vec<SavedReceiver>,
     /// Each with its receiver.
@@ -88,6 +91,7 @@ pub struct SavedError {
     pub emitter: NodeIndex,
     pub turn: f32,
     pub shift: [f32; 2],
+    /// For a receiver in manual mode, the number of its turn.
     pub made_at: Exact<f64>,
 }
 
@@ -161,11 +165,12 @@ impl SavedState {
         let is_emitter =
             |it: &SavedEmitter| it.node < self.nodes.len() && is_time(it.started_at) && is_time(it.reported_at);
         let serials: FxHashSet<u64> = self.receivers.iter().map(|receiver| receiver.serial).collect();
+        let mut waiting = self.unaddressed.iter().chain(&self.lasting).chain(self.lasting_in_turn.iter().flatten());
         let parts = [
             ("clock", is_time(self.now) && self.now.0 < MAX_COUNT as f64),
             ("counts", self.serials.max(self.next_sound).max(self.first_of_manual_turn) < MAX_COUNT),
             ("sounds", self.sounds.iter().all(is_sound)),
-            ("waiting sounds", self.unaddressed.iter().chain(&self.lasting).all(|&sound| sound < self.sounds.len())),
+            ("waiting sounds", waiting.all(|&sound| sound < self.sounds.len())),
             ("emitters", self.emitters.iter().all(is_emitter)),
             (
                 "receivers",

@@ -71,13 +71,13 @@ impl SoundType {
     }
 
     /// `strength_along` a route of this distance and muffling.
-    pub(super) fn muffled_strength(&self, loudness: f32, reach: f32, distance: f32, muffling: f32) -> Option<f32> {
+    pub fn muffled_strength(&self, loudness: f32, reach: f32, distance: f32, muffling: f32) -> Option<f32> {
         let strength = self.arrival_strength(loudness, reach, distance)? * (1.0 - self.muffling_loss * muffling);
         (strength > 0.0).then_some(strength)
     }
 
     /// No route that is longer than this leaves the sound stronger than `strength`.
-    pub(super) fn reach_above(&self, loudness: f32, reach: f32, strength: f32) -> f32 {
+    pub fn reach_above(&self, loudness: f32, reach: f32, strength: f32) -> f32 {
         let full = self.strength * loudness;
         let share = if self.falloff.is_empty() {
             if full > strength { 1.0 - strength / full } else { return 0.0 }

@@ -51,8 +51,8 @@ pub struct Hearing<H: Host> {
     pub(super) undelivered: VecDeque<PerceptionOf<H>>,
     /// The reported sounds of covering and background types whose duration is not over.
     pub(super) lasting: Vec<Arc<SoundOf<H>>>,
-    /// The number of the first sound since a listener in manual mode last took a turn.
-    pub(super) first_of_manual_turn: u64,
+    /// The same for listeners in manual mode: those that were made since one of them last took a turn.
+    pub(super) lasting_in_turn: Vec<Arc<SoundOf<H>>>,
     pub(super) routes: RouteCache,
     /// The number that the next sound gets.
     pub(super) next_sound: u64,
@@ -82,7 +82,7 @@ impl<H: Host> Default for Hearing<H> {
             rounds: VecDeque::new(),
             undelivered: VecDeque::new(),
             lasting: Vec::new(),
-            first_of_manual_turn: 0,
+            lasting_in_turn: Vec::new(),
             routes: RouteCache::default(),
             next_sound: 0,
             now: 0.0,
@@ -189,6 +189,7 @@ impl<H: Host> Hearing<H> {
         self.rounds.clear();
         self.undelivered.clear();
         self.lasting.clear();
+        self.lasting_in_turn.clear();
     }
 
     /// What sounds now, for listeners of one mode.
@@ -202,14 +203,13 @@ impl<H: Host> Hearing<H> {
                 emitters.push(Noise::of_source(id, source, position, with_groups));
             }
         }
-        // Time need not pass in a game of turns, so there a sound lasts only until the next turn.
-        let first = if is_manual { self.first_of_manual_turn } else { 0 };
+        let lasting = if is_manual { &self.lasting_in_turn } else { &self.lasting };
         Scene {
             time: self.now,
             ambient_noise: self.ambient_noise,
             speed_of_sound: self.speed_of_sound,
             emitters,
-            lasting: self.lasting.iter().filter(|sound| sound.number >= first).map(Noise::of_sound).collect(),
+            lasting: lasting.iter().map(Noise::of_sound).collect(),
             areas: self.areas.iter().map(|(&id, area)| (id, area.clone())).collect(),
         }
     }

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use smallvec::smallvec;
 
-use super::address::address;
+use super::address::{Audience, address};
 use super::direction::add_directions;
 use super::host::{Host, MAX_SOUNDS_IN_A_TICK, Overflow, PerceptionOf};
 use super::masking::{begin_turns, mask_turn};
@@ -156,6 +156,11 @@ impl<H: Host> Hearing<H> {
     /// Measures the sounds for listeners in manual mode, whose turn may come when the doors stand otherwise.
     pub fn measure_manual_sounds(&mut self, host: &mut H) {
         self.trim_queues(host, MAX_SOUNDS_IN_A_TICK);
+        self.look_round_manual_sounds(host);
+        self.measure_unmeasured(host);
+    }
+
+    fn measure_unmeasured(&mut self, host: &mut H) {
         if !self.unmeasured.is_empty() {
             let mut round = self.empty_round(host, true);
             round.unmeasured = std::mem::take(&mut self.unmeasured).into();
@@ -222,7 +227,10 @@ impl<H: Host> Hearing<H> {
         let is_manual = listener.settings.is_manual;
         if is_manual {
             // Its turn leaves alone the sounds that wait for the others' tick.
-            self.first_of_manual_turn = self.next_sound;
+            self.look_round_ear(host, id);
+            self.address_sources_to(host, id);
+            self.measure_unmeasured(host);
+            self.lasting_in_turn.clear();
         } else {
             self.measure_ahead_of_the_tick(host);
         }
@@ -300,7 +308,7 @@ impl<H: Host> Hearing<H> {
             {
                 sounds.push(next);
             }
-            if let Some(addressed) = address(self, host, sounds, false) {
+            if let Some(addressed) = address(self, host, sounds, Audience::PhysicsMode) {
                 room = room.saturating_sub(addressed.pairs.len());
                 round.unmeasured.push_back(addressed);
             }

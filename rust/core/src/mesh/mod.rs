@@ -3,6 +3,7 @@
 mod build;
 pub mod floor;
 pub mod plan;
+pub mod raster;
 mod seams;
 mod sight;
 mod soup;

@@ -128,8 +128,8 @@ impl Medium for Plane {
         128
     }
 
-    fn as_mesh(&self, obstacles: &Obstacles) -> Option<Arc<Layout>> {
-        Some(self.layout_in(Bounds::EVERYWHERE, obstacles))
+    fn as_mesh(&self, bounds: Bounds, obstacles: &Obstacles) -> Option<Arc<Layout>> {
+        Some(self.layout_in(bounds, obstacles))
     }
 
     fn steps(&self) -> u64 {

@@ -22,7 +22,13 @@ pub fn route_along(line: &[Waypoint], ends: [Vec3; 2], obstacles: &Obstacles, do
     let mut portals = SmallVec::<[u32; 4]>::new();
     let (mut apparent_position, mut turned) = (ends[0], 0.0);
     for (at, &Waypoint { point, portal, .. }) in waypoints.iter().enumerate().take(waypoints.len() - 1).skip(1) {
-        if let Some(portal) = portal.filter(|portal| !portals.contains(portal)) {
+        // A way may enter a tile and leave it by the same border, round the end of a thin wall.
+        let is_passed_again = |portal: u32| {
+            let is_here =
+                |other: &Waypoint| other.portal == Some(portal) && other.point.distance(point) < 2.0 * SAME_POINT;
+            obstacles.is_border(portal) && !waypoints[..at].iter().any(is_here)
+        };
+        if let Some(portal) = portal.filter(|portal| !portals.contains(portal) || is_passed_again(*portal)) {
             portals.push(portal);
         }
         let behind = points[points.len() - 1];

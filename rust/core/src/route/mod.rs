@@ -17,8 +17,10 @@ mod router;
 mod rules;
 mod search;
 mod server;
+mod side_view;
 mod snapshot;
 mod sneaking;
+mod spread;
 mod versions;
 
 pub use crate::geometry::{Door, Ear, Frame, Request};
@@ -31,3 +33,5 @@ pub use links::{Shortcuts, SoundLink};
 pub use router::Router;
 pub use rules::{PathFinder, Rules, WallLoss};
 pub use server::NavigationServer;
+pub use side_view::ground_under;
+pub use spread::{Disc, Spread};

@@ -95,6 +95,17 @@ impl Router {
     pub fn add_portal(&mut self, frame: Frame, door: Door, is_new: bool) -> u32 {
         self.note_change(reach_of(&frame), is_new);
         let portal = Arc::make_mut(&mut self.level.obstacles).add_portal(frame);
+        self.give_door(portal, door)
+    }
+
+    /// See [`Obstacles::add_border`]. It is removed as a portal is.
+    pub fn add_border(&mut self, frame: Frame, door: Door, is_new: bool) -> u32 {
+        self.note_change(reach_of(&frame), is_new);
+        let portal = Arc::make_mut(&mut self.level.obstacles).add_border(frame);
+        self.give_door(portal, door)
+    }
+
+    fn give_door(&mut self, portal: u32, door: Door) -> u32 {
         let doors = Arc::make_mut(&mut self.level.doors);
         doors.resize(doors.len().max(portal as usize + 1), Door::default());
         doors[portal as usize] = door;
@@ -220,7 +231,8 @@ impl Router {
     /// In 2D, all of the air as a mesh. Else the navigation mesh.
     pub fn floor(&mut self) -> Arc<Mesh> {
         self.apply_changes();
-        let of_medium = self.level.medium.as_mesh(self.obstacles()).map(|layout| layout.mesh.clone());
+        let of_medium =
+            self.level.medium.as_mesh(Bounds::EVERYWHERE, self.obstacles()).map(|layout| layout.mesh.clone());
         of_medium.unwrap_or_else(|| self.navigation().ground.whole().clone())
     }
 

@@ -24,7 +24,7 @@ impl Router {
         let layout = if self.has_regions() {
             self.level.mesh.layout_in(near, self.obstacles())
         } else {
-            self.level.medium.as_mesh(self.obstacles())?
+            self.level.medium.as_mesh(Bounds::EVERYWHERE, self.obstacles())?
         };
         let [from, to] =
             ends.map(|end| Anchors::of(self.open_point(end), &layout.mesh, self.obstacles()).places.first().copied());

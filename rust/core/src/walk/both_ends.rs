@@ -20,7 +20,7 @@ const MAX_FAVOUR: f32 = 8.0;
 
 #[derive(Default)]
 pub struct BothEnds {
-    from_sound: Wavefront,
+    pub from_sound: Wavefront,
     from_ear: Wavefront,
 }
 

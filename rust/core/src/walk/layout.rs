@@ -204,7 +204,9 @@ impl Layout {
         self.mesh.visit_polygons(frame.center, frame.center, radius, |_| is_near_mesh = true);
         if is_near_mesh {
             self.add_gate(portal, obstacles, &mut fitted);
-            self.add_join(portal, obstacles, &mut fitted);
+            if !obstacles.is_border(portal) {
+                self.add_join(portal, obstacles, &mut fitted);
+            }
         }
         self.portals.insert(portal, fitted);
     }

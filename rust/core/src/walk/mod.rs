@@ -22,3 +22,4 @@ pub use lattice::Lattice;
 pub use layout::{Layout, Links};
 pub use navigation_mesh::{ANCHOR_MARGIN, NavigationMesh};
 pub use steps::{Step, Walk};
+pub use wavefront::{Flood, Sample};

@@ -1,5 +1,6 @@
 //! Finds the walks from a sound to its ears, on any thread.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
@@ -8,7 +9,7 @@ use super::anchors::Anchors;
 use super::both_ends::BothEnds;
 use super::layout::Layout;
 use super::steps::Walk;
-use super::wavefront::Goal;
+use super::wavefront::{Flood, Goal};
 use crate::geometry::{Door, Obstacles, Request};
 
 /// A search counts the way through the middle of a window, which can be so many metres too long.
@@ -67,6 +68,14 @@ impl Walker {
             self.spare.lock().push(memory);
         }
         walks
+    }
+
+    /// See [`Wavefront::flood`](super::wavefront::Wavefront::flood).
+    pub fn flood(&self, layout: Arc<Layout>, sound: &Anchors, spent: f32, limit: f32, doors: &[Door]) -> Flood {
+        let mut memory = self.spare.lock().pop().unwrap_or_default();
+        let flood = memory.from_sound.flood(layout, doors, sound, spent, limit);
+        self.spare.lock().push(memory);
+        flood
     }
 
     /// How many polygons its searches have looked into so far.

@@ -6,6 +6,7 @@
 //! That keeps the work nearly in proportion to the polygons, also in a hall of pillars.
 
 mod expand;
+mod flood;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -22,6 +23,8 @@ use crate::geometry::Door;
 use crate::mesh::plan::{GRAZE, distance_squared_to_segment, flat, raised};
 use crate::mesh::{NONE, Place};
 use expand::{Fan, GateList, Interval, Parked};
+use flood::Sight;
+pub use flood::{Flood, Sample};
 
 /// With more open targets than this, a search is not steered toward them.
 const CROWD: usize = 16;
@@ -124,6 +127,8 @@ pub struct Wavefront {
     gate_lists: Vec<(u32, GateList)>,
     intervals: Vec<Interval>,
     parked: Slab<Parked>,
+    /// Only during a flood.
+    sights: Option<Vec<Sight>>,
     /// How many polygons searches have looked into in all.
     pub polygons_searched: u64,
 }
@@ -244,7 +249,7 @@ impl<'a> Search<'a> {
         while self.memory.polygons_searched <= last_visit {
             let Some(Reverse(waiting)) = self.memory.queue.pop() else { return true };
             let (node, least) = (waiting.node, waiting.least());
-            if least >= next_check {
+            if least >= next_check && self.memory.sights.is_none() {
                 let Wavefront { open_targets, targets, best, .. } = &mut *self.memory;
                 open_targets.retain(|&target| best[targets[target as usize].goal].0 > least);
                 let to_beat = open_targets.iter().map(|&target| best[targets[target as usize].goal].0);
@@ -285,9 +290,14 @@ impl<'a> Search<'a> {
         false
     }
 
+    /// A flood is for ears everywhere.
+    fn is_crowd(&self) -> bool {
+        self.memory.open_targets.len() > CROWD || self.memory.sights.is_some()
+    }
+
     fn prospect(&self, at: DVec2, cost: f64) -> Option<Prospect> {
         // In a crowd some ear is always near, and steering would cost more than it saves.
-        if self.memory.open_targets.len() > CROWD {
+        if self.is_crowd() {
             return (cost < self.horizon).then_some(Prospect { nearest: 0.0, reach: self.horizon - cost });
         }
         let (mut nearest_squared, mut reach) = (f64::MAX, 0.0f64);

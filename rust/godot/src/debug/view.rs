@@ -11,6 +11,7 @@ use super::drawing::{Drawing, HEARD, color_of};
 use super::flat_sketch::FlatSketch;
 use super::labels::Screen;
 use super::sketch::Sketch;
+use crate::support::convert::flatten;
 use crate::support::space::Dimension;
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
@@ -56,7 +57,7 @@ impl INode for HammeriteAudioDebugView {
             let (drawing, view) = (has_news.then(|| self.draw()), self.to_gd().upcast());
             // Showing adds and removes labels, and the tree's signals may then bring this node a notification.
             let unborrowed = self.base_mut();
-            sketch.show(drawing, &view, units.per_metre);
+            sketch.show(drawing, &view, flatten(units.per_metre_by_axis()));
             drop(unborrowed);
             self.sketch = Some(sketch);
         }
@@ -65,7 +66,7 @@ impl INode for HammeriteAudioDebugView {
 
 impl AnySketch {
     /// With no new drawing, it only follows the camera.
-    fn show(&mut self, drawing: Option<Drawing>, view: &Gd<Node>, pixels_per_metre: f32) {
+    fn show(&mut self, drawing: Option<Drawing>, view: &Gd<Node>, pixels_per_metre: Vector2) {
         let Some(viewport) = view.get_viewport() else { return };
         let screen = Screen::of_game(viewport.get_visible_rect().size);
         match self {
@@ -84,8 +85,7 @@ impl AnySketch {
                     sketch.show(drawing);
                 }
                 if let Some(manager) = view.get_parent().and_then(|parent| parent.try_cast::<CanvasItem>().ok()) {
-                    sketch
-                        .follow(manager.get_canvas_transform().scaled_local(Vector2::splat(pixels_per_metre)), screen);
+                    sketch.follow(manager.get_canvas_transform().scaled_local(pixels_per_metre), screen);
                 }
             }
         }

@@ -18,6 +18,7 @@ pub struct Census {
     pub emitters: Vec<Gd<Node>>,
     pub portals: Vec<Gd<Node>>,
     pub noise_areas: Vec<Gd<Node>>,
+    pub tile_layers: Vec<Gd<Node>>,
     has_3d_regions: bool,
     has_2d_regions: bool,
 }
@@ -33,7 +34,8 @@ impl Census {
                 "HammeriteAudioPortal3D" | "HammeriteAudioPortal2D" => census.portals.push(node),
                 "HammeriteAudioNoiseArea3D" | "HammeriteAudioNoiseArea2D" => census.noise_areas.push(node),
                 "NavigationRegion3D" | "GridMap" => census.has_3d_regions = true,
-                "NavigationRegion2D" | "TileMapLayer" | "TileMap" => census.has_2d_regions = true,
+                "NavigationRegion2D" | "TileMap" => census.has_2d_regions = true,
+                "TileMapLayer" => census.tile_layers.push(node),
                 class if !class.starts_with("HammeriteAudio") => {}
                 _ if is_receiver(&node) => census.receivers.push(node),
                 _ if is_emitter(&node) => census.emitters.push(node),
@@ -47,15 +49,20 @@ impl Census {
     pub fn has_regions_for(&self, node: &Gd<Node>) -> bool {
         match Dimension::of(node) {
             Dimension::Solid => self.has_3d_regions,
-            Dimension::Flat => self.has_2d_regions,
+            Dimension::Flat => self.has_2d_regions || !self.tile_layers.is_empty(),
         }
     }
 
     /// Drops the nodes that have left since, which is quicker than a new census.
     pub fn drop_the_absent(&mut self) {
-        for nodes in
-            [&mut self.managers, &mut self.receivers, &mut self.emitters, &mut self.portals, &mut self.noise_areas]
-        {
+        for nodes in [
+            &mut self.managers,
+            &mut self.receivers,
+            &mut self.emitters,
+            &mut self.portals,
+            &mut self.noise_areas,
+            &mut self.tile_layers,
+        ] {
             nodes.retain(|node| node.is_instance_valid() && node.is_inside_tree());
         }
         self.root.take_if(|root| !root.is_instance_valid());

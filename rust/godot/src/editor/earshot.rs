@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use glam::Vec3;
+use hammerite_core::earshot;
 use hammerite_core::mesh::floor::Floor;
-use hammerite_core::route::{Ear, Request};
 
 use super::ground::Ground;
 use super::subject::{Kind, Question};
@@ -25,6 +25,8 @@ pub struct Earshot {
     pub floor: Floor,
     /// While the floor is still being found among the colliders.
     ground: Option<Ground>,
+    /// What a game gets from `get_earshot`. None for a noise area.
+    arrivals: Option<earshot::Earshot>,
     /// For the floor's points so far: the share of the sound's strength that is heard.
     pub shares: Vec<f32>,
 }
@@ -33,8 +35,12 @@ impl Earshot {
     pub fn new(question: Question, is_fine: bool, map: &mut Map) -> Self {
         let cells = if is_fine { FINE_CELLS } else { ROUGH_CELLS };
         let center = question.center - Vec3::Y * height(&question);
-        let (mut floor, mut ground) = (Floor::default(), None);
+        let (mut floor, mut ground, mut arrivals) = (Floor::default(), None, None);
         if let Some(level) = &mut map.host.level {
+            let Question { sound_type, loudness, acuity, kind, .. } = &question;
+            if !matches!(kind, Kind::NoiseArea(_)) {
+                arrivals = Some(level.earshot(question.center, sound_type.clone(), *loudness, acuity.sensitivity));
+            }
             if question.units.dimension == Dimension::Solid && level.has_air_over_ground_at(question.center) {
                 // Each cell has a point on each storey.
                 ground = Some(Ground::around(level.copied_colliders(), center, question.reach(), cells / 2));
@@ -42,7 +48,7 @@ impl Earshot {
                 floor = Floor::around(&level.floor(), center, question.reach(), cells);
             }
         }
-        Self { question, is_fine, floor, ground, shares: Vec::new() }
+        Self { question, is_fine, floor, ground, arrivals, shares: Vec::new() }
     }
 
     pub fn is_done(&self) -> bool {
@@ -59,9 +65,10 @@ impl Earshot {
         let question = &self.question;
         for points in self.floor.points[self.shares.len()..].chunks(POINTS_IN_A_SEARCH) {
             let points: Vec<Vec3> = points.iter().map(|&point| point + Vec3::Y * height(question)).collect();
-            let strengths = match question.kind {
-                Kind::NoiseArea(number) => map.hearing.area_noise_at(&mut map.host, &points, |id, _| id == number),
-                Kind::Emitter | Kind::Receiver => heard_strengths(question, &points, map),
+            let strengths = match (question.kind, &self.arrivals) {
+                (Kind::NoiseArea(number), _) => map.hearing.area_noise_at(&mut map.host, &points, |id, _| id == number),
+                (_, Some(arrivals)) => heard_strengths(question, arrivals, &points, map),
+                (_, None) => vec![0.0; points.len()],
             };
             let full = (question.sound_type.strength * question.loudness).max(f32::MIN_POSITIVE);
             self.shares.extend(strengths.iter().map(|strength| strength / full));
@@ -72,24 +79,17 @@ impl Earshot {
     }
 }
 
-/// A route is the same both ways, so a receiver's search also starts from the middle.
-fn heard_strengths(question: &Question, points: &[Vec3], map: &mut Map) -> Vec<f32> {
-    let Question { center, sound_type, loudness, acuity, .. } = question;
-    let (limit, is_receiver) = (question.reach(), question.kind == Kind::Receiver);
+/// A route is the same both ways, so a receiver's sound also spreads from the middle.
+fn heard_strengths(question: &Question, arrivals: &earshot::Earshot, points: &[Vec3], map: &mut Map) -> Vec<f32> {
+    let (center, is_receiver) = (question.center, question.kind == Kind::Receiver);
     // Every area masks at the ear, and only those that cover count where the sound is made.
-    let at_center = map.hearing.area_noise_at(&mut map.host, &[*center], |_, covers| covers || is_receiver)[0];
+    let at_center = map.hearing.area_noise_at(&mut map.host, &[center], |_, covers| covers || is_receiver)[0];
     let at_points = map.hearing.area_noise_at(&mut map.host, points, |_, covers| covers || !is_receiver);
-
-    let is_near = |point: &Vec3| point.distance(*center) < limit;
-    let ears = points.iter().copied().filter(is_near).map(|position| Ear::new(position, limit)).collect();
-    let routes = map.host.level.as_mut().map(|level| level.routes(&[Request { sound: *center, ears }]));
-    let mut routes = routes.unwrap_or_default().into_iter();
-    let heard = |(point, at_point): (&Vec3, f32)| {
-        let route = if is_near(point) { routes.next()?? } else { return None };
+    let heard = |(arrival, at_point): (f32, f32)| {
         let cover_and_noise = if is_receiver { [at_point, at_center] } else { [at_center, at_point] };
-        map.hearing.strength_after(&route, (sound_type, *loudness), *acuity, cover_and_noise)
+        map.hearing.strength_after([arrivals.strength(), arrival], question.acuity, cover_and_noise)
     };
-    points.iter().zip(at_points).map(heard).map(Option::unwrap_or_default).collect()
+    arrivals.strengths_at(points).into_iter().zip(at_points).map(heard).map(Option::unwrap_or_default).collect()
 }
 
 fn height(question: &Question) -> f32 {

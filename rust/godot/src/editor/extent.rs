@@ -19,7 +19,7 @@ use crate::world::registry;
 pub fn leaf_of(door: &Gd<Node>) -> Option<Frame> {
     let of_map = registry::map_of(door).and_then(|map| map.with(|map| map.host.units));
     let units = of_map.unwrap_or(Units::default_in(Dimension::of(door)));
-    doorway_of_scene(&family_of(door), units.per_metre.recip()).or_else(|| box_round(door))
+    doorway_of_scene(&family_of(door), units.metres_per_unit()).or_else(|| box_round(door))
 }
 
 /// For a door that has no body with the form of a leaf: the two longer sides of the box round it.

@@ -1,24 +1,19 @@
 //! Finds the floors among a 3D level's colliders, row by row. A navigation mesh keeps an agent's radius from every wall
 //! and chair, so in a furnished house it is a few scraps, and a level need not have one.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::time::Instant;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use hammerite_core::earshot::floor_heights;
 use hammerite_core::geometry::{Bounds, Colliders};
 use hammerite_core::mesh::floor::{Floor, Piece};
 use smallvec::SmallVec;
 
-/// In metres, as are the next three.
+/// In metres, as is the next.
 const FINEST_CELL: f32 = 0.25;
 /// The points float over the floor as those of a baked mesh do, which also lets them see each other over steps.
 const FLOAT: f32 = 0.3;
-/// A standing listener's ear needs this much room.
-const HEADROOM: f32 = 1.7;
-/// Floors that differ by less are one, and a rug that is thinner hides none.
-const SAME_HEIGHT: f32 = 0.05;
-/// The upward part of the normal of the steepest floor, which is about 53 degrees.
-const STEEPEST: f32 = 0.6;
 
 /// The numbers of the points that lie over each other at one place of the grid.
 type Column = SmallVec<[u32; 4]>;
@@ -96,34 +91,4 @@ impl Ground {
             floor.pieces.push(Piece { polygon: 0, corners: corners.into_iter().collect() });
         }
     }
-}
-
-/// Of the surfaces at this place of the plan on which one could stand.
-fn floor_heights(place: Vec2, colliders: &Colliders) -> Vec<f32> {
-    let at = |height: f32| Vec3::new(place.x, height, place.y);
-    let upright = Bounds::of([at(f32::MIN), at(f32::MAX)]);
-    // Each solid's top and bottom. A face with no other side is both.
-    let (mut floors, mut solids) = (Vec::new(), Vec::<[f32; 2]>::new());
-    colliders.visit(
-        |bounds| bounds.touches(upright),
-        |collider| {
-            let (top, bottom, mut faces) = (collider.bounds.high.y + 1.0, collider.bounds.low.y - 1.0, Vec::new());
-            let _ = collider.cast(at(top), at(bottom), |hit| {
-                faces.push((top + (bottom - top) * hit.share, hit.normal.y));
-                ControlFlow::Continue(())
-            });
-            faces.sort_by(|a, b| b.0.total_cmp(&a.0));
-            for (number, &(height, upward)) in faces.iter().enumerate() {
-                let underside = faces.get(number + 1).filter(|next| upward > 0.0 && next.1 < 0.0);
-                solids.push([height, underside.map_or(height, |next| next.0)]);
-                if upward >= STEEPEST {
-                    floors.push(height);
-                }
-            }
-        },
-    );
-    floors.retain(|&floor| !solids.iter().any(|&[top, bottom]| top > floor + SAME_HEIGHT && bottom < floor + HEADROOM));
-    floors.sort_by(f32::total_cmp);
-    floors.dedup_by(|upper, lower| *upper - *lower <= SAME_HEIGHT);
-    floors
 }

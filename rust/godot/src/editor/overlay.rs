@@ -105,7 +105,7 @@ impl Overlay {
     }
 
     /// Follows the editor's camera, or its scrolling and zoom.
-    pub fn follow_view(&mut self, pixels_per_metre: f32) {
+    pub fn follow_view(&mut self, pixels_per_metre: Vector2) {
         let editor = EditorInterface::singleton();
         let font_size = (FONT_SIZE * editor.get_editor_scale()) as i32;
         match self {
@@ -116,7 +116,7 @@ impl Overlay {
             }
             Self::Flat { node, floor, sketch } => {
                 let Some(view) = editor.get_editor_viewport_2d() else { return };
-                let to_screen = view.get_global_canvas_transform().scaled_local(Vector2::splat(pixels_per_metre));
+                let to_screen = view.get_global_canvas_transform().scaled_local(pixels_per_metre);
                 // Setting it would have the idle editor draw in each frame.
                 if floor.get_transform() != to_screen {
                     floor.set_transform(to_screen);

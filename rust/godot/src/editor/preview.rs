@@ -11,6 +11,7 @@ use super::overlay::Overlay;
 use super::storeys;
 use super::subject::{self, Kind, Question};
 use super::toolbar::{Storey, Toolbar};
+use crate::support::convert::flatten;
 use crate::support::space::Dimension;
 use crate::world::map_handle::MapHandle;
 use crate::world::registry;
@@ -86,7 +87,7 @@ impl Preview {
         let units = question.units;
         let is_done = self.work_on(question, subject, &map, until);
         self.paint();
-        self.overlay.follow_view(units.per_metre);
+        self.overlay.follow_view(flatten(units.per_metre_by_axis()));
         let name = name.unwrap_or_default();
         let status = match kind {
             Kind::Emitter => format!("{name}: {reach:.1} m, heard by {}", self.hearers),

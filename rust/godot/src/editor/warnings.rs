@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use godot::classes::TileMapLayer;
+use godot::classes::tile_set::TileShape;
 use godot::prelude::*;
 
 use super::census::{Census, names_in, sound_types_of, types_of};
@@ -67,6 +69,7 @@ fn of_manager(manager: &Gd<Node>, census: &Census, project: &SoundTypes) -> Vec<
     if ask_level(manager, |level| Some(level.is_empty())) == Some(true) {
         warnings.push(if dimension == Dimension::Flat { NO_2D_LEVEL } else { NO_LEVEL }.into());
     }
+    warnings.extend(of_vertical_scale(manager, census));
     for (list, place) in [(&sound_types_of(manager), "sound_types"), (project, "the project's list")] {
         let (names, mut seen) = (names_in(list), BTreeSet::new());
         if names.iter().any(String::is_empty) {
@@ -78,6 +81,24 @@ fn of_manager(manager: &Gd<Node>, census: &Census, project: &SoundTypes) -> Vec<
         }));
     }
     warnings
+}
+
+/// Only while the scale is at its default. Any other value was chosen.
+fn of_vertical_scale(manager: &Gd<Node>, census: &Census) -> Option<String> {
+    manager.get("vertical_scale").try_to::<f64>().ok().filter(|&scale| scale == 1.0)?;
+    census.tile_layers.iter().find_map(|layer| {
+        let layer = layer.clone().try_cast::<TileMapLayer>().ok()?;
+        let tile_set = layer.get_tile_set().filter(|set| set.get_tile_shape() == TileShape::ISOMETRIC)?;
+        let size = tile_set.get_tile_size().to_vector2() * layer.get_global_scale().abs();
+        let scale = (size.x / size.y * 1000.0).round() / 1000.0;
+        (scale.is_finite() && (scale - 1.0).abs() > 0.05).then(|| {
+            format!(
+                "{} has isometric tiles, so sound carries over more of them down the screen than across it. Set \
+                 vertical_scale to {scale}.",
+                layer.get_name()
+            )
+        })
+    })
 }
 
 fn of_portal(node: &Gd<Node>, census: &Census) -> Option<String> {

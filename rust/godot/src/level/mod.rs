@@ -4,6 +4,7 @@ mod acoustics;
 mod changes;
 mod colliders;
 mod doors;
+mod earshot;
 mod flat;
 mod found_door;
 mod leaves;
@@ -67,8 +68,9 @@ pub struct LevelSettings {
     pub find_doors: bool,
     pub navigation_layers: u32,
     pub occlusion_mask: u32,
-    /// 1 in 3D. In 2D, the size of a pixel.
-    pub metres_per_unit: f32,
+    /// Along each axis: 1 in 3D, and in 2D the size of a pixel.
+    pub metres_per_unit: Vec3,
+    pub is_side_view: bool,
 }
 
 /// How up to date the level has to be.
@@ -282,7 +284,7 @@ impl Level {
         } else {
             self.portals.doubt();
         }
-        self.links.update(&mut self.router, &self.space);
+        self.follow_links();
         self.follow_portals();
         self.find_doors(true, None);
     }

@@ -9,7 +9,7 @@ use super::pending_routes::describe;
 use super::{Level, wall_loss};
 
 /// Of a sound with a longer reach, what is further off than this gets no look of its own.
-const MAX_LOOK_RADIUS: f32 = 50.0;
+pub(super) const MAX_LOOK_RADIUS: f32 = 50.0;
 
 impl Level {
     /// The `version` of the last change that can matter to a route within `radius` of `center`.
@@ -20,6 +20,18 @@ impl Level {
         // By a short link, a route may lead anywhere.
         let is_by_shortcut = self.router.shortcuts().distance_from(center) < radius;
         self.router.versions().near(center, if is_by_shortcut { f32::INFINITY } else { radius })
+    }
+
+    pub fn follow_links(&mut self) {
+        self.links.update(&mut self.router, &self.space);
+    }
+
+    /// Looks at every 3D body near `center` now. A 2D level does that before all routes.
+    pub fn look_closely(&mut self, center: Vec3, radius: f32) {
+        if self.flat.is_none() && self.colliders.has_bodies() {
+            let bounds = Bounds::around(self.space.to_level(center), radius.min(MAX_LOOK_RADIUS));
+            self.colliders.check_all_in(bounds, &mut Target { router: &mut self.router, space: &self.space });
+        }
     }
 
     /// The limit of the addon's that the last routes have passed, in words.
@@ -91,7 +103,14 @@ impl Level {
     }
 
     pub fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {
+        if self.is_side_view() {
+            return self.router.ground_near(sound, offset);
+        }
         self.space.to_world(self.router.walkable_near(&mut self.navigation, self.space.to_level(sound), offset))
+    }
+
+    pub(super) fn is_side_view(&self) -> bool {
+        self.settings.is_some_and(|settings| settings.is_side_view)
     }
 
     /// Looks for what scripts have changed in `bounds` since the frame's first look. Of a tile map, it reads only what
@@ -100,7 +119,12 @@ impl Level {
         let leaves = self.portals.look_near(bounds, &self.router);
         let target = &mut Target { router: &mut self.router, space: &self.space };
         leaves.into_iter().for_each(|owner| self.colliders.check_owner(owner, target));
+        if self.flat.is_some() {
+            // A portal may take the place of a tile.
+            self.follow_portals();
+        }
         if let Some(flat) = &mut self.flat {
+            let target = &mut Target { router: &mut self.router, space: &self.space };
             flat.look_in(bounds, sound, target);
             if self.colliders.has_bodies() && self.portals.may_have_moved() {
                 self.colliders.check_all_in(bounds, target);

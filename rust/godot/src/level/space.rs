@@ -18,13 +18,13 @@ const MAX_TILT: f32 = 0.7;
 pub struct LevelSpace {
     to_world: Affine3A,
     to_level: Affine3A,
-    /// Of the poses of nodes, on the plan: 1 in 3D, and in 2D the size of a pixel. Points are given in metres.
-    pub metres_per_unit: f32,
+    /// Of the poses of nodes, by axis: 1 in 3D, and in 2D the size of a pixel. Points are given in metres.
+    pub metres_per_unit: Vec3,
 }
 
 impl Default for LevelSpace {
     fn default() -> Self {
-        Self { to_world: Affine3A::IDENTITY, to_level: Affine3A::IDENTITY, metres_per_unit: 1.0 }
+        Self { to_world: Affine3A::IDENTITY, to_level: Affine3A::IDENTITY, metres_per_unit: Vec3::ONE }
     }
 }
 
@@ -44,7 +44,7 @@ impl LevelSpace {
 
     /// The pose in this space. It is `known` itself if that differs only by rounding.
     pub fn follow_pose(&self, in_world: Transform3D, known: Option<Affine3A>) -> Affine3A {
-        let to_metres = Affine3A::from_scale(Vec3::splat(self.metres_per_unit).with_y(1.0));
+        let to_metres = Affine3A::from_scale(self.metres_per_unit);
         let pose = self.to_level * to_metres * to_affine(in_world);
         let is_same = |known: &Affine3A| {
             let scale = known.matrix3.abs().to_cols_array().into_iter().fold(0.0, f32::max);
@@ -62,8 +62,9 @@ impl LevelSpace {
 
     /// The same for a portal.
     pub fn follow_frame(&self, in_world: &Frame, known: Option<&Frame>) -> Frame {
-        let axes = in_world.axes.map(|axis| self.to_level.transform_vector3(axis));
-        let half_size = in_world.half_size.with_x(in_world.half_size.x * self.metres_per_unit);
+        let (across, stretch) = (in_world.axes[0] * self.metres_per_unit).normalize_and_length();
+        let axes = [across, in_world.axes[1]].map(|axis| self.to_level.transform_vector3(axis));
+        let half_size = in_world.half_size.with_x(in_world.half_size.x * stretch);
         let frame = Frame { center: self.to_level(in_world.center * self.metres_per_unit), axes, half_size };
         let is_same = |known: &&Frame| {
             self.is_same_point(known.center, frame.center)
@@ -105,7 +106,7 @@ impl LevelSpace {
         let rotation = Quat::from_mat3a(&to_world.matrix3).normalize();
         let rigid = Affine3A::from_rotation_translation(rotation, to_world.translation.into());
         let is_valid = rigid.is_finite() && rigid.abs_diff_eq(to_world, 1e-4) && rigid.y_axis.y > MAX_TILT;
-        is_valid.then(|| Self { to_world: rigid, to_level: rigid.inverse(), metres_per_unit: 1.0 })
+        is_valid.then(|| Self { to_world: rigid, to_level: rigid.inverse(), metres_per_unit: Vec3::ONE })
     }
 
     fn is_same_point(&self, known: Vec3, now: Vec3) -> bool {

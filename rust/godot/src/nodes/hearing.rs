@@ -5,6 +5,7 @@ use godot::prelude::*;
 use super::hearing_questions::{self, Question};
 use super::receiver::{HammeriteAudioReceiver2D, HammeriteAudioReceiver3D};
 use super::registration;
+use crate::results::earshot::{HammeriteAudioEarshot, HammeriteAudioEarshot2D};
 use crate::results::heard::{HammeriteAudioHeard, HammeriteAudioHeard2D};
 use crate::support::arguments::{Anything, NodeId, Nullable};
 use crate::world::map_handle::MapHandle;
@@ -13,17 +14,29 @@ use crate::world::reporting;
 macro_rules! hearing_class {
     (
         $(#[$($class_doc:tt)*])*
-        struct $class:ident { point: $point:ident, receiver: $receiver:ident, heard: $heard:ident }
+        struct $class:ident { point: $point:ident, receiver: $receiver:ident, heard: $heard:ident, earshot: $earshot:ident }
     ) => {
         $(#[$($class_doc)*])*
         #[derive(GodotClass)]
         #[class(no_init, base = RefCounted)]
         pub struct $class {
             pub map: MapHandle,
+            base: Base<RefCounted>,
+        }
+
+        impl $class {
+            pub fn wrap(map: MapHandle) -> Gd<Self> {
+                Gd::from_init_fn(|base| Self { map, base })
+            }
         }
 
         #[godot_api]
         impl $class {
+            /// A sound was made on this map, whether or not anyone hears it: a report, a one-shot, or an emitter's start or
+            /// repeat. It comes at the end of the sound's physics tick. Pass its arguments to `get_earshot` to show the noise.
+            #[signal]
+            fn sound_made(type_: StringName, position: $point, emitter: Option<Gd<Node>>, loudness: f64);
+
             /// Reads the listener's `heard_types` now, replacing an earlier registration. Needed after editing that array
             /// in place, and to undo `unregister_listener`.
             #[func]
@@ -82,6 +95,19 @@ macro_rules! hearing_class {
                 Question { type_name: type_, position, emitter, loudness }.preview(&self.map, $heard::wrap)
             }
 
+            /// Where this sound would arrive and how strongly, for a default ear with nothing else sounding. It is of the level
+            /// as it is now. Nobody notices the question. The `emitter` changes nothing, since that ear ignores nobody.
+            #[func]
+            fn get_earshot(
+                &self,
+                type_: StringName,
+                position: $point,
+                #[opt(default = Nullable(None))] emitter: Nullable<Node>,
+                #[opt(default = 1.0)] loudness: f64,
+            ) -> Gd<$earshot> {
+                $earshot::wrap(Question { type_name: type_, position, emitter, loudness }.earshot(&self.map))
+            }
+
             /// A way that an agent can walk from `from` to `to`, on which steps of this type are heard least, by the receivers
             /// and against the noise of this moment. Of ways that are equally quiet it is the shortest. It keeps to the
             /// manager's `navigation_layers` and to the direction of links, and is empty when there is no way.
@@ -126,7 +152,7 @@ hearing_class! {
     ///
     /// Get it from `HammeriteAudioManager.hearing`. Receivers register by themselves when they enter the tree.
     struct HammeriteAudioHearing {
-        point: Vector3, receiver: HammeriteAudioReceiver3D, heard: HammeriteAudioHeard
+        point: Vector3, receiver: HammeriteAudioReceiver3D, heard: HammeriteAudioHeard, earshot: HammeriteAudioEarshot
     }
 }
 
@@ -135,6 +161,6 @@ hearing_class! {
     ///
     /// Get it from `HammeriteAudioManager2D.hearing`. Receivers register by themselves when they enter the tree.
     struct HammeriteAudioHearing2D {
-        point: Vector2, receiver: HammeriteAudioReceiver2D, heard: HammeriteAudioHeard2D
+        point: Vector2, receiver: HammeriteAudioReceiver2D, heard: HammeriteAudioHeard2D, earshot: HammeriteAudioEarshot2D
     }
 }

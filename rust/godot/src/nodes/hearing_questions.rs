@@ -6,6 +6,7 @@ use hammerite_core::hearing::{Sound, Verdict};
 use super::receiver_state::ReceiverState;
 use super::registration::given_listener;
 use super::stateful::Stateful;
+use crate::results::earshot_view::EarshotView;
 use crate::results::perceived::Perceived;
 use crate::support::arguments::{self, Nullable};
 use crate::support::node_handle::NodeHandle;
@@ -51,6 +52,15 @@ impl<P: Point> Question<P> {
             units.points(&sneaking::quietest_path(map, &step, units.read(to)))
         };
         self.ask(map, find).unwrap_or_default()
+    }
+
+    pub fn earshot(self, map: &MapHandle) -> Option<EarshotView> {
+        let find = |map: &mut Map, sound: Sound<_, _>| {
+            let level = map.host.level.as_mut()?;
+            let earshot = level.earshot(sound.position, sound.sound_type, sound.loudness, 1.0);
+            Some(EarshotView::new(earshot, level.pose(), map.host.units))
+        };
+        self.ask(map, find).flatten()
     }
 
     pub fn explain(self, map: &MapHandle, listener: Nullable<impl Stateful<ReceiverState>>) -> GString {

@@ -18,6 +18,16 @@ manager_class! {
         #[export(range = (1.0, 512.0, 0.1, or_greater, or_less, suffix = "px/m"))]
         #[var(get, set)]
         pixels_per_meter: PhantomVar<f32>,
+        /// A pixel down the screen counts as so many across it. Set it to 2 for the usual isometric map, whose tiles are
+        /// twice as wide as high.
+        #[export(range = (0.1, 10.0, 0.001))]
+        #[var(get, set)]
+        vertical_scale: PhantomVar<f32>,
+        /// For a platformer. Gravity points down the screen, so a sound's `estimated_position` and an earshot's `points`
+        /// are on the ground.
+        #[export]
+        #[var(get, set)]
+        side_view: PhantomVar<bool>,
     }
     routes {}
     playback {}
@@ -40,6 +50,39 @@ manager_class! {
         #[func]
         fn is_cell_solid(&self, cell: Vector2i) -> bool {
             self.state.grid.has(cell)
+        }
+
+        /// Lets sound through one cell of the grid of `set_solid_cells` at a loss of so many metres, as through a shut door.
+        /// At 0 the cell is a wall or open again, as it was. `set_cell_solid` and `set_solid_cells` remove the loss too.
+        #[func]
+        fn set_cell_loss(&mut self, cell: Vector2i, meters: f64) {
+            self.state.grid.set_loss(cell, meters);
+        }
+
+        /// What `set_cell_loss` has given the cell, or 0.
+        #[func]
+        fn get_cell_loss(&self, cell: Vector2i) -> f64 {
+            self.state.grid.loss(cell).into()
+        }
+
+        #[func]
+        fn get_vertical_scale(&self) -> f32 {
+            self.state.settings.units.vertical_scale
+        }
+
+        #[func]
+        fn set_vertical_scale(&mut self, scale: f32) {
+            self.state.set_vertical_scale(scale);
+        }
+
+        #[func]
+        fn get_side_view(&self) -> bool {
+            self.state.settings.side_view
+        }
+
+        #[func]
+        fn set_side_view(&mut self, enabled: bool) {
+            self.state.change(|state| state.settings.side_view = enabled);
         }
 
         #[func]

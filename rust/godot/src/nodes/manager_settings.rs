@@ -20,8 +20,9 @@ pub const PATH_FINDER_WAVEFRONT: i64 = 1;
 
 /// Of both dimensions, as the classes' help describes them. A class shows those that its dimension has.
 pub struct ManagerSettings {
-    /// In 2D, from `pixels_per_meter`.
+    /// In 2D, from `pixels_per_meter` and `vertical_scale`.
     pub units: Units,
+    pub side_view: bool,
     pub ambient_noise: f64,
     pub speed_of_sound: f64,
     pub tick_budget_ms: f64,
@@ -50,6 +51,7 @@ impl ManagerSettings {
     pub fn new(dimension: Dimension) -> Self {
         Self {
             units: Units::default_in(dimension),
+            side_view: false,
             ambient_noise: 0.0,
             speed_of_sound: 0.0,
             tick_budget_ms: 0.0,
@@ -123,7 +125,8 @@ impl ManagerSettings {
             find_doors: self.find_doors,
             navigation_layers: self.navigation_layers,
             occlusion_mask: self.occlusion_mask,
-            metres_per_unit: self.units.per_metre.recip(),
+            metres_per_unit: self.units.metres_per_unit(),
+            is_side_view: self.side_view,
         }
     }
 }

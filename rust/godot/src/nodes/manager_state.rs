@@ -29,6 +29,7 @@ use crate::world::{registry, saves, tick};
 
 /// The values that `smallest_opening` can have.
 const OPENINGS: RangeInclusive<f64> = 0.01..=1000.0;
+const VERTICAL_SCALES: RangeInclusive<f32> = 0.1..=10.0;
 
 pub struct ManagerState {
     pub settings: ManagerSettings,
@@ -52,18 +53,18 @@ impl ManagerState {
         let map = MapHandle::new(dimension);
         let (hearing, mixer) = match dimension {
             Dimension::Solid => (
-                Gd::from_object(HammeriteAudioHearing { map: map.clone() }).upcast(),
+                HammeriteAudioHearing::wrap(map.clone()).upcast(),
                 Gd::from_object(HammeriteAudioMixer { map: map.clone() }).upcast(),
             ),
             Dimension::Flat => (
-                Gd::from_object(HammeriteAudioHearing2D { map: map.clone() }).upcast(),
+                HammeriteAudioHearing2D::wrap(map.clone()).upcast(),
                 Gd::from_object(HammeriteAudioMixer2D { map: map.clone() }).upcast(),
             ),
         };
-        let ticked = map.clone();
+        let (ticked, hearing_id) = (map.clone(), Gd::<RefCounted>::instance_id(&hearing));
         let end_of_tick = Callable::from_sync_fn("hammerite_audio_end_of_tick", move |arguments| {
             if let [manager, seconds] = arguments {
-                end_tick(&ticked, manager.to(), seconds.to());
+                end_tick(&ticked, manager.to(), hearing_id, seconds.to());
             }
         });
         Self {
@@ -134,6 +135,17 @@ impl ManagerState {
     pub fn set_pixels_per_meter(&mut self, pixels: f32) {
         if solid_grid::is_size("pixels_per_meter", pixels) {
             self.change(|this| this.settings.units.per_metre = pixels);
+        }
+    }
+
+    pub fn set_vertical_scale(&mut self, scale: f32) {
+        if VERTICAL_SCALES.contains(&scale) {
+            self.change(|this| this.settings.units.vertical_scale = scale);
+        } else {
+            let (least, most) = VERTICAL_SCALES.into_inner();
+            complain::error(format!(
+                "vertical_scale was out of range, and is refused. Give a number from {least} to {most}."
+            ));
         }
     }
 
@@ -312,8 +324,9 @@ pub fn load<M: Stateful<ManagerState>>(manager: Gd<M>, saved: &AnyDictionary) ->
 }
 
 /// The manager is not borrowed meanwhile, and a handler may free it.
-fn end_tick(map: &MapHandle, manager: InstanceId, seconds: f64) {
+fn end_tick(map: &MapHandle, manager: InstanceId, hearing: InstanceId, seconds: f64) {
     tick::tick(map, seconds);
+    map.made_sounds().tell(hearing, map.dimension());
     if map.with(Map::has_level_become_ready) == Some(true)
         && let Ok(mut manager) = Gd::<Node>::try_from_instance_id(manager)
     {

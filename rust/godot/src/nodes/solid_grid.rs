@@ -7,7 +7,7 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 
 use crate::level::SolidCells;
-use crate::support::complain;
+use crate::support::{arguments, complain};
 
 /// The values that `pixels_per_meter` and the sides of a cell can have.
 const SIZES: RangeInclusive<f32> = 0.1..=100_000.0;
@@ -38,14 +38,24 @@ impl SolidGrid {
 
     pub fn set(&self, cell: Vector2i, solid: bool) {
         let mut grid = self.0.lock();
-        if grid.cell_size == Vector2::ZERO {
-            return complain::error(
-                "set_cell_solid() does not know the size of a cell, and did nothing. Call set_solid_cells() first.",
-            );
-        }
-        if is_cell(cell) && has_room_for(grid.len() + usize::from(solid)) {
+        if has_cell_size(&grid, "set_cell_solid()") && is_cell(cell) && has_room_for(grid.len() + usize::from(solid)) {
             grid.set(cell, solid);
         }
+    }
+
+    pub fn set_loss(&self, cell: Vector2i, loss: f64) {
+        let mut grid = self.0.lock();
+        if has_cell_size(&grid, "set_cell_loss()")
+            && arguments::is_up_to("the meters of set_cell_loss()", loss, f64::INFINITY)
+            && is_cell(cell)
+            && has_room_for(grid.len() + usize::from(loss > 0.0))
+        {
+            grid.set_loss(cell, loss as f32);
+        }
+    }
+
+    pub fn loss(&self, cell: Vector2i) -> f32 {
+        self.0.lock().loss(cell)
     }
 
     pub fn has(&self, cell: Vector2i) -> bool {
@@ -64,6 +74,16 @@ pub fn is_size(what: &'static str, pixels: f32) -> bool {
         );
     }
     is_valid
+}
+
+fn has_cell_size(grid: &SolidCells, method: &str) -> bool {
+    let is_known = grid.cell_size != Vector2::ZERO;
+    if !is_known {
+        complain::error(format!(
+            "{method} does not know the size of a cell, and did nothing. Call set_solid_cells() first."
+        ));
+    }
+    is_known
 }
 
 fn is_cell(cell: Vector2i) -> bool {

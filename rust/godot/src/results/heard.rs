@@ -6,7 +6,6 @@ use super::heard_values;
 use super::perceived::Perceived;
 use super::route::{HammeriteAudioRoute, HammeriteAudioRoute2D};
 use crate::support::space::Dimension;
-use crate::support::units::Point;
 
 /// As the class of its dimension.
 pub fn wrap(perceived: Perceived) -> Variant {
@@ -124,7 +123,7 @@ macro_rules! heard_class {
 
             #[func]
             fn get_direction(&self) -> $point {
-                Point::of(self.perceived.perception.direction)
+                self.perceived.units.direction(self.perceived.perception.direction)
             }
 
             #[func]

@@ -46,7 +46,7 @@ pub fn write<P: Point>(perceived: &Perceived) -> VarDictionary {
         "type" => &sound.type_name,
         "strength" => perception.strength,
         "clarity" => perception.clarity,
-        "direction" => &P::of(perception.direction).to_variant(),
+        "direction" => &units.direction::<P>(perception.direction).to_variant(),
         "apparent_position" => &point(perception.apparent_position),
         "estimated_position" => &point(perception.estimated_position),
         "uncertainty" => perception.uncertainty,
@@ -127,7 +127,7 @@ fn read_fields<P: Point>(fields: &Fields) -> Result<Perceived, Key> {
     let (clock, receiver) = (Clock::default(), fields.node("receiver")?.map(|node| node.instance_id()));
     clock.set(age);
     // It is on no map, so its points stay in the game's units.
-    Ok(Perceived { perception, receiver, clock, units: Units { dimension: P::DIMENSION, per_metre: 1.0 } })
+    Ok(Perceived { perception, receiver, clock, units: Units { dimension: P::DIMENSION, ..Units::METRES } })
 }
 
 fn read_route<P: Point>(fields: &Fields) -> Result<Route, Key> {

@@ -49,14 +49,17 @@ impl Point for Vector2 {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Units {
     pub dimension: Dimension,
+    /// In 2D, across the screen.
     pub per_metre: f32,
+    /// A pixel down the screen counts as so many across it.
+    pub vertical_scale: f32,
 }
 
 impl Units {
-    pub const METRES: Self = Self { dimension: Dimension::Solid, per_metre: 1.0 };
+    pub const METRES: Self = Self { dimension: Dimension::Solid, per_metre: 1.0, vertical_scale: 1.0 };
 
     pub fn pixels(per_metre: f32) -> Self {
-        Self { dimension: Dimension::Flat, per_metre }
+        Self { dimension: Dimension::Flat, per_metre, vertical_scale: 1.0 }
     }
 
     /// Those of a new manager.
@@ -68,7 +71,7 @@ impl Units {
     }
 
     pub fn to_metres(self, lifted: Vec3) -> Vec3 {
-        lifted / self.per_metre
+        lifted / self.per_metre_by_axis()
     }
 
     pub fn read(self, point: impl Point) -> Vec3 {
@@ -76,7 +79,30 @@ impl Units {
     }
 
     pub fn point<P: Point>(self, in_metres: Vec3) -> P {
-        P::of(in_metres * self.per_metre)
+        P::of(in_metres * self.per_metre_by_axis())
+    }
+
+    /// A unit vector, as it points in the game's world.
+    pub fn direction<P: Point>(self, of_level: Vec3) -> P {
+        P::of(if self.vertical_scale == 1.0 {
+            of_level
+        } else {
+            (of_level * self.per_metre_by_axis()).normalize_or_zero()
+        })
+    }
+
+    /// How many of the game's units make a metre along a line of the level.
+    pub fn per_metre_along(self, line: Vec3) -> f32 {
+        self.per_metre * (line.normalize_or(Vec3::X) / Vec3::ONE.with_z(self.vertical_scale)).length()
+    }
+
+    /// For the poses of nodes. A lifted 2D pose has its heights in metres already.
+    pub fn metres_per_unit(self) -> Vec3 {
+        self.per_metre_by_axis().recip().with_y(1.0)
+    }
+
+    pub fn per_metre_by_axis(self) -> Vec3 {
+        Vec3::splat(self.per_metre).with_z(self.per_metre / self.vertical_scale)
     }
 
     pub fn points<P: Point>(self, in_metres: &[Vec3]) -> PackedArray<P> {

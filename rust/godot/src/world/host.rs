@@ -6,6 +6,7 @@ use hammerite_core::hearing::{Host, MAX_SOUNDS_IN_A_TICK, MAX_WAITING_SOUNDS, Or
 use hammerite_core::route::{Conditions, Pace, Request, Route, Shortcuts};
 use hammerite_core::threads::Wait;
 
+use super::made_sounds::{MadeSound, MadeSounds};
 use crate::level::{Level, PendingRoutes};
 use crate::support::convert::{number_of, to_core};
 use crate::support::node_handle::NodeHandle;
@@ -18,6 +19,7 @@ pub struct GodotHost {
     pub units: Units,
     /// While the manager is in a world.
     pub level: Option<Level>,
+    pub made_sounds: MadeSounds,
 }
 
 pub fn origin_of(emitter: Option<Gd<Node>>, with_groups: bool) -> Origin<StringName> {
@@ -53,7 +55,7 @@ impl Host for GodotHost {
         let basis = handle.transform().unwrap_or_default().basis;
         match self.units.dimension {
             Dimension::Solid => to_core(-basis.col_c()).normalize_or(Vec3::NEG_Z),
-            Dimension::Flat => to_core(basis.col_a()).normalize_or(Vec3::X),
+            Dimension::Flat => self.units.to_metres(to_core(basis.col_a())).normalize_or(Vec3::X),
         }
     }
 
@@ -93,6 +95,17 @@ impl Host for GodotHost {
 
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {
         self.level.as_mut().map_or(sound, |level| level.walkable_near(sound, offset))
+    }
+
+    fn look_closely(&mut self, center: Vec3, radius: f32) {
+        self.level.iter_mut().for_each(|level| level.look_closely(center, radius));
+    }
+
+    fn note_source_sound(&mut self, handle: &NodeHandle, type_name: &StringName, loudness: f32) {
+        if let Some(position) = handle.position().filter(|&position| arguments::is_position(position)) {
+            let (position, emitter) = (to_core(position), handle.node().map(|node| node.instance_id()));
+            self.made_sounds.note(MadeSound { type_name: type_name.clone(), position, emitter, loudness });
+        }
     }
 
     fn overflowed(&mut self, limit: Overflow) {

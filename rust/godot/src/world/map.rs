@@ -15,6 +15,7 @@ use super::acoustics::Acoustics;
 use super::areas::Areas;
 use super::audience::Audience;
 use super::host::{GodotHost, origin_of};
+use super::made_sounds::MadeSounds;
 use super::type_sensitivity::TypeSensitivity;
 use super::types::TypeWatch;
 use crate::level::{Level, Need};
@@ -50,10 +51,10 @@ pub struct Map {
 }
 
 impl Map {
-    pub fn new(dimension: Dimension, audience: Audience) -> Self {
+    pub fn new(dimension: Dimension, audience: Audience, made_sounds: MadeSounds) -> Self {
         Self {
             hearing: Hearing::default(),
-            host: GodotHost { units: Units::default_in(dimension), level: None },
+            host: GodotHost { units: Units::default_in(dimension), level: None, made_sounds },
             clock: Clock::default(),
             acoustics: Acoustics::default(),
             budget: None,
@@ -133,6 +134,7 @@ impl Map {
 
     pub fn start_source(&mut self, node: NodeHandle, settings: SourceSettings<StringName>) -> SourceId {
         self.update_types();
+        self.prepare_for_manual_listeners();
         let source = self.hearing.start_source(&mut self.host, node, settings);
         self.measure_for_manual_listeners();
         source
@@ -209,6 +211,13 @@ impl Map {
     pub fn measure_now(&mut self) {
         if self.hearing.has_unmeasured_sounds() && self.prepare_answer() && self.can_route() {
             self.hearing.tick(&mut self.host, Whose::Nobody);
+        }
+    }
+
+    /// Before each new sound. Whether those listeners are in range is decided at once, and a link may bring them into it.
+    pub fn prepare_for_manual_listeners(&mut self) {
+        if self.hearing.listeners.any_is_manual() {
+            self.host.level.iter_mut().for_each(Level::follow_links);
         }
     }
 

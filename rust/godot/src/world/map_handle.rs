@@ -8,6 +8,7 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 
 use super::audience::Audience;
+use super::made_sounds::MadeSounds;
 use super::map::Map;
 use super::map_slot::{MapCell, MapSlot};
 use crate::support::space::Dimension;
@@ -21,6 +22,7 @@ struct Shared {
     dimension: Dimension,
     slot: OnceLock<MapSlot>,
     audience: Audience,
+    made_sounds: MadeSounds,
     /// The changes that could not be made at once, oldest first.
     postponed: Mutex<Vec<Change>>,
 }
@@ -35,8 +37,8 @@ impl PartialEq for MapHandle {
 
 impl MapHandle {
     pub fn new(dimension: Dimension) -> Self {
-        let (slot, audience, postponed) = Default::default();
-        Self(Arc::new(Shared { dimension, slot, audience, postponed }))
+        let (slot, audience, made_sounds, postponed) = Default::default();
+        Self(Arc::new(Shared { dimension, slot, audience, made_sounds, postponed }))
     }
 
     pub fn dimension(&self) -> Dimension {
@@ -45,6 +47,10 @@ impl MapHandle {
 
     pub fn audience(&self) -> &Audience {
         &self.0.audience
+    }
+
+    pub fn made_sounds(&self) -> &MadeSounds {
+        &self.0.made_sounds
     }
 
     /// None, with a message, from a thread or from inside another `with`. Emit no signal in `work`.
@@ -108,7 +114,8 @@ impl MapHandle {
     }
 
     fn cell(&self) -> Option<MapCell> {
-        self.0.slot.get_or_init(|| MapSlot::new(Map::new(self.dimension(), self.audience().clone()))).get()
+        let new_map = || Map::new(self.dimension(), self.audience().clone(), self.made_sounds().clone());
+        self.0.slot.get_or_init(|| MapSlot::new(new_map())).get()
     }
 
     /// Takes in what has happened without the map.

@@ -7,6 +7,7 @@ pub mod audience;
 pub mod delivery;
 pub mod host;
 pub mod inbox;
+pub mod made_sounds;
 pub mod map;
 pub mod map_handle;
 mod map_slot;

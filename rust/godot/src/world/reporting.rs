@@ -5,6 +5,7 @@ use godot::prelude::*;
 use hammerite_core::hearing::Sound;
 
 use super::inbox::{self, PendingReport};
+use super::made_sounds::MadeSound;
 use super::map_handle::MapHandle;
 use super::registry;
 use crate::support::script_value::ScriptValue;
@@ -23,7 +24,13 @@ pub fn report<P: Point>(
 ) {
     let Some((position, loudness)) = arguments::sound(position.lifted(), loudness) else { return };
     // The cheap way out. With only one map, the emitter's world need not be looked up.
-    let ignore = |map: &MapHandle| map.audience().ignore_if_unwanted(&sound_type);
+    let ignore = |map: &MapHandle| {
+        let is_ignored = map.audience().ignore_if_unwanted(&sound_type);
+        if is_ignored {
+            map.made_sounds().note(MadeSound { type_name: sound_type.clone(), position, emitter, loudness });
+        }
+        is_ignored
+    };
     let is_ignored = match map {
         Some(map) => ignore(map),
         None => registry::with_only_map(P::DIMENSION, ignore).unwrap_or(false),
@@ -83,12 +90,16 @@ fn give_to_map(report: PendingReport) {
         if !map.check_in_world() || Engine::singleton().is_editor_hint() {
             return;
         }
+        let PendingReport { position, emitter: maker, loudness, .. } = report;
+        let type_name = report.sound_type.clone();
+        map.host.made_sounds.note(MadeSound { type_name, position, emitter: maker, loudness });
         map.update_types();
         if map.hearing.ignore_if_unwanted(&report.sound_type) {
             return;
         }
         let sound =
             map.new_sound(report.sound_type, map.host.units.to_metres(report.position), emitter, report.loudness);
+        map.prepare_for_manual_listeners();
         map.hearing.report(&mut map.host, Sound { data: report.data, ..sound });
         map.measure_for_manual_listeners();
     });

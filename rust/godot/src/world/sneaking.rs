@@ -15,12 +15,11 @@ pub fn quietest_path(map: &mut Map, step: &Sound<StringName, ScriptValue>, to: V
     let near = (step.position.midpoint(to), step.position.distance(to) + DETOUR);
     let exposure = map.hearing.exposure(&mut map.host, step, near);
     let Some(level) = &mut map.host.level else { return Vec::new() };
-    let ears = exposure.earshots.iter().map(|earshot| (earshot.ear, earshot.reach));
+    let ears = exposure.guards.iter().map(|guard| (guard.ear, guard.reach));
     let centres: Vec<_> = ears.chain(exposure.covers.iter().map(|cover| (cover.position, cover.reach))).collect();
     level.quietest_path([step.position, to], &centres, |point, distances, is_in_sight| {
-        let (to_ears, to_covers) = distances.split_at(exposure.earshots.len());
-        let heard =
-            exposure.earshots.iter().zip(to_ears).map(|(earshot, &distance)| earshot.heard_strength(distance, 0.0));
+        let (to_ears, to_covers) = distances.split_at(exposure.guards.len());
+        let heard = exposure.guards.iter().zip(to_ears).map(|(guard, &distance)| guard.heard_strength(distance, 0.0));
         let strength: f32 = heard.sum();
         let is_hidden = || {
             exposure.covers.iter().zip(to_covers).any(|(cover, &distance)| cover.hides(distance, 0.0))

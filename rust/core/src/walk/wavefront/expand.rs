@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::{Arrival, CROWD, PARKED, Search, Waiting};
+use super::{Arrival, PARKED, Search, Sight, Waiting};
 use crate::mesh::plan::flat;
 use crate::mesh::{NONE, Place, Vertex};
 use crate::walk::cone::Cone;
@@ -235,7 +235,7 @@ impl Search<'_> {
         if cost == f64::INFINITY {
             return None;
         }
-        if self.memory.open_targets.len() > CROWD {
+        if self.is_crowd() {
             return Some(cost + ends.distance_squared().sqrt());
         }
         let targets = self.memory.open_targets.iter().map(|&target| &self.memory.targets[target as usize]);
@@ -295,6 +295,9 @@ impl Search<'_> {
     /// The stops and the ears in a polygon.
     #[inline(always)]
     fn reach_fittings(&mut self, root: &Root, polygon: u32, cone: Option<Cone>, gates: GateList) {
+        if let Some(sights) = &mut self.memory.sights {
+            sights.push(Sight { polygon, root: root.at, cost: root.cost, cone, gates });
+        }
         let is_in_sight = |at: DVec2| {
             at == root.at
                 || at.distance_squared(root.at) <= root.reach_squared

@@ -75,7 +75,7 @@ impl Body {
 
     /// Reads the parts again. Those that are as they were stay in the router, so a GridMap changes cell by cell.
     pub fn read_parts(&mut self, shapes: &mut Shapes, router: &mut Router) {
-        let key = |part: &Part| (Rc::as_ptr(&part.shape), bits_of(part.pose));
+        let key = |part: &Part| (Rc::as_ptr(&part.shape), bits_of(part.pose), part.is_one_way);
         let mut parts = if self.fingerprint.is_some() { self.source.parts(shapes) } else { Vec::new() };
         if self.is_loose && !self.is_door && !self.is_as_large_as_a_wall(&parts) {
             parts.clear();
@@ -101,7 +101,7 @@ impl Body {
         while let Some(part) = self.unplaced.pop_if(is_at_hand) {
             let mut collider = part.collider(self.pose, self.owner);
             if let Some(collider) = &mut collider {
-                collider.is_door = self.is_door;
+                collider.is_door = self.is_door || part.is_one_way;
             }
             self.placed.push((part, collider.map(|collider| router.add_collider(collider, self.is_new))));
             if self.placed.len().is_multiple_of(PARTS_BETWEEN_CHECKS)

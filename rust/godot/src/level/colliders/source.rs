@@ -66,6 +66,8 @@ pub struct Part {
     pub pose: Affine3A,
     /// Tells the shapes of a body apart, however they move. 0 in any other source.
     pub slot: Slot,
+    /// A jump-through platform in 2D. It is ground to stand on, and blocks no sound.
+    pub is_one_way: bool,
 }
 
 /// The number of a shape's owner in its body, and above that its own number there.
@@ -182,7 +184,10 @@ impl Source {
                 *owners = body.get_shape_owners();
                 copies_of(shapes_of(body, owners), shapes)
             }
-            Self::FlatBody(body) => copies_of(flat_shapes_of(body.upcast_ref::<CollisionObject2D>()), shapes),
+            Self::FlatBody(body) => {
+                let parts = copies_of(flat_shapes_of(body.upcast_ref::<CollisionObject2D>()), shapes).into_iter();
+                parts.map(|part| Part { is_one_way: is_one_way(body, part.slot), ..part }).collect()
+            }
             Self::Csg(csg) => {
                 let has_collider = csg.is_inside_tree() && csg.is_root_shape() && csg.is_using_collision();
                 let baked = has_collider.then(|| csg.bake_collision_shape()).flatten();
@@ -193,14 +198,17 @@ impl Source {
             }
             Self::Server(ServerShape { body, index }, _) => {
                 let shape = ShapeCopy::from_server(PhysicsServer3D::singleton().body_get_shape(*body, *index));
-                vec![Part { shape, pose: Affine3A::IDENTITY, slot: 0 }]
+                vec![Part { shape, pose: Affine3A::IDENTITY, slot: 0, is_one_way: false }]
             }
         }
     }
 }
 
 fn copies_of<S: Inherits<Resource>>(placed: impl IntoIterator<Item = Placed<S>>, shapes: &mut Shapes) -> Vec<Part> {
-    placed.into_iter().map(|(shape, pose, slot)| Part { shape: shapes.copy_of(shape), pose, slot }).collect()
+    placed
+        .into_iter()
+        .map(|(shape, pose, slot)| Part { shape: shapes.copy_of(shape), pose, slot, is_one_way: false })
+        .collect()
 }
 
 /// None if there is no shape. The layers count, since a door may open by leaving one of several.
@@ -285,6 +293,10 @@ fn slot_of(owner: u32, shape: i32) -> Slot {
     Slot::from(owner) | (shape as Slot) << 32
 }
 
+fn is_one_way(body: &Gd<PhysicsBody2D>, slot: Slot) -> bool {
+    body.is_shape_owner_one_way_collision_enabled(slot as u32)
+}
+
 fn look_at_flat_body(body: &Gd<PhysicsBody2D>, mask: u32) -> Option<Look> {
     if !body.is_instance_valid() || !body.is_inside_tree() {
         return None;
@@ -294,8 +306,10 @@ fn look_at_flat_body(body: &Gd<PhysicsBody2D>, mask: u32) -> Option<Look> {
         && is_disabled(body.clone().upcast());
     let mut look = Look { pose: lift_transform(body.get_global_transform()), fingerprint: None, cost: 1 };
     if body.get_collision_layer() & mask != 0 && !is_taken_out {
-        look.fingerprint =
-            fingerprint_of(flat_shapes_of(body.upcast_ref::<CollisionObject2D>()), body.get_collision_layer());
+        let shapes = flat_shapes_of(body.upcast_ref::<CollisionObject2D>());
+        let one_way: SmallVec<[bool; 8]> = shapes.iter().map(|&(.., slot)| is_one_way(body, slot)).collect();
+        let of_shapes = fingerprint_of(shapes, body.get_collision_layer());
+        look.fingerprint = of_shapes.map(|of_shapes| FxBuildHasher.hash_one((of_shapes, one_way)));
     }
     Some(look)
 }
@@ -347,7 +361,7 @@ fn parts_of_grid(grid: &Gd<GridMap>, library: &Gd<MeshLibrary>, shapes: &mut Sha
                 first * to_affine(Transform3D::new(grid.get_basis_with_orthogonal_index(orientation), Vector3::ZERO));
             let part = |at: usize| {
                 let (shape, pose) = (listed.get(at)?.try_to::<Gd<Shape3D>>().ok()?, listed.get(at + 1)?.try_to().ok()?);
-                Some(Part { shape: shapes.copy_of(shape), pose: cell * to_affine(pose), slot: 0 })
+                Some(Part { shape: shapes.copy_of(shape), pose: cell * to_affine(pose), slot: 0, is_one_way: false })
             };
             (0..listed.len()).step_by(2).filter_map(part).collect()
         });

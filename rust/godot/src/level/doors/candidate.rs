@@ -51,7 +51,8 @@ impl Candidate {
         self.pose = space.follow_pose(look.pose, Some(self.pose));
         self.fingerprint = look.fingerprint;
         self.parts = if look.fingerprint.is_some() { self.source.parts(shapes) } else { Vec::new() };
-        let colliders: Vec<Collider> = self.parts.iter().filter_map(|part| part.collider(self.pose, 0)).collect();
+        let solid = self.parts.iter().filter(|part| !part.is_one_way);
+        let colliders: Vec<Collider> = solid.filter_map(|part| part.collider(self.pose, 0)).collect();
         self.slabs = Slab::leaves_of(&colliders);
         if self.source.is_loose() {
             // In 2D a gatekeeper is as square as a door that fills its tile.

@@ -1,6 +1,6 @@
 //! The doorway of a door's scene, told by its leaves alone, for when it stands in no wall yet.
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use hammerite_core::doors::{Naming, Slab, naming_of};
 use hammerite_core::geometry::{Collider, Frame};
@@ -9,8 +9,8 @@ use crate::level::colliders::{Shapes, Source};
 use crate::support::convert::to_affine;
 
 /// The rectangle that the leaves among `nodes` fill as they stand, in the units of their world. None if there is no leaf.
-pub fn doorway_of_scene(nodes: &[Gd<Node>], metres_per_unit: f32) -> Option<Frame> {
-    let (to_metres, mut shapes) = (Affine3A::from_scale([metres_per_unit, 1.0, metres_per_unit].into()), Shapes::new());
+pub fn doorway_of_scene(nodes: &[Gd<Node>], metres_per_unit: Vec3) -> Option<Frame> {
+    let (to_metres, mut shapes) = (Affine3A::from_scale(metres_per_unit), Shapes::new());
     // Each with what speaks against it. A wall that comes with the door has the form of a leaf too, but is thicker.
     let leaf_of = |node: &Gd<Node>| {
         let mut source = Source::of(node.clone()).filter(|source| !matches!(source, Source::Grid(_)))?;
@@ -29,5 +29,10 @@ pub fn doorway_of_scene(nodes: &[Gd<Node>], metres_per_unit: f32) -> Option<Fram
         whole = joined;
     }
     let Frame { center, half_size, axes } = whole.frame;
-    Some(Frame { center: center / metres_per_unit, half_size: half_size.with_x(half_size.x / metres_per_unit), axes })
+    let (across, stretch) = (axes[0] / metres_per_unit).normalize_and_length();
+    Some(Frame {
+        center: center / metres_per_unit,
+        half_size: half_size.with_x(half_size.x * stretch),
+        axes: [across, axes[1]],
+    })
 }

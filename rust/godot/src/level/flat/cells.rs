@@ -21,7 +21,6 @@ static ALTERNATIVE: LazyLock<Getter> =
 /// Those of one chunk that are set.
 pub struct Cells {
     pub tiles: Vec<(Vector2i, TileId)>,
-    /// Never 0, which stands for a chunk that has not been read.
     pub hash: u64,
 }
 
@@ -30,7 +29,7 @@ pub fn read_cells(layer: Option<&Gd<TileMapLayer>>, chunks: &[Vector2i]) -> Vec<
     let layer = layer.filter(|layer| layer.is_instance_valid());
     let read = |&chunk: &Vector2i| {
         let tiles = layer.map_or_else(Vec::new, |layer| tiles_in(layer, chunk));
-        Cells { hash: FxBuildHasher.hash_one(&tiles).max(1), tiles }
+        Cells { hash: FxBuildHasher.hash_one(&tiles), tiles }
     };
     chunks.iter().map(read).collect()
 }

@@ -8,21 +8,38 @@ use hammerite_core::geometry::{Collider, ColliderId, Shape};
 use hammerite_core::mesh::{Polygons, Region};
 use hammerite_core::route::Router;
 
-use super::tile_kinds::{TileKind, in_plane, shifted_by};
+use super::lossy::{Borders, LossyCell};
+use super::tile_kinds::{Outlines, TileKind, in_plane, shifted_by};
 use crate::level::colliders::flat_shapes::rectangle_between;
 use crate::level::survey::MIN_MARGIN;
 
 /// A chunk has this many cells a side.
 pub const SIDE: i32 = 8;
 
+static SQUARE: LazyLock<Option<Arc<Shape>>> =
+    LazyLock::new(|| Shape::prisms(vec![rectangle_between(Vec2::ZERO, Vec2::ONE)]));
+
 /// What a chunk's cells hold, in the pixels of their layer.
 #[derive(Default)]
 pub struct Contents {
-    rectangles: Rectangles,
-    shapes: Vec<(Arc<Shape>, Affine3A)>,
+    walls: Solids,
+    /// They block no sound.
+    ledges: Solids,
+    pub lossy: Vec<LossyCell>,
+    /// Whether the level's walls are only gaps in its floor. Such a level gets no colliders.
+    pub is_floor_all: bool,
     floor_rectangles: Rectangles,
     floor: Polygons,
 }
+
+#[derive(Default)]
+struct Solids {
+    rectangles: Rectangles,
+    shapes: Vec<(Arc<Shape>, Affine3A)>,
+}
+
+/// A collider: its shape, its pose in the level, and whether it is a ledge.
+type Part = (Arc<Shape>, Affine3A, bool);
 
 /// Each as its lowest and its highest corner. Merging those that touch leaves a search a tenth as much to look at.
 #[derive(Default)]
@@ -30,8 +47,8 @@ struct Rectangles(Vec<[Vec2; 2]>);
 
 #[derive(Default)]
 pub struct Chunk {
-    /// Each with its shape and its pose.
-    colliders: Vec<(ColliderId, Arc<Shape>, Affine3A)>,
+    colliders: Vec<(ColliderId, Part)>,
+    borders: Borders,
     /// None if it has no navigation polygons.
     pub floor: Option<Region>,
 }
@@ -46,9 +63,16 @@ pub fn cells_of(chunk: Vector2i) -> impl Iterator<Item = Vector2i> {
 }
 
 impl Contents {
-    pub fn add_tile(&mut self, kind: &TileKind, middle: Vec2) {
-        kind.rectangles.iter().for_each(|corners| self.add_rectangle(corners.map(|corner| middle + corner)));
-        self.shapes.extend(kind.shapes.iter().map(|shape| (shape.clone(), shifted_by(middle))));
+    /// Of a tile whose place a portal has taken, only the floor counts.
+    pub fn add_tile(&mut self, kind: &TileKind, middle: Vec2, is_taken: bool) {
+        if !is_taken {
+            self.walls.add(&kind.walls, middle);
+            self.ledges.add(&kind.ledges, middle);
+            if let Some((outline, loss)) = &kind.loss {
+                self.lossy
+                    .push(LossyCell { outline: outline.iter().map(|&corner| middle + corner).collect(), loss: *loss });
+            }
+        }
         for corners in &kind.floor_rectangles {
             self.floor_rectangles.add(corners.map(|corner| middle + corner));
         }
@@ -58,20 +82,39 @@ impl Contents {
     }
 
     pub fn add_rectangle(&mut self, corners: [Vec2; 2]) {
-        self.rectangles.add(corners);
+        self.walls.rectangles.add(corners);
     }
 
-    fn into_parts(mut self) -> (Vec<(Arc<Shape>, Affine3A)>, Polygons) {
-        static SQUARE: LazyLock<Option<Arc<Shape>>> =
-            LazyLock::new(|| Shape::prisms(vec![rectangle_between(Vec2::ZERO, Vec2::ONE)]));
-        for [low, high] in self.rectangles.merged() {
-            let pose = shifted_by(low) * Affine3A::from_scale(Vec3::new(high.x - low.x, 1.0, high.y - low.y));
-            self.shapes.extend(SQUARE.clone().map(|square| (square, pose)));
-        }
+    /// Makes walls of the cells that have a loss.
+    fn seal(&mut self) {
+        let shapes = self.lossy.drain(..).filter_map(|cell| Shape::prisms(vec![cell.outline]));
+        self.walls.shapes.extend(shapes.map(|shape| (shape, Affine3A::IDENTITY)));
+    }
+
+    fn into_parts(mut self, pose: Affine3A) -> (Vec<Part>, Polygons) {
+        let mut parts: Vec<Part> =
+            self.walls.into_parts(pose, false).chain(self.ledges.into_parts(pose, true)).collect();
+        let posts = self.lossy.iter().filter(|_| !self.is_floor_all).flat_map(|cell| cell.posts(pose));
+        parts.extend(posts.filter_map(|post| Some((SQUARE.clone()?, post, false))));
         for [low, high] in self.floor_rectangles.merged() {
             self.floor.push(rectangle_between(low, high).into_iter().map(in_plane));
         }
-        (self.shapes, self.floor)
+        (parts, self.floor)
+    }
+}
+
+impl Solids {
+    fn add(&mut self, outlines: &Outlines, middle: Vec2) {
+        outlines.rectangles.iter().for_each(|corners| self.rectangles.add(corners.map(|corner| middle + corner)));
+        self.shapes.extend(outlines.shapes.iter().map(|shape| (shape.clone(), shifted_by(middle))));
+    }
+
+    fn into_parts(mut self, pose: Affine3A, is_ledge: bool) -> impl Iterator<Item = Part> {
+        for [low, high] in self.rectangles.merged() {
+            let own = shifted_by(low) * Affine3A::from_scale(Vec3::new(high.x - low.x, 1.0, high.y - low.y));
+            self.shapes.extend(SQUARE.clone().map(|square| (square, own)));
+        }
+        self.shapes.into_iter().map(move |(shape, own)| (shape, pose * own, is_ledge))
     }
 }
 
@@ -99,15 +142,22 @@ impl Rectangles {
 
 impl Chunk {
     /// `pose` takes the layer's pixels to the level's metres. Returns whether the floor differs.
-    pub fn fill(&mut self, contents: Contents, pose: Affine3A, owner: u64, router: &mut Router) -> bool {
-        let (parts, floor) = contents.into_parts();
+    pub fn fill(&mut self, mut contents: Contents, pose: Affine3A, owner: u64, router: &mut Router) -> bool {
         let mut before = std::mem::take(&mut self.colliders);
         let is_new = before.is_empty();
-        for (shape, pose) in parts.into_iter().map(|(shape, own)| (shape, pose * own)) {
-            if let Some(at) = before.iter().position(|(_, other, known)| Arc::ptr_eq(other, &shape) && *known == pose) {
+        if !self.borders.have_room_for(&contents.lossy, router) {
+            contents.seal();
+        }
+        self.borders.replace(&contents.lossy, pose, is_new, router);
+        let (parts, floor) = contents.into_parts(pose);
+        for (shape, pose, is_ledge) in parts {
+            let is_same =
+                |(_, known): &(_, Part)| Arc::ptr_eq(&known.0, &shape) && (known.1, known.2) == (pose, is_ledge);
+            if let Some(at) = before.iter().position(is_same) {
                 self.colliders.push(before.swap_remove(at));
-            } else if let Some(collider) = Collider::new(shape.clone(), pose, owner) {
-                self.colliders.push((router.add_collider(collider, is_new), shape, pose));
+            } else if let Some(mut collider) = Collider::new(shape.clone(), pose, owner) {
+                collider.is_door = is_ledge;
+                self.colliders.push((router.add_collider(collider, is_new), (shape, pose, is_ledge)));
             }
         }
         for (id, ..) in before {

@@ -3,10 +3,13 @@
 
 mod cells;
 mod chunk;
+mod door_cells;
+mod lossy;
 mod regions;
 mod solid_cells;
 mod tile_kinds;
 mod tile_layer;
+mod tile_lookup;
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -42,13 +45,27 @@ pub struct Flat {
     /// Counts the times that scripts may have run. Within one look, no chunk is read twice.
     look: u64,
     frame: u64,
+    /// The obstacles' count, when `look_in` last ran.
+    portal_changes: u64,
 }
 
 impl Flat {
     pub fn new(world: Gd<World2D>) -> Self {
         let (layers, regions, link_nodes, links, solid_cells) = Default::default();
         let masks = Masks { collision: u32::MAX, navigation: u32::MAX };
-        Self { world, masks, layers, regions, link_nodes, links, solid_cells, has_new_floor: false, look: 1, frame: 0 }
+        Self {
+            world,
+            masks,
+            layers,
+            regions,
+            link_nodes,
+            links,
+            solid_cells,
+            has_new_floor: false,
+            look: 1,
+            frame: 0,
+            portal_changes: 0,
+        }
     }
 
     pub fn is_caught_up(&self) -> bool {
@@ -102,6 +119,12 @@ impl Flat {
 
     /// Before routes from `sound` that are likely to stay within `bounds`.
     pub fn look_in(&mut self, bounds: Bounds, sound: Vec3, target: &mut Target) {
+        let portal_changes = target.router.obstacles().portal_changes;
+        if std::mem::replace(&mut self.portal_changes, portal_changes) != portal_changes {
+            // A portal may have taken the place of a cell, or given it back.
+            self.look += 1;
+            self.solid_cells.iter_mut().for_each(|cells| cells.follow(target));
+        }
         self.layers.values_mut().for_each(|layer| layer.look_in(bounds, sound, self.look, target));
         self.give_floor(target);
     }
@@ -133,7 +156,7 @@ impl Flat {
                 NavigationServer2D::singleton().map_get_link_connection_radius(self.world.get_navigation_map());
             target
                 .router
-                .set_mesh(&regions, Links { all: self.links.clone(), radius: radius * target.space.metres_per_unit });
+                .set_mesh(&regions, Links { all: self.links.clone(), radius: radius * target.space.metres_per_unit.x });
         }
     }
 }

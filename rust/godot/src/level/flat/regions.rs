@@ -40,7 +40,7 @@ impl FlatRegion {
         let transform = space.follow_pose(lift_transform(self.node.get_global_transform()), known);
         let server = NavigationServer2D::singleton();
         let connects = self.node.get_use_edge_connections() && server.map_get_use_edge_connections(map);
-        let margin = if connects { server.map_get_edge_connection_margin(map) * space.metres_per_unit } else { 0.0 };
+        let margin = if connects { server.map_get_edge_connection_margin(map) * space.metres_per_unit.x } else { 0.0 };
         let region = self.region.insert(Region { polygons, transform, margin: margin.max(MIN_MARGIN) });
         before.is_none_or(|before| {
             !Arc::ptr_eq(&before.polygons, &region.polygons)

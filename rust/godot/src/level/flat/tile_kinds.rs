@@ -3,13 +3,18 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
+use godot::classes::tile_set::{TileOffsetAxis, TileShape};
 use godot::classes::{Geometry2D, TileData, TileSet};
 use godot::prelude::*;
 use hammerite_core::geometry::{Footprint, Shape};
-use hammerite_core::mesh::plan::Outline;
+use hammerite_core::mesh::plan::{Outline, ring};
 
 use super::regions::read_polygons;
 use crate::level::colliders::flat_shapes::point;
+use crate::support::complain;
+
+/// The name of the custom data that lets sound through a tile, at so many metres.
+const LOSS_DATA: &str = "hammerite_loss";
 
 /// The bits of an alternative tile's number that turn it.
 const FLIP_H: i32 = 1 << 12;
@@ -34,17 +39,49 @@ pub struct Masks {
 /// In pixels, from the middle of the cell.
 #[derive(Default)]
 pub struct TileKind {
-    /// Rectangles along the axes, each as its lowest and its highest corner. Those that touch become one collider.
-    pub rectangles: Vec<[Vec2; 2]>,
-    pub shapes: Vec<Arc<Shape>>,
-    /// The floor likewise.
+    pub walls: Outlines,
+    /// What is ground to stand on and blocks no sound: one-way collision, and that of a tile with a loss.
+    pub ledges: Outlines,
+    /// The cell's outline, and what it costs to pass.
+    pub loss: Option<(Footprint, f32)>,
+    /// Rectangles along the axes, as in `Outlines`.
     pub floor_rectangles: Vec<[Vec2; 2]>,
     pub floor: Vec<Outline>,
 }
 
+#[derive(Default)]
+pub struct Outlines {
+    /// Those along the axes, each as its lowest and its highest corner. Those that touch become one collider.
+    pub rectangles: Vec<[Vec2; 2]>,
+    pub shapes: Vec<Arc<Shape>>,
+}
+
+impl Outlines {
+    pub fn is_empty(&self) -> bool {
+        self.rectangles.is_empty() && self.shapes.is_empty()
+    }
+
+    pub fn contain(&self, point: Vec2) -> bool {
+        let is_round = |outline: &Footprint| ring(outline).all(|(from, to)| (to - from).perp_dot(point - from) >= 0.0);
+        self.rectangles.iter().any(|&[low, high]| point.clamp(low, high) == point)
+            || self.shapes.iter().flat_map(|shape| shape.footprints()).any(is_round)
+    }
+
+    fn add(&mut self, outline: Footprint) {
+        match as_rectangle(&outline) {
+            Some(corners) => self.rectangles.push(corners),
+            None => self.shapes.extend(Shape::prisms(vec![outline])),
+        }
+    }
+}
+
 impl TileKind {
     pub fn read(data: &Gd<TileData>, tile_set: &Gd<TileSet>, alternative: i32, masks: Masks) -> Self {
-        let mut kind = Self::default();
+        let loss = loss_of(data, tile_set).filter(|_| masks.collision != 0);
+        // With no colliders, ways run along the very rim of the floor. The cell's sides have to be clear of that.
+        let scale = if is_floor_all(tile_set) { 1.05 } else { 1.0 };
+        let outline = || outline_of_cell(tile_set).into_iter().map(|corner| corner * scale).collect();
+        let mut kind = Self { loss: loss.map(|loss| (outline(), loss)), ..Self::default() };
         let blocks = |&layer: &i32| tile_set.get_physics_layer_collision_layer(layer) & masks.collision != 0;
         for layer in (0..tile_set.get_physics_layers_count()).filter(blocks) {
             for polygon in 0..data.get_collision_polygons_count(layer) {
@@ -52,8 +89,10 @@ impl TileKind {
                 if points.len() < 3 {
                     continue;
                 }
+                let is_ledge = loss.is_some() || data.is_collision_polygon_one_way(layer, polygon);
+                let outlines = if is_ledge { &mut kind.ledges } else { &mut kind.walls };
                 for part in Geometry2D::singleton().decompose_polygon_in_convex(&points).iter_shared() {
-                    kind.add_wall(part.as_slice().iter().map(|&corner| turned(point(corner), alternative)).collect());
+                    outlines.add(part.as_slice().iter().map(|&corner| turned(point(corner), alternative)).collect());
                 }
             }
         }
@@ -65,21 +104,18 @@ impl TileKind {
                 kind.add_floor(corners.collect());
             }
         }
+        if loss.is_some() && is_floor_all(tile_set) && masks.navigation != 0 && !kind.has_floor() {
+            kind.add_floor(outline_of_cell(tile_set));
+        }
         kind
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rectangles.is_empty()
-            && self.shapes.is_empty()
-            && self.floor_rectangles.is_empty()
-            && self.floor.is_empty()
+        self.walls.is_empty() && self.ledges.is_empty() && self.loss.is_none() && !self.has_floor()
     }
 
-    fn add_wall(&mut self, outline: Footprint) {
-        match as_rectangle(&outline) {
-            Some(corners) => self.rectangles.push(corners),
-            None => self.shapes.extend(Shape::prisms(vec![outline])),
-        }
+    fn has_floor(&self) -> bool {
+        !self.floor_rectangles.is_empty() || !self.floor.is_empty()
     }
 
     fn add_floor(&mut self, outline: Footprint) {
@@ -88,6 +124,38 @@ impl TileKind {
             None => self.floor.push(outline.into_iter().map(in_plane).collect()),
         }
     }
+}
+
+/// Whether only the floor says where sound goes, so that a cell with none is a wall.
+pub fn is_floor_all(tile_set: &Gd<TileSet>) -> bool {
+    tile_set.get_physics_layers_count() == 0 && tile_set.get_navigation_layers_count() > 0
+}
+
+pub fn has_losses(tile_set: &Gd<TileSet>) -> bool {
+    tile_set.get_custom_data_layer_by_name(LOSS_DATA) >= 0
+}
+
+/// None unless it is above 0.
+fn loss_of(data: &Gd<TileData>, tile_set: &Gd<TileSet>) -> Option<f32> {
+    let value = has_losses(tile_set).then(|| data.get_custom_data(LOSS_DATA))?;
+    let is_number = matches!(value.get_type(), VariantType::INT | VariantType::FLOAT);
+    let loss = value.try_to_relaxed::<f64>().ok().filter(|&loss| is_number && loss >= 0.0);
+    if loss.is_none() && !value.is_nil() {
+        complain::error(format!("the custom data {LOSS_DATA} of a tile is left out. Make it a number, 0 or more."));
+    }
+    loss.map(|loss| loss as f32).filter(|&loss| loss > 0.0)
+}
+
+/// In pixels, from its middle.
+fn outline_of_cell(tile_set: &Gd<TileSet>) -> Footprint {
+    let corners: &[(f32, f32)] = match tile_set.get_tile_shape() {
+        TileShape::ISOMETRIC => &[(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)],
+        TileShape::HEXAGON => &[(0.0, -1.0), (1.0, -0.5), (1.0, 0.5), (0.0, 1.0), (-1.0, 0.5), (-1.0, -0.5)],
+        _ => &[(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)],
+    };
+    let is_turned = tile_set.get_tile_offset_axis() == TileOffsetAxis::VERTICAL;
+    let half_size = point(tile_set.get_tile_size().to_vector2()) / 2.0;
+    corners.iter().map(|&(x, y)| if is_turned { Vec2::new(y, x) } else { Vec2::new(x, y) } * half_size).collect()
 }
 
 fn as_rectangle(outline: &[Vec2]) -> Option<[Vec2; 2]> {

@@ -1,6 +1,7 @@
 //! The copy of one `TileMapLayer`. Godot has no signal for a cell that is set, so its chunks are read again and compared:
 //! those near a sound before its routes, and the others a few in each frame.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,11 +10,13 @@ use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use hammerite_core::geometry::Bounds;
 use hammerite_core::mesh::Region;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::cells::{Cells, read_cells};
-use super::chunk::{Chunk, Contents, chunk_of};
-use super::tile_kinds::{Masks, TileId, TileKind};
+use super::chunk::{Chunk, Contents, SIDE, chunk_of};
+use super::door_cells::door_cells;
+use super::tile_kinds::{Masks, TileId, TileKind, has_losses, in_plane, is_floor_all};
+use super::tile_lookup::TileLookup;
 use crate::level::colliders::flat_shapes::point;
 use crate::level::colliders::{RoundRobin, Target};
 use crate::support::convert::{flatten, lift_transform, number_of};
@@ -74,7 +77,7 @@ impl TileLayer {
             navigation: if_on(node.is_navigation_enabled(), masks.navigation),
         };
         let matters = |set: &Gd<TileSet>| {
-            masks.collision != 0 && set.get_physics_layers_count() > 0
+            masks.collision != 0 && (set.get_physics_layers_count() > 0 || has_losses(set))
                 || masks.navigation != 0 && set.get_navigation_layers_count() > 0
         };
         let known = self.setup.as_ref().map(|setup| setup.pose);
@@ -166,27 +169,57 @@ impl TileLayer {
             std::mem::replace(last_look, look) != look
         });
         let layer = Some(&self.node).filter(|_| self.has_tiles_that_matter());
-        for (key, cells) in keys.iter().zip(read_cells(layer, &keys)) {
-            self.copy(*key, cells, target);
+        let (cells, door_cells) = (read_cells(layer, &keys), self.door_cells_in(&keys, target));
+        for (key, cells) in keys.iter().zip(cells) {
+            self.copy(*key, cells, &door_cells, target);
         }
     }
 
+    /// At least those of the chunks' cells whose place a portal takes.
+    fn door_cells_in(&mut self, chunks: &[Vector2i], target: &Target) -> FxHashSet<Vector2i> {
+        let obstacles = target.router.obstacles();
+        let (Some(Setup { pose, masks, tile_set: Some(tile_set) }), Some(&any)) = (&self.setup, chunks.first()) else {
+            return FxHashSet::default();
+        };
+        if obstacles.frames().len() == 0 || !self.node.is_instance_valid() {
+            return FxHashSet::default();
+        }
+        let (first, last) =
+            chunks.iter().fold((any, any), |(first, last), &it| (first.coord_min(it), last.coord_max(it)));
+        let (first, last) = (first * SIDE - Vector2i::ONE, (last + Vector2i::ONE) * SIDE);
+        let corners = [first, Vector2i::new(last.x, first.y), last, Vector2i::new(first.x, last.y)];
+        let bounds =
+            Bounds::of(corners.map(|cell| pose.transform_point3(in_plane(point(self.node.map_to_local(cell))))));
+        let mut tiles =
+            TileLookup { layer: &self.node, tile_set: Some(tile_set), masks: *masks, kinds: &mut self.kinds };
+        door_cells(&mut tiles, *pose, bounds, obstacles)
+    }
+
     /// Gives the router a chunk's cells, unless it has them.
-    fn copy(&mut self, key: Vector2i, Cells { tiles, hash }: Cells, target: &mut Target) {
+    fn copy(
+        &mut self,
+        key: Vector2i,
+        Cells { tiles, hash }: Cells,
+        door_cells: &FxHashSet<Vector2i>,
+        target: &mut Target,
+    ) {
         let Some(Setup { pose, masks, tile_set }) = &self.setup else { return };
         let Some((chunk, known, _)) = self.chunks.get_mut(&key) else { return };
+        let of_doors =
+            door_cells.iter().filter(|&&cell| chunk_of(cell) == key).map(|cell| FxBuildHasher.hash_one((key, cell)));
+        // 0 stands for a chunk that has not been read.
+        let hash = of_doors.fold(hash, |sum, door| sum.wrapping_add(door | 1)).max(1);
         if std::mem::replace(known, hash) == hash {
             return;
         }
         let node = &self.node;
+        let mut lookup = TileLookup { layer: node, tile_set: tile_set.as_ref(), masks: *masks, kinds: &mut self.kinds };
         let mut contents = Contents::default();
+        contents.is_floor_all = tile_set.as_ref().is_some_and(is_floor_all);
         for (cell, id) in tiles {
-            let kind = self.kinds.entry(id).or_insert_with(|| {
-                let both = node.get_cell_tile_data(cell).zip(tile_set.as_ref());
-                both.map(|(data, tile_set)| TileKind::read(&data, tile_set, id.alternative, *masks)).unwrap_or_default()
-            });
+            let kind = lookup.kind_of(cell, id);
             if !kind.is_empty() {
-                contents.add_tile(kind, point(node.map_to_local(cell)));
+                contents.add_tile(kind, point(node.map_to_local(cell)), door_cells.contains(&cell));
             }
         }
         self.has_new_floor |= chunk.fill(contents, *pose, number_of(node), target.router);

@@ -14,6 +14,7 @@ use godot::prelude::*;
 use crate::nodes::receiver::{HammeriteAudioReceiver2D, HammeriteAudioReceiver3D};
 use crate::results::heard::{HammeriteAudioHeard, HammeriteAudioHeard2D};
 use crate::support::arguments::{self, Nullable};
+use crate::world::registry;
 use line::Line;
 use topic::{Topic, View};
 
@@ -38,6 +39,12 @@ pub struct HammeriteAudioCaptions {
     /// Who hears, as in "Billy hears…". Empty gives "You hear…".
     #[export]
     listener_name: GString,
+    /// Puts the direction that the listener perceives into each line, for text games and screen readers. `WORDS_RELATIVE`
+    /// says where the arrow points, as in "behind you". `WORDS_COMPASS` gives "to the north-east", with north along -Z in 3D
+    /// and -Y in 2D.
+    #[export(enum = (None = 0, Relative = 1, Compass = 2))]
+    #[var(set)]
+    direction_words: i64,
     /// How long a line stays after its sound was last heard. At 0 it stays until `clear()`.
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "s"))]
     #[var(set)]
@@ -67,6 +74,7 @@ impl IControl for HammeriteAudioCaptions {
             receiver,
             receiver_2d,
             listener_name,
+            direction_words: Self::WORDS_NONE,
             line_seconds: 3.0,
             max_lines: 4,
             receiver_id: None,
@@ -86,7 +94,17 @@ impl IControl for HammeriteAudioCaptions {
 
 #[godot_api]
 impl HammeriteAudioCaptions {
-    /// A sound got a caption. An emitter's repeat, which only keeps its line up, does not emit it.
+    /// Only the arrow shows the direction.
+    #[constant]
+    const WORDS_NONE: i64 = 0;
+    /// The line says where the arrow points, as in "behind you".
+    #[constant]
+    const WORDS_RELATIVE: i64 = 1;
+    /// The line names a point of the compass, as in "to the north-east".
+    #[constant]
+    const WORDS_COMPASS: i64 = 2;
+
+    /// A sound got a caption. An emitter's repeat emits it only if the direction in the line's words has changed.
     #[signal]
     fn captioned(text: GString, sound: Gd<HammeriteAudioHeard>);
 
@@ -145,6 +163,13 @@ impl HammeriteAudioCaptions {
     }
 
     #[func]
+    fn set_direction_words(&mut self, words: i64) {
+        if arguments::is_up_to("the captions' direction_words", words as f64, Self::WORDS_COMPASS as f64) {
+            self.direction_words = words;
+        }
+    }
+
+    #[func]
     fn set_max_lines(&mut self, count: i64) {
         if arguments::is_up_to("the captions' max_lines", count as f64, 100.0) {
             self.max_lines = count;
@@ -182,23 +207,23 @@ impl HammeriteAudioCaptions {
             return;
         }
         this.set_process_internal(true);
-        let has_line = this.bind_mut().renew_line(&topic);
-        if !has_line {
+        let text_before = this.bind_mut().renew_line(&topic);
+        if text_before.is_none() {
             Self::add_line(&mut this, &topic);
         }
         this.bind_mut().show_lines(0.0);
-        if !has_line || !topic.is_repeat {
-            let text = this.bind().text_of(&topic);
+        let text = this.bind().text_of(&topic);
+        if !topic.is_repeat || text_before.as_ref() != Some(&text) {
             this.emit_signal(signal, &[text.to_variant(), sound]);
         }
     }
 
-    /// Returns whether there is a line about the sound already.
-    fn renew_line(&mut self, topic: &Topic) -> bool {
-        let Some(line) = self.lines.iter_mut().find(|line| line.topic.is_same_as(topic)) else { return false };
-        line.topic = topic.clone();
+    /// Returns what the line about the sound has said so far, if there is one.
+    fn renew_line(&mut self, topic: &Topic) -> Option<GString> {
+        let line = self.lines.iter_mut().find(|line| line.topic.is_same_as(topic))?;
         line.age = 0.0;
-        true
+        let before = std::mem::replace(&mut line.topic, topic.clone());
+        Some(self.text_of(&before))
     }
 
     /// Not under a borrow, because a handler of `node_added` may use the captions.
@@ -226,7 +251,7 @@ impl HammeriteAudioCaptions {
     fn show_lines(&mut self, seconds: f64) {
         self.remove_surplus_lines();
         let lifetime = if self.line_seconds > 0.0 { self.line_seconds } else { f64::INFINITY };
-        let view = View { right: self.screen_right(), canvas: self.canvas_transform() };
+        let view = self.view();
         for mut line in std::mem::take(&mut self.lines).into_iter().filter(Line::is_whole) {
             line.age += seconds;
             if line.age >= lifetime {
@@ -244,7 +269,18 @@ impl HammeriteAudioCaptions {
     }
 
     fn text_of(&self, topic: &Topic) -> GString {
-        wording::sentence(&self.base().clone().upcast(), &self.listener_name, &topic.sound_type)
+        let bearing = match self.direction_words {
+            Self::WORDS_NONE => None,
+            words => topic.bearing(&self.view(), words == Self::WORDS_COMPASS),
+        };
+        wording::sentence(&self.base().clone().upcast(), &self.listener_name, &topic.sound_type, bearing)
+    }
+
+    fn view(&self) -> View {
+        let manager = self.get_receiver_2d().0.and_then(|receiver| registry::manager_of(&receiver.upcast()));
+        let manager = manager.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
+        let is_from_the_side = manager.is_some_and(|manager| manager.get("side_view").booleanize());
+        View { right: self.screen_right(), canvas: self.canvas_transform(), is_from_the_side }
     }
 
     /// By the camera, or the `CanvasLayer`, with which the 2D receiver is drawn.
