@@ -79,13 +79,13 @@ func _move_billy(way: Vector2i, dash: bool) -> bool:
 			_judge()
 	if dash and took_stairs and _billy.position.y < start.y:
 		HammeriteAudio.play_at(FALL, &"fall", _billy.position, _billy)
-		Ripple.spawn(self, _billy.position, 12.0, Color.TOMATO)
+		_show_noise(&"fall", 1.0, Color.TOMATO)
 		$Billy/Figure/Body.rotation.x = -1.3
 		_news.text = "Billy falls down the stairs, and loses a turn!"
 		return true
 	var loudness := DASH_LOUDNESS if dash else STEP_LOUDNESS
 	HammeriteAudio.play_at(FOOTSTEP, &"footstep", _billy.position, _billy, loudness)
-	Ripple.spawn(self, _billy.position, 3.0 * loudness)
+	_show_noise(&"footstep", loudness, Color.WHITE)
 	return false
 
 
@@ -96,11 +96,16 @@ func _judge() -> void:
 		has_key = true
 		$Key.hide()
 		HammeriteAudio.play_at(GLASS, &"bottle", _billy.position, _billy, 1.5)
-		Ripple.spawn(self, _billy.position, 12.0, Color.TOMATO)
+		_show_noise(&"bottle", 1.5, Color.TOMATO)
 		_news.text = "Billy smashes the glass and takes the key. That was loud."
 		%Goal.text = "Get out by the gate"
 	elif has_key and _billy.square == _board.square_at($Gate.position):
 		_end(true, "Billy gets away", "It took %d turns." % turn)
+
+
+func _show_noise(type: StringName, loudness: float, color: Color) -> void:
+	var earshot := HammeriteAudio.get_manager(self).hearing.get_earshot(type, _billy.position, _billy, loudness)
+	Ripple.spawn(self, earshot, _billy.position.y, color)
 
 
 func _end(won: bool, title: String, text: String) -> void:

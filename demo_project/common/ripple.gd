@@ -1,24 +1,42 @@
 class_name Ripple
-extends MeshInstance3D
-## A ring that spreads over the floor and fades: a sound, made visible.
+extends MultiMeshInstance3D
+## A sound, made visible: a ring that spreads over the floor, round corners and through doors, as far as it is heard.
+
+const SECONDS := 0.9
+const SHADER := preload("res://common/ripple.gdshader")
+## The camera shows one storey, so the floors that are further over or under the sound are left out.
+const STOREY := 2.0
 
 
-static func spawn(level: Node, at: Vector3, radius: float, color := Color.WHITE) -> void:
-	var ring := TorusMesh.new()
-	ring.inner_radius = maxf(radius - 0.12, radius * 0.8)
-	ring.outer_radius = radius
-	ring.ring_segments = 4
-	var material := StandardMaterial3D.new()
-	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
-	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
-	material.albedo_color = color
+static func spawn(level: Node, earshot: HammeriteAudioEarshot, height: float, color := Color.WHITE) -> void:
+	var material := ShaderMaterial.new()
+	material.shader = SHADER
+	material.set_shader_parameter(&"color", color)
 	var ripple := Ripple.new()
-	ripple.mesh = ring
+	ripple.multimesh = _dots_of(earshot, height)
 	ripple.material_override = material
 	ripple.cast_shadow = SHADOW_CASTING_SETTING_OFF
+	ripple.top_level = true
 	level.add_child(ripple)
-	ripple.global_position = at + Vector3.UP * 0.1
-	var tween := ripple.create_tween().set_parallel()
-	tween.tween_property(ripple, ^"scale", Vector3.ONE, 0.7).from(Vector3(0.1, 1.0, 0.1)).set_ease(Tween.EASE_OUT)
-	tween.tween_property(material, ^"albedo_color:a", 0.0, 0.7)
+	var tween := ripple.create_tween()
+	tween.tween_method(func(front: float) -> void: material.set_shader_parameter(&"front", front), 0.0, 1.5, SECONDS)
 	tween.finished.connect(ripple.queue_free)
+
+
+## One for each place, which knows how much of its way the sound has gone by there.
+static func _dots_of(earshot: HammeriteAudioEarshot, height: float) -> MultiMesh:
+	var points := earshot.floor_points
+	var strengths := earshot.strengths
+	var shown := range(points.size()).filter(func(at: int) -> bool: return absf(points[at].y - height) < STOREY)
+	var dot := PlaneMesh.new()
+	dot.size = Vector2.ONE
+	var dots := MultiMesh.new()
+	dots.mesh = dot
+	dots.transform_format = MultiMesh.TRANSFORM_3D
+	dots.use_custom_data = true
+	dots.instance_count = shown.size()
+	for number: int in shown.size():
+		var at: int = shown[number]
+		dots.set_instance_transform(number, Transform3D(Basis(), points[at] + Vector3.UP * 0.05))
+		dots.set_instance_custom_data(number, Color(1.0 - strengths[at] / earshot.strength, 0.0, 0.0))
+	return dots

@@ -24,6 +24,8 @@ var _random := RandomNumberGenerator.new()
 @onready var caves: Caves = $Caves
 @onready var stalker: Stalker = $Stalker
 @onready var _fog: TileMapLayer = $Fog
+@onready var _ring: Ring = $Ring
+@onready var _hearing: HammeriteAudioHearing2D = $HammeriteAudioManager2D.hearing
 @onready var _hero: Node2D = $Hero
 @onready var _ears: HammeriteAudioReceiver2D = $Hero/Ears
 @onready var _hunch: Label = $Hunch
@@ -50,14 +52,17 @@ func _unhandled_input(event: InputEvent) -> void:
 
 ## Walks, waits, or digs a wall away. No frame passes within a turn, and the sound still takes the new hole.
 func take_turn(move: Vector2i) -> void:
+	_ring.earshot = null
 	if caves.tile_at(cell + move) != Caves.WALL:
 		_move_to(cell + move)
 		if move:
 			HammeriteAudio2D.report_sound(&"footstep", _hero.global_position, _hero, SOFT_STEP)
+			_show_noise(&"footstep", SOFT_STEP)
 	elif caves.can_dig(cell + move):
 		caves.put(cell + move, Caves.FLOOR)
 		_move_to(cell)
 		HammeriteAudio2D.play_at(DIG, &"drill", _hero.global_position, _hero)
+		_show_noise(&"drill", 1.0)
 	var has_met := stalker.cell == cell
 	stalker.take_turn(caves, _random)
 	_listen()
@@ -67,6 +72,11 @@ func take_turn(move: Vector2i) -> void:
 		outcome = "You got out."
 	if outcome:
 		_news.text = outcome + "  R: again"
+
+
+## As far as the killer would hear it, whose ears are keen.
+func _show_noise(type: StringName, loudness: float) -> void:
+	_ring.earshot = _hearing.get_earshot(type, _hero.global_position, _hero, loudness * stalker.ears.sensitivity)
 
 
 func _listen() -> void:

@@ -8,11 +8,11 @@ var cell: Vector2i
 
 var _walk: Array[Vector2i] = []
 
-@onready var _ears: HammeriteAudioReceiver2D = $Ears
+@onready var ears: HammeriteAudioReceiver2D = $Ears
 
 
 func take_turn(caves: Caves, random: RandomNumberGenerator) -> void:
-	var sounds: Array[HammeriteAudioHeard2D] = _ears.listen()
+	var sounds: Array[HammeriteAudioHeard2D] = ears.listen()
 	if sounds:
 		_walk = caves.walk(cell, caves.local_to_map(sounds[0].estimated_position))
 	if _walk.is_empty():

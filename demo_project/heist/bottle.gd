@@ -27,7 +27,6 @@ func _move(part: float, from: Vector3, to: Vector3) -> void:
 
 func _smash() -> void:
 	HammeriteAudio.play_at(SMASH, &"bottle", global_position, get_parent())
-	Ripple.spawn(get_parent(), global_position, 6.0, Color.PALE_GREEN)
 	queue_free()
 
 

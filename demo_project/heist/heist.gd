@@ -7,6 +7,13 @@ const UPSTAIRS := 1.7
 const CAMERA_OFFSET := Vector3(0.0, 20.0, 9.0)
 ## The camera follows only part of the way, so that most of the house stays in view.
 const CAMERA_FOLLOW := Vector3(0.4, 1.0, 0.4)
+## The sounds that the thief makes, each with the colour of its ring.
+const RINGS: Dictionary[StringName, Color] = {
+	&"footstep": Color(1.0, 1.0, 1.0, 0.6),
+	&"door": Color(1.0, 1.0, 1.0, 0.6),
+	&"bottle": Color.PALE_GREEN,
+	&"drill": Color.ORANGE,
+}
 
 var has_jewels := false
 
@@ -23,6 +30,7 @@ var _alarms := 0
 
 func _ready() -> void:
 	_camera.position = _thief.position * CAMERA_FOLLOW + CAMERA_OFFSET
+	_manager.hearing.sound_made.connect(_on_sound_made)
 
 
 func _physics_process(_delta: float) -> void:
@@ -36,6 +44,11 @@ func _physics_process(_delta: float) -> void:
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed(&"show_routes"):
 		_manager.debug_draw = not _manager.debug_draw
+
+
+func _on_sound_made(type: StringName, at: Vector3, emitter: Node, loudness: float) -> void:
+	if type in RINGS and emitter is not Guard:
+		Ripple.spawn(self, _manager.hearing.get_earshot(type, at, emitter, loudness), at.y, RINGS[type])
 
 
 func _on_safe_cracked() -> void:

@@ -37,7 +37,6 @@ func _physics_process(delta: float) -> void:
 	if _since_step > STRIDE:
 		_since_step = 0.0
 		HammeriteAudio.play_at(FOOTSTEP, &"footstep", global_position, self, LOUDNESS[gait])
-		Ripple.spawn(get_parent(), global_position, 2.5 * LOUDNESS[gait], Color(1.0, 1.0, 1.0, 0.6))
 
 
 func _unhandled_input(event: InputEvent) -> void:

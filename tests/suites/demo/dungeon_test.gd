@@ -52,3 +52,19 @@ func test_sound_takes_a_hole_in_the_turn_in_which_it_is_dug():
 	dungeon.cell = wall + Vector2i.LEFT
 	dungeon.take_turn(Vector2i.RIGHT)
 	check_near(mixer.get_route(ends[0], ends[1]).distance, 2.0, 0.01)
+
+
+func test_the_ring_of_a_step_holds_the_tiles_on_which_the_killer_would_hear_it():
+	var dungeon := open(1)
+	dungeon.take_turn(Vector2i.RIGHT)
+	var polygons: Array = dungeon.get_node("Ring").earshot.polygons
+	var hearing := HammeriteAudio2D.get_manager(dungeon).hearing
+	var heard := []
+	for cell in dungeon.caves.walk(dungeon.cell, dungeon.caves.rooms[-1].get_center()):
+		var at: Vector2 = dungeon.caves.map_to_local(cell)
+		dungeon.stalker.position = at
+		heard.append(hearing.who_would_hear(&"footstep", dungeon.get_node("Hero").position, null, 0.5).size() == 1)
+		check_eq(polygons.any(func(polygon): return Geometry2D.is_point_in_polygon(at, polygon)), heard[-1], str(cell))
+	check(true in heard and false in heard)
+	dungeon.take_turn(Vector2i.ZERO)
+	check_eq(dungeon.get_node("Ring").earshot, null)
