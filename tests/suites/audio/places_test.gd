@@ -54,6 +54,28 @@ func test_the_player_hears_a_type_that_passes_walls_as_he_would_with_through_wal
 		check_near(levels[0] / levels[1], 1.0, 0.02)
 
 
+func test_by_a_short_link_a_far_sound_is_heard_as_if_it_stood_behind_the_near_end():
+	level = TestLevel.two_rooms(self, [])
+	level.room(Rect2(300, 0, 10, 10))
+	camera.position = Vector3(15, 1.6, 5)
+	var far := Vector3(305, 1.6, 5)
+	var settings := SETTINGS.merged({stream = Tones.chord(), max_distance = 30.0})
+	var truth := await sound_of(place(HammeriteAudioEmitter3D.new(), Vector3(19, 1.6, 5), settings))
+	for places in [[], Sources.markers(self, [far])]:
+		var emitter := place(HammeriteAudioEmitter3D.new(), far, settings.merged({places = places}))
+		await ticks(5)
+		var stairs := HammeriteAudioLink3D.new()
+		stairs.start_position = far + Vector3.BACK
+		stairs.end_position = Vector3(17, 1.6, 5)
+		stairs.length = 1
+		level.add_child(stairs)
+		await end_recording(0.3)
+		var heard := await sound_of(emitter)
+		check_near(heard.decibels(), truth.decibels(), 0.5, str(places))
+		check_near(heard.balance(), truth.balance(), 0.05, str(places))
+		stairs.free()
+
+
 func test_a_machine_is_as_loud_as_its_nearest_side_and_the_wider_the_nearer():
 	level = TestLevel.open_ground(self)
 	var machine: CollisionShape3D = level.box(Vector3(2, 1.5, 0), Vector3(4, 3, 6)).get_child(0)

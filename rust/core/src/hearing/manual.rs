@@ -11,6 +11,7 @@ use super::host::Host;
 use super::perception::ListenerId;
 use super::sound::{Sound, SourceId};
 use super::state::Hearing;
+use crate::extent::least_distance;
 
 impl<H: Host> Hearing<H> {
     /// Has the level look at all that the routes of the unmeasured sounds can meet. What it notices by itself depends on
@@ -50,8 +51,8 @@ impl<H: Host> Hearing<H> {
         let reaches = minded.filter_map(|source| {
             let sensitivity = listener.settings.sensitivity_to(&source.settings.type_name);
             let reach = source.sound_type.reach(source.settings.loudness, sensitivity);
-            let position = host.position(&source.node)?;
-            (host.shortcuts().least_distance(position, ear) < reach).then_some(reach)
+            let (position, places) = (host.position(&source.node)?, host.places(&source.node));
+            (least_distance(position, places.as_deref(), ear, host.shortcuts()) < reach).then_some(reach)
         });
         if let Some(reach) = reaches.reduce(f32::max) {
             host.look_closely(ear, reach);

@@ -18,6 +18,9 @@ const START_ALLOWANCE: usize = 8;
 /// What a route was asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RouteQuery {
+    /// Where the route begins.
+    pub start: Vec3,
+    /// Where the sound counts as being. That is `start`, brought as near to the ear as a short link may bring it.
     pub source: Vec3,
     pub ear: Vec3,
     pub reach: f32,
@@ -48,8 +51,8 @@ impl RouteQuery {
 
     fn is_within(&self, metres: f32, now: &Self) -> bool {
         let moved =
-            self.ear.distance(now.ear) + if self.extent.is_some() { 0.0 } else { self.source.distance(now.source) };
-        moved <= metres && Self { source: now.source, ear: now.ear, ..*self } == *now
+            self.ear.distance(now.ear) + if self.extent.is_some() { 0.0 } else { self.start.distance(now.start) };
+        moved <= metres && Self { start: now.start, source: now.source, ear: now.ear, ..*self } == *now
     }
 }
 
@@ -110,6 +113,7 @@ mod tests {
     #[test]
     fn a_route_is_due_after_a_stride_or_a_while_after_a_nudge() {
         let query = RouteQuery {
+            start: Vec3::ZERO,
             source: Vec3::X,
             ear: Vec3::ZERO,
             reach: f32::INFINITY,

@@ -55,6 +55,14 @@ impl RouteShape {
         Self { barriers: route.barriers, ..Self::new(&route.points, route.distance, route.muffling) }
     }
 
+    /// For a sound that counts as `straight` metres off, wherever its route begins.
+    pub fn at_distance(route: &Route, straight: f32) -> Self {
+        let (shape, ends) = (Self::of(route), [route.points.first(), route.points.last()]);
+        let [source, ear] = ends.map(|end| end.copied().unwrap_or_default());
+        let [detour, extra_length] = [route.distance, route.length].map(|way| (way - straight).max(0.0));
+        Self { detour, extra_length, ..shape.blended(&shape, 0.0, source, ear) }
+    }
+
     /// The shadow stands in for the muffling of bends, as far as `corner_loss` goes.
     pub fn muffling(&self, corner_loss: f32) -> f32 {
         self.muffling.lerp(self.barriers.muffling, corner_loss)

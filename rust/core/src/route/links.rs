@@ -4,6 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 
+use super::answer::Route;
+use crate::geometry::length_of;
+
 /// A link has to gain so many metres to be of use.
 pub const MIN_GAIN: f32 = 0.01;
 
@@ -46,6 +49,20 @@ impl Shortcuts {
 
     pub fn ends(&self) -> &[Vec3] {
         &self.0
+    }
+
+    /// The route as it seems to an ear: what comes before its last shortcut is one straight leg, in line with the next.
+    pub fn unfolded(&self, route: &Route) -> Route {
+        let is_end = |point: Vec3| self.distance_from(point) < MIN_GAIN;
+        let is_link = |leg: &[Vec3]| is_end(leg[0]) && is_end(leg[1]) && leg[0] != leg[1];
+        let onward =
+            route.points.windows(2).rposition(is_link).map_or(&route.points[..], |leg| &route.points[leg + 1..]);
+        let before = route.length - length_of(onward);
+        let behind = |(outlet, next): (&Vec3, Option<&Vec3>)| {
+            outlet + next.map_or(Vec3::NEG_Z, |next| outlet - next).normalize_or(Vec3::NEG_Z) * before
+        };
+        let start = onward.first().filter(|_| onward.len() < route.points.len()).map(|it| behind((it, onward.get(1))));
+        Route { points: start.into_iter().chain(onward.iter().copied()).collect(), ..route.clone() }
     }
 
     pub fn moved(&self, place: impl Fn(Vec3) -> Vec3) -> Self {

@@ -114,7 +114,7 @@ impl Entry {
         let is_in_reach = |viewport: &ViewportState| match (viewport.ear_position(), self.reach) {
             (None, _) | (_, Reach::Nowhere) => false,
             (Some(_), Reach::Near { .. }) => true,
-            (Some(ear), Reach::Within { center, radius }) => center.distance(ear) < radius,
+            (Some(ear), Reach::Within { center, radius }) => viewport.shortcuts.least_distance(center, ear) < radius,
         };
         self.shared.take_nudged() || ears.all.iter().any(|it| (it.changes.ear || it.changes.level) && is_in_reach(it))
     }

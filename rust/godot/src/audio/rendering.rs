@@ -121,7 +121,9 @@ impl Emitter {
         let pose = Pose {
             position: viewport.units.point(placement.position),
             unit_size: self.settings.unit_size * placement.scale,
-            reach: attenuation.player_reach() * placement.scale * viewport.units.per_metre_along(placement.position - ear),
+            reach: attenuation.player_reach()
+                * placement.scale
+                * viewport.units.per_metre_along(placement.position - ear),
             // At 0, Godot passes both sides on as they are.
             panning_strength: if is_binaural { 0.0 } else { focus },
         };

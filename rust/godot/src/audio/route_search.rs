@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use hammerite_core::extent::{Extent, PartSearch, Wanted, Way, nearly_as_cheap};
+use hammerite_core::extent::{Extent, Part, PartSearch, Wanted, Way, nearly_as_cheap};
 use hammerite_core::playback::{RouteQuery, RouteShape, SECOND_WAY_MARGIN, SecondWay, shape_of_places, shape_of_sky};
-use hammerite_core::route::{Conditions, Pace, Request, Route};
+use hammerite_core::route::{Conditions, Pace, Request, Route, Shortcuts};
 use hammerite_core::threads::Wait;
 
 use super::extent_search::ExtentSearch;
@@ -66,7 +66,7 @@ impl RouteSearch {
         let by_distance = PATIENCE_PER_METER.mul_f32(query.source.distance(query.ear).min(FAR));
         let pace = Pace::Background(if last.is_none() { by_distance } else { by_distance + PATIENCE_OF_AN_UPDATE });
         let Some(extent) = extent else {
-            let request = Request { sound: query.source, ears: vec![query.end()] };
+            let request = Request { sound: query.start, ears: vec![query.end()] };
             let routes = level.ask(&[request], &mut Conditions::of_playback(), pace);
             return Some(Self { query, stamp, pending: Pending::Point(routes) });
         };
@@ -84,15 +84,16 @@ impl RouteSearch {
         let (shape, route) = match &mut self.pending {
             Pending::Point(routes) => {
                 let route = level.collect(routes, &mut Conditions::of_playback(), wait)?.pop()?;
-                (route.as_ref().map(RouteShape::of), route)
+                (route.as_ref().map(|route| shape_of_point(route, &query, level.links.shortcuts())), route)
             }
             Pending::Places(search) => {
                 let ways = search.collect(level, wait)?;
-                (shape_of_places(&ways, query.source.distance(query.ear), corner_loss), cheapest(ways))
+                let seeming = unfolded(&ways, level.links.shortcuts());
+                (shape_of_places(&seeming, query.source.distance(query.ear), corner_loss), cheapest(ways))
             }
             Pending::Sky(search) => {
                 let ways = search.collect(level, wait)?;
-                (shape_of_sky(&ways, query.reach, corner_loss), cheapest(ways))
+                (shape_of_sky(&unfolded(&ways, level.links.shortcuts()), query.reach, corner_loss), cheapest(ways))
             }
         };
         let dearest =
@@ -101,10 +102,27 @@ impl RouteSearch {
         let neighbourhood = Neighbourhood::new(self.stamp, query.ear, radius);
         let mut found = Found { query, route, shape, walls: 0, neighbourhood };
         if map.acoustics.wall_bleed > 0.0 && !found.is_straight() && !matches!(self.pending, Pending::Sky(_)) {
-            found.walls = level.walls_for_thud(query.source, query.ear);
+            found.walls = level.walls_for_thud(query.start, query.ear);
         }
         Some(found)
     }
+}
+
+fn shape_of_point(route: &Route, query: &RouteQuery, shortcuts: &Shortcuts) -> RouteShape {
+    let seeming = shortcuts.unfolded(route);
+    if query.source == query.start && seeming == *route {
+        RouteShape::of(route)
+    } else {
+        RouteShape::at_distance(&seeming, query.source.distance(query.ear))
+    }
+}
+
+fn unfolded(ways: &[Way], shortcuts: &Shortcuts) -> Vec<Way> {
+    let unfold = |Way { part, route }: &Way| {
+        let route = shortcuts.unfolded(route);
+        Way { part: Part { position: route.points[0], ..*part }, route }
+    };
+    ways.iter().map(unfold).collect()
 }
 
 fn cheapest(ways: Vec<Way>) -> Option<Route> {

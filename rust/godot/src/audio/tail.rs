@@ -82,6 +82,7 @@ impl Tail {
         }
         let source = viewport.level_pose.transform_point3(self.anchor);
         let query = RouteQuery {
+            start: source,
             source,
             ear,
             reach: self.reach,

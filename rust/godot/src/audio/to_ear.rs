@@ -61,13 +61,14 @@ impl ToEar {
     /// None while the player hears nothing.
     pub fn heard(&self, viewport: &ViewportState) -> Option<Heard> {
         let location = self.location.filter(|_| !self.awaits_route(viewport))?;
-        let Location { query: RouteQuery { source, ear, .. }, attenuation, player_gain, occlusion, .. } = location;
+        let Location { query: RouteQuery { start, source, ear, .. }, attenuation, player_gain, occlusion, .. } =
+            location;
         let gain_by = |detour: f32| attenuation.detour_gain(player_gain, source.distance(ear) + detour);
         if !self.needs_route(viewport) {
-            return Some(Heard { location, origin: source, shape: self.in_the_open, gain: gain_by(0.0), thud: 0.0 });
+            return Some(Heard { location, origin: start, shape: self.in_the_open, gain: gain_by(0.0), thud: 0.0 });
         }
         let heard_part = self.route.route().filter(|_| location.query.extent.is_some()).map(|route| route.points[0]);
-        let origin = heard_part.unwrap_or(source);
+        let origin = heard_part.unwrap_or(start);
         let mut route = self.route.shape().map(|route| route.eased(occlusion, source, ear));
         let mut gain = route.map_or(0.0, |route| gain_by(route.detour));
         // What `occlusion` lets through stays, however long the route is, and also with none.

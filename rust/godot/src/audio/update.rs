@@ -60,7 +60,7 @@ impl Steps for Emitter {
             None if has_playback => Reach::Near { distance: 0.0 },
             None => Reach::Nowhere,
             Some((distance, location)) if distance < location.attenuation.reach => Reach::Near { distance },
-            Some((_, Location { query, .. })) => Reach::Within { center: query.source, radius: query.reach },
+            Some((_, Location { query, .. })) => Reach::Within { center: query.start, radius: query.reach },
         }
     }
 

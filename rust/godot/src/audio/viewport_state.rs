@@ -8,6 +8,7 @@ use godot::classes::audio_server::SpeakerMode;
 use godot::classes::{AudioServer, Viewport};
 use godot::prelude::*;
 use hammerite_core::playback::{Mirror, Reflection, Room, Velocity, pan_2d, pan_3d};
+use hammerite_core::route::Shortcuts;
 use rustc_hash::FxBuildHasher;
 
 use super::neighbourhood::LevelStamp;
@@ -40,6 +41,7 @@ pub struct ViewportState {
     pub ear_velocity: Vec3,
     /// From the level's own space to the world.
     pub level_pose: Affine3A,
+    pub shortcuts: Shortcuts,
     pub stamp: LevelStamp,
     /// The stamp as one number.
     pub level_version: u64,
@@ -78,6 +80,7 @@ impl ViewportState {
             map: None,
             units: units_of(None, dimension),
             ear_velocity: Vec3::ZERO,
+            shortcuts: Shortcuts::default(),
             stamp: LevelStamp::default(),
             level_version: 0,
             acoustics: Acoustics::default(),
@@ -190,12 +193,12 @@ impl ViewportState {
             self.map = registry::map_at(&viewport, dimension);
         }
         let units = units_of(self.map.as_ref(), dimension);
-        let (version, is_loading, acoustics, level_pose) = match (ear, &self.map) {
+        let (version, is_loading, acoustics, level_pose, shortcuts) = match (ear, &self.map) {
             (Some(_), Some(map)) => map.with(follow_level).unwrap_or_default(),
             // With no ear, as on a server, nobody needs the level.
             _ => Default::default(),
         };
-        self.level_pose = level_pose;
+        (self.level_pose, self.shortcuts) = (level_pose, shortcuts);
         let tracked = |ear: Option<PlayerEar>| ear.filter(|ear| ear.tracks_doppler).map(|ear| ear.node);
         let mut tracker = if tracked(ear) == tracked(self.ear) { self.ear_tracker } else { Velocity::default() };
         let ear_velocity = match ear {
@@ -228,11 +231,13 @@ impl ViewportState {
     }
 }
 
-/// Returns the level's version, whether it is still loading, the map's acoustics and the level's pose.
-fn follow_level(map: &mut Map) -> (u64, bool, Acoustics, Affine3A) {
-    let Some(level) = &mut map.host.level else { return (0, true, map.acoustics, Affine3A::IDENTITY) };
+/// Returns the level's version, whether it is still loading, the map's acoustics, and the level's pose and shortcuts.
+fn follow_level(map: &mut Map) -> (u64, bool, Acoustics, Affine3A, Shortcuts) {
+    let Some(level) = &mut map.host.level else {
+        return (0, true, map.acoustics, Affine3A::IDENTITY, Shortcuts::default());
+    };
     level.refresh(Need::Playback);
-    (level.version(), !level.has_its_floor(), map.acoustics, level.pose())
+    (level.version(), !level.has_its_floor(), map.acoustics, level.pose(), level.links.shortcuts().clone())
 }
 
 /// The map's, or with none those of a new manager.

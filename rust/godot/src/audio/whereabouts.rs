@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use hammerite_core::extent::{Extent, PartSearch, Places, Wanted};
+use hammerite_core::extent::{Extent, PartSearch, Places, Wanted, least_distance};
 use hammerite_core::hearing::SoundType;
 use hammerite_core::playback::{RouteQuery, RouteShape, shape_of_places, shape_of_sky};
 use hammerite_core::route::{Route, Shortcuts};
@@ -54,17 +54,23 @@ impl Emitter {
         if !arguments::is_position(transform.origin) {
             return None;
         }
-        let source = match extent {
-            None => viewport.units.read(transform.origin),
-            Some(Extent::Places(places)) => places.nearest(ear)?,
-            Some(Extent::Sky) => ear + TO_THE_SKY,
+        let (start, places) = match extent {
+            None => (viewport.units.read(transform.origin), None),
+            Some(Extent::Places(places)) => (places.nearest(ear)?, Some(&**places)),
+            Some(Extent::Sky) => (ear + TO_THE_SKY, None),
+        };
+        let source = if viewport.shortcuts.ends().is_empty() {
+            start
+        } else {
+            ear.move_towards(start, least_distance(start, places, ear, &viewport.shortcuts))
         };
         let sound_type = self.sound_type(viewport);
         let guards_reach = sound_type.as_ref().map(|it| it.reach(self.settings.loudness * self.modulation.carry, 1.0));
         let attenuation = self.settings.attenuation(guards_reach, viewport.units);
         let passes_walls = sound_type.is_some_and(|it| it.passes_walls);
         let (reach, extent) = (self.sky_range.unwrap_or(attenuation.reach), extent.map(Extent::version));
-        let query = RouteQuery { source, ear, reach, level_version: viewport.level_version, extent, passes_walls };
+        let query =
+            RouteQuery { start, source, ear, reach, level_version: viewport.level_version, extent, passes_walls };
         let player_gain = attenuation.player_gain(source.distance(ear));
         Some(Location { query, attenuation, player_gain, occlusion: self.settings.occlusion, transform })
     }
@@ -79,7 +85,7 @@ impl Emitter {
             return Some(route);
         }
         let route = map.with(|map| {
-            let from = heard_part(map, &query, extent).unwrap_or(query.source);
+            let from = heard_part(map, &query, extent).unwrap_or(query.start);
             map.route_to(from, query.end())
         })?;
         last_asked.inspect(|last| _ = last.replace(Some((query, route.clone()))));

@@ -5,8 +5,8 @@ use std::time::Instant;
 use glam::Vec3;
 use hammerite_core::earshot;
 use hammerite_core::extent::Way;
-use hammerite_core::route::Ear;
 use hammerite_core::mesh::floor::Floor;
+use hammerite_core::route::Ear;
 
 use super::ground::Ground;
 use super::subject::{Kind, Question};
