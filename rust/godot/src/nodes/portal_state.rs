@@ -197,10 +197,10 @@ impl PortalState {
         door.borrow_mut().openness(&self.node.node(), |pose| self.frame_at(pose), open_angle).into()
     }
 
-    /// With a door, `openness` is shown and not stored, so that swinging the door does not edit the portal.
+    /// With a door, the inspector only shows `openness`.
     pub fn validate(&self, property: &mut PropertyInfo) {
         if property.property_name == "openness" && self.door.is_some() {
-            property.usage = PropertyUsageFlags::EDITOR | PropertyUsageFlags::READ_ONLY;
+            property.usage |= PropertyUsageFlags::READ_ONLY;
         }
     }
 
