@@ -156,10 +156,13 @@ func test_a_walk_through_a_house_past_a_radio_has_no_click_and_no_leap():
 		radio.play()
 		await end_recording(2.0)
 		start_recording()
+		var steps := 0
 		for stop in stops:
 			while camera.position != stop:
 				camera.position = camera.position.move_toward(stop, 0.05)
-				await wait_for_mixer(0.0, 1)
+				steps += 1
+				# One mix is about six ticks long. On a busy machine it would take in more of the walk.
+				await wait_for_mixer(0.01 if steps % 6 == 0 else 0.0, 1)
 		walks.append(await end_recording(0.1))
 	check(walks[0].sharpest_bend() < 0.01 * walks[0].peak(), "a click")
 	var levels := []
