@@ -22,8 +22,7 @@ use super::steps::{Step, Walk};
 use crate::geometry::Door;
 use crate::mesh::plan::{GRAZE, distance_squared_to_segment, flat, raised};
 use crate::mesh::{NONE, Place};
-use expand::{Fan, GateList, Interval, Parked};
-use flood::Sight;
+use expand::{Fan, GateList, Interval, Parked, Sight};
 pub use flood::{Flood, Sample};
 
 /// With more open targets than this, a search is not steered toward them.

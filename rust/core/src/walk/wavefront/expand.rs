@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::{Arrival, PARKED, Search, Sight, Waiting};
+use super::{Arrival, PARKED, Search, Waiting};
 use crate::mesh::plan::flat;
 use crate::mesh::{NONE, Place, Vertex};
 use crate::walk::cone::Cone;
@@ -67,6 +67,18 @@ pub struct Parked {
     /// None once it has been joined by a cone that passes another edge.
     window: Option<Window>,
     interval: Interval,
+}
+
+/// The part of a polygon that one node sees.
+pub struct Sight {
+    pub polygon: u32,
+    pub root: DVec2,
+    /// Of the way to the root.
+    pub cost: f64,
+    /// None for all round.
+    pub cone: Option<Cone>,
+    /// Those that a line from the root may cross.
+    pub gates: GateList,
 }
 
 /// The node that is being expanded.

@@ -5,25 +5,12 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Wavefront;
-use super::expand::GateList;
+use super::expand::{GateList, Sight};
 use crate::geometry::{Bounds, Door};
 use crate::mesh::plan::raised;
 use crate::mesh::raster::Raster;
 use crate::walk::anchors::Anchors;
-use crate::walk::cone::Cone;
 use crate::walk::layout::Layout;
-
-/// The part of a polygon that one node sees.
-pub struct Sight {
-    pub polygon: u32,
-    pub root: DVec2,
-    /// Of the way to the root.
-    pub cost: f64,
-    /// None for all round.
-    pub cone: Option<Cone>,
-    /// Those that a line from the root may cross.
-    pub gates: GateList,
-}
 
 /// What is known of one point.
 #[derive(Clone, Copy)]
