@@ -43,12 +43,12 @@ pub fn has_room(rod: &Rod, is_clear: impl Fn(&Disc) -> bool) -> bool {
 pub fn rod_of_face(face: Triangle, mesh: &Collider, known: &MeshRods) -> Option<Rod> {
     let line = length_of_sliver(face)?;
     let key = FxBuildHasher.hash_one(face.map(|corner| corner.to_array().map(f32::to_bits)));
-    if let Some(&rod) = known.0.read().get(&key) {
-        return rod;
+    if let Some(rod) = known.0.read().get(&key) {
+        return rod.as_deref().copied();
     }
-    let inward = half_way_through(face, mesh)?;
-    let rod = rod_round(line.map(|end| end + inward), inward.length(), mesh);
-    known.0.write().insert(key, rod);
+    let rod =
+        half_way_through(face, mesh).and_then(|inward| rod_round(line.map(|end| end + inward), inward.length(), mesh));
+    known.0.write().insert(key, rod.map(Box::new));
     rod
 }
 
@@ -118,10 +118,13 @@ impl Disc {
 /// For a triangle that is long and narrow: a line along it.
 fn length_of_sliver([a, b, c]: Triangle) -> Option<[Vec3; 2]> {
     let mut sides = [[a, b], [b, c], [c, a]].map(|[from, to]| (from.distance_squared(to), [from, to]));
-    sides.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let (length, width) = (sides[2].0.sqrt(), (b - a).cross(c - a).length() / sides[2].0.sqrt());
-    // Of half a rectangle, the longest side is the diagonal, and the next one runs along the rod.
-    (width <= 2.0 * MAX_RADIUS && length >= SLENDERNESS * width).then_some(sides[1].1)
+    let length = sides[0].0.max(sides[1].0).max(sides[2].0).sqrt();
+    let width = (b - a).cross(c - a).length() / length;
+    (width <= 2.0 * MAX_RADIUS && length >= SLENDERNESS * width).then(|| {
+        // Of half a rectangle, the longest side is the diagonal, and the next one runs along the rod.
+        sides.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        sides[1].1
+    })
 }
 
 /// The step from a face half way to the one behind it. None if the mesh is too thick there for a rod.

@@ -33,9 +33,9 @@ pub enum Rods {
     Parts(Arc<MeshRods>),
 }
 
-/// By the hash of a face that has been asked about, and has a thin part behind it: the rod that it is a part of.
+/// By the hash of a long narrow face that has been asked about: the rod that it is a part of. Most are of none.
 #[derive(Default)]
-pub struct MeshRods(pub RwLock<FxHashMap<u64, Option<Rod>>>);
+pub struct MeshRods(pub RwLock<FxHashMap<u64, Option<Box<Rod>>>>);
 
 impl Rods {
     pub fn of(shape: &Shape, pose: &Affine3A) -> Self {

@@ -55,6 +55,8 @@ pub use workers::workers;
 
 /// How long a tick in which nothing sounds may spend on copying colliders.
 const COPY_TIME: Duration = Duration::from_micros(1200);
+/// And with finding doors. That is longer, since no worker can begin on the air until they are known.
+const DOOR_TIME: Duration = Duration::from_millis(4);
 /// With no threads, how long a tick may spend on building the air.
 const BUILD_TIME: Duration = Duration::from_millis(2);
 /// The navigation server lists a region up to so many ticks after it was made.
@@ -330,13 +332,13 @@ impl Level {
         let now = now();
         let is_first_call = self.followed_in.replace(now) != Some(now);
         if is_first_call && self.refreshed_in != Some(now) || self.changes.has_any() {
-            let deadline = Some(Instant::now() + COPY_TIME);
-            self.follow_tree(is_first_call, deadline);
+            let started = Instant::now();
+            self.follow_tree(is_first_call, Some(started + COPY_TIME));
             if self.colliders.is_caught_up() {
                 let target = &mut Target { router: &mut self.router, space: &self.space };
                 self.colliders.look_round(target, now.0);
                 self.flat.iter_mut().filter(|flat| flat.is_caught_up()).for_each(|flat| flat.look_round(false, target));
-                self.find_doors(!self.is_built, deadline);
+                self.find_doors(!self.is_built, Some(started + DOOR_TIME));
             } else {
                 // A little in each frame, rather than all at the end.
                 self.router.apply_changes();
