@@ -10,7 +10,7 @@ pub fn the_scripted_scene_tells_what_guards_hear(setup: &Setup) -> Result<()> {
     let mut rest = printed.as_str();
     for text in [
         "round the corner from Ada\n  Ada hears the footstep",
-        "behind a wall\n  Ada hears nothing (no route",
+        "behind a wall\n  Ada hears nothing (too far",
         "at 155\n  Ada hears the chainsaw at 400",
         "Ada misses the fall: it arrives at 155",
         "at 255\n  Ada hears the chainsaw at 400",
