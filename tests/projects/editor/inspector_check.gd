@@ -6,7 +6,7 @@ const Level := preload("level.gd")
 const ADDON := "res://addons/hammerite_audio/"
 const INTERNAL := [
 	"DebugView", "EngineSoundExport", "EngineSoundLoader", "EngineSoundPlugin",
-	"Handover", "IconGizmo", "Muffler", "Plugin", "PortalGizmo", "Tools", "WidthHandles",
+	"Handover", "IconGizmo", "LinkGizmo", "Muffler", "Plugin", "PortalGizmo", "Tools", "WidthHandles",
 ]
 
 
@@ -78,6 +78,8 @@ func saving():
 		for property in ClassDB.class_get_property_list(object.get_class(), true):
 			if property.usage & PROPERTY_USAGE_STORAGE and other(object, property) != null:
 				wanted.append([object, property.name, other(object, property)])
+	# With a door, it is only shown.
+	wanted = wanted.filter(func(change): return change[1] != "openness")
 	for change in wanted:
 		history.add_do_property(change[0], change[1], change[2])
 		history.add_undo_property(change[0], change[1], change[0].get(change[1]))
