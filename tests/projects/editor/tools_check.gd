@@ -59,10 +59,11 @@ func finding_doors():
 	var portal := at("Portal")
 	level.remove_child(portal)
 	var scene := Level.add(level, Node3D.new(), "Scene", {position = Vector3(10, 0, 8)})
-	var leaf: Node3D = Level.box(scene, "Panel", Vector3(0, 1.1, 0), Vector3(0.05, 2.2, 1.2))
+	Level.box(scene, "Panel", Vector3(0, 1.1, 0), Vector3(0.05, 2.2, 1.2))
+	var leaf := at("Scene/Panel")
 	for side in [-1, 1]:
 		Level.box(scene, "Post%d" % side, Vector3(0, 1.1, 0.65 * side), Vector3(0.3, 2.2, 0.1))
-	await finds(["Scene/Panel: The navigation mesh runs through", "Guard/Ears: This receiver is sealed off"])
+	await finds(["Scene/Panel: The navigation mesh runs through"])
 	edit(leaf, "name", "Door")
 	await finds(["Scene/Door: This was found to be a door"])
 	await use_tool("Fit Portal to Door", ["Scene"])

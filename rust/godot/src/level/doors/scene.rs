@@ -8,6 +8,9 @@ use hammerite_core::geometry::{Collider, Frame};
 use crate::level::colliders::{Shapes, Source};
 use crate::support::convert::to_affine;
 
+/// Of a doorway's size, in metres.
+const PRECISION: f32 = 0.001;
+
 /// The rectangle that the leaves among `nodes` fill as they stand, in the units of their world. None if there is no leaf.
 pub fn doorway_of_scene(nodes: &[Gd<Node>], metres_per_unit: Vec3) -> Option<Frame> {
     let (to_metres, mut shapes) = (Affine3A::from_scale(metres_per_unit), Shapes::new());
@@ -28,6 +31,8 @@ pub fn doorway_of_scene(nodes: &[Gd<Node>], metres_per_unit: Vec3) -> Option<Fra
         leaves.remove(at);
         whole = joined;
     }
+    // The copy of a box is a little larger than the box, which the inspector would show.
+    whole.frame.half_size = (whole.frame.half_size * 2.0 / PRECISION).round() * PRECISION / 2.0;
     let Frame { center, half_size, axes } = whole.frame;
     let (across, stretch) = (axes[0] / metres_per_unit).normalize_and_length();
     Some(Frame {
