@@ -4,6 +4,7 @@ extends SceneTree
 const Air := preload("air.gd")
 const Arena := preload("arena.gd")
 const Budget := preload("budget.gd")
+const Changes := preload("changes.gd")
 const Doors := preload("doors.gd")
 const Earshot := preload("earshot.gd")
 const Flat := preload("flat.gd")
@@ -14,7 +15,7 @@ const Playback := preload("playback.gd")
 const Race := preload("race.gd")
 const PARTS: PackedStringArray = [
 	"ground", "building", "trimesh", "mesh", "air", "outdoors", "frames", "budget", "playback", "flat", "large",
-	"doors", "voices", "sources", "unheard", "idle", "load", "memory", "earshot"
+	"doors", "voices", "sources", "unheard", "idle", "load", "memory", "earshot", "changes"
 ]
 const FRAME_USEC := 1e6 / 60.0
 ## Below this share of sound-listener pairs in common, the two sides are not doing the same job.
@@ -100,6 +101,10 @@ func _bench_voices() -> void:
 func _bench_sources() -> void:
 	var sources: GDScript = load("res://bench/sources.gd")
 	await _run_part(sources.new())
+
+
+func _bench_changes() -> void:
+	await _run_part(Changes.new())
 
 
 func _bench_doors() -> void:

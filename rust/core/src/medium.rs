@@ -62,6 +62,12 @@ pub trait Medium: Send + Sync {
 
     fn is_building(&self) -> bool;
 
+    /// For a medium whose `build_ahead` takes the whole level: builds most of what searches within `bounds` would need,
+    /// until `wait` is over. Returns whether that is done.
+    fn build_in(&self, _bounds: Bounds, _obstacles: &Obstacles, _wait: Wait) -> bool {
+        true
+    }
+
     /// For an end in the open, on a level that has both colliders and a navigation mesh.
     fn described_at(&self, end: Vec3, mesh: &NavigationMesh, obstacles: &Obstacles) -> Described;
 

@@ -33,3 +33,18 @@ func test_open_air_is_a_route_in_the_tick_and_outside_it():
 	HammeriteAudio.report_sound(&"step", Vector3(4, 1.6, 4))
 	await ticks(1)
 	check_eq(ear.strengths(), [40])
+
+
+func test_a_sound_that_crosses_a_body_in_the_tick_in_which_that_is_freed_logs_nothing():
+	var level := TestWalls.corridor(self)
+	var ear := level.ear(TestWalls.EAST)
+	var on_server := ServerBodies.new(level)
+	var foe := level.box(Vector3.ZERO, TestWalls.SIZE, CharacterBody3D.new())
+	var wall := on_server.solid(TestWalls.shape("box"), Transform3D().translated(Vector3.RIGHT * 4))
+	await ticks(3)
+	await get_tree().physics_frame
+	foe.free()
+	on_server.remove(wall)
+	HammeriteAudio.report_sound(&"step", Vector3(-3, 0, 0))
+	await ticks(2)
+	check_eq(ear.sounds.size(), 1)

@@ -43,13 +43,10 @@ pub fn has_room(rod: &Rod, is_clear: impl Fn(&Disc) -> bool) -> bool {
 pub fn rod_of_face(face: Triangle, mesh: &Collider, known: &MeshRods) -> Option<Rod> {
     let line = length_of_sliver(face)?;
     let key = FxBuildHasher.hash_one(face.map(|corner| corner.to_array().map(f32::to_bits)));
-    if let Some(rod) = known.0.read().get(&key) {
-        return rod.as_deref().copied();
-    }
-    let rod =
-        half_way_through(face, mesh).and_then(|inward| rod_round(line.map(|end| end + inward), inward.length(), mesh));
-    known.0.write().insert(key, rod.map(Box::new));
-    rod
+    known.rod_of(key, || {
+        let inward = half_way_through(face, mesh)?;
+        rod_round(line.map(|end| end + inward), inward.length(), mesh)
+    })
 }
 
 /// `line` runs about through the middle of a part of the mesh, `depth` from one of its faces.

@@ -7,6 +7,8 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
 
 const MAX_LISTED: usize = 256;
+/// Positions are single floats, which cannot tell two rooms apart further out than this (metres).
+const FARTHEST: f32 = 2e7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -31,6 +33,11 @@ impl Bounds {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    /// The part that lies within `other`.
+    pub fn cut_to(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
     /// Adds to a list of changes. One that has grown too long to be searched becomes one box.
     pub fn add_to(list: &mut Vec<Self>, more: &[Self]) {
         if list.len() + more.len() > MAX_LISTED {
@@ -46,6 +53,22 @@ impl Bounds {
 
     pub fn is_empty(self) -> bool {
         self.low.cmpgt(self.high).any()
+    }
+
+    /// Whether all of it is finite, and near enough to the origin to be a part of a level.
+    pub fn is_in_range(self) -> bool {
+        (self.low.abs().cmplt(Vec3A::splat(FARTHEST)) & self.high.abs().cmplt(Vec3A::splat(FARTHEST))).all()
+    }
+
+    /// With all that is over and under it.
+    pub fn at_any_height(self) -> Self {
+        Self { low: self.low.with_y(Self::EVERYWHERE.low.y), high: self.high.with_y(Self::EVERYWHERE.high.y) }
+    }
+
+    /// Of three sides that meet at a corner. 0 if it is empty or out of range.
+    pub fn area(self) -> f32 {
+        let size = self.high - self.low;
+        if self.is_in_range() && !self.is_empty() { size.dot(size.yzx()) } else { 0.0 }
     }
 
     pub fn touches(self, other: Self) -> bool {

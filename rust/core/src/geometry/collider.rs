@@ -10,9 +10,6 @@ use super::rod::Rods;
 use super::rounding_at;
 use super::shape::{Shape, Triangle};
 
-/// Positions are single floats, which cannot tell two rooms apart further out than this (metres).
-const FARTHEST: f32 = 2e7;
-
 /// A shape at its place in the level.
 #[derive(Clone)]
 pub struct Collider {
@@ -50,9 +47,7 @@ impl Collider {
             pose.matrix3 = Mat3A::from_cols(x, y, z);
         }
         let (bounds, to_local) = (shape.bounds().moved(&pose), pose.matrix3.try_inverse()?);
-        let is_in_range =
-            (bounds.low.abs().cmplt(Vec3A::splat(FARTHEST)) & bounds.high.abs().cmplt(Vec3A::splat(FARTHEST))).all();
-        let is_valid = is_in_range && to_local.is_finite() && !shape.bounds().is_empty();
+        let is_valid = bounds.is_in_range() && to_local.is_finite() && !shape.bounds().is_empty();
         is_valid.then(|| Self { rods: Rods::of(&shape, &pose), shape, pose, owner, is_door: false, bounds, to_local })
     }
 

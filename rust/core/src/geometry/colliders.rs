@@ -4,65 +4,72 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::Vec3;
-use parry3d::partitioning::Bvh;
 use rustc_hash::FxHashSet;
 
 use super::bars::{self, Disc, rod_of_face};
-use super::bounds::{Bounds, Segment, visit_tree};
+use super::bounds::{Bounds, Segment};
 use super::collider::{Collider, Hit, keep_nearer};
+use super::groups::{ColliderId, Groups};
 use super::rod::{Rod, Rods};
 use super::shape::Triangle;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ColliderId(u32);
-
 #[derive(Clone, Default)]
 pub struct Colliders {
-    slots: Vec<Option<Collider>>,
-    free_slots: Vec<ColliderId>,
-    tree: Bvh,
+    groups: Groups,
 }
 
 impl Colliders {
     pub fn add(&mut self, collider: Collider) -> ColliderId {
-        let id = self.free_slots.pop().unwrap_or(ColliderId(self.slots.len() as u32));
-        self.slots.resize(self.slots.len().max(id.0 as usize + 1), None);
-        self.tree.insert(collider.bounds.to_parry(), id.0);
-        self.slots[id.0 as usize] = Some(collider);
-        id
+        self.groups.add(collider)
     }
 
     pub fn remove(&mut self, id: ColliderId) -> Option<Collider> {
-        let collider = self.slots.get_mut(id.0 as usize)?.take()?;
-        self.tree.remove(id.0);
-        self.free_slots.push(id);
-        Some(collider)
+        self.groups.remove(id)
+    }
+
+    /// Where lines may meet other faces once `new` has taken the place of `old`. None unless it is an edit of the same
+    /// mesh or height map. What is known of the rods elsewhere is passed on to `new`.
+    pub fn compare(&self, old: ColliderId, new: &Collider) -> Option<Vec<Bounds>> {
+        let old = self.groups.get(old).filter(|it| (it.pose, it.is_door) == (new.pose, new.is_door))?;
+        let changes = old.shape.differences_from(&new.shape)?.into_iter().map(|change| change.moved(&new.pose));
+        let changes: Vec<Bounds> = changes.map(|change| change.union(self.rods_near(change))).collect();
+        match (&old.rods, &new.rods) {
+            (Rods::Parts(known), Rods::Parts(unknown)) => unknown.take_over(known, &changes),
+            (Rods::None, Rods::None) => {}
+            _ => return None,
+        }
+        Some(changes)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.slots.len() == self.free_slots.len()
+        self.groups.is_empty()
     }
 
     /// All but the doors.
     pub fn iter(&self) -> impl Iterator<Item = &Collider> {
-        self.slots.iter().flatten().filter(|collider| !collider.is_door)
+        self.groups.iter().filter(|collider| !collider.is_door)
+    }
+
+    /// Of all but the doors.
+    pub fn bounds(&self) -> Bounds {
+        self.groups.bounds()
     }
 
     pub fn bytes(&self) -> usize {
         let mut counted = FxHashSet::default();
-        let shapes = self.slots.iter().flatten().map(|collider| &collider.shape);
+        let shapes = self.groups.iter().map(|collider| &collider.shape);
         let shape_bytes: usize =
             shapes.filter(|shape| counted.insert(Arc::as_ptr(shape))).map(|shape| shape.bytes()).sum();
-        shape_bytes + size_of_val(&*self.slots) + self.tree.heap_memory_size()
+        shape_bytes + self.groups.bytes()
     }
 
     /// Visits the colliders whose bounds `is_near` accepts, the doors too.
     pub fn visit_with_doors<'a>(
         &'a self,
         is_near: impl Fn(Bounds) -> bool,
-        mut visit: impl FnMut(&'a Collider) -> ControlFlow<()>,
+        visit: impl FnMut(&'a Collider) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        visit_tree(&self.tree, is_near, |slot| self.slots[slot as usize].iter().try_for_each(&mut visit))
+        self.groups.visit(is_near, visit)
     }
 
     /// Visits the colliders whose bounds `is_near` accepts, but no door and no bar. A mesh may still have bars in it.

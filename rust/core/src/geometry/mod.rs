@@ -2,9 +2,13 @@
 
 mod bars;
 mod bounds;
+mod bounds_tree;
 mod collider;
 mod colliders;
 mod doorway;
+mod edits;
+mod groups;
+mod height_map;
 mod inside;
 mod line;
 mod obstacles;
@@ -16,9 +20,11 @@ mod shape;
 mod walls;
 
 pub use bounds::Bounds;
+pub use bounds_tree::BoundsTree;
 pub use collider::{Collider, Hit};
-pub use colliders::{ColliderId, Colliders};
+pub use colliders::Colliders;
 pub use doorway::reach_of;
+pub use groups::ColliderId;
 pub use line::{Line, Waypoint};
 pub use obstacles::{Crossing, Obstacles};
 pub use outside::{Side, sides_of};

@@ -132,7 +132,7 @@ impl Obstacles {
     /// Of all colliders and portals, without the doors.
     pub fn bounds(&self) -> Bounds {
         let portals = self.frames().map(|(_, frame)| Bounds::of(frame.corners()));
-        self.colliders.iter().map(|collider| collider.bounds).chain(portals).fold(Bounds::EMPTY, Bounds::union)
+        portals.fold(self.colliders.bounds(), Bounds::union)
     }
 
     /// No collider or portal that may touch `bounds` is higher than this. None if there is none.

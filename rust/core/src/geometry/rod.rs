@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
 use parking_lot::RwLock;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bounds::Bounds;
 use super::shape::Shape;
@@ -33,9 +33,18 @@ pub enum Rods {
     Parts(Arc<MeshRods>),
 }
 
-/// By the hash of a long narrow face that has been asked about: the rod that it is a part of. Most are of none.
+/// What is known of the long narrow faces of a mesh that have been asked about.
 #[derive(Default)]
-pub struct MeshRods(pub RwLock<FxHashMap<u64, Option<Box<Rod>>>>);
+pub struct MeshRods(RwLock<Faces>);
+
+/// By their hashes.
+#[derive(Default)]
+struct Faces {
+    /// Each with the rod that it is a part of.
+    rods: FxHashMap<u64, Rod>,
+    /// Most are of none.
+    others: FxHashSet<u64>,
+}
 
 impl Rods {
     pub fn of(shape: &Shape, pose: &Affine3A) -> Self {
@@ -58,11 +67,41 @@ impl Rods {
     }
 }
 
+impl Rod {
+    fn bounds(&self) -> Bounds {
+        Bounds::of(self.ends).grown(self.radius)
+    }
+}
+
 impl MeshRods {
+    /// `face` is the hash of a long narrow face. `find` is asked the first time.
+    pub fn rod_of(&self, face: u64, find: impl FnOnce() -> Option<Rod>) -> Option<Rod> {
+        {
+            let known = self.0.read();
+            if known.others.contains(&face) {
+                return None;
+            } else if let Some(&rod) = known.rods.get(&face) {
+                return Some(rod);
+            }
+        }
+        let rod = find();
+        match rod {
+            Some(rod) => _ = self.0.write().rods.insert(face, rod),
+            None => _ = self.0.write().others.insert(face),
+        }
+        rod
+    }
+
     /// Of the known rods that touch `bounds`.
     pub fn bounds_near(&self, bounds: Bounds) -> Bounds {
         let known = self.0.read();
-        let all = known.values().flatten().map(|rod| Bounds::of(rod.ends).grown(rod.radius));
-        all.filter(|rod| rod.touches(bounds)).fold(Bounds::EMPTY, Bounds::union)
+        known.rods.values().map(Rod::bounds).filter(|rod| rod.touches(bounds)).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// Learns the rods of the mesh that this one is an edit of, but for those among the changes.
+    pub fn take_over(&self, old: &Self, changes: &[Bounds]) {
+        let is_kept = |rod: &Rod| !changes.iter().any(|change| change.touches(rod.bounds()));
+        let old = old.0.read();
+        self.0.write().rods.extend(old.rods.iter().filter(|(_, rod)| is_kept(rod)));
     }
 }

@@ -9,6 +9,8 @@ use parry3d::shape::{Ball, Capsule, Cylinder};
 use parry3d::transformation::try_convex_hull;
 
 use super::bounds::{Bounds, Segment, visit_tree};
+use super::edits;
+use super::height_map::{HeightMap, is_height};
 
 /// Counter-clockwise, seen from outside.
 pub type Triangle = [Vec3; 3];
@@ -27,8 +29,6 @@ const CUBE_FACES: [[usize; 4]; 6] =
 const CUBE_BOUNDS: Bounds = Bounds { low: Vec3A::NEG_ONE, high: Vec3A::ONE };
 /// A round shape has this many sides, which keeps within half a percent of its radius.
 const ROUND_SIDES: u32 = 32;
-/// A height map is indexed in squares of this many cells a side.
-const PATCH: usize = 8;
 /// Triangles overlap by this share of their size, so that no line slips between two of them.
 const OVERLAP: f32 = 1e-5;
 /// A hull that is thinner than this share of its size is flat.
@@ -59,11 +59,7 @@ enum Form {
         /// Bodies collide with their backs too, so what they enclose may be a room.
         is_two_sided: bool,
     },
-    /// Rows along x, one unit apart and centred on the origin. NaN is a hole.
-    Heights {
-        width: usize,
-        heights: Vec<f32>,
-    },
+    Heights(HeightMap),
 }
 
 impl Shape {
@@ -108,14 +104,11 @@ impl Shape {
         Self::new(Form::Surface { triangles, is_two_sided }, bounds)
     }
 
-    /// None unless `heights` is at least two rows of `width`, and that is at least 2.
+    /// Rows along x, one unit apart and centred on the origin. NaN is a hole. None unless there are two rows of two.
     pub fn height_map(width: usize, heights: Vec<f32>) -> Option<Arc<Self>> {
-        if width < 2 || heights.len() < 2 * width {
-            return None;
-        }
-        let half = Vec3A::new(width as f32 - 1.0, 0.0, (heights.len() / width) as f32 - 1.0) / 2.0;
-        let (low, high) = range_of(heights.iter().copied());
-        Some(Self::new(Form::Heights { width, heights }, Bounds { low: (-half).with_y(low), high: half.with_y(high) }))
+        let map = HeightMap::new(width, heights)?;
+        let bounds = map.bounds();
+        Some(Self::new(Form::Heights(map), bounds))
     }
 
     /// The upright walls round some outlines. None if they have no area.
@@ -180,6 +173,11 @@ impl Shape {
         matches!(self.form, Form::Surface { is_two_sided: false, .. })
     }
 
+    /// Whether it is a mesh or a height map, whose edits can be followed face by face.
+    pub fn can_be_edited(&self) -> bool {
+        matches!(self.form, Form::Surface { .. } | Form::Heights(_))
+    }
+
     /// Whether one of its footprints holds the point.
     pub fn covers(&self, point: Vec2) -> bool {
         self.footprints.iter().any(|outline| sides_of(outline).all(|(a, b)| (b - a).perp_dot(point - a) >= 0.0))
@@ -194,9 +192,23 @@ impl Shape {
         let data = match &self.form {
             Form::Cube => 0,
             Form::Convex(triangles) | Form::Surface { triangles, .. } => size_of_val(&**triangles),
-            Form::Heights { heights, .. } => size_of_val(&**heights),
+            Form::Heights(map) => map.bytes(),
         };
         data + self.tree.get().map_or(0, Bvh::heap_memory_size)
+    }
+
+    /// Boxes that hold each face that only one of the two has. None unless both are meshes or height maps of one kind.
+    pub(super) fn differences_from(&self, other: &Self) -> Option<Vec<Bounds>> {
+        // The inside of a flat shape counts too.
+        let is_same_kind =
+            self.is_shell() == other.is_shell() && self.footprints.is_empty() && other.footprints.is_empty();
+        match (&self.form, &other.form) {
+            (Form::Heights(own), Form::Heights(other)) => own.differences_from(other).map(edits::gathered),
+            (Form::Surface { triangles: own, .. }, Form::Surface { triangles: other, .. }) if is_same_kind => {
+                Some(edits::gathered(edits::of_triangles(own, other)))
+            }
+            _ => None,
+        }
     }
 
     /// Visits at least the triangles whose bounds `is_near` accepts.
@@ -215,9 +227,8 @@ impl Shape {
                 let tree = self.tree(|| triangles.iter().map(|&triangle| Bounds::of(triangle)));
                 visit_tree(tree, is_near, |number| visit(triangles[number as usize]))
             }
-            Form::Heights { width, heights } => {
-                let map = HeightMap { width: *width, heights, corner: self.bounds.low.with_y(0.0).into() };
-                let tree = self.tree(|| (0..map.patch_count()).map(|patch| map.bounds_of(patch)));
+            Form::Heights(map) => {
+                let tree = self.tree(|| map.patch_bounds());
                 visit_tree(tree, &is_near, |patch| {
                     let mut near = map.cells_of(patch as usize).filter(|&cell| is_near(Bounds::of(cell)));
                     near.try_for_each(|[a, b, c, d]| {
@@ -290,55 +301,8 @@ fn sides_of(outline: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     outline.iter().copied().zip(outline.iter().copied().cycle().skip(1))
 }
 
-struct HeightMap<'a> {
-    width: usize,
-    heights: &'a [f32],
-    corner: Vec3,
-}
-
-impl HeightMap<'_> {
-    /// How many cells there are along x and z.
-    fn cells(&self) -> (usize, usize) {
-        (self.width - 1, self.heights.len() / self.width - 1)
-    }
-
-    fn patch_count(&self) -> usize {
-        self.cells().0.div_ceil(PATCH) * self.cells().1.div_ceil(PATCH)
-    }
-
-    fn ranges_of(&self, patch: usize) -> [std::ops::Range<usize>; 2] {
-        let (across, deep) = self.cells();
-        let (x, z) = (patch % across.div_ceil(PATCH) * PATCH, patch / across.div_ceil(PATCH) * PATCH);
-        [x..(x + PATCH).min(across), z..(z + PATCH).min(deep)]
-    }
-
-    fn bounds_of(&self, patch: usize) -> Bounds {
-        let [xs, zs] = self.ranges_of(patch);
-        let rows = (zs.start..=zs.end).flat_map(|z| &self.heights[z * self.width..][xs.start..=xs.end]);
-        let (low, high) = range_of(rows.copied());
-        let corner = |x: usize, y: f32, z: usize| (self.corner + Vec3::new(x as f32, y, z as f32)).into();
-        Bounds { low: corner(xs.start, low, zs.start), high: corner(xs.end, high, zs.end) }
-    }
-
-    fn cells_of(&self, patch: usize) -> impl Iterator<Item = [Vec3; 4]> {
-        let [xs, zs] = self.ranges_of(patch);
-        let point =
-            |(x, z): (usize, usize)| self.corner + Vec3::new(x as f32, self.heights[z * self.width + x], z as f32);
-        zs.flat_map(move |z| xs.clone().map(move |x| [(x, z), (x + 1, z), (x, z + 1), (x + 1, z + 1)].map(point)))
-    }
-}
-
-/// Godot Physics marks a hole with NaN, and Jolt also with the largest float.
-fn is_height(height: f32) -> bool {
-    height.abs() < 1e9
-}
-
 fn is_hole(triangle: &Triangle) -> bool {
     !triangle.iter().all(|corner| is_height(corner.y))
-}
-
-fn range_of(heights: impl Iterator<Item = f32>) -> (f32, f32) {
-    heights.filter(|&height| is_height(height)).fold((f32::MAX, f32::MIN), |(low, high), y| (low.min(y), high.max(y)))
 }
 
 fn cast_at_cube(segment: &Segment, mut visit: impl FnMut(f32, Vec3A) -> ControlFlow<()>) -> ControlFlow<()> {

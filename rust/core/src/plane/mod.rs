@@ -62,7 +62,7 @@ impl Medium for Plane {
     fn build_ahead(&mut self, _: &[Vec3], obstacles: &Arc<Obstacles>, workers: Workers, wait: Wait) -> bool {
         self.ground.take_join(wait);
         // With no workers, the leaves are cut over several frames first.
-        let is_cut = || self.free_space.regions_in(Bounds::EVERYWHERE, &obstacles.colliders).all(|_| wait.has_time());
+        let is_cut = || self.build_in(Bounds::EVERYWHERE, obstacles, wait);
         if !self.ground.is_joined() && !self.ground.is_running() && (workers != Workers::NONE || is_cut()) {
             let (free_space, held) = (self.free_space.clone(), obstacles.clone());
             let source = move |bounds| free_space.regions_in(bounds, &held.colliders).cloned().collect();
@@ -73,6 +73,10 @@ impl Medium for Plane {
 
     fn is_building(&self) -> bool {
         !self.ground.is_joined()
+    }
+
+    fn build_in(&self, bounds: Bounds, obstacles: &Obstacles, wait: Wait) -> bool {
+        self.free_space.regions_in(bounds, &obstacles.colliders).all(|_| wait.has_time())
     }
 
     fn described_at(&self, _: Vec3, mesh: &NavigationMesh, obstacles: &Obstacles) -> Described {

@@ -91,6 +91,20 @@ impl Router {
         }
     }
 
+    /// For a collider whose shape was edited. Only where the two differ counts as changed.
+    pub fn replace_collider(&mut self, old: ColliderId, new: Collider) -> ColliderId {
+        let Some(changes) = self.obstacles().colliders.compare(old, &new) else {
+            self.remove_collider(old);
+            return self.add_collider(new, false);
+        };
+        if !new.is_door {
+            self.changes.extend(changes);
+        }
+        let colliders = &mut Arc::make_mut(&mut self.level.obstacles).colliders;
+        colliders.remove(old);
+        colliders.add(new)
+    }
+
     /// Returns the portal's number. `is_new` is false for one that was only removed to be moved.
     pub fn add_portal(&mut self, frame: Frame, door: Door, is_new: bool) -> u32 {
         self.note_change(reach_of(&frame), is_new);
@@ -99,8 +113,8 @@ impl Router {
     }
 
     /// See [`Obstacles::add_border`]. It is removed as a portal is.
-    pub fn add_border(&mut self, frame: Frame, door: Door, is_new: bool) -> u32 {
-        self.note_change(reach_of(&frame), is_new);
+    pub fn add_border(&mut self, frame: Frame, door: Door) -> u32 {
+        self.note_change(reach_of(&frame), false);
         let portal = Arc::make_mut(&mut self.level.obstacles).add_border(frame);
         self.give_door(portal, door)
     }
@@ -152,6 +166,11 @@ impl Router {
         self.versions.note_everywhere();
     }
 
+    /// The same, if only the routes that come near `bounds` can be affected.
+    pub fn doubt_routes_in(&mut self, bounds: Bounds) {
+        self.versions.note(bounds);
+    }
+
     /// Lets the medium and the mesh follow the changes to colliders and portals.
     pub fn apply_changes(&mut self) {
         if self.changes.is_empty() {
@@ -186,6 +205,15 @@ impl Router {
         let ((workers, wait), level) = (self.background(wait), &mut self.level);
         let is_built = !level.rules.through_air || level.medium.build_ahead(ears, &level.obstacles, workers, wait);
         is_built && self.is_mesh_joined()
+    }
+
+    /// For a level that is too large to wait for: builds what lies within each of `places` on this thread, until `wait`
+    /// is over. Returns whether that is done.
+    pub fn build_in(&mut self, places: &[Bounds], wait: Wait) -> bool {
+        self.apply_changes();
+        self.has_additions = false;
+        let Snapshot { rules, medium, obstacles, .. } = &self.level;
+        !rules.through_air || places.iter().all(|&place| medium.build_in(place, obstacles, wait))
     }
 
     fn background(&self, wait: Wait) -> (Workers, Wait) {

@@ -8,8 +8,8 @@ use hammerite_core::geometry::Bounds;
 use hammerite_core::hearing::SoundType;
 use hammerite_core::route::Disc;
 
-use super::colliders::Target;
 use super::routing::MAX_LOOK_RADIUS;
+use super::watch::Target;
 use super::{Level, wall_loss};
 
 impl Level {
@@ -20,7 +20,9 @@ impl Level {
         let (mut discs, mut looked_round) = (vec![Disc { center: sound, radius: reach }], Vec::new());
         while let Some(&Disc { center, radius }) = discs.iter().find(|disc| !looked_round.contains(&disc.center)) {
             self.look_near(Bounds::around(center, radius.min(MAX_LOOK_RADIUS)), center);
-            self.colliders.note_end(center, &mut Target { router: &mut self.router, space: &self.space });
+            let target = &mut Target { router: &mut self.router, space: &self.space };
+            self.scout.note_end(center, &mut self.colliders, target);
+            self.complete_copy_in(Bounds::around(center, radius));
             self.follow_portals();
             looked_round.push(center);
             if discs.iter().all(|disc| looked_round.contains(&disc.center)) {

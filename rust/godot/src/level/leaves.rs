@@ -6,7 +6,7 @@ use hammerite_core::doors::{Piece, Placed, openness};
 use hammerite_core::geometry::{Bounds, Collider, Frame};
 use smallvec::SmallVec;
 
-use super::colliders::{Part, Shapes, Slot, Source};
+use super::colliders::{BodyNode, Part, Shapes, Slot};
 use crate::support::convert::number_of;
 
 /// A handle or a frame lies within this share of the doorway's half width, all round the doorway.
@@ -22,7 +22,7 @@ pub struct Leaves {
 
 struct Body {
     node: Gd<Node>,
-    source: Source,
+    source: BodyNode,
     /// The collision layer that it opens by leaving. 0 if it was on none.
     layer: u32,
     shut_pose: Affine3A,
@@ -43,7 +43,7 @@ impl Leaves {
 
     /// Adds a body, or gives it another pose, with its shapes as they are now. Returns false for another kind of node.
     pub fn mark_shut(&mut self, node: Gd<Node>, shut_pose: Affine3A) -> bool {
-        let Some(mut source) = Source::of(node.clone()).filter(|it| !matches!(it, Source::Grid(_))) else {
+        let Some(source) = BodyNode::of(node.clone()) else {
             return false;
         };
         let (layers, shut_parts) = (source.layers(), source.parts(&mut self.shapes));
@@ -126,7 +126,7 @@ impl Body {
             return false;
         }
         let mask = if self.layer == 0 { u32::MAX } else { self.layer };
-        let fingerprint = self.source.look_at_node(mask).and_then(|look| look.fingerprint);
+        let fingerprint = self.source.look(mask).and_then(|look| look.fingerprint);
         let is_same = std::mem::replace(&mut self.fingerprint, fingerprint) == fingerprint;
         if fingerprint.is_none() {
             self.parts.clear();

@@ -1,6 +1,7 @@
 //! A world's colliders, navigation mesh and portals, kept up to date for the router.
 
 mod acoustics;
+mod building;
 mod changes;
 mod colliders;
 mod doors;
@@ -21,6 +22,7 @@ mod sky;
 mod space;
 mod survey;
 mod wall_loss;
+mod watch;
 mod workers;
 
 use std::rc::Rc;
@@ -39,11 +41,10 @@ use parking_lot::Mutex;
 use crate::support::space::World;
 use changes::ChangeWatch;
 pub use colliders::flat_shapes::outlines_of;
-use colliders::{ColliderWatch, NEAR_BODIES_FOR_PLAYBACK, Target};
 pub use doors::doorway_of_scene;
 use doors::{DoorFinder, Site};
+use flat::FlatFloor;
 pub use flat::SolidCells;
-use flat::{Flat, Masks, SolidCellCopy};
 pub use leaves::Leaves;
 pub use links::{LinkNodes, LinkSettings};
 use navigation::Navigation;
@@ -51,18 +52,15 @@ pub use pending_routes::PendingRoutes;
 pub use portals::{PortalReading, Portals, ReadPortal};
 use scout::Scout;
 use space::LevelSpace;
+use watch::{ColliderWatch, NEAR_LOOKS_FOR_PLAYBACK, Target};
 pub use workers::workers;
 
-/// How long a tick in which nothing sounds may spend on copying colliders.
+/// How long a tick may spend on copying colliders that no sound needs yet.
 const COPY_TIME: Duration = Duration::from_micros(1200);
 /// And with finding doors. That is longer, since no worker can begin on the air until they are known.
 const DOOR_TIME: Duration = Duration::from_millis(4);
-/// With no threads, how long a tick may spend on building the air.
-const BUILD_TIME: Duration = Duration::from_millis(2);
 /// The navigation server lists a region up to so many ticks after it was made.
 const SERVER_LAG: u64 = 2;
-/// Where the ears are is looked up this often, to build the air round them.
-const TICKS_BETWEEN_PLANS: u64 = 30;
 
 /// The manager's settings that bear on routes.
 #[derive(Clone, Copy, PartialEq)]
@@ -101,7 +99,7 @@ pub struct Level {
     roofs: Roofs,
     navigation: Navigation,
     /// Only in 2D.
-    flat: Option<Flat>,
+    flat: Option<FlatFloor>,
     changes: ChangeWatch,
     pub portals: Portals,
     doors: DoorFinder,
@@ -124,12 +122,12 @@ pub struct Level {
 
 impl Level {
     pub fn new(world: World, settings: LevelSettings) -> Self {
-        let flat = if let World::Flat(world) = &world { Some(Flat::new(world.clone())) } else { None };
+        let flat = if let World::Flat(world) = &world { Some(FlatFloor::new(world.clone())) } else { None };
         let mut level = Self {
             router: if flat.is_some() { Router::flat(workers()) } else { Router::solid(workers()) },
             space: LevelSpace::default(),
             colliders: ColliderWatch::new(&world),
-            scout: Scout::default(),
+            scout: Scout::new(flat.is_some()),
             roofs: Roofs::default(),
             navigation: Navigation::new(&world),
             flat,
@@ -164,13 +162,13 @@ impl Level {
             self.colliders.doubt_all();
         }
         if let Some(flat) = &mut self.flat {
-            flat.masks = Masks { collision: settings.occlusion_mask, navigation: settings.navigation_layers };
+            flat.layers = settings.navigation_layers;
         }
         let for_doors = |it: LevelSettings| (it.find_doors, it.occlusion_mask, it.metres_per_unit);
         if before.map(for_doors) != Some(for_doors(settings)) {
             self.doors.start_over(&mut self.portals);
         }
-        self.colliders.set_mask(settings.occlusion_mask);
+        self.colliders.set_layers(settings.occlusion_mask, settings.navigation_layers);
         self.navigation.layers = settings.navigation_layers;
         (self.survey_until, self.refreshed_in) = (now().0, None);
     }
@@ -192,9 +190,7 @@ impl Level {
 
     /// Has a 2D level follow its manager's grid from now on.
     pub fn watch_solid_cells(&mut self, grid: Arc<Mutex<SolidCells>>, manager: InstanceId) {
-        if let Some(flat) = &mut self.flat {
-            flat.solid_cells = Some(SolidCellCopy::new(grid, manager));
-        }
+        self.colliders.watch_solid_cells(grid, manager, &mut Target { router: &mut self.router, space: &self.space });
     }
 
     pub fn router(&self) -> &Router {
@@ -221,7 +217,7 @@ impl Level {
 
     /// False while floor is on its way that a sound should wait for.
     pub fn has_its_floor(&mut self) -> bool {
-        let awaits_first_tiles = self.is_empty() && self.flat.as_ref().is_some_and(Flat::is_baking);
+        let awaits_first_tiles = self.is_empty() && self.flat.as_ref().is_some_and(FlatFloor::is_baking);
         let is_loading = self.navigation.is_loading();
         self.router.set_unread_regions(&self.navigation.unread_bounds());
         !is_loading && !awaits_first_tiles
@@ -242,49 +238,26 @@ impl Level {
         }
     }
 
-    /// Has worker threads build the air, near `ears` first. Returns whether the level is whole, so that no sound will
-    /// have to wait or build. It becomes false again only when something is added.
-    pub fn build_ahead<Ears: IntoIterator<Item = Vec3>>(&mut self, ears: impl FnOnce() -> Ears) -> bool {
-        self.follow_at_leisure();
-        let is_copied = self.has_all_colliders() && !self.awaits_colliders() && !self.owes_doors();
-        self.is_built &= is_copied && !self.router.has_additions() && self.has_its_floor();
-        self.is_built &= self.router.is_mesh_joined() || !self.router.mesh().is_empty();
-        let is_due = !self.is_built
-            || self.router.is_building()
-            || !self.router.is_mesh_joined()
-            || now().0.is_multiple_of(TICKS_BETWEEN_PLANS);
-        if is_copied && is_due {
-            if !self.is_built {
-                self.follow_portals();
-            }
-            let ears = ears().into_iter().map(|ear| self.space.to_level(ear));
-            let ears: Vec<Vec3> = ears.chain(self.colliders.recent_ends()).collect();
-            let is_done = self.router.build_ahead(&ears, Wait::Until(Instant::now() + BUILD_TIME));
-            self.is_built |= is_done && self.has_its_floor();
-        }
-        self.is_built
-    }
-
     pub fn refresh(&mut self, need: Need) {
         let now = now();
         let is_new_frame = self.refreshed_in.replace(now) != Some(now);
         let (is_fresh_enough, looks) = match need {
-            Need::Playback => (!is_new_frame, NEAR_BODIES_FOR_PLAYBACK),
+            Need::Playback => (!is_new_frame, NEAR_LOOKS_FOR_PLAYBACK),
             Need::ThisFrame => (!is_new_frame && !self.colliders.owes_looks(), usize::MAX),
             Need::Now => (false, usize::MAX),
         };
-        if is_fresh_enough {
+        if is_fresh_enough && !self.has_news() {
             return;
         }
         self.follow_tree(is_new_frame, None);
         let target = &mut Target { router: &mut self.router, space: &self.space };
         if is_new_frame {
-            self.colliders.look_round(target, now.0);
+            self.colliders.look_round(now.0, target);
+            self.scout.look_again(&mut self.colliders, target);
         }
         self.colliders.take_owed_looks(looks, target);
+        self.give_floor();
         if is_new_frame {
-            self.scout.look_again(&mut self.colliders, target);
-            self.flat.iter_mut().for_each(|flat| flat.look_round(true, target));
             self.portals.look_at_all();
             self.router.keep_up_mesh(Wait::No);
         } else {
@@ -304,8 +277,6 @@ impl Level {
         if self.flat.is_some() {
             self.follow_tree(false, None);
         }
-        let target = &mut Target { router: &mut self.router, space: &self.space };
-        self.flat.iter_mut().for_each(|flat| flat.look_everywhere(target));
     }
 
     pub fn has_no_mesh(&self) -> bool {
@@ -314,7 +285,7 @@ impl Level {
 
     /// Whether it has neither a mesh nor a collider.
     pub fn is_empty(&self) -> bool {
-        self.has_no_mesh() && self.router.obstacles().colliders.is_empty()
+        self.has_no_mesh() && self.router.obstacles().colliders.is_empty() && !self.colliders.owes_any()
     }
 
     /// Whether the portal is on the mesh or beside a collider. None if there is no telling.
@@ -331,13 +302,14 @@ impl Level {
     fn follow_at_leisure(&mut self) {
         let now = now();
         let is_first_call = self.followed_in.replace(now) != Some(now);
-        if is_first_call && self.refreshed_in != Some(now) || self.changes.has_any() {
+        if is_first_call && self.refreshed_in != Some(now) || self.has_news() {
             let started = Instant::now();
             self.follow_tree(is_first_call, Some(started + COPY_TIME));
             if self.colliders.is_caught_up() {
                 let target = &mut Target { router: &mut self.router, space: &self.space };
-                self.colliders.look_round(target, now.0);
-                self.flat.iter_mut().filter(|flat| flat.is_caught_up()).for_each(|flat| flat.look_round(false, target));
+                self.colliders.look_round(now.0, target);
+                self.colliders.catch_up(Some(started + COPY_TIME), target);
+                self.give_floor();
                 self.find_doors(!self.is_built, Some(started + DOOR_TIME));
             } else {
                 // A little in each frame, rather than all at the end.
@@ -350,13 +322,18 @@ impl Level {
     /// Follows the level's own movement, and the nodes that have come and gone.
     fn follow_tree(&mut self, is_new_frame: bool, deadline: Option<Instant>) {
         let now = now();
+        self.colliders.begin_look();
         if !Engine::singleton().is_editor_hint() {
-            self.space.follow(self.colliders.witnesses().chain(self.navigation.survey.witnesses()));
+            let mut witnesses = self.colliders.witnesses();
+            witnesses
+                .extend(self.flat.as_ref().map_or_else(|| self.navigation.survey.witnesses(), FlatFloor::witnesses));
+            self.space.follow(&witnesses);
         }
         if std::mem::replace(&mut self.navigation.space, self.space) != self.space {
             self.router.doubt_all_routes();
             self.router.set_unread_regions(&self.navigation.unread_bounds());
             self.portals.read_all_again();
+            self.colliders.look_at_poses(&self.space);
         }
         let changes = self.changes.take();
         self.doors.note(&changes.colliders, &changes.joints);
@@ -369,9 +346,10 @@ impl Level {
             self.awaited_csg.get_or_insert((now, Vec::new())).1.extend(changes.csg);
         }
         let target = &mut Target { router: &mut self.router, space: &self.space };
-        self.colliders.catch_up(target, deadline);
+        self.colliders.catch_up(deadline, target);
         if let Some(flat) = &mut self.flat {
-            return flat.follow(changes.flat, target, deadline);
+            flat.follow(changes.flat, &self.space);
+            return self.give_floor();
         }
 
         self.navigation.survey.forget_meshes_of(&changes.remeshed);
@@ -398,8 +376,17 @@ impl Level {
         self.changes.watch_regions(&survey.nodes);
     }
 
-    fn has_all_colliders(&self) -> bool {
-        self.colliders.is_caught_up() && self.flat.as_ref().is_none_or(Flat::is_caught_up)
+    /// Whether Godot has told of a change that has not been followed.
+    fn has_news(&self) -> bool {
+        self.changes.has_any() || self.colliders.has_edits()
+    }
+
+    /// In 2D: gives the router the regions and the floor of the tiles, if they have changed.
+    fn give_floor(&mut self) {
+        let has_new_tiles = std::mem::take(&mut self.colliders.has_new_floor);
+        if let Some(flat) = self.flat.as_mut().filter(|flat| flat.has_changed || has_new_tiles) {
+            flat.give(self.colliders.floors(), &mut self.router, &self.space);
+        }
     }
 
     fn owes_doors(&self) -> bool {
@@ -408,14 +395,14 @@ impl Level {
 
     /// Among the bodies that have come. With `looks_round`, also among those that have moved or have new walls near them.
     fn find_doors(&mut self, looks_round: bool, deadline: Option<Instant>) {
-        let Some(settings) = self.settings.filter(|_| self.has_all_colliders()) else { return };
+        let Some(settings) = self.settings.filter(|_| self.colliders.is_caught_up()) else { return };
         if !settings.find_doors {
             return self.doors.forget_freed_nodes();
         }
         if looks_round || self.owes_doors() {
             self.follow_portals();
-            let Self { router, space, portals, doors, .. } = self;
-            let site = &mut Site { router, space, portals, mask: settings.occlusion_mask, tick: now().0 };
+            let Self { router, space, portals, doors, colliders, .. } = self;
+            let site = &mut Site { router, space, portals, colliders, mask: settings.occlusion_mask, tick: now().0 };
             if looks_round {
                 doors.look_round(site);
             }

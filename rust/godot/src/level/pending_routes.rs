@@ -6,8 +6,8 @@ use glam::Vec3;
 use hammerite_core::route::{Answer, Conditions, Ear, Job, Limit, Pace, Request, Route};
 use hammerite_core::threads::Wait;
 
-use super::colliders::Target;
 use super::space::LevelSpace;
+use super::watch::{Sort, Target};
 use super::{Level, wall_loss};
 use crate::support::complain;
 
@@ -47,8 +47,8 @@ impl Level {
         let ends = requests.iter().flat_map(|it| it.ears.iter().map(|ear| [it.sound, ear.position])).collect();
         let with_ears = requests.iter().filter(|request| !request.ears.is_empty());
         let requests: Vec<Request> = with_ears.map(|request| self.request_in_level(request)).collect();
-        self.check_portals_near(&requests, conditions);
         self.check_colliders_near(&requests, conditions);
+        self.check_portals_near(&requests, conditions);
         let mut job = self.router.job(&requests, conditions, pace);
         job.go_on(Wait::No, conditions, &mut self.navigation);
         PendingRoutes {
@@ -73,7 +73,7 @@ impl Level {
             let job = pending.job.take_if(|job| job.go_on(wait, conditions, &mut self.navigation))?;
             let answers = job.answers(&wall_loss::wall_loss_of);
             let scouted_before = conditions.scouted_legs;
-            if !self.has_scouted_more(&answers, conditions) || pending.attempts == MAX_ATTEMPTS {
+            if !self.has_scouted_more(&answers, pending, conditions) || pending.attempts == MAX_ATTEMPTS {
                 return Some(self.routes_in_world(answers, pending));
             }
             conditions.scouted_legs = scouted_before;
@@ -97,40 +97,56 @@ impl Level {
         for request in requests {
             self.look_near(request.neighbourhood().grown(LOOK_MARGIN), request.sound);
         }
+        self.complete_copy_for(requests);
         self.follow_portals();
         if has_just_begun {
             conditions.take_doors_of(self.router.conditions());
         }
     }
 
-    fn check_colliders_near(&mut self, requests: &[Request], conditions: &Conditions) {
+    fn check_colliders_near(&mut self, requests: &[Request], conditions: &mut Conditions) {
         let ear_count: usize = requests.iter().map(|request| request.ears.len()).sum();
         let checks_blockers = ear_count <= FEW_EARS && !conditions.is_playback;
-        let target = &mut Target { router: &mut self.router, space: &self.space };
+        let (colliders, target) = (&mut self.colliders, &mut Target { router: &mut self.router, space: &self.space });
         for request in requests {
-            self.colliders.note_end(request.sound, target);
+            self.scout.note_end(request.sound, colliders, target);
+            if !conditions.is_playback {
+                colliders.look_beside(request.sound, target);
+            }
             for ear in &request.ears {
-                self.colliders.note_end(ear.position, target);
+                self.scout.note_end(ear.position, colliders, target);
                 if checks_blockers {
-                    let in_the_way = target.router.obstacles_between(request.sound, ear.position);
-                    in_the_way.into_iter().for_each(|owner| self.colliders.check_owner(owner, target));
+                    colliders.look_along([request.sound, ear.position], Sort::All, target);
                 }
             }
-            if self.flat.is_none() {
-                self.scout.look_under(request, &mut self.colliders, target);
-            }
+        }
+        self.complete_copy_for(requests);
+        let target = &mut Target { router: &mut self.router, space: &self.space };
+        requests.iter().for_each(|request| self.scout.look_under(request, conditions, &mut self.colliders, target));
+    }
+
+    fn complete_copy_for(&mut self, requests: &[Request]) {
+        if self.colliders.owes_any() {
+            requests.iter().for_each(|request| self.complete_copy_in(request.reach()));
         }
     }
 
-    /// Whether the physics server has shown colliders on the routes that the copy lacked.
-    fn has_scouted_more(&mut self, answers: &[Answer], conditions: &mut Conditions) -> bool {
-        // A 2D level has no scout, and a mesh with no collider under it decides alone.
-        if self.flat.is_some() || self.router.obstacles().colliders.is_empty() && !self.has_no_mesh() {
+    /// Whether a look along the routes has shown colliders that the copy lacked.
+    fn has_scouted_more(&mut self, answers: &[Answer], pending: &PendingRoutes, conditions: &mut Conditions) -> bool {
+        // A mesh with no collider under it decides alone.
+        if self.flat.is_none() && self.router.obstacles().colliders.is_empty() && !self.has_no_mesh() {
             return false;
         }
-        let (version, target) = (self.colliders.version, &mut Target { router: &mut self.router, space: &self.space });
+        if self.changes.has_any() {
+            self.colliders.begin_look();
+        }
+        let (alterations, moves) = (self.colliders.alterations, self.colliders.moves);
+        let target = &mut Target { router: &mut self.router, space: &self.space };
         self.scout.look_along(answers.iter().flatten().flatten(), conditions, &mut self.colliders, target);
-        self.colliders.version != version
+        self.complete_copy_for(&pending.requests);
+        self.give_floor();
+        // A route that is found in the background can never catch up with what moves in each tick.
+        self.colliders.alterations != alterations || self.colliders.moves != moves && pending.pace == Pace::AtOnce
     }
 
     fn routes_in_world(&mut self, answers: Vec<Answer>, pending: &PendingRoutes) -> Vec<Option<Route>> {

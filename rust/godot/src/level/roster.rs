@@ -24,7 +24,7 @@ pub struct Changes {
     pub csg: Vec<InstanceId>,
     /// The joints that have come.
     pub joints: Vec<InstanceId>,
-    /// The tile map layers, and the 2D regions and links, that have come or gone.
+    /// The 2D regions and links that have come or gone.
     pub flat: Vec<InstanceId>,
 }
 
@@ -34,6 +34,7 @@ enum Role {
     Body,
     Csg,
     Grid,
+    Tiles,
     /// The node that is noted is the shape's body.
     Shape,
     Joint,
@@ -193,7 +194,7 @@ fn flat_role_of(node: Gd<Node2D>) -> Option<(InstanceId, Role)> {
         polygon @ CollisionPolygon2D => of_shape(polygon.upcast()),
         _ @ PhysicsBody2D => Some((id, Role::Body)),
         _ @ Joint2D => Some((id, Role::Joint)),
-        _ @ TileMapLayer => Some((id, Role::Flat)),
+        _ @ TileMapLayer => Some((id, Role::Tiles)),
         _ @ NavigationRegion2D => Some((id, Role::Flat)),
         _ @ NavigationLink2D => Some((id, Role::Flat)),
         _ => None,

@@ -4,18 +4,26 @@ use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use hammerite_core::geometry::{Bounds, Ear, Request};
 
-use super::colliders::Target;
 use super::pending_routes::describe;
+use super::watch::{Sort, Target};
 use super::{Level, wall_loss};
 
 /// Of a sound with a longer reach, what is further off than this gets no look of its own.
 pub(super) const MAX_LOOK_RADIUS: f32 = 50.0;
+/// The same for the small tile layers of a 2D level, and for its bodies.
+const MAX_FLAT_LOOK_RADIUS: f32 = 64.0;
+/// What is so many metres outside a route's reach can still bear on it.
+const REACH_MARGIN: f32 = 4.0;
 
 impl Level {
     /// The `version` of the last change that can matter to a route within `radius` of `center`.
     pub fn version_near(&mut self, center: Vec3, radius: f32) -> u64 {
         let center = self.space.to_level(center);
         self.look_near(Bounds::around(center, radius.min(MAX_LOOK_RADIUS)), center);
+        // What is on the move notes its changes without being in the copy.
+        if self.colliders.has_deferred() {
+            self.complete_copy_in(Bounds::around(center, radius).cut_to(Bounds::EVERYWHERE));
+        }
         self.follow_portals();
         // By a short link, a route may lead anywhere.
         let is_by_shortcut = self.router.shortcuts().distance_from(center) < radius;
@@ -28,10 +36,27 @@ impl Level {
 
     /// Looks at every 3D body near `center` now. A 2D level does that before all routes.
     pub fn look_closely(&mut self, center: Vec3, radius: f32) {
-        if self.flat.is_none() && self.colliders.has_bodies() {
-            let bounds = Bounds::around(self.space.to_level(center), radius.min(MAX_LOOK_RADIUS));
-            self.colliders.check_all_in(bounds, &mut Target { router: &mut self.router, space: &self.space });
+        if self.flat.is_none() {
+            let (center, target) =
+                (self.space.to_level(center), &mut Target { router: &mut self.router, space: &self.space });
+            self.colliders.look_in(
+                Bounds::around(center, radius.min(MAX_LOOK_RADIUS)),
+                center,
+                MAX_LOOK_RADIUS,
+                Sort::All,
+                target,
+            );
         }
+    }
+
+    /// Before a question about the room at `position`.
+    pub fn look_round_room(&mut self, position: Vec3) {
+        let (point, target) =
+            (self.space.to_level(position), &mut Target { router: &mut self.router, space: &self.space });
+        self.colliders.note_end(point, target);
+        self.scout.look_round(point, &mut self.colliders, target);
+        self.complete_copy_in(Bounds::around(point, MAX_LOOK_RADIUS));
+        self.follow_portals();
     }
 
     /// The limit of the addon's that the last routes have passed, in words.
@@ -86,6 +111,7 @@ impl Level {
         let ears: Vec<_> = ears.iter().map(|&(ear, reach)| (self.space.to_level(ear), reach)).collect();
         let longest_reach = ears.iter().map(|&(_, reach)| reach).fold(0.0, f32::max);
         self.look_near(Bounds::of(ends).grown(longest_reach.min(MAX_LOOK_RADIUS)), ends[0]);
+        self.complete_copy_in(Bounds::of(ends).grown(ends[0].distance(ends[1]) + 3.0 * longest_reach));
         self.follow_portals();
         let Some(lattice) = self.router.lattice(ends, 2.0 * longest_reach) else { return Vec::new() };
         let distances =
@@ -104,7 +130,7 @@ impl Level {
 
     pub fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3 {
         if self.is_side_view() {
-            return self.router.ground_near(sound, offset);
+            return self.space.to_world(self.router.ground_near(self.space.to_level(sound), offset));
         }
         self.space.to_world(self.router.walkable_near(&mut self.navigation, self.space.to_level(sound), offset))
     }
@@ -118,17 +144,23 @@ impl Level {
     pub(super) fn look_near(&mut self, bounds: Bounds, sound: Vec3) {
         let leaves = self.portals.look_near(bounds, &self.router);
         let target = &mut Target { router: &mut self.router, space: &self.space };
-        leaves.into_iter().for_each(|owner| self.colliders.check_owner(owner, target));
+        leaves.into_iter().for_each(|owner| self.colliders.look_at_owner(owner, target));
         if self.flat.is_some() {
             // A portal may take the place of a tile.
             self.follow_portals();
-        }
-        if let Some(flat) = &mut self.flat {
+            let sort = if self.portals.may_have_moved() { Sort::All } else { Sort::Cells };
             let target = &mut Target { router: &mut self.router, space: &self.space };
-            flat.look_in(bounds, sound, target);
-            if self.colliders.has_bodies() && self.portals.may_have_moved() {
-                self.colliders.check_all_in(bounds, target);
-            }
+            self.colliders.look_in(bounds, sound, MAX_FLAT_LOOK_RADIUS, sort, target);
+            self.give_floor();
         }
+    }
+
+    /// Gives the copy all that it has put off and that a route within `reach` can meet.
+    pub(super) fn complete_copy_in(&mut self, reach: Bounds) {
+        // By a short link, a route may lead anywhere.
+        let is_by_shortcut = self.router.shortcuts().distance_from(reach.center().into()) < reach.half_size().length();
+        let bounds = if is_by_shortcut { Bounds::EVERYWHERE } else { reach.grown(REACH_MARGIN) };
+        self.colliders.pay_in(bounds, &mut Target { router: &mut self.router, space: &self.space });
+        self.give_floor();
     }
 }

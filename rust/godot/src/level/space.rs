@@ -1,18 +1,31 @@
 //! The space that the copy of the level is kept in. It moves with the level, so that a shifted origin or a sailing
 //! ship changes one transform, and no block of air or polygon of the mesh.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 use godot::prelude::*;
 use hammerite_core::geometry::{Bounds, Frame, rounding_at};
+use hammerite_core::mesh::Region;
 use hammerite_core::route::Route;
 
-use crate::support::convert::to_affine;
-use crate::support::node_handle::transform_of;
+use crate::support::convert::{to_affine, to_core, to_godot};
 
 /// Rounding turns an axis of length 1 by less than this.
 const SAME_AXIS: f32 = 4e-6;
 /// The cosine of the largest tilt that the space follows. Its own up has to stay near the world's.
 const MAX_TILT: f32 = 0.7;
+/// So many navigation regions stand for all, and so many vertices for one.
+pub const REGION_WITNESSES: usize = 4;
+const SAMPLED_VERTICES: usize = 32;
+
+/// A part of the level that has a vote on where the level is.
+pub struct Witness {
+    /// In the world.
+    pub pose: Transform3D,
+    /// As the copy has it.
+    pub known: Affine3A,
+    /// How much of the level it stands for, in square metres.
+    pub weight: f32,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct LevelSpace {
@@ -22,6 +35,19 @@ pub struct LevelSpace {
     pub metres_per_unit: Vec3,
 }
 
+impl Witness {
+    /// The first few of `count` regions, which come with their nodes' poses.
+    pub fn of_regions<'a>(regions: impl Iterator<Item = (&'a Region, Transform3D)>, count: usize) -> Vec<Self> {
+        let witness = |(region, pose): (&Region, Transform3D)| {
+            let vertices = &region.polygons.vertices;
+            let sample = vertices.iter().step_by(vertices.len() / SAMPLED_VERTICES + 1).copied();
+            let area = Bounds::of(sample).moved(&region.transform).area();
+            Self { pose, known: region.transform, weight: area * count.div_ceil(REGION_WITNESSES) as f32 }
+        };
+        regions.take(REGION_WITNESSES).map(witness).collect()
+    }
+}
+
 impl Default for LevelSpace {
     fn default() -> Self {
         Self { to_world: Affine3A::IDENTITY, to_level: Affine3A::IDENTITY, metres_per_unit: Vec3::ONE }
@@ -29,23 +55,27 @@ impl Default for LevelSpace {
 }
 
 impl LevelSpace {
-    /// Moves the space if most of the nodes have moved alike. Each comes with the pose that the copy has for it.
-    pub fn follow(&mut self, witnesses: impl Iterator<Item = (Gd<Node3D>, Affine3A)>) {
-        let poses: smallvec::SmallVec<[_; 16]> =
-            witnesses.filter_map(|(node, known)| Some((transform_of(&node)?, known))).collect();
+    /// Moves the space if most of the level has moved alike. It tilts only with all of it, since the sky tilts too.
+    pub fn follow(&mut self, witnesses: &[Witness]) {
+        let agrees =
+            |space: &Self, witness: &Witness| space.follow_pose(witness.pose, Some(witness.known)) == witness.known;
         let has_majority = |space: &Self| {
-            2 * poses.iter().filter(|&&(now, known)| space.follow_pose(now, Some(known)) == known).count() > poses.len()
+            witnesses.iter().map(|it| if agrees(space, it) { it.weight } else { -it.weight }).sum::<f32>() > 0.0
         };
-        if !has_majority(self) {
-            let mut proposals = poses.iter().filter_map(|&(now, known)| Self::new(to_affine(now) * known.inverse()));
-            *self = proposals.find(has_majority).unwrap_or(*self);
+        if has_majority(self) {
+            return;
         }
+        let is_upright = |space: &Self| space.to_world.y_axis.abs_diff_eq(Vec3A::Y, SAME_AXIS);
+        let may_be_taken = |space: &Self| {
+            has_majority(space) && (is_upright(space) || witnesses.iter().all(|witness| agrees(space, witness)))
+        };
+        let mut proposals = witnesses.iter().filter_map(|it| self.moved(self.in_metres(it.pose) * it.known.inverse()));
+        *self = proposals.find(may_be_taken).unwrap_or(*self);
     }
 
     /// The pose in this space. It is `known` itself if that differs only by rounding.
     pub fn follow_pose(&self, in_world: Transform3D, known: Option<Affine3A>) -> Affine3A {
-        let to_metres = Affine3A::from_scale(self.metres_per_unit);
-        let pose = self.to_level * to_metres * to_affine(in_world);
+        let pose = self.to_level * self.in_metres(in_world);
         let is_same = |known: &Affine3A| {
             let scale = known.matrix3.abs().to_cols_array().into_iter().fold(0.0, f32::max);
             known.matrix3.abs_diff_eq(pose.matrix3, SAME_AXIS * scale)
@@ -90,6 +120,16 @@ impl LevelSpace {
         self.to_world.transform_point3(point)
     }
 
+    /// For a point that a server is asked about: in the world, and in 2D in pixels.
+    pub fn to_server(self, point: Vec3) -> Vector3 {
+        to_godot(self.to_world(point) / self.metres_per_unit)
+    }
+
+    /// For a point that a server gives.
+    pub fn of_server(self, point: Vector3) -> Vec3 {
+        self.to_level(to_core(point) * self.metres_per_unit)
+    }
+
     /// `ends` are the sound and the ear in the world, which the route gets back exactly.
     pub fn route_to_world(&self, route: &mut Route, ends: [Vec3; 2]) {
         if self.to_world == Affine3A::IDENTITY {
@@ -102,11 +142,18 @@ impl LevelSpace {
     }
 
     /// None unless `to_world` only turns and moves, and leaves the level fairly upright.
-    fn new(to_world: Affine3A) -> Option<Self> {
-        let rotation = Quat::from_mat3a(&to_world.matrix3).normalize();
-        let rigid = Affine3A::from_rotation_translation(rotation, to_world.translation.into());
-        let is_valid = rigid.is_finite() && rigid.abs_diff_eq(to_world, 1e-4) && rigid.y_axis.y > MAX_TILT;
-        is_valid.then(|| Self { to_world: rigid, to_level: rigid.inverse(), metres_per_unit: Vec3::ONE })
+    fn moved(&self, to_world: Affine3A) -> Option<Self> {
+        let turn = to_world.matrix3;
+        let is_rigid = (turn.transpose() * turn).abs_diff_eq(Mat3A::IDENTITY, 1e-4) && turn.determinant() > 0.0;
+        (is_rigid && to_world.is_finite() && turn.y_axis.y > MAX_TILT).then(|| {
+            let rigid =
+                Affine3A::from_rotation_translation(Quat::from_mat3a(&turn).normalize(), to_world.translation.into());
+            Self { to_world: rigid, to_level: rigid.inverse(), ..*self }
+        })
+    }
+
+    fn in_metres(&self, pose: Transform3D) -> Affine3A {
+        Affine3A::from_scale(self.metres_per_unit) * to_affine(pose)
     }
 
     fn is_same_point(&self, known: Vec3, now: Vec3) -> bool {

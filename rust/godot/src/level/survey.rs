@@ -5,20 +5,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Affine3A;
 use godot::classes::{GridMap, NavigationLink3D, NavigationMesh, NavigationRegion3D, NavigationServer3D};
 use godot::prelude::*;
 use hammerite_core::mesh::{Link, Polygons, Region};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::roster;
-use super::space::LevelSpace;
+use super::space::{LevelSpace, REGION_WITNESSES, Witness};
 use crate::support::convert::to_core;
+use crate::support::node_handle::transform_of;
 
 /// The server also merges edges that fall into one cell, whatever its margin.
 pub const MIN_MARGIN: f32 = 0.1;
-/// How many regions vote on whether the level has moved as a whole.
-const WITNESSES: usize = 4;
 
 #[derive(Default)]
 pub struct Survey {
@@ -69,10 +67,9 @@ impl Survey {
         survey
     }
 
-    /// Some regions' nodes, each with its pose in the level's space.
-    pub fn witnesses(&self) -> impl Iterator<Item = (Gd<Node3D>, Affine3A)> {
-        let alive = self.witnesses.iter().filter(|(node, _)| node.is_instance_valid());
-        alive.map(|(node, at)| (node.clone(), self.regions[*at].transform))
+    pub fn witnesses(&self) -> Vec<Witness> {
+        let regions = self.witnesses.iter().filter_map(|(node, at)| Some((&self.regions[*at], transform_of(node)?)));
+        Witness::of_regions(regions, self.regions.len())
     }
 
     /// Has the next survey read these regions' meshes whole, since a glance cannot tell that one was edited in place.
@@ -109,7 +106,7 @@ impl Survey {
             if mesh.is_none() && !is_filled_on_server {
                 return self.bare.push(node);
             }
-            if mesh.is_some() && self.witnesses.len() < WITNESSES {
+            if mesh.is_some() && self.witnesses.len() < REGION_WITNESSES {
                 self.witnesses.push((node.clone().upcast(), self.regions.len()));
             }
             (mesh, node.get_global_transform())

@@ -28,7 +28,8 @@ fn find_room(map: &MapHandle, position: Vector3) -> Option<(Room, f32)> {
         if !map.prepare_answer() {
             return None;
         }
-        let level = map.host.level.as_ref()?;
+        let level = map.host.level.as_mut()?;
+        level.look_round_room(position);
         let room = level.room_at(position, map.acoustics.absorption);
         Some((room, level.volume_of(&room, position)))
     })?

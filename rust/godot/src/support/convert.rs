@@ -16,6 +16,11 @@ pub fn to_affine(Transform3D { basis, origin }: Transform3D) -> Affine3A {
     Affine3A::from_cols(x, y, z, origin)
 }
 
+/// For a hash or a key.
+pub fn bits_of(pose: Affine3A) -> [u32; 12] {
+    pose.to_cols_array().map(f32::to_bits)
+}
+
 /// A 2D level lies in the plane y = 0, with its y along z.
 pub fn lift(point: Vector2) -> Vector3 {
     Vector3::new(point.x, 0.0, point.y)

@@ -27,6 +27,7 @@ pub fn for_suite(name: &str) -> &'static [&'static Config] {
         ("routes", "colliders" | "configuration") => &[&DEFAULT, &JOLT, &NO_THREADS],
         ("routes", "air" | "playback") | ("hearing", "budget") => &[&DEFAULT, &NO_THREADS],
         ("routes", "off_mesh" | "doors") => &[&DEFAULT, &JOLT],
+        ("changes", "solid" | "random") => &[&DEFAULT, &JOLT],
         ("engine", _) => &[&DEFAULT, &JOLT, &THREADED],
         ("threaded_physics", _) => &[&THREADED],
         _ => &[&DEFAULT],

@@ -1,123 +1,112 @@
-//! The copy of one source of colliders, and how it catches up with a change.
+//! A body or a CSG shape as a source. One that has many shapes has a piece for each.
 
-use std::rc::Rc;
-use std::time::Instant;
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+use hammerite_core::geometry::Bounds;
 
-use glam::Affine3A;
-use hammerite_core::geometry::{Bounds, ColliderId};
-use hammerite_core::route::Router;
-use rustc_hash::FxHashMap;
+use super::body_node::BodyNode;
+use super::rays::RayHit;
+use super::source::{Contents, Context, Glance, Look, Part, PieceKey, Source};
 
-use super::form::Form;
-use super::shapes::Shapes;
-use super::source::{Part, Source, bits_of};
-
-/// The clock is read after so many parts.
-const PARTS_BETWEEN_CHECKS: usize = 32;
+/// A body with up to so many shape owners is one piece.
+const MAX_OWNERS_IN_WHOLE: usize = 16;
+/// Listing so many shape owners takes about as long as a glance at a plain body.
+const OWNERS_PER_GLANCE: usize = 100;
 /// A frozen rigid body is a wall if it measures so many metres in two directions. A smaller one is a prop.
 const WALL_SIZE: f32 = 1.5;
 
 pub struct Body {
-    pub source: Source,
-    /// The instance id of the object that it belongs to, or 0.
-    pub owner: u64,
-    /// In the level's space.
-    pub pose: Affine3A,
-    /// The source's, when the parts were read.
-    pub fingerprint: Option<u64>,
-    pub is_door: bool,
-    /// A character or a rigid body. It is in the copy as a door, or while it is frozen and serves as a wall.
-    pub is_loose: bool,
-    /// It is in the round of those that are looked at often.
-    pub is_near: bool,
-    /// The frame in which it was last looked at.
-    pub looked_in: u64,
-    placed: Vec<(Part, Option<ColliderId>)>,
-    /// The parts that the router has yet to get.
-    unplaced: Vec<Part>,
-    /// The router has never had any of its parts.
-    is_new: bool,
+    node: BodyNode,
+    /// It is a rigid body, and no door.
+    has_to_be_a_wall: bool,
+    /// As of the last glance. It has none while it collides on no layer that counts.
+    owners: PackedInt32Array,
+    layers: u32,
+    /// None while it is not one piece.
+    fingerprint: Option<u64>,
 }
 
 impl Body {
-    pub fn new(source: Source, owner: u64, is_door: bool) -> Self {
-        let (placed, unplaced) = Default::default();
-        Self {
-            is_loose: source.is_loose(),
-            source,
-            owner,
-            pose: Affine3A::IDENTITY,
-            fingerprint: None,
-            is_door,
-            is_near: false,
-            looked_in: 0,
-            placed,
-            unplaced,
-            is_new: true,
-        }
+    pub fn new(node: BodyNode, has_to_be_a_wall: bool) -> Self {
+        Self { node, has_to_be_a_wall, owners: PackedInt32Array::new(), layers: 0, fingerprint: None }
     }
 
-    pub fn is_placed(&self) -> bool {
-        self.unplaced.is_empty()
+    fn is_whole(&self) -> bool {
+        self.owners.len() <= MAX_OWNERS_IN_WHOLE || self.has_to_be_a_wall
     }
 
-    pub fn has_stale_shape(&self) -> bool {
-        self.placed.iter().map(|(part, _)| part).chain(&self.unplaced).any(|part| part.shape.is_stale())
-    }
-
-    /// Takes all parts out of the router, for `place` to put them back.
-    pub fn lift(&mut self, router: &mut Router) {
-        for (part, id) in self.placed.drain(..) {
-            id.into_iter().for_each(|id| router.remove_collider(id));
-            self.unplaced.push(part);
+    /// None if there is no such piece.
+    fn owners_of(&self, piece: PieceKey) -> Option<&[i32]> {
+        let owners = self.owners.as_slice();
+        match piece {
+            PieceKey::Whole if self.is_whole() => Some(owners),
+            PieceKey::Shape(owner) if !self.is_whole() => owners.binary_search(&owner).ok().map(|at| &owners[at..=at]),
+            _ => None,
         }
     }
+}
 
-    /// Reads the parts again. Those that are as they were stay in the router, so a GridMap changes cell by cell.
-    pub fn read_parts(&mut self, shapes: &mut Shapes, router: &mut Router) {
-        let key = |part: &Part| (Rc::as_ptr(&part.shape), bits_of(part.pose), part.is_one_way);
-        let mut parts = if self.fingerprint.is_some() { self.source.parts(shapes) } else { Vec::new() };
-        if self.is_loose && !self.is_door && !self.is_as_large_as_a_wall(&parts) {
-            parts.clear();
-        }
-        if self.placed.is_empty() {
-            self.unplaced = parts;
-            return;
-        }
-        let mut is_placed: FxHashMap<_, bool> = parts.iter().map(|part| (key(part), false)).collect();
-        self.placed.retain(|(part, id)| {
-            let is_kept = is_placed.get_mut(&key(part)).map(|is_placed| *is_placed = true).is_some();
-            if let Some(id) = id.filter(|_| !is_kept) {
-                router.remove_collider(id);
+impl Source for Body {
+    fn pose(&self) -> Option<Transform3D> {
+        self.node.pose()
+    }
+
+    fn glance(&mut self, context: &mut Context) -> Option<Glance> {
+        let mut glance = Glance { pose: self.node.pose()?, ..Glance::default() };
+        let (layers, was_whole) = (self.node.layers_in(context.mask), self.is_whole());
+        let before = std::mem::replace(&mut self.owners, layers.map(|_| self.node.owners()).unwrap_or_default());
+        let (before, owners) = (before.as_slice(), self.owners.as_slice());
+        self.layers = layers.unwrap_or(0);
+        glance.is_all_news = was_whole != self.is_whole();
+        if self.is_whole() {
+            let fingerprint = Some(self.node.fingerprint(owners, self.layers).unwrap_or(0));
+            if std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint {
+                glance.news.push(PieceKey::Whole);
             }
-            is_kept
-        });
-        self.unplaced = parts.into_iter().filter(|part| !is_placed[&key(part)]).collect();
-    }
-
-    /// Gives the router the parts that it lacks. Returns whether it got through all of them by the deadline.
-    pub fn place(&mut self, router: &mut Router, deadline: Option<Instant>) -> bool {
-        let is_at_hand = |part: &mut Part| deadline.is_none() || part.shape.form.as_ref().is_none_or(Form::is_copied);
-        while let Some(part) = self.unplaced.pop_if(is_at_hand) {
-            let mut collider = part.collider(self.pose, self.owner);
-            if let Some(collider) = &mut collider {
-                collider.is_door = self.is_door || part.is_one_way;
+            glance.cost = owners.len().max(1);
+        } else {
+            let before = if was_whole { &[] } else { before };
+            if before != owners {
+                let both = [(before, owners), (owners, before)].into_iter();
+                let in_one = both.flat_map(|(list, other)| list.iter().filter(|it| other.binary_search(it).is_err()));
+                glance.news.extend(in_one.map(|&owner| PieceKey::Shape(owner)));
             }
-            self.placed.push((part, collider.map(|collider| router.add_collider(collider, self.is_new))));
-            if self.placed.len().is_multiple_of(PARTS_BETWEEN_CHECKS)
-                && deadline.is_some_and(|deadline| Instant::now() > deadline)
-            {
-                return false;
-            }
+            // Godot gives the numbers of the last owners to new ones once they are removed.
+            glance.news.extend(owners.last().map(|&owner| PieceKey::Shape(owner)));
+            (self.fingerprint, glance.cost) = (None, 1 + owners.len() / OWNERS_PER_GLANCE);
         }
-        self.is_new &= self.placed.is_empty() || !self.is_placed();
-        self.is_placed()
+        Some(glance)
     }
 
-    fn is_as_large_as_a_wall(&self, parts: &[Part]) -> bool {
-        let colliders = parts.iter().filter_map(|part| part.collider(Affine3A::IDENTITY, self.owner));
-        let half_size = colliders.map(|collider| collider.bounds).fold(Bounds::EMPTY, Bounds::union).half_size();
-        let size_along = |axis: usize| 2.0 * half_size[axis] * self.pose.matrix3.col(axis).length();
-        (0..3).filter(|&axis| size_along(axis) >= WALL_SIZE).count() >= 2
+    fn look_at(&mut self, piece: PieceKey, _: &mut Context) -> Option<Look> {
+        self.node.pose()?;
+        let owners = self.owners_of(piece)?;
+        Some(match self.fingerprint {
+            Some(fingerprint) => Look { fingerprint, cost: 0 },
+            None => Look { fingerprint: self.node.fingerprint(owners, self.layers).unwrap_or(0), cost: 1 },
+        })
     }
+
+    fn read(&mut self, piece: PieceKey, context: &mut Context) -> Contents {
+        let parts = self.node.parts_of(self.owners_of(piece).unwrap_or_default(), context.shapes);
+        let is_prop = self.has_to_be_a_wall && !is_as_large_as_a_wall(&parts, context.pose);
+        Contents { parts: if is_prop { Vec::new() } else { parts }, ..Contents::default() }
+    }
+
+    fn pieces_beside(&self, piece: PieceKey) -> Vec<PieceKey> {
+        if let PieceKey::Shape(owner) = piece { vec![PieceKey::Shape(owner - 1)] } else { Vec::new() }
+    }
+
+    fn piece_hit(&mut self, hit: &RayHit, _: Vec3) -> Option<PieceKey> {
+        self.node.pose()?;
+        let piece =
+            || if self.is_whole() { PieceKey::Whole } else { PieceKey::Shape(self.node.owner_of(hit.shape.index)) };
+        (hit.shape.index < self.node.shape_count()).then(piece)
+    }
+}
+
+fn is_as_large_as_a_wall(parts: &[Part], pose: Affine3A) -> bool {
+    let half_size = parts.iter().map(Part::bounds).fold(Bounds::EMPTY, Bounds::union).half_size();
+    let size_along = |axis: usize| 2.0 * half_size[axis] * pose.matrix3.col(axis).length();
+    (0..3).filter(|&axis| size_along(axis) >= WALL_SIZE).count() >= 2
 }

@@ -1,19 +1,21 @@
 //! Rays on the physics server. Routes do not depend on them: they only find colliders that the copy has missed.
 
-use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{
-    Engine, PhysicsBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, ProjectSettings,
-    SoftBody3D, StaticBody3D,
+    Engine, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D,
+    PhysicsRayQueryParameters3D, PhysicsServer2D, PhysicsServer3D, ProjectSettings, physics_server_2d,
+    physics_server_3d,
 };
 use godot::prelude::*;
-use smallvec::SmallVec;
 
-/// A ray goes on this far behind a face that it has hit.
-const STEP_THROUGH: f32 = 0.005;
+use super::body_node::BodyNode;
+use crate::support::convert::{flatten, lift, to_core};
+use crate::support::space::{Dimension, World};
+
+/// A ray passes no more faces than this.
 const MAX_HITS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ServerShape {
+pub struct ShapeOnServer {
     pub body: Rid,
     pub index: i32,
 }
@@ -22,83 +24,143 @@ pub struct RayHit {
     pub point: Vector3,
     /// The object that the body belongs to, if it has one.
     pub owner: Option<InstanceId>,
-    pub shape: ServerShape,
+    pub shape: ShapeOnServer,
 }
 
+/// What is left of a line.
+pub struct Ray {
+    from: Vector3,
+    to: Vector3,
+    step: f32,
+    hits: usize,
+}
+
+/// Points are in the world's own units.
 pub struct Rays {
     space: Rid,
-    state: Option<Gd<PhysicsDirectSpaceState3D>>,
-    query: Gd<PhysicsRayQueryParameters3D>,
+    query: Query,
     /// Of a hit's dictionary. They are made once, since that takes longer than the ray.
     keys: [Variant; 4],
     physics_has_own_thread: bool,
+    /// That thread has carried out all that scripts have asked of it.
+    is_caught_up: bool,
     is_in_editor: bool,
 }
 
+/// Each with the state of its space, from the first ray on.
+enum Query {
+    Solid(Gd<PhysicsRayQueryParameters3D>, Option<Gd<PhysicsDirectSpaceState3D>>),
+    Flat(Gd<PhysicsRayQueryParameters2D>, Option<Gd<PhysicsDirectSpaceState2D>>),
+}
+
 impl Rays {
-    pub fn new(space: Rid) -> Self {
-        let own_thread = ProjectSettings::singleton().get_setting_with_override("physics/3d/run_on_separate_thread");
+    pub fn new(world: &World) -> Self {
+        let (space, query, own_thread) = match world {
+            World::Solid(world) => (
+                world.get_space(),
+                Query::Solid(PhysicsRayQueryParameters3D::new_gd(), None),
+                "physics/3d/run_on_separate_thread",
+            ),
+            World::Flat(world) => (
+                world.get_space(),
+                Query::Flat(PhysicsRayQueryParameters2D::new_gd(), None),
+                "physics/2d/run_on_separate_thread",
+            ),
+        };
         Self {
             space,
-            state: None,
-            query: PhysicsRayQueryParameters3D::new_gd(),
+            query,
             keys: ["position", "collider_id", "rid", "shape"].map(|key| key.to_variant()),
-            physics_has_own_thread: own_thread.booleanize(),
+            physics_has_own_thread: ProjectSettings::singleton().get_setting_with_override(own_thread).booleanize(),
+            is_caught_up: false,
             is_in_editor: Engine::singleton().is_editor_hint(),
         }
     }
 
-    pub fn set_mask(&mut self, mask: u32) {
-        self.query.set_collision_mask(mask);
+    pub fn dimension(&self) -> Dimension {
+        if let Query::Solid(..) = self.query { Dimension::Solid } else { Dimension::Flat }
     }
 
-    /// The editor never steps the physics, and physics on its own thread answers only in the physics tick. A 2D level
-    /// has no space here.
+    pub fn set_mask(&mut self, mask: u32) {
+        match &mut self.query {
+            Query::Solid(query, _) => query.set_collision_mask(mask),
+            Query::Flat(query, _) => query.set_collision_mask(mask),
+        }
+    }
+
+    /// Scripts may have run.
+    pub fn doubt(&mut self) {
+        self.is_caught_up = false;
+    }
+
+    /// The editor never steps the physics, and physics on its own thread answers only in the physics tick.
     pub fn are_available(&self) -> bool {
         self.space.is_valid()
             && !self.is_in_editor
             && (!self.physics_has_own_thread || Engine::singleton().is_in_physics_frame())
     }
 
-    /// Each face on the line that looks toward `from`. Only while rays are available.
-    pub fn hits(&mut self, mut from: Vector3, to: Vector3) -> SmallVec<[RayHit; 2]> {
-        let mut hits = SmallVec::new();
-        self.query.set_to(to);
-        while hits.len() < MAX_HITS
-            && from.distance_to(to) > STEP_THROUGH
-            && let Some(hit) = self.first_hit(from)
-        {
-            from = hit.point.move_toward(to, STEP_THROUGH);
-            hits.push(hit);
-        }
-        hits
+    pub fn start(&self, [from, to]: [Vector3; 2]) -> Ray {
+        // It goes on so many metres or pixels behind a face that it has hit.
+        let step = if self.dimension() == Dimension::Solid { 0.005 } else { 0.1 };
+        Ray { from, to, step, hits: 0 }
     }
 
-    fn first_hit(&mut self, from: Vector3) -> Option<RayHit> {
-        if self.state.is_none() {
-            self.state = PhysicsServer3D::singleton().space_get_direct_state(self.space);
-        }
-        self.query.set_from(from);
-        let hit = Some(self.state.as_mut()?.intersect_ray(&self.query)).filter(|hit| !hit.is_empty())?;
-        let [point, owner, body, index] = self.keys.each_ref().map(|key| hit.get_or_nil(key));
-        let shape = ServerShape { body: body.try_to().ok()?, index: index.try_to().ok()? };
-        Some(RayHit { point: point.try_to().ok()?, owner: InstanceId::try_from_i64(owner.try_to().ok()?), shape })
+    /// The next face that looks toward the ray's start. Only while rays are available.
+    pub fn next_hit(&mut self, ray: &mut Ray) -> Option<RayHit> {
+        let is_spent = ray.hits == MAX_HITS || !ray.from.distance_to(ray.to).is_finite();
+        let hit =
+            (!is_spent && ray.from.distance_to(ray.to) > ray.step).then(|| self.first_hit(ray.from, ray.to))??;
+        (ray.from, ray.hits) = (hit.point.move_toward(ray.to, ray.step), ray.hits + 1);
+        Some(hit)
     }
-}
 
-impl RayHit {
-    /// Characters and rigid bodies do not. A frozen one that serves as a wall is read as a node.
-    pub fn blocks_sound(&self) -> bool {
-        let owner = self.owner.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
-        match owner {
-            Some(owner) if owner.clone().try_cast::<StaticBody3D>().is_ok() => true,
-            Some(owner)
-                if owner.clone().try_cast::<PhysicsBody3D>().is_ok()
-                    || owner.clone().try_cast::<SoftBody3D>().is_ok() =>
-            {
-                false
+    /// For a hit that is of no node in the copy. Characters and rigid bodies block no sound. A frozen one that serves as a
+    /// wall is read as a node.
+    pub fn is_of_stray(&self, hit: &RayHit) -> bool {
+        if let Some(owner) = hit.owner {
+            let Ok(owner) = Gd::<Object>::try_from_instance_id(owner) else { return false };
+            // The layers of a `TileMap` name it as their owner.
+            let is_other = owner.is_class("TileMap") || owner.is_class("SoftBody3D");
+            if is_other || owner.try_cast().ok().and_then(BodyNode::of).is_some_and(|node| node.is_loose()) {
+                return false;
             }
-            _ => PhysicsServer3D::singleton().body_get_mode(self.shape.body) == BodyMode::STATIC,
         }
+        let body = hit.shape.body;
+        match self.dimension() {
+            Dimension::Solid => PhysicsServer3D::singleton().body_get_mode(body) == physics_server_3d::BodyMode::STATIC,
+            Dimension::Flat => PhysicsServer2D::singleton().body_get_mode(body) == physics_server_2d::BodyMode::STATIC,
+        }
+    }
+
+    fn first_hit(&mut self, from: Vector3, to: Vector3) -> Option<RayHit> {
+        // A ray would else hit a body that has been freed. Any question makes the thread catch up.
+        let has_to_wait = self.physics_has_own_thread && !std::mem::replace(&mut self.is_caught_up, true);
+        let hit = match &mut self.query {
+            Query::Solid(query, state) => {
+                if has_to_wait || state.is_none() {
+                    PhysicsServer3D::singleton().space_is_active(self.space);
+                    *state = PhysicsServer3D::singleton().space_get_direct_state(self.space);
+                }
+                query.set_from(from);
+                query.set_to(to);
+                state.as_mut()?.intersect_ray(&*query)
+            }
+            Query::Flat(query, state) => {
+                if has_to_wait || state.is_none() {
+                    PhysicsServer2D::singleton().space_is_active(self.space);
+                    *state = PhysicsServer2D::singleton().space_get_direct_state(self.space);
+                }
+                query.set_from(flatten(to_core(from)));
+                query.set_to(flatten(to_core(to)));
+                state.as_mut()?.intersect_ray(&*query)
+            }
+        };
+        let hit = Some(hit).filter(|hit| !hit.is_empty())?;
+        let [point, owner, body, index] = self.keys.each_ref().map(|key| hit.get_or_nil(key));
+        let point =
+            if point.get_type() == VariantType::VECTOR2 { lift(point.try_to().ok()?) } else { point.try_to().ok()? };
+        let shape = ShapeOnServer { body: body.try_to().ok()?, index: index.try_to().ok()? };
+        Some(RayHit { point, owner: InstanceId::try_from_i64(owner.try_to().ok()?), shape })
     }
 }

@@ -10,7 +10,7 @@ use godot::classes::{
     ConcavePolygonShape3D, ConvexPolygonShape3D, HeightMapShape3D, PhysicsServer3D, Shape2D, Shape3D,
 };
 use godot::prelude::*;
-use hammerite_core::geometry::Shape;
+use hammerite_core::geometry::{Footprint, Shape};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -38,8 +38,18 @@ pub struct Shapes {
 
 impl ShapeCopy {
     /// For a shape that has no resource.
-    pub fn from_server(shape: Rid) -> Rc<Self> {
-        Rc::new(Self { form: read_from_server(shape), is_stale: Cell::new(false), connection: None })
+    pub fn of(form: Option<Form>) -> Rc<Self> {
+        Rc::new(Self { form, is_stale: Cell::new(false), connection: None })
+    }
+
+    /// Of a convex outline in 2D.
+    pub fn of_outline(outline: Footprint) -> Rc<Self> {
+        Self::of(Some(Form::new(Shape::prisms(vec![outline]), Affine3A::IDENTITY)))
+    }
+
+    /// False while a worker is at it.
+    pub fn is_copied(&self) -> bool {
+        self.form.as_ref().is_none_or(Form::is_copied)
     }
 
     pub fn is_stale(&self) -> bool {
@@ -110,7 +120,7 @@ fn read(resource: Gd<Resource>) -> Option<Form> {
     }
 }
 
-fn read_from_server(shape: Rid) -> Option<Form> {
+pub fn read_from_server(shape: Rid) -> Option<Form> {
     let server = PhysicsServer3D::singleton();
     let data = server.shape_get_data(shape);
     let field = |name: &str| data.try_to::<VarDictionary>().ok()?.get(name);

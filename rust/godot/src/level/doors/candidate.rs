@@ -8,7 +8,7 @@ use hammerite_core::route::Router;
 use smallvec::SmallVec;
 
 use super::evidence::with_nodes_above;
-use crate::level::colliders::{Part, Shapes, Source};
+use crate::level::colliders::{BodyNode, Part, Shapes};
 use crate::level::space::LevelSpace;
 use crate::support::node_handle::Spatial;
 
@@ -21,7 +21,7 @@ const SAME_SCALE: f32 = 1e-3;
 
 pub struct Candidate {
     pub node: Gd<Node>,
-    source: Source,
+    source: BodyNode,
     pub evidence: Evidence,
     /// In the level's space, as it was last measured.
     pub pose: Affine3A,
@@ -39,7 +39,7 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    pub fn new(node: Gd<Node>, source: Source, evidence: Evidence, door: Option<u64>) -> Self {
+    pub fn new(node: Gd<Node>, source: BodyNode, evidence: Evidence, door: Option<u64>) -> Self {
         let (pose, slabs, parts, fingerprint) = Default::default();
         Self { node, source, evidence, pose, slabs, parts, fingerprint, door, version: 0, tries: 0, next_try: 0 }
     }
@@ -47,7 +47,7 @@ impl Candidate {
     /// It has no slab while it is on none of the layers of `mask`.
     pub fn measure(&mut self, mask: u32, shapes: &mut Shapes, space: &LevelSpace) {
         self.slabs.clear();
-        let Some(look) = self.source.look_at_node(mask) else { return };
+        let Some(look) = self.source.look(mask) else { return };
         self.pose = space.follow_pose(look.pose, Some(self.pose));
         self.fingerprint = look.fingerprint;
         self.parts = if look.fingerprint.is_some() { self.source.parts(shapes) } else { Vec::new() };
@@ -70,7 +70,7 @@ impl Candidate {
 
     /// Whether its form has changed since the last try, or, while that is a leaf's, its place or the level near it.
     pub fn is_due(&mut self, mask: u32, router: &Router, space: &LevelSpace, tick: u64) -> bool {
-        let Some(look) = (tick >= self.next_try).then(|| self.source.look_at_node(mask)).flatten() else {
+        let Some(look) = (tick >= self.next_try).then(|| self.source.look(mask)).flatten() else {
             return false;
         };
         let pose = space.follow_pose(look.pose, Some(self.pose));

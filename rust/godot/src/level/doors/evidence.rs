@@ -4,7 +4,7 @@ use godot::classes::{Joint2D, Joint3D};
 use godot::prelude::*;
 use hammerite_core::doors::{Evidence, Naming, naming_of};
 
-use crate::level::colliders::Source;
+use crate::level::colliders::BodyNode;
 use crate::support::space::lineage;
 
 pub const GROUP: &str = "hammerite_door";
@@ -12,7 +12,7 @@ pub const GROUP: &str = "hammerite_door";
 const LEVELS_ABOVE: usize = 3;
 
 /// None for a body that is no door, whatever its form.
-pub fn evidence_for(body: &Gd<Node>, source: &Source, is_jointed: bool, group: &StringName) -> Option<Evidence> {
+pub fn evidence_for(body: &Gd<Node>, source: &BodyNode, is_jointed: bool, group: &StringName) -> Option<Evidence> {
     let family: Vec<Gd<Node>> = with_nodes_above(body).collect();
     if let Some(marked) = family.iter().find(|node| node.is_in_group(group)) {
         return Some(if marked == body || holds_one_body(marked) { Evidence::Marked } else { Evidence::NamedAbove });
@@ -56,8 +56,8 @@ fn is_mesh_of_one_body(node: &Gd<Node>) -> bool {
 fn holds_one_body(node: &Gd<Node>) -> bool {
     fn count_bodies(node: &Gd<Node>, count: &mut usize) {
         let is_body =
-            Source::of(node.clone()).is_some_and(|it| !matches!(it, Source::Csg(csg) if !csg.is_root_shape()));
-        *count += usize::from(is_body);
+            BodyNode::of(node.clone()).is_some_and(|it| !matches!(it, BodyNode::Csg(csg) if !csg.is_root_shape()));
+        *count += usize::from(is_body || node.is_class("GridMap"));
         for at in 0..node.get_child_count() {
             match node.get_child(at) {
                 Some(child) if *count < 2 => count_bodies(&child, count),

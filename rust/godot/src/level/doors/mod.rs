@@ -10,13 +10,15 @@ use std::time::Instant;
 use godot::classes::Engine;
 use godot::prelude::*;
 use hammerite_core::doors::{Shut, Slab, Surroundings};
+use hammerite_core::geometry::Bounds;
 use hammerite_core::route::Router;
 use rustc_hash::FxHashMap;
 
-use super::colliders::{RoundRobin, Shapes, Source};
+use super::colliders::{BodyNode, Shapes};
 use super::found_door::{FoundDoor, Leaf};
 use super::portals::Portals;
 use super::space::LevelSpace;
+use super::watch::{ColliderWatch, RoundRobin, Target};
 use crate::support::convert::number_of;
 use crate::support::node_handle::Spatial;
 use crate::support::space::world_id_of;
@@ -34,6 +36,7 @@ pub struct Site<'a> {
     pub router: &'a mut Router,
     pub space: &'a LevelSpace,
     pub portals: &'a mut Portals,
+    pub colliders: &'a mut ColliderWatch,
     /// The collision layers that block sound.
     pub mask: u32,
     pub tick: u64,
@@ -79,7 +82,7 @@ impl DoorFinder {
     pub fn note(&mut self, bodies: &[InstanceId], joints: &[InstanceId]) {
         self.noted.extend(bodies.iter().map(|id| id.to_i64() as u64));
         for joint in joints.iter().filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok()) {
-            for body in bodies_on(&joint).filter(|body| Source::of(body.clone()).is_some_and(|it| it.is_loose())) {
+            for body in bodies_on(&joint).filter(|body| BodyNode::of(body.clone()).is_some_and(|it| it.is_loose())) {
                 self.joints.insert(number_of(&body), joint.instance_id());
                 self.noted.insert(number_of(&body));
             }
@@ -167,7 +170,7 @@ impl DoorFinder {
         }
         for member in tree.get_nodes_in_group(&self.group).iter_shared() {
             let below = member.find_children_ex("*").owned(false).done();
-            let bodies = below.iter_shared().chain([member]).filter(|node| Source::of(node.clone()).is_some());
+            let bodies = below.iter_shared().chain([member]).filter(|node| BodyNode::of(node.clone()).is_some());
             let has_no_door = |owner: &u64| self.candidates.get(owner).is_none_or(|it| it.door.is_none());
             self.noted.extend(bodies.map(|body| number_of(&body)).filter(has_no_door));
         }
@@ -180,7 +183,7 @@ impl DoorFinder {
             self.joints.remove(&owner);
             return;
         };
-        let Some(source) = Source::of(node.clone()).filter(|source| !matches!(source, Source::Grid(_))) else { return };
+        let Some(source) = BodyNode::of(node.clone()) else { return };
         let evidence = evidence_for(&node, &source, self.joints.contains_key(&owner), &self.group);
         let Some(evidence) = evidence.filter(|_| world_id_of(&node) == Some(self.world)) else {
             return door.into_iter().for_each(|key| site.portals.remove(key));
@@ -194,6 +197,10 @@ impl DoorFinder {
 
     fn try_to_shut(&mut self, owner: u64, site: &mut Site) {
         let Some(candidate) = self.candidates.get_mut(&owner).filter(|it| it.door.is_none()) else { return };
+        if let Some(Slab { frame, .. }) = candidate.slabs.first().filter(|_| site.colliders.owes_any()) {
+            let walls = Bounds::around(frame.center, MATE_DISTANCE * 2.0 * frame.half_size.x);
+            site.colliders.pay_in(walls, &mut Target { router: site.router, space: site.space });
+        }
         candidate.note_try(site.router, site.tick);
         if !candidate.node.is_instance_valid() || site.portals.has_leaf(owner) {
             return;

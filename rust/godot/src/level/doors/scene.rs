@@ -5,7 +5,7 @@ use godot::prelude::*;
 use hammerite_core::doors::{Naming, Slab, naming_of};
 use hammerite_core::geometry::{Collider, Frame};
 
-use crate::level::colliders::{Shapes, Source};
+use crate::level::colliders::{BodyNode, Shapes};
 use crate::support::convert::to_affine;
 
 /// Of a doorway's size, in metres.
@@ -16,8 +16,8 @@ pub fn doorway_of_scene(nodes: &[Gd<Node>], metres_per_unit: Vec3) -> Option<Fra
     let (to_metres, mut shapes) = (Affine3A::from_scale(metres_per_unit), Shapes::new());
     // Each with what speaks against it. A wall that comes with the door has the form of a leaf too, but is thicker.
     let leaf_of = |node: &Gd<Node>| {
-        let mut source = Source::of(node.clone()).filter(|source| !matches!(source, Source::Grid(_)))?;
-        let pose = to_metres * to_affine(source.look_at_node(u32::MAX)?.pose);
+        let source = BodyNode::of(node.clone())?;
+        let pose = to_metres * to_affine(source.look(u32::MAX)?.pose);
         let colliders: Vec<Collider> = source.parts(&mut shapes).iter().filter_map(|it| it.collider(pose, 0)).collect();
         let is_other_part = naming_of(&node.get_name().to_string()).is_some_and(|naming| naming != Naming::Door);
         let is_still = !source.is_made_to_move() && !source.is_loose();

@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, Vec2, Vec3Swizzles};
 use godot::prelude::*;
-use hammerite_core::geometry::{Bounds, DOOR_DEPTH, Frame, Obstacles};
-use rustc_hash::FxHashSet;
+use hammerite_core::geometry::{Bounds, DOOR_DEPTH, Frame};
 use smallvec::SmallVec;
 
 use super::tile_kinds::in_plane;
+use crate::level::colliders::Context;
 
 /// A portal closes up to a wall that is so many metres from its end.
 const MAX_GAP: f32 = 0.7;
@@ -22,15 +22,17 @@ pub trait CellGrid {
     fn is_solid_at(&mut self, point: Vec2) -> bool;
 }
 
-/// Under the portals near `bounds`. `pose` takes the grid's units to the level's metres.
-pub fn door_cells(
-    grid: &mut impl CellGrid,
-    pose: Affine3A,
-    bounds: Bounds,
-    obstacles: &Obstacles,
-) -> FxHashSet<Vector2i> {
-    let portals = obstacles.portals_near(bounds).into_iter().filter(|&portal| !obstacles.is_border(portal));
-    portals.flat_map(|portal| cells_under(obstacles.frame(portal), grid, pose)).collect()
+/// Those in `bounds`, which are in the grid's own units, in a fixed order.
+pub fn door_cells(grid: &mut impl CellGrid, bounds: Bounds, context: &Context) -> Vec<Vector2i> {
+    let Context { obstacles, pose, .. } = *context;
+    if obstacles.frames().len() == 0 || bounds.is_empty() {
+        return Vec::new();
+    }
+    let portals = obstacles.portals_near(bounds.moved(&pose)).into_iter().filter(|&it| !obstacles.is_border(it));
+    let mut cells: Vec<_> = portals.flat_map(|portal| cells_under(obstacles.frame(portal), grid, pose)).collect();
+    cells.retain(|&cell| bounds.contains(in_plane(grid.middle_of(cell))));
+    cells.sort_unstable();
+    cells
 }
 
 /// None where sound would get past the portal without them.

@@ -48,6 +48,12 @@ impl FlatRegion {
         })
     }
 
+    /// With its node's pose in the world.
+    pub fn with_pose(&self) -> Option<(&Region, Transform3D)> {
+        let is_in_tree = self.node.is_instance_valid() && self.node.is_inside_tree();
+        self.region.as_ref().zip(is_in_tree.then(|| lift_transform(self.node.get_global_transform())))
+    }
+
     pub fn is_baking(&self) -> bool {
         self.node.is_instance_valid() && self.node.is_baking()
     }
@@ -64,10 +70,11 @@ pub fn read_polygons(mesh: &Gd<NavigationPolygon>) -> Polygons {
     polygons
 }
 
-/// None while it carries no sound.
-pub fn read_link(node: &Gd<NavigationLink2D>, layers: u32, space: &LevelSpace) -> Option<Link> {
-    let ends = [node.get_global_start_position(), node.get_global_end_position()];
-    let [from, to] = ends.map(|end| to_core(lift(end)) * space.metres_per_unit);
+/// None while it carries no sound. Its ends are those of `known` if they differ only by rounding.
+pub fn read_link(node: &Gd<NavigationLink2D>, layers: u32, known: Option<&Link>, space: &LevelSpace) -> Option<Link> {
+    let follow = |end, known| space.follow_point(to_core(lift(end)) * space.metres_per_unit, known);
+    let from = follow(node.get_global_start_position(), known.map(|known| known.from));
+    let to = follow(node.get_global_end_position(), known.map(|known| known.to));
     let carries = node.is_enabled() && node.get_navigation_layers() & layers != 0 && (from + to).is_finite();
     carries.then(|| Link { from, to, is_one_way: !node.is_bidirectional() })
 }

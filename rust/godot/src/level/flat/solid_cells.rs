@@ -1,18 +1,19 @@
 //! The grid of solid cells that a script has given the manager.
 
+use std::hash::BuildHasher;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2};
+use glam::{IVec3, Vec2, Vec3};
 use godot::prelude::*;
 use hammerite_core::geometry::Bounds;
 use parking_lot::Mutex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::chunk::{Chunk, Contents, cells_of, chunk_of};
+use super::block::{Block, SIDE, unit_square};
 use super::door_cells::{CellGrid, door_cells};
-use super::lossy::LossyCell;
-use crate::level::colliders::Target;
 use crate::level::colliders::flat_shapes::rectangle_between;
+use crate::level::colliders::{Contents, Context, Glance, Look, LossyCell, PieceKey, ShapeCopy, Source};
 use crate::support::convert::lift_transform;
 
 /// The manager keeps it, also while it is out of the tree.
@@ -21,22 +22,18 @@ pub struct SolidCells {
     cells: FxHashSet<Vector2i>,
     /// In metres. A cell that has one lets sound through, whether or not it is solid.
     losses: FxHashMap<Vector2i, f32>,
-    /// The chunks that the level has yet to read.
-    changed: FxHashSet<Vector2i>,
+    /// The blocks that the level has yet to read.
+    changed: FxHashSet<IVec3>,
     /// In pixels.
     pub cell_size: Vector2,
 }
 
-/// The level's copy.
-pub struct SolidCellCopy {
+/// The grid as a source, with a piece for each block. A cell is one unit wide.
+pub struct SolidCellSource {
     grid: Arc<Mutex<SolidCells>>,
-    /// The grid is laid out in its space. `explain` names it, and its metadata counts.
+    /// The grid is laid out in its space.
     manager: InstanceId,
-    chunks: FxHashMap<Vector2i, Chunk>,
-    pose: Option<Affine3A>,
-    /// Those whose place a portal has taken, and the obstacles' count of changes when they were found.
-    door_cells: FxHashSet<Vector2i>,
-    portal_changes: u64,
+    square: Rc<ShapeCopy>,
 }
 
 impl SolidCells {
@@ -51,7 +48,7 @@ impl SolidCells {
     pub fn set(&mut self, cell: Vector2i, is_solid: bool) {
         self.set_loss(cell, 0.0);
         if if is_solid { self.cells.insert(cell) } else { self.cells.remove(&cell) } {
-            self.changed.insert(chunk_of(cell));
+            self.changed.insert(block_of(cell));
         }
     }
 
@@ -62,13 +59,13 @@ impl SolidCells {
     pub fn set_loss(&mut self, cell: Vector2i, loss: f32) {
         let before = if loss > 0.0 { self.losses.insert(cell, loss) } else { self.losses.remove(&cell) };
         if before.unwrap_or(0.0) != loss {
-            self.changed.insert(chunk_of(cell));
+            self.changed.insert(block_of(cell));
         }
     }
 
     pub fn replace(&mut self, cells: FxHashSet<Vector2i>) {
-        self.changed.extend(self.losses.drain().map(|(cell, _)| chunk_of(cell)));
-        self.changed.extend(cells.symmetric_difference(&self.cells).copied().map(chunk_of));
+        self.changed.extend(self.losses.drain().map(|(cell, _)| block_of(cell)));
+        self.changed.extend(cells.symmetric_difference(&self.cells).copied().map(block_of));
         self.cells = cells;
     }
 }
@@ -89,48 +86,68 @@ impl CellGrid for SolidCells {
     }
 }
 
-impl SolidCellCopy {
+impl SolidCellSource {
     pub fn new(grid: Arc<Mutex<SolidCells>>, manager: InstanceId) -> Self {
-        Self {
-            grid,
-            manager,
-            chunks: FxHashMap::default(),
-            pose: None,
-            door_cells: FxHashSet::default(),
-            portal_changes: 0,
+        {
+            let SolidCells { cells, losses, changed, .. } = &mut *grid.lock();
+            changed.extend(cells.iter().chain(losses.keys()).copied().map(block_of));
         }
+        Self { grid, manager, square: unit_square() }
     }
 
-    pub fn follow(&mut self, target: &mut Target) {
-        let grid = &mut *self.grid.lock();
-        if grid.len() == 0 && grid.changed.is_empty() {
-            return;
-        }
-        let Ok(manager) = Gd::<Node2D>::try_from_instance_id(self.manager) else { return };
-        let in_world = lift_transform(manager.get_global_transform().scaled_local(grid.cell_size));
-        let pose = target.space.follow_pose(in_world, self.pose);
-        if self.pose.replace(pose) != Some(pose) {
-            grid.changed.extend(grid.cells.iter().chain(grid.losses.keys()).copied().map(chunk_of));
-        }
-        let obstacles = target.router.obstacles();
-        let has_other_portals =
-            std::mem::replace(&mut self.portal_changes, obstacles.portal_changes) != self.portal_changes;
-        if has_other_portals || !grid.changed.is_empty() {
-            let now = door_cells(grid, pose, Bounds::EVERYWHERE, obstacles);
-            grid.changed.extend(now.symmetric_difference(&self.door_cells).copied().map(chunk_of));
-            self.door_cells = now;
-        }
-        for chunk in std::mem::take(&mut grid.changed) {
-            let mut contents = Contents::default();
-            for cell in cells_of(chunk).filter(|cell| !self.door_cells.contains(cell)) {
-                let corner = Vec2::new(cell.x as f32, cell.y as f32);
-                if let Some(&loss) = grid.losses.get(&cell) {
-                    contents.lossy.push(LossyCell { outline: rectangle_between(corner, corner + 1.0), loss });
-                } else if grid.has(cell) {
-                    contents.add_rectangle([corner, corner + 1.0]);
-                }
-            }
-            self.chunks.entry(chunk).or_default().fill(contents, pose, self.manager.to_i64() as u64, target.router);
-        }
+    /// Those of a block that no portal has taken, row by row, each with the bits of its loss. None if the block is empty.
+    fn cells_in(&self, piece: PieceKey, context: &Context) -> Option<Vec<(Vector2i, u32)>> {
+        let (PieceKey::Block(block), grid) = (piece, &mut *self.grid.lock()) else { return None };
+        let all = (0..SIDE * SIDE).map(|at| Vector2i::new(block.x * SIDE + at % SIDE, block.z * SIDE + at / SIDE));
+        let filled =
+            all.map(|cell| (cell, grid.loss(cell).to_bits())).filter(|&(cell, loss)| loss != 0 || grid.has(cell));
+        let mut cells = Some(Vec::from_iter(filled)).filter(|cells| !cells.is_empty())?;
+        let taken = door_cells(grid, self.room_of(piece), context);
+        cells.retain(|(cell, _)| !taken.contains(cell));
+        Some(cells)
     }
+}
+
+impl Source for SolidCellSource {
+    fn pose(&self) -> Option<Transform3D> {
+        let manager = Gd::<Node2D>::try_from_instance_id(self.manager).ok()?;
+        Some(lift_transform(manager.get_global_transform().scaled_local(self.grid.lock().cell_size)))
+    }
+
+    fn glance(&mut self, _: &mut Context) -> Option<Glance> {
+        let (pose, mut changed) = (self.pose()?, Vec::from_iter(self.grid.lock().changed.drain()));
+        changed.sort_unstable_by_key(IVec3::to_array);
+        Some(Glance { pose, news: changed.into_iter().map(PieceKey::Block).collect(), is_all_news: false, cost: 1 })
+    }
+
+    fn look_at(&mut self, piece: PieceKey, context: &mut Context) -> Option<Look> {
+        Some(Look { fingerprint: FxBuildHasher.hash_one(self.cells_in(piece, context)?), cost: 1 })
+    }
+
+    fn read(&mut self, piece: PieceKey, context: &mut Context) -> Contents {
+        let mut block = Block::default();
+        for (cell, loss) in self.cells_in(piece, context).unwrap_or_default() {
+            let (corner, loss) = (Vec2::new(cell.x as f32, cell.y as f32), f32::from_bits(loss));
+            if loss > 0.0 {
+                block.lossy.push(LossyCell { outline: rectangle_between(corner, corner + 1.0), loss, has_posts: true });
+            } else {
+                block.add_rectangle([corner, corner + 1.0]);
+            }
+        }
+        block.into_contents(&self.square)
+    }
+
+    fn has_cells(&self) -> bool {
+        true
+    }
+
+    fn room_of(&self, piece: PieceKey) -> Bounds {
+        let PieceKey::Block(block) = piece else { return Bounds::EMPTY };
+        let corner = (block * SIDE).as_vec3();
+        Bounds::of([corner.with_y(-1.0), (corner + Vec3::splat(SIDE as f32)).with_y(1.0)])
+    }
+}
+
+fn block_of(cell: Vector2i) -> IVec3 {
+    IVec3::new(cell.x.div_euclid(SIDE), 0, cell.y.div_euclid(SIDE))
 }

@@ -1,15 +1,16 @@
 //! What one kind of tile has in it: outlines that block sound, and floor that agents walk on.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::tile_set::{TileOffsetAxis, TileShape};
-use godot::classes::{Geometry2D, TileData, TileSet};
+use godot::classes::{Geometry2D, TileData, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
-use hammerite_core::geometry::{Footprint, Shape};
+use hammerite_core::geometry::Footprint;
 use hammerite_core::mesh::plan::{Outline, ring};
 
 use super::regions::read_polygons;
+use crate::level::colliders::ShapeCopy;
 use crate::level::colliders::flat_shapes::point;
 use crate::support::complain;
 
@@ -20,9 +21,10 @@ const LOSS_DATA: &str = "hammerite_loss";
 const FLIP_H: i32 = 1 << 12;
 const FLIP_V: i32 = 1 << 13;
 const TRANSPOSE: i32 = 1 << 14;
+const TURNS: i32 = FLIP_H | FLIP_V | TRANSPOSE;
 
 /// All that a layer stores of a cell.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct TileId {
     pub source: i32,
     pub atlas: Vector2i,
@@ -30,14 +32,14 @@ pub struct TileId {
 }
 
 /// Which of a tile set's layers count.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Masks {
     pub collision: u32,
     pub navigation: u32,
 }
 
 /// In pixels, from the middle of the cell.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct TileKind {
     pub walls: Outlines,
     /// What is ground to stand on and blocks no sound: one-way collision, and that of a tile with a loss.
@@ -53,7 +55,30 @@ pub struct TileKind {
 pub struct Outlines {
     /// Those along the axes, each as its lowest and its highest corner. Those that touch become one collider.
     pub rectangles: Vec<[Vec2; 2]>,
-    pub shapes: Vec<Arc<Shape>>,
+    /// The others, each with the shape that all tiles of the kind share.
+    pub shapes: Vec<(Footprint, Rc<ShapeCopy>)>,
+}
+
+impl TileId {
+    pub fn from_bits(bits: u64) -> Self {
+        let [source, x, y, alternative] = [0, 16, 32, 48].map(|shift| i32::from((bits >> shift) as i16));
+        Self { source, atlas: Vector2i::new(x, y), alternative }
+    }
+
+    /// As a layer saves it.
+    pub fn to_bits(self) -> u64 {
+        [self.alternative, self.atlas.y, self.atlas.x, self.source]
+            .into_iter()
+            .fold(0, |bits, it| bits << 16 | u64::from(it as u16))
+    }
+
+    /// None for a scene, and for a tile that is no longer in the set.
+    pub fn data_in(self, tile_set: &Gd<TileSet>) -> Option<Gd<TileData>> {
+        let source = tile_set.has_source(self.source).then(|| tile_set.get_source(self.source))??;
+        let (source, alternative) = (source.try_cast::<TileSetAtlasSource>().ok()?, self.alternative & !TURNS);
+        let exists = source.has_tile(self.atlas) && source.has_alternative_tile(self.atlas, alternative);
+        exists.then(|| source.get_tile_data(self.atlas, alternative))?
+    }
 }
 
 impl Outlines {
@@ -62,16 +87,26 @@ impl Outlines {
     }
 
     pub fn contain(&self, point: Vec2) -> bool {
-        let is_round = |outline: &Footprint| ring(outline).all(|(from, to)| (to - from).perp_dot(point - from) >= 0.0);
+        let is_round = |outline: &Footprint| {
+            let sides = || ring(outline).map(|(from, to)| (to - from).perp_dot(point - from));
+            sides().all(|side| side >= 0.0) || sides().all(|side| side <= 0.0)
+        };
         self.rectangles.iter().any(|&[low, high]| point.clamp(low, high) == point)
-            || self.shapes.iter().flat_map(|shape| shape.footprints()).any(is_round)
+            || self.shapes.iter().any(|(outline, _)| is_round(outline))
     }
 
     fn add(&mut self, outline: Footprint) {
         match as_rectangle(&outline) {
             Some(corners) => self.rectangles.push(corners),
-            None => self.shapes.extend(Shape::prisms(vec![outline])),
+            None => self.shapes.push((outline.clone(), ShapeCopy::of_outline(outline))),
         }
+    }
+}
+
+impl PartialEq for Outlines {
+    fn eq(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| it.shapes.iter().map(|(outline, _)| outline));
+        self.rectangles == other.rectangles && own.eq(others)
     }
 }
 

@@ -4,20 +4,20 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::rounds::RoundRobin;
-use super::source::Source;
+use crate::level::colliders::BodyNode;
 
 const BODIES_PER_FRAME: usize = 32;
 
 #[derive(Default)]
 pub struct Thawed {
-    bodies: FxHashMap<InstanceId, Source>,
+    bodies: FxHashMap<InstanceId, BodyNode>,
     /// It may still list those that have gone.
     round: RoundRobin<InstanceId>,
 }
 
 impl Thawed {
     /// Does nothing for a body that cannot be frozen.
-    pub fn add(&mut self, id: InstanceId, body: Source) {
+    pub fn add(&mut self, id: InstanceId, body: BodyNode) {
         if body.is_frozen().is_some() && self.bodies.insert(id, body).is_none() {
             self.round.items.push(id);
         }
