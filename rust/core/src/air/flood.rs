@@ -75,9 +75,7 @@ impl Flood {
     fn way_to(&mut self, ear: Ear, finder: &mut WayFinder) -> Way {
         let mut end = Entry::new(ear.position, &mut finder.graph);
         let Some((inlet, voxels)) = self.last_stretch(&mut end) else {
-            let is_beyond = !self.tree.is_whole && finder.in_voxels(ear.limit, SLACK_OF_BLOCKS) > NEAR;
-            let far_way = is_beyond.then(|| finder.far_way_to(self.start.point, ear));
-            return far_way.unwrap_or(Way::None);
+            return if self.tree.is_whole { Way::None } else { finder.way_to(self.start.point, ear, None) };
         };
         let (way, walls) = (self.way_to_inlet(inlet, finder), inlet.map_or(0, |it| self.tree.inlets[it].walls));
         let mut stretch = self.stretch(inlet, &voxels, finder);

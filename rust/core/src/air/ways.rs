@@ -62,35 +62,27 @@ pub struct WayFinder<'a> {
 impl WayFinder<'_> {
     pub fn ways(&mut self, Request { sound, ears }: &Request) -> Vec<Way> {
         let near_ways = self.near_ways(*sound, ears);
-        let way_to = |(ear, near_way): (&Ear, Option<RoughWay>)| {
-            // All the rest starts from the same end, whichever is the sound, so that a route is the same both ways.
-            let is_backward = sound.to_array() > ear.position.to_array();
-            let found = match near_way {
-                Some(way) => Ok(self.tightened(&if is_backward { way.reversed() } else { way }, ear.limit)),
-                None if self.in_voxels(ear.limit, SLACK_OF_BLOCKS) <= NEAR => Ok(None),
-                None if is_backward => self.far_way([ear.position, *sound], ear.limit),
-                None => self.far_way([*sound, ear.position], ear.limit),
-            };
-            match found {
-                Ok(Some(TightWay { mut points, sky_loss, .. })) => {
-                    if is_backward {
-                        points.reverse();
-                    }
-                    Way::Found(points.into_iter().map(Waypoint::plain).collect(), sky_loss)
-                }
-                Ok(None) => Way::None,
-                Err(limit) => Way::Past(limit),
-            }
-        };
-        ears.iter().zip(near_ways).map(way_to).collect()
+        ears.iter().zip(near_ways).map(|(&ear, near_way)| self.way_to(*sound, ear, near_way)).collect()
     }
 
-    /// For an ear that is known not to be [`NEAR`].
-    pub fn far_way_to(&mut self, sound: Vec3, ear: Ear) -> Way {
-        match self.far_way([sound, ear.position], ear.limit) {
-            Ok(way) => way.map_or(Way::None, |way| {
-                Way::Found(way.points.into_iter().map(Waypoint::plain).collect(), way.sky_loss)
-            }),
+    /// `near_way` is its way through the blocks, unless it has none that is [`NEAR`].
+    pub fn way_to(&mut self, sound: Vec3, ear: Ear, near_way: Option<RoughWay>) -> Way {
+        // All starts from the same end, whichever is the sound, so that a route is the same both ways.
+        let is_backward = sound.to_array() > ear.position.to_array();
+        let found = match near_way {
+            Some(way) => Ok(self.tightened(&if is_backward { way.reversed() } else { way }, ear.limit)),
+            None if self.in_voxels(ear.limit, SLACK_OF_BLOCKS) <= NEAR => Ok(None),
+            None if is_backward => self.far_way([ear.position, sound], ear.limit),
+            None => self.far_way([sound, ear.position], ear.limit),
+        };
+        match found {
+            Ok(Some(TightWay { mut points, sky_loss, .. })) => {
+                if is_backward {
+                    points.reverse();
+                }
+                Way::Found(points.into_iter().map(Waypoint::plain).collect(), sky_loss)
+            }
+            Ok(None) => Way::None,
             Err(limit) => Way::Past(limit),
         }
     }

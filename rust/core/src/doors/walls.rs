@@ -1,7 +1,5 @@
 //! Feels the walls round a place where a leaf might shut.
 
-use std::ops::ControlFlow;
-
 use glam::{Vec2, Vec3};
 
 use super::slab::{PARALLEL, Slab};
@@ -127,14 +125,7 @@ impl Walls<'_> {
     }
 
     fn first_hit(&self, from: Vec3, to: Vec3) -> Option<Hit> {
-        let mut first: Option<Hit> = None;
-        let _ = self.colliders.cast(from, to, |hit| {
-            if first.is_none_or(|first| hit.share < first.share) && (self.counts)(hit.owner) {
-                first = Some(hit);
-            }
-            ControlFlow::Continue(())
-        });
-        first
+        self.colliders.first_hit_where(from, to, |hit| (self.counts)(hit.owner))
     }
 }
 

@@ -16,7 +16,7 @@ pub use line::Line;
 pub use places::{Place, Places, least_distance};
 pub use roofs::Roofs;
 pub use search::{Extent, PartSearch, Wanted, Way, nearly_as_cheap};
-pub use sky::{Sky, is_under_open_sky, left_indoors};
+pub use sky::{HIGHEST_ROOF, Sky, is_under_open_sky, left_indoors};
 pub use volume::{AreaShape, Nearness, Volume};
 
 /// A piece of a sound, for one ear.

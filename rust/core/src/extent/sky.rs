@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::geometry::Obstacles;
 
 /// In metres. What is further overhead is no roof.
-pub(super) const HIGHEST_ROOF: f32 = 300.0;
+pub const HIGHEST_ROOF: f32 = 300.0;
 /// A crack in a roof is no open sky, so the sky has to be in sight this far aside too, in one of two directions.
 const BESIDE: Vec3 = Vec3::new(0.11, 0.0, 0.07);
 /// Behind one opening, half of an ambience is left after so many metres.

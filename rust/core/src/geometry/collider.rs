@@ -62,8 +62,13 @@ impl Collider {
 
     /// The nearest face that the line passes.
     pub fn first_hit(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        self.first_hit_where(from, to, |_| true)
+    }
+
+    /// The nearest of those that `counts`.
+    pub fn first_hit_where(&self, from: Vec3, to: Vec3, counts: impl Fn(&Hit) -> bool) -> Option<Hit> {
         let mut first = None;
-        let _ = self.cast(from, to, |hit| keep_nearer(&mut first, hit));
+        let _ = self.cast(from, to, |hit| keep_nearer(&mut first, hit, &counts));
         first
     }
 
@@ -116,8 +121,8 @@ impl Collider {
     }
 }
 
-pub(super) fn keep_nearer(first: &mut Option<Hit>, hit: Hit) -> ControlFlow<()> {
-    if first.is_none_or(|first| hit.share < first.share) {
+pub(super) fn keep_nearer(first: &mut Option<Hit>, hit: Hit, counts: impl Fn(&Hit) -> bool) -> ControlFlow<()> {
+    if first.is_none_or(|first| hit.share < first.share) && counts(&hit) {
         *first = Some(hit);
     }
     ControlFlow::Continue(())

@@ -131,8 +131,13 @@ impl Colliders {
 
     /// The nearest face that the line passes.
     pub fn first_hit(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        self.first_hit_where(from, to, |_| true)
+    }
+
+    /// The nearest of those that `counts`.
+    pub fn first_hit_where(&self, from: Vec3, to: Vec3, counts: impl Fn(&Hit) -> bool) -> Option<Hit> {
         let mut first = None;
-        let _ = self.cast(from, to, |hit| keep_nearer(&mut first, hit));
+        let _ = self.cast(from, to, |hit| keep_nearer(&mut first, hit, &counts));
         first
     }
 

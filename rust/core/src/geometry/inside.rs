@@ -152,14 +152,7 @@ fn exit_along(
 fn depth_in(collider: &Collider, point: Vec3, along: Vec3) -> f32 {
     // A short ray is quicker in a large mesh, and more exact.
     let within = |reach: f32| {
-        let mut depth: Option<f32> = None;
-        let _ = collider.cast(point, point + along * reach, |hit| {
-            if hit.normal.dot(along) > 0.0 {
-                depth = Some(depth.map_or(hit.share * reach, |depth| depth.min(hit.share * reach)));
-            }
-            ControlFlow::Continue(())
-        });
-        depth
+        Some(collider.first_hit_where(point, point + along * reach, |hit| hit.normal.dot(along) > 0.0)?.share * reach)
     };
     within(MAX_THICKNESS).or_else(|| within(span_of(collider))).unwrap_or(0.0)
 }

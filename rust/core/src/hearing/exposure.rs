@@ -11,10 +11,7 @@ use super::host::{Host, SoundOf};
 use super::masking_level::Masker;
 use super::sound::SoundType;
 use super::state::Hearing;
-use crate::extent::{Nearness, Places};
-
-/// An ambience covers a place from which the sky is in sight for so many metres.
-const OVERHEAD: Vec3 = Vec3::new(0.0, 300.0, 0.0);
+use crate::extent::{HIGHEST_ROOF, Nearness, Places};
 
 /// For one type of sound, one emitter and one loudness, at the moment of asking.
 pub struct Exposure {
@@ -106,7 +103,7 @@ impl Exposure {
         }
         self.areas.iter().any(|area| {
             if area.sky.is_some() {
-                return is_in_sight(point + OVERHEAD, point);
+                return is_in_sight(point + Vec3::Y * HIGHEST_ROOF, point);
             }
             area.volumes.iter().any(|volume| match volume.nearness(point) {
                 Nearness::Inside => true,

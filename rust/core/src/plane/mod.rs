@@ -5,13 +5,13 @@ mod rim;
 
 use std::sync::{Arc, Weak};
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use parking_lot::Mutex;
 
-use crate::geometry::{Bounds, Door, Ear, Obstacles, Request};
+use crate::geometry::{Bounds, Door, Ear, Obstacles, Request, squares_between};
 use crate::medium::{AirSettings, Described, Limit, Medium, Way};
 use crate::mesh::Mesh;
-use crate::threads::{Wait, Workers};
+use crate::threads::{Piece, Wait, Workers};
 use crate::walk::{Anchors, Ground, Layout, NavigationMesh, Walk};
 use free_space::{EXTENT, FreeSpace};
 
@@ -19,6 +19,9 @@ use free_space::{EXTENT, FreeSpace};
 const ANCHOR_MARGIN: f32 = 2.0;
 /// A gap that is narrower than this share of the smallest opening is closed.
 const CRACK_SHARE: f32 = 0.25;
+/// One piece of the work cuts a square of so many metres, which takes a few milliseconds, unless there would be too many.
+const CUT_AT_ONCE: f32 = 24.0;
+const MAX_CUTS_A_SIDE: f32 = 48.0;
 
 #[derive(Clone)]
 pub struct Plane {
@@ -33,6 +36,24 @@ impl Plane {
         let mut ground = Ground::default();
         ground.spoil(&[Bounds::EVERYWHERE]);
         Self { free_space: FreeSpace::new(settings.smallest_opening * CRACK_SHARE), ground, rim: Arc::default() }
+    }
+
+    /// Cuts the leaves that have changed, square by square.
+    fn cutting(&self, obstacles: &Arc<Obstacles>) -> Vec<Piece<()>> {
+        let changed = self.ground.unjoined().cut_to(obstacles.colliders.bounds());
+        if changed.is_empty() {
+            return Vec::new();
+        }
+        let size = changed.high - changed.low;
+        let counts = (size.xz() / CUT_AT_ONCE).ceil().clamp(Vec2::ONE, Vec2::splat(MAX_CUTS_A_SIDE));
+        let step = size / Vec3A::new(counts.x, 1.0, counts.y);
+        let piece = |square: IVec2| {
+            let low = changed.low + step * Vec3A::new(square.x as f32, 0.0, square.y as f32);
+            let (bounds, free_space, held) =
+                (Bounds { low, high: low + step }, self.free_space.clone(), obstacles.clone());
+            Box::new(move || free_space.regions_in(bounds, &held.colliders).for_each(drop)) as Piece<()>
+        };
+        squares_between(IVec2::ZERO, counts.as_ivec2() - 1).map(piece).collect()
     }
 
     fn layout_in(&self, reach: Bounds, obstacles: &Obstacles) -> Arc<Layout> {
@@ -61,12 +82,10 @@ impl Medium for Plane {
 
     fn build_ahead(&mut self, _: &[Vec3], obstacles: &Arc<Obstacles>, workers: Workers, wait: Wait) -> bool {
         self.ground.take_join(wait);
-        // With no workers, the leaves are cut over several frames first.
-        let is_cut = || self.build_in(Bounds::EVERYWHERE, obstacles, wait);
-        if !self.ground.is_joined() && !self.ground.is_running() && (workers != Workers::NONE || is_cut()) {
+        if !self.ground.is_joined() && !self.ground.is_running() {
             let (free_space, held) = (self.free_space.clone(), obstacles.clone());
             let source = move |bounds| free_space.regions_in(bounds, &held.colliders).cloned().collect();
-            self.ground.begin_join(source, obstacles.clone(), workers);
+            self.ground.begin_join(self.cutting(obstacles), source, obstacles.clone(), workers);
         }
         self.ground.is_joined()
     }

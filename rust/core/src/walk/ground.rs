@@ -13,7 +13,7 @@ use super::layout::{Layout, Links};
 use super::walker::Walker;
 use crate::geometry::{Bounds, Obstacles};
 use crate::mesh::{Mesh, Region};
-use crate::threads::{Task, Wait, Workers};
+use crate::threads::{Piece, Task, Wait, Workers};
 
 /// A patch reaches so many metres further than it has to, so that it serves the next steps too.
 const PATCH_MARGIN: f32 = 1.0;
@@ -38,7 +38,7 @@ pub struct Ground {
 
 #[derive(Clone)]
 struct Join {
-    task: Task<Joined>,
+    task: Task<Option<Joined>>,
     /// The changes to the polygons that it will bring.
     brings: Vec<Bounds>,
     /// Where the obstacles have changed since it began.
@@ -78,22 +78,36 @@ impl Ground {
         (self.patch, self.unjoined, self.join) = Default::default();
     }
 
-    /// Only while no join `is_running`.
-    pub fn begin_join(&mut self, source: impl Source + Send + 'static, obstacles: Arc<Obstacles>, workers: Workers) {
+    /// Only while no join `is_running`. `first` does what `source` would else do, in pieces that searches can get between.
+    pub fn begin_join(
+        &mut self,
+        first: Vec<Piece<()>>,
+        source: impl Source + Send + 'static,
+        obstacles: Arc<Obstacles>,
+        workers: Workers,
+    ) {
         let links = self.links.clone();
         let join = move || {
             let joined = Joined::new(&source(Bounds::EVERYWHERE), Bounds::EVERYWHERE);
             joined.layout(&links, &obstacles);
-            joined
+            Some(joined)
         };
-        let task = Task::start(vec![Box::new(join)], workers, PATIENCE);
+        let mut pieces: Vec<Piece<Option<Joined>>> = Vec::new();
+        for piece in first {
+            pieces.push(Box::new(move || {
+                piece();
+                None
+            }));
+        }
+        pieces.push(Box::new(join));
+        let task = Task::start(pieces, workers, PATIENCE);
         self.join = Some(Join { task, brings: std::mem::take(&mut self.unjoined), disturbed: Vec::new() });
     }
 
     /// Takes over the new mesh if its join is done. Returns whether it did.
     pub fn take_join(&mut self, wait: Wait) -> bool {
         let Some(Join { task, disturbed, .. }) = self.join.take_if(|join| join.task.wait(wait)) else { return false };
-        if let Some(joined) = task.take_results().pop() {
+        if let Some(joined) = task.take_results().pop().flatten() {
             (self.whole, self.patch) = (Arc::new(joined.after(&disturbed)), Arc::default());
         }
         true
@@ -113,6 +127,11 @@ impl Ground {
 
     pub fn is_joined(&self) -> bool {
         self.join.is_none() && self.unjoined.is_empty()
+    }
+
+    /// Of the changes that the next join will bring.
+    pub fn unjoined(&self) -> Bounds {
+        self.unjoined.iter().copied().fold(Bounds::EMPTY, Bounds::union)
     }
 
     pub fn links(&self) -> &Links {

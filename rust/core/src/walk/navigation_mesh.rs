@@ -59,7 +59,7 @@ impl NavigationMesh {
         if !self.is_joined() && !self.ground.is_running() {
             // While the join holds the obstacles, an edit has to copy them all. It needs them only for portals.
             let obstacles = if obstacles.frames().len() > 0 { obstacles.clone() } else { Arc::default() };
-            self.ground.begin_join(source(&self.regions), obstacles, workers);
+            self.ground.begin_join(Vec::new(), source(&self.regions), obstacles, workers);
             self.moved_in_join = std::mem::take(&mut self.moved);
         }
         arrived

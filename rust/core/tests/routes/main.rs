@@ -1,6 +1,7 @@
 //! Routes on seeded random levels, against truths that share no code with the router.
 
 mod air;
+mod edits;
 mod outdoors;
 mod plane;
 mod server;

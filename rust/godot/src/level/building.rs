@@ -16,8 +16,8 @@ const TICKS_BETWEEN_PLANS: u64 = 30;
 /// A 2D level with more pieces than this, such as 256 by 256 tiles, is ready when it is within so many metres of each ear.
 const MAX_PIECES_TO_WAIT_FOR: usize = 1024;
 const READY_RADIUS: f32 = 32.0;
-/// Until a level is ready, a tick may copy its tiles for so long.
-const LOADING_TIME: Duration = Duration::from_millis(2);
+/// From then on, one in so many ticks goes to what is round the ears.
+const TICKS_BETWEEN_LOOKS: u64 = 4;
 
 impl Level {
     /// Has worker threads build the air, near `ears` first. Returns whether the level is whole, so that no sound will
@@ -39,11 +39,11 @@ impl Level {
             }
             let ears = ears().into_iter().map(|ear| self.space.to_level(ear));
             let ears: Vec<Vec3> = ears.chain(self.colliders.recent_ends()).collect();
-            let is_done = if self.is_large_and_flat() && !self.is_built {
-                self.build_round(&ears)
-            } else {
-                self.build_all(&ears)
-            };
+            // While the rest of a large level is being worked out, the ears may walk into it.
+            let is_for_ears =
+                !self.is_built || self.router.is_building() && now().0.is_multiple_of(TICKS_BETWEEN_LOOKS);
+            let is_done =
+                if self.is_large_and_flat() && is_for_ears { self.build_round(&ears) } else { self.build_all(&ears) };
             self.is_built |= is_done && self.has_its_floor();
         }
         self.is_built
@@ -53,22 +53,26 @@ impl Level {
         self.flat.is_some() && self.colliders.piece_count() > MAX_PIECES_TO_WAIT_FOR
     }
 
+    /// For work on the main thread that begins now. Once the game runs, there is less time for it.
+    fn deadline(&self) -> Instant {
+        Instant::now() + if self.is_built { COPY_TIME / 2 } else { BUILD_TIME }
+    }
+
     /// Returns whether that is done.
     fn build_round(&mut self, ears: &[Vec3]) -> bool {
-        let deadline = Instant::now() + LOADING_TIME;
+        let deadline = self.deadline();
         let places: Vec<Bounds> = ears.iter().map(|&ear| Bounds::around(ear, READY_RADIUS)).collect();
         let target = &mut Target { router: &mut self.router, space: &self.space };
         let unread = places.iter().filter(|&&place| !self.colliders.pay_deferred_in(place, Some(deadline), target));
         let is_read = unread.count() == 0;
         self.give_floor();
-        is_read && self.router.build_in(&places, Wait::Until(Instant::now() + BUILD_TIME))
+        is_read && self.router.build_in(&places, Wait::Until(self.deadline()))
     }
 
     /// Returns whether that is done.
     fn build_all(&mut self, ears: &[Vec3]) -> bool {
         if self.colliders.has_deferred() {
-            // The router takes as long again to follow.
-            let deadline = Instant::now() + if self.is_built { COPY_TIME / 2 } else { LOADING_TIME };
+            let deadline = self.deadline();
             self.colliders.pay_deferred(deadline, &mut Target { router: &mut self.router, space: &self.space });
             self.give_floor();
             self.router.apply_changes();

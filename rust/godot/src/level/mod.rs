@@ -322,7 +322,7 @@ impl Level {
     /// Follows the level's own movement, and the nodes that have come and gone.
     fn follow_tree(&mut self, is_new_frame: bool, deadline: Option<Instant>) {
         let now = now();
-        self.colliders.begin_look();
+        self.colliders.begin_look(is_new_frame || self.changes.has_any());
         if !Engine::singleton().is_editor_hint() {
             let mut witnesses = self.colliders.witnesses();
             witnesses

@@ -138,7 +138,7 @@ impl Level {
             return false;
         }
         if self.changes.has_any() {
-            self.colliders.begin_look();
+            self.colliders.begin_look(true);
         }
         let (alterations, moves) = (self.colliders.alterations, self.colliders.moves);
         let target = &mut Target { router: &mut self.router, space: &self.space };

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use hammerite_core::geometry::Bounds;
+use rustc_hash::FxHashSet;
 
 use super::body_node::BodyNode;
 use super::rays::RayHit;
@@ -24,11 +25,31 @@ pub struct Body {
     layers: u32,
     /// None while it is not one piece.
     fingerprint: Option<u64>,
+    /// While it is not one piece: the owners that a script has made. Nothing tells when it removes one.
+    unseen_owners: FxHashSet<i32>,
+    /// The context's `tree_version` when the owners were listed.
+    listed_in: u64,
 }
 
 impl Body {
     pub fn new(node: BodyNode, has_to_be_a_wall: bool) -> Self {
-        Self { node, has_to_be_a_wall, owners: PackedInt32Array::new(), layers: 0, fingerprint: None }
+        let (owners, layers, fingerprint, unseen_owners, listed_in) = Default::default();
+        Self { node, has_to_be_a_wall, owners, layers, fingerprint, unseen_owners, listed_in }
+    }
+
+    /// For a body that is not one piece. Returns the pieces that may have come or gone since it had these owners.
+    fn compare_owners(&mut self, before: &[i32]) -> Vec<PieceKey> {
+        let owners = self.owners.as_slice();
+        let lacks = |list: &[i32], owner: &i32| list.binary_search(owner).is_err();
+        // Godot gives the numbers of the last owners to new ones once they are removed.
+        let mut news = Vec::from_iter(owners.last().copied());
+        if before != owners {
+            news.extend(owners.iter().filter(|owner| lacks(before, owner)));
+            self.unseen_owners.retain(|owner| !lacks(owners, owner));
+            self.unseen_owners.extend(news.iter().filter(|&&owner| !self.node.is_shape_node(owner)));
+            news.extend(before.iter().filter(|owner| lacks(owners, owner)));
+        }
+        news.into_iter().map(PieceKey::Shape).collect()
     }
 
     fn is_whole(&self) -> bool {
@@ -54,9 +75,14 @@ impl Source for Body {
     fn glance(&mut self, context: &mut Context) -> Option<Glance> {
         let mut glance = Glance { pose: self.node.pose()?, ..Glance::default() };
         let (layers, was_whole) = (self.node.layers_in(context.mask), self.is_whole());
+        let has_same_layers = std::mem::replace(&mut self.layers, layers.unwrap_or(0)) == self.layers;
+        let has_same_tree = std::mem::replace(&mut self.listed_in, context.tree_version) == context.tree_version;
+        // Listing thousands of owners takes longer than a question does.
+        if !was_whole && has_same_layers && has_same_tree && self.unseen_owners.is_empty() {
+            return Some(glance);
+        }
         let before = std::mem::replace(&mut self.owners, layers.map(|_| self.node.owners()).unwrap_or_default());
-        let (before, owners) = (before.as_slice(), self.owners.as_slice());
-        self.layers = layers.unwrap_or(0);
+        let owners = self.owners.as_slice();
         glance.is_all_news = was_whole != self.is_whole();
         if self.is_whole() {
             let fingerprint = Some(self.node.fingerprint(owners, self.layers).unwrap_or(0));
@@ -65,15 +91,8 @@ impl Source for Body {
             }
             glance.cost = owners.len().max(1);
         } else {
-            let before = if was_whole { &[] } else { before };
-            if before != owners {
-                let both = [(before, owners), (owners, before)].into_iter();
-                let in_one = both.flat_map(|(list, other)| list.iter().filter(|it| other.binary_search(it).is_err()));
-                glance.news.extend(in_one.map(|&owner| PieceKey::Shape(owner)));
-            }
-            // Godot gives the numbers of the last owners to new ones once they are removed.
-            glance.news.extend(owners.last().map(|&owner| PieceKey::Shape(owner)));
             (self.fingerprint, glance.cost) = (None, 1 + owners.len() / OWNERS_PER_GLANCE);
+            glance.news = self.compare_owners(if was_whole { &[] } else { before.as_slice() });
         }
         Some(glance)
     }

@@ -162,6 +162,17 @@ impl BodyNode {
         self.owners().as_slice().iter().map(count).sum()
     }
 
+    /// Whether the owner is a child node, such as a `CollisionShape3D`.
+    pub fn is_shape_node(&self, owner: i32) -> bool {
+        let object = match self {
+            Self::Solid(body) => body.shape_owner_get_owner(owner as u32),
+            Self::Flat(body) => body.shape_owner_get_owner(owner as u32),
+            Self::Csg(_) => None,
+        };
+        let classes = ["CollisionShape3D", "CollisionShape2D", "CollisionPolygon3D", "CollisionPolygon2D"];
+        object.is_some_and(|object| classes.into_iter().any(|class| object.is_class(class)))
+    }
+
     /// Of the shape that has this number on the server, which is under `shape_count`.
     pub fn owner_of(&self, shape: i32) -> i32 {
         match self {

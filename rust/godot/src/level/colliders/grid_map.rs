@@ -104,15 +104,16 @@ impl Cells for GridMapCells {
         listing.as_slice().as_chunks().0.iter().map(cell).collect()
     }
 
-    fn cell(&self, at: IVec3) -> Option<u64> {
+    fn cells(&self, places: impl Iterator<Item = IVec3>) -> Vec<Cell> {
+        let ask = |method: &Getter, at: IVec3| {
+            // SAFETY: the lattice has checked the node, and each method takes a cell. Godot gives an integer in 64 bits.
+            u64::try_from(unsafe { method.call_with::<_, i64>(&self.node, &Vector3i::new(at.x, at.y, at.z)) }).ok()
+        };
         // Godot keeps 16 bits of each coordinate.
-        let is_on_grid = at.to_array().into_iter().all(|index| i16::try_from(index).is_ok());
-        let at = is_on_grid.then(|| Vector3i::new(at.x, at.y, at.z))?;
-        // SAFETY: the lattice has checked the node, and each method takes a cell. Godot gives an integer in 64 bits.
-        unsafe {
-            let item = u64::try_from(ITEM.call_with::<_, i64>(&self.node, &at)).ok()?;
-            Some(item | ORIENTATION.call_with::<_, u64>(&self.node, &at) << 16)
-        }
+        let on_grid = places.filter(|at| at.min_element() >= i16::MIN.into() && at.max_element() <= i16::MAX.into());
+        let mut cells: Vec<Cell> = on_grid.filter_map(|at| Some((at, ask(&ITEM, at)?))).collect();
+        cells.iter_mut().for_each(|(at, kind)| *kind |= ask(&ORIENTATION, *at).unwrap_or(0) << 16);
+        cells
     }
 
     fn contents(&mut self, cells: &[Cell], _: Bounds, context: &mut Context) -> Contents {

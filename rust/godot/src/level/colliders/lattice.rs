@@ -16,9 +16,11 @@ use super::source::{Contents, Context, Glance, Look, PieceKey, Source};
 
 /// A grid that has ever had more cells than this is large.
 const MAX_CELLS_IN_WHOLE: usize = 4096;
-/// A glance at a plain body takes about as long as so many cells do: when all are listed, and when each is asked for.
-const LISTED_PER_GLANCE: usize = 100;
-const ASKED_PER_GLANCE: usize = 32;
+/// A glance at a plain body takes about as long as so many cells do: when all are listed, and when Godot is asked for
+/// each that is empty and each that is not.
+const LISTED_PER_GLANCE: usize = 40;
+const EMPTY_PER_GLANCE: usize = 16;
+const FILLED_PER_GLANCE: usize = 3;
 /// A look round a point takes in no block that is more than so many away, and one along a line no more than so many.
 const MAX_BLOCKS_AWAY: i32 = 8;
 const MAX_BLOCKS_ALONG: i32 = 64;
@@ -45,8 +47,8 @@ pub trait Cells {
 
     fn cells_of(&self, listing: &Self::Listing) -> Vec<Cell>;
 
-    /// None if it is empty.
-    fn cell(&self, at: IVec3) -> Option<u64>;
+    /// Those of them that are not empty, in the same order.
+    fn cells(&self, places: impl Iterator<Item = IVec3>) -> Vec<Cell>;
 
     /// A hash of what else the contents of the cells in `bounds` depend on.
     fn circumstances(&mut self, _bounds: Bounds, _context: &Context) -> u64 {
@@ -123,8 +125,7 @@ impl<C: Cells> Lattice<C> {
 
     /// Row by row.
     fn cells_in(&self, block: IVec3) -> Vec<Cell> {
-        let all = points_between(block * C::BLOCK, (block + 1) * C::BLOCK - 1);
-        all.filter_map(|at| Some((at, self.cells.cell(at)?))).collect()
+        self.cells.cells(points_between(block * C::BLOCK, (block + 1) * C::BLOCK - 1))
     }
 
     fn bounds_of(&self, first: IVec3, last: IVec3) -> Bounds {
@@ -184,7 +185,8 @@ impl<C: Cells> Source for Lattice<C> {
             PieceKey::Block(block) if self.is_large => {
                 let cells = Some(self.cells_in(block)).filter(|cells| !cells.is_empty())?;
                 self.extend_to(block);
-                (FxBuildHasher.hash_one(cells), C::BLOCK.element_product() as usize / ASKED_PER_GLANCE)
+                let empty = C::BLOCK.element_product() as usize - cells.len();
+                (FxBuildHasher.hash_one(&cells), cells.len() / FILLED_PER_GLANCE + empty / EMPTY_PER_GLANCE)
             }
             _ => return None,
         };

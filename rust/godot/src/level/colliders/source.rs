@@ -78,6 +78,8 @@ pub struct Context<'a> {
     pub navigation_layers: u32,
     /// A glance is to tell of every piece that has come, however long that takes.
     pub lists_all: bool,
+    /// Counts the frames, and the times within one that a body or a shape has entered or left the tree.
+    pub tree_version: u64,
     /// From the source's own space to the level's, as of the last glance.
     pub pose: Affine3A,
     pub shapes: &'a mut Shapes,

@@ -132,13 +132,18 @@ impl Cells for TileLayer {
         cells
     }
 
-    fn cell(&self, at: IVec3) -> Option<u64> {
-        let (node, at) = (&self.node, &on_layer(at));
+    fn cells(&self, places: impl Iterator<Item = IVec3>) -> Vec<Cell> {
+        let node = &self.node;
         // SAFETY: the lattice has checked the node, and each method takes a cell. Godot gives an integer in 64 bits.
         unsafe {
-            let source = Some(SOURCE.call_with::<_, i64>(node, at) as i32).filter(|&source| source != NO_SOURCE)?;
-            let alternative = ALTERNATIVE.call_with::<_, i64>(node, at) as i32;
-            Some(TileId { source, atlas: ATLAS.call_with(node, at), alternative }.to_bits())
+            // A cell's first call waits for memory. With no others in between, the processor waits for several at once.
+            let sources: Vec<_> =
+                places.map(|at| (at, SOURCE.call_with::<_, i64>(node, &on_layer(at)) as i32)).collect();
+            let cell = |(at, source): (IVec3, i32)| {
+                let alternative = ALTERNATIVE.call_with::<_, i64>(node, &on_layer(at)) as i32;
+                (at, TileId { source, atlas: ATLAS.call_with(node, &on_layer(at)), alternative }.to_bits())
+            };
+            sources.into_iter().filter(|&(_, source)| source != NO_SOURCE).map(cell).collect()
         }
     }
 
@@ -192,7 +197,7 @@ impl CellGrid for TileLayer {
     fn is_solid_at(&mut self, point: Vec2) -> bool {
         let cell = CellGrid::cell_at(self, point);
         let in_tile = point - self.middle_of(cell);
-        let Some(tile) = self.cell(IVec3::new(cell.x, 0, cell.y)) else { return false };
+        let Some((_, tile)) = self.cells([IVec3::new(cell.x, 0, cell.y)].into_iter()).pop() else { return false };
         let kind = self.kind_of(tile);
         kind.loss.is_some() || kind.walls.contain(in_tile)
     }

@@ -76,7 +76,7 @@ impl ColliderWatch {
         let portal_changes = target.router.obstacles().portal_changes;
         if std::mem::replace(&mut self.portal_changes, portal_changes) != portal_changes && self.is_flat() {
             // A portal may have taken the place of a cell, or given it back.
-            self.begin_look();
+            self.begin_look(false);
         }
         let mut pieces = self.pieces.within(bounds.cut_to(Bounds::around(center, radius)));
         pieces.extend(&self.placeless);

@@ -92,6 +92,7 @@ struct Tools {
     shapes: Shapes,
     rays: Rays,
     lists_all: bool,
+    tree_version: u64,
 }
 
 struct Watched {
@@ -129,7 +130,14 @@ impl ColliderWatch {
         Self {
             world: world.id(),
             is_in_editor: Engine::singleton().is_editor_hint(),
-            tools: Tools { mask, navigation_layers, shapes: Shapes::new(), rays: Rays::new(world), lists_all: false },
+            tools: Tools {
+                mask,
+                navigation_layers,
+                shapes: Shapes::new(),
+                rays: Rays::new(world),
+                lists_all: false,
+                tree_version: 1,
+            },
             edited: EditedNodes::default(),
             sources: FxHashMap::default(),
             open_ended: Vec::new(),
@@ -162,8 +170,9 @@ impl ColliderWatch {
         }
     }
 
-    /// Scripts may have run.
-    pub fn begin_look(&mut self) {
+    /// Scripts may have run. `has_other_tree` is true in a new frame, and if bodies or shapes have come or gone.
+    pub fn begin_look(&mut self, has_other_tree: bool) {
+        self.tools.tree_version += u64::from(has_other_tree);
         self.look += 1;
         self.missing.clear();
         self.tools.rays.doubt();
@@ -203,6 +212,7 @@ impl Tools {
             mask: if watched.is_door { u32::MAX } else { self.mask },
             navigation_layers: self.navigation_layers,
             lists_all: self.lists_all,
+            tree_version: self.tree_version,
             pose: watched.pose,
             shapes: &mut self.shapes,
             rays: &mut self.rays,

@@ -16,7 +16,7 @@ const MAX_SQUARES: usize = 64;
 /// The rings are drawn up again after so much turnover, and a sixteenth of the pieces, since that takes a pass over all.
 const MIN_TURNOVER: usize = 48;
 
-/// Each holds those inside it too.
+/// The far one holds all pieces.
 #[derive(Clone, Copy)]
 pub enum Ring {
     Near,
@@ -41,7 +41,7 @@ pub struct Rounds {
 impl Ring {
     /// In glances at a plain body.
     pub fn looks_per_frame(self) -> usize {
-        [128, 32, 16][self as usize]
+        [128, 64, 16][self as usize]
     }
 }
 
@@ -62,7 +62,7 @@ impl Rounds {
     pub fn add(&mut self, piece: u32, place: Option<Bounds>) {
         let is_in = |it: &Neighbourhoods| place.is_none_or(|place| it.touch(place));
         let nearest = self.neighbourhoods.iter().position(is_in).unwrap_or(Ring::Far as usize);
-        (nearest..self.turns.len()).for_each(|ring| self.join(ring, piece));
+        [nearest, Ring::Far as usize].into_iter().for_each(|ring| self.join(ring, piece));
         self.turnover += 1;
     }
 
@@ -105,10 +105,11 @@ impl Rounds {
     /// `is_wanted` says which pieces are in the near ring wherever they are.
     pub fn draw_up<T>(&mut self, pieces: &BoundsTree<T>, is_wanted: impl Fn(u32) -> bool) {
         let all = || pieces.iter().map(|(piece, _)| piece);
-        let [mut near, middle] = self.neighbourhoods.each_ref().map(|neighbourhoods| {
+        let [mut near, mut middle] = self.neighbourhoods.each_ref().map(|neighbourhoods| {
             FxHashSet::from_iter(neighbourhoods.bounds().flat_map(|bounds| pieces.within(bounds)))
         });
         near.extend(all().filter(|&piece| is_wanted(piece)));
+        middle.retain(|piece| !near.contains(piece));
         self.members = [near, middle, all().collect()];
         for (turns, members) in self.turns.iter_mut().zip(&self.members) {
             turns.items = all().filter(|piece| members.contains(piece)).collect();
@@ -117,7 +118,8 @@ impl Rounds {
     }
 
     fn join(&mut self, ring: usize, piece: u32) {
-        if self.members[ring].insert(piece) {
+        let is_nearer = ring == Ring::Middle as usize && self.members[Ring::Near as usize].contains(&piece);
+        if !is_nearer && self.members[ring].insert(piece) {
             self.turns[ring].items.push(piece);
         }
     }
