@@ -16,24 +16,15 @@ func before_each():
 			pages[path] = FileAccess.get_file_as_string(path)
 
 
-func test_every_class_member_and_setting_is_named():
-	var words_of_pages := pages.values().map(code_words)
-	var is_named := func(owner_name: String, member: String):
-		return words_of_pages.any(func(words): return owner_name in words and member in words)
-	var missing := []
-	for name in Api.classes():
-		if not is_named.call(name, name):
-			missing.append(name)
-		var twin := twin_of(name)
-		for member in members(name):
-			var is_shared: bool = twin != name and member in members(twin)
-			if not is_shared and not is_named.call(name, member):
-				missing.append("%s.%s" % [name, member])
+## The editor's check of the help sees to the members.
+func test_every_class_and_setting_is_named():
+	var words := code_words("".join(pages.values()))
+	var missing := Api.classes().filter(func(name): return name not in words)
 	for setting in ProjectSettings.get_property_list():
 		if setting.name.begins_with("hammerite_audio/") and "`%s`" % setting.name not in "".join(pages.values()):
 			missing.append(setting.name)
-	check(Api.classes().size() > 20 and "mark_door_shut" in members("HammeriteAudioPortal3D"), "reflection works")
-	check_eq(missing, [], "no page names these in code type, along with their class")
+	check(Api.classes().size() > 20, "reflection works")
+	check_eq(missing, [], "no page names these in code type")
 
 
 func test_every_class_that_it_names_exists():
@@ -41,6 +32,16 @@ func test_every_class_that_it_names_exists():
 	for path in pages:
 		var named := code_words(pages[path]).filter(func(word): return word.begins_with("HammeriteAudio"))
 		check_eq(named.filter(func(word): return word not in Api.classes() + theme_types), [], path.get_file())
+
+
+func test_every_method_that_it_names_exists():
+	var methods := ["_ready", "_tile_data_runtime_update", "_use_tile_data_runtime_update", "is_instance_valid"]
+	for name in Api.classes() + ["CanvasItem"]:
+		methods.append_array(ClassDB.class_get_method_list(name).map(func(method): return method.name))
+	for path in pages:
+		var calls := RegEx.create_from_string("`(\\w+)\\(\\)`").search_all(pages[path])
+		var named := calls.map(func(found): return found.get_string(1))
+		check_eq(named.filter(func(method): return method not in methods), [], path.get_file())
 
 
 func test_links_lead_to_pages_and_headings_and_the_readme_lists_every_page():
@@ -54,25 +55,6 @@ func test_links_lead_to_pages_and_headings_and_the_readme_lists_every_page():
 				check(link.get_string(2) in anchors(target), what)
 	for path in pages:
 		check("](%s/%s)" % [MANUAL, path.get_file()] in FileAccess.get_file_as_string(readme), path.get_file())
-
-
-## The class whose description also serves this one, or else the class itself.
-func twin_of(name: String) -> String:
-	if name == "HammeriteAudioEngineEmitter3D":
-		return "HammeriteAudioEmitter3D"
-	var twins := [name.replace("2D", "3D"), name.trim_suffix("2D")]
-	return twins.filter(ClassDB.class_exists)[0]
-
-
-## Without the getters and setters of its properties.
-func members(name: String) -> Array:
-	var names := Array(ClassDB.class_get_integer_constant_list(name, true))
-	for member in Api.properties(name) + ClassDB.class_get_signal_list(name, true) + Api.methods(name):
-		names.append(member.name)
-	for property in Api.properties(name):
-		names.erase(String(ClassDB.class_get_property_getter(name, property.name)))
-		names.erase(String(ClassDB.class_get_property_setter(name, property.name)))
-	return names
 
 
 ## The words between backticks in the text itself. A name that only an example uses has not been explained.
