@@ -1,6 +1,6 @@
 class_name Usable
 extends Node3D
-## Something that the thief can walk up to and use.
+## Something that the player can walk up to and use.
 
 
 func _enter_tree() -> void:

@@ -1,46 +1,39 @@
 extends Node3D
-## A house to listen to. Each emitter gets a plain AudioStreamPlayer3D as its twin, so that one can hear the difference.
+## The house's rules: fetch the keys from the cellar, and get out by the front door.
 ##
-## The sound itself takes no code: the manager has `room_reverb` and `wall_bleed` on, and the two doors have portals.
+## The sound takes no code here. The manager has `room_reverb` and `wall_bleed` on, the rain is one ambience, and no
+## door or window has a portal.
 
-const SILENT_DB := -80.0
+signal ended(won: bool)
 
-var is_plain := false:
-	set(value):
-		is_plain = value
-		_apply()
-
-var _twins: Dictionary[HammeriteAudioEmitter3D, AudioStreamPlayer3D] = {}
-var _volumes: Dictionary[HammeriteAudioEmitter3D, float] = {}
-
-@onready var _mode: Label = $Hud/Mode
-
-
-func _ready() -> void:
-	for emitter: HammeriteAudioEmitter3D in find_children("*", "HammeriteAudioEmitter3D"):
-		var twin := AudioStreamPlayer3D.new()
-		for property: StringName in [&"stream", &"unit_size", &"max_db", &"max_polyphony", &"autoplay"]:
-			twin.set(property, emitter.get(property))
-		emitter.add_child(twin)
-		_twins[emitter] = twin
-		_volumes[emitter] = emitter.volume_db
-	_apply()
+@onready var _manager: HammeriteAudioManager = $HammeriteAudioManager
+@onready var _monster: Monster = $Monster
+@onready var _goal: Label = $Hud/Goal
+@onready var _ending: Ending = $Hud/Ending
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"wait"):
-		is_plain = not is_plain
+	if event.is_action_pressed(&"headphones"):
+		HammeriteAudio.set_headphones(not HammeriteAudio.is_using_headphones())
+	elif event.is_action_pressed(&"show_routes"):
+		_manager.debug_draw = not _manager.debug_draw
 
 
-func _apply() -> void:
-	_mode.text = "Plain audio players" if is_plain else "Hammerite Audio"
-	for emitter: HammeriteAudioEmitter3D in _twins:
-		emitter.volume_db = SILENT_DB if is_plain else _volumes[emitter]
-		_twins[emitter].volume_db = _volumes[emitter] if is_plain else SILENT_DB
+func _on_keys_taken() -> void:
+	_goal.text = "Get out by the front door"
 
 
-func _on_stepped(feet: HammeriteAudioEmitter3D) -> void:
-	feet.pitch_scale = randf_range(0.9, 1.1)
-	_twins[feet].pitch_scale = feet.pitch_scale
-	feet.play()
-	_twins[feet].play()
+func _on_monster_bumped(body: Node) -> void:
+	var door := body.owner as Door
+	if door and not door.is_open:
+		door.use(_monster)
+
+
+func _on_monster_caught_prey() -> void:
+	_ending.announce("Caught", "It is blind. Crawl, shut doors, and give it something else to listen to.")
+	ended.emit(false)
+
+
+func _on_porch_reached(_body: Node3D) -> void:
+	_ending.announce("Out in the rain", "It is still in there, listening.")
+	ended.emit(true)

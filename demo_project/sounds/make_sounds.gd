@@ -9,6 +9,9 @@ const IDLE_HERTZ := 36.0
 
 var _random := RandomNumberGenerator.new()
 var _rumble := 0.0
+## Of the latest raindrop.
+var _drop_time := 0.0
+var _drop_pitch := 0.0
 
 
 func _initialize() -> void:
@@ -31,6 +34,11 @@ func _initialize() -> void:
 	_save("radio", 8.0, _radio)
 	_save("clock", 2.0, _clock)
 	_save("drip", 2.5, _drip)
+	_save("rain", 5.0, _rain)
+	_save("breath", 3.0, _breath)
+	_save("growl", 1.3, _growl)
+	_save("sniff", 0.7, _sniff)
+	_save("keys", 0.9, _keys)
 	quit()
 
 
@@ -89,6 +97,41 @@ func _clock(time: float) -> float:
 
 func _drip(time: float) -> float:
 	return sin(TAU * (700.0 + 9000.0 * time) * time) * _decay(time, 45.0)
+
+
+## A wash of noise, in which single drops strike at random.
+func _rain(time: float) -> float:
+	if _random.randf() < 45.0 / RATE:
+		_drop_time = time
+		_drop_pitch = _random.randf_range(900.0, 4200.0)
+	var since := time - _drop_time
+	return _noise(0.35) * (0.5 + 0.04 * sin(TAU * time / 5.0)) + 0.9 * _thud(since, _drop_pitch, 420.0)
+
+
+## In, then out and duller.
+func _breath(time: float) -> float:
+	var swell := pow(sin(TAU * time / 3.0), 2.0)
+	return swell * (0.5 * _noise(0.3) if time < 1.5 else _noise(0.1))
+
+
+func _growl(time: float) -> float:
+	var phase := 62.0 * time + 14.0 * sin(PI * time / 1.3)
+	var throat := _saw(phase) + 0.6 * _saw(2.51 * phase) + 0.7 * _noise(0.3)
+	return tanh(2.0 * throat) * (0.65 + 0.35 * sin(TAU * 23.0 * time)) * sqrt(sin(PI * time / 1.3))
+
+
+## Three short breaths through the nose.
+func _sniff(time: float) -> float:
+	return _noise(0.3 + 0.5 * time) * pow(sin(3.0 * PI * time / 0.7), 4.0)
+
+
+func _keys(time: float) -> float:
+	var sample := 0.0
+	for clink: int in 9:
+		var since := time - clink * 0.06 - clink * clink % 5 * 0.012
+		var pitch := 2600.0 + clink * 1277 % 2900
+		sample += _thud(since, pitch, 20.0) + 0.5 * _thud(since, pitch * 1.47, 30.0)
+	return sample
 
 
 func _generator(time: float) -> float:
