@@ -5,6 +5,10 @@ extends "editor_plugin.gd"
 
 func pose() -> Node:
 	var house: Node3D = await open("res://house/house.tscn", "3D")
+	# With two doorways open and no rain in the view, the colours show the whole storey.
+	for path in ["BedroomDoor", "ParlourDoor", "Monster", "Visitor"]:
+		house.get_node(path).free()
+	house.get_node("Yard").hide()
 	for place in [Vector3(2.5, 1.6, 1.5), Vector3(11, 1.6, 2.6), Vector3(9.5, 1.6, 6.2)]:
 		var ears := HammeriteAudioReceiver3D.new()
 		ears.heard_types = [&"bottle"]
