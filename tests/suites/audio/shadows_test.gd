@@ -62,6 +62,6 @@ func test_a_shut_door_takes_its_volume_at_any_attenuation_and_nothing_from_guard
 		door.closed_volume_db = case[1]
 		check_near((await losses(Vector3.LEFT * 2, Vector3.RIGHT * 2))[0], case[2], 0.3, str(case))
 		check_near(radio.get_route().distance, 14.0 - 10.0 * case[0], 0.01)
-	expect_message("closed_volume_db of the portal")
+	expect_message("a portal's closed_volume_db")
 	door.closed_volume_db = 3.0
 	check_eq(door.closed_volume_db, -INF)

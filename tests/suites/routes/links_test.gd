@@ -115,7 +115,7 @@ func test_a_link_works_where_a_mesh_has_no_colliders():
 
 func test_a_bad_value_is_refused_and_names_its_link():
 	var tube := link(INLET, OUTLET, {name = "Tube"})
-	expect_message("of the link Tube", 3)
+	expect_message("Tube: a", 3)
 	for bad in [["length", NAN], ["muffling", 2.0], ["end_position", Vector3.INF]]:
 		tube.set(bad[0], bad[1])
 	check_near(level.route(SOUND, EAR).distance, 2 * BENT + 94, 0.1)

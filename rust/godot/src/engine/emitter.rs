@@ -127,7 +127,7 @@ impl HammeriteAudioEngineEmitter3D {
         }
         let sound = self.snapshot();
         if let Some(mistake) = sound.mistakes.first() {
-            return Some(mistake.clone());
+            return Some(mistake.text.clone());
         }
         let mut follows = self.follows.0.iter_shared().flatten();
         if let Some(why) = follows.find_map(|follow| sound.engine_called(&follow.bind().engine_name).err()) {
@@ -150,7 +150,7 @@ impl HammeriteAudioEngineEmitter3D {
         let seconds = node.get_physics_process_delta_time() as f32;
         let follows: Vec<_> = self.follows.0.iter_shared().flatten().collect();
         for mistake in &sound.mistakes {
-            complain::error(format!("{}: {mistake}", node.get_name()));
+            complain::error_about(&node, mistake.subject, &mistake.text);
         }
         self.state.follow(&sound, &follows, &node, seconds);
         if let Some(gear) = self.state.advance(&sound, seconds) {
@@ -172,9 +172,10 @@ impl HammeriteAudioEngineEmitter3D {
 
     fn control(&mut self, engine: &StringName, value: f32, set: fn(&mut Controls, f32)) {
         if value.is_nan() {
-            return complain::error(format!(
-                "the throttle and intensity of the engine \"{engine}\" must be numbers, not NaN."
-            ));
+            return complain::error_of(
+                self.base().instance_id(),
+                format!("the throttle and intensity of the engine \"{engine}\" must be numbers, not NaN."),
+            );
         }
         self.change_controls(engine, |controls| set(controls, value));
     }
@@ -183,7 +184,7 @@ impl HammeriteAudioEngineEmitter3D {
         let sound = self.snapshot();
         let controls = match self.state.controls(&sound, engine) {
             Ok(controls) => controls,
-            Err(why) => return complain::error(format!("{}: {why}", self.base().get_name())),
+            Err(why) => return complain::error_of(self.base().instance_id(), why),
         };
         let before = *controls;
         change(controls);
@@ -200,7 +201,7 @@ impl HammeriteAudioEngineEmitter3D {
     fn snapshot(&self) -> Snapshot {
         let chosen = |first: &Gd<HammeriteAudioEngineSound>| {
             HammeriteAudioEngineSound::with_tag(first, &self.tag.to_string()).unwrap_or_else(|why| {
-                complain::error(format!("HammeriteAudioEngineEmitter3D.tag: {why} The first one plays."));
+                complain::error_of(self.base().instance_id(), format!("in tag, {why} The first one plays."));
                 first.clone()
             })
         };

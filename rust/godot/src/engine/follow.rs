@@ -5,7 +5,7 @@ use godot::prelude::*;
 use hammerite_core::engine::{Demand, Drivetrain};
 use hammerite_core::playback::approach;
 
-use super::at_least;
+use super::mistakes::Mistakes;
 use super::vehicle::read_wheels;
 use crate::support::complain;
 
@@ -93,8 +93,10 @@ impl HammeriteAudioEngineFollow {
         let last = motion.last.replace((node.instance_id(), pose)).filter(|(id, _)| *id == node.instance_id());
         let last = last.map_or(pose, |(_, last)| last);
         let share = match self.mode {
-            Self::MODE_TURNING => turn_between(last.basis, pose.basis).to_degrees() / positive(self.full_turn_degrees),
-            Self::MODE_SLIDING => last.origin.distance_to(pose.origin) / positive(self.full_speed),
+            Self::MODE_TURNING => {
+                turn_between(last.basis, pose.basis).to_degrees() / positive(emitter, self.full_turn_degrees)
+            }
+            Self::MODE_SLIDING => last.origin.distance_to(pose.origin) / positive(emitter, self.full_speed),
             _ => return self.read_vehicle(emitter, node, &mut motion.drivetrain, seconds),
         };
         if (share / seconds).is_finite() {
@@ -118,19 +120,29 @@ impl HammeriteAudioEngineFollow {
             self.complain(emitter, "is no VehicleBody3D. Choose one, or set the mode to Turning or Sliding");
             return Demand::default();
         };
-        let full_force = at_least(0.0, self.full_force, 0.0, "HammeriteAudioEngineFollow.full_force").max(1.0e-3);
+        let full_force =
+            at_least(emitter, 0.0, self.full_force, 0.0, "HammeriteAudioEngineFollow.full_force").max(1.0e-3);
         let wheels = read_wheels(&vehicle, if self.negative_force_is_forward { -full_force } else { full_force });
-        drivetrain.follow(wheels, positive(self.full_speed), seconds)
+        drivetrain.follow(wheels, positive(emitter, self.full_speed), seconds)
     }
 
     fn complain(&self, emitter: &Gd<Node3D>, what: &str) {
         let name = if self.engine_name.is_empty() { String::new() } else { format!(" \"{}\"", self.engine_name) };
-        complain::error(format!("{}: the engine{name} follows \"{}\", which {what}.", emitter.get_name(), self.node));
+        complain::error_of(emitter, format!("the engine{name} follows \"{}\", which {what}.", self.node));
     }
 }
 
-fn positive(speed: f32) -> f32 {
-    at_least(0.001, speed, 1.0, "Each full speed of a HammeriteAudioEngineFollow")
+fn at_least(emitter: &Gd<Node3D>, min: f32, value: f32, fallback: f32, what: &'static str) -> f32 {
+    let mut mistakes = Mistakes::default();
+    let value = mistakes.at_least(min, value, fallback, what);
+    for mistake in mistakes.0 {
+        complain::error_about(emitter, mistake.subject, mistake.text);
+    }
+    value
+}
+
+fn positive(emitter: &Gd<Node3D>, speed: f32) -> f32 {
+    at_least(emitter, 0.001, speed, 1.0, "Each full speed of a HammeriteAudioEngineFollow")
 }
 
 /// In radians. From the chords of the axes, which stay exact for the tiny turn of one tick where an arc cosine does not.

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use hammerite_core::engine::{Engine, EngineKind};
 
-use super::finite;
+use super::mistakes::Mistakes;
 
 /// One engine of a [HammeriteAudioEngineSound]: the tracks, the arm, a rotor.
 ///
@@ -55,13 +55,13 @@ impl HammeriteAudioEngine {
     }
 
     /// The name stands apart: as a `String` it would cost an allocation in every tick.
-    pub fn to_core(&self) -> (StringName, Engine) {
+    pub fn to_core(&self, mistakes: &mut Mistakes) -> (StringName, Engine) {
         let kind = match self.kind {
             Self::KIND_GYRO => EngineKind::Gyro,
             Self::KIND_AUTO_LOCK => EngineKind::AutoLock,
             _ => EngineKind::Throttled,
         };
-        let factor = finite(self.factor, 0.0, "HammeriteAudioEngine.factor");
+        let factor = mistakes.finite(self.factor, 0.0, "HammeriteAudioEngine.factor");
         (self.engine_name.clone(), Engine { name: String::new(), kind, factor })
     }
 }

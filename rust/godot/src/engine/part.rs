@@ -14,7 +14,7 @@ pub fn find(emitter: &Gd<Node3D>, patterns: &PackedStringArray) -> Option<Gd<Nod
     patterns.as_slice().iter().find_map(|text| {
         let fix =
             |why| format!("\"{text}\" in part_patterns is a bad regular expression: {why}. Write \".*\" for any text.");
-        let pattern = Pattern::new(&text.to_string()).map_err(|why| complain::error(fix(why))).ok()?;
+        let pattern = Pattern::new(&text.to_string()).map_err(|why| complain::error_of(emitter, fix(why))).ok()?;
         roots.iter().flatten().find_map(|root| search(root.clone(), &pattern))
     })
 }

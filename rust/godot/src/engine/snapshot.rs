@@ -4,6 +4,8 @@ use godot::classes::AudioStream;
 use godot::prelude::*;
 use hammerite_core::engine::EngineSound;
 
+use super::mistakes::Mistake;
+
 #[derive(Default)]
 pub struct Snapshot {
     pub rules: EngineSound,
@@ -12,7 +14,7 @@ pub struct Snapshot {
     pub streams: Streams,
     pub parts: PackedStringArray,
     /// What was left out for being wrong, each with its fix.
-    pub mistakes: Vec<String>,
+    pub mistakes: Vec<Mistake>,
 }
 
 impl Snapshot {

@@ -7,12 +7,12 @@ use hammerite_core::engine::{
     Curve, Engine, EngineSound, StreamPath, Tag, ThrottleSeconds, VehicleFile, check_gears, check_layers, units,
 };
 
+use super::ini;
 use super::layer::HammeriteAudioEngineLayer;
 use super::mistakes::Mistakes;
 use super::motor::HammeriteAudioEngine;
 use super::pitchable::complain_if_fixed_pitch;
 use super::snapshot::{Snapshot, Streams};
-use super::{at_least, finite, ini};
 use crate::support::arguments::List;
 
 /// How a vehicle's engines sound, for a [HammeriteAudioEngineEmitter3D].
@@ -237,7 +237,7 @@ impl HammeriteAudioEngineSound {
 
     fn checked_engines(&self, mistakes: &mut Mistakes) -> (Vec<StringName>, Vec<Engine>) {
         let (names, mut engines): (_, Vec<Engine>) =
-            self.engines.0.iter_shared().flatten().map(|engine| engine.bind().to_core()).unzip();
+            self.engines.0.iter_shared().flatten().map(|engine| engine.bind().to_core(mistakes)).unzip();
         if engines.is_empty() {
             let engine = Engine::standard();
             return (vec![engine.name.as_str().into()], vec![engine]);
@@ -249,17 +249,17 @@ impl HammeriteAudioEngineSound {
     }
 
     fn checked_rules(&self, engines: Vec<Engine>, mistakes: &mut Mistakes) -> EngineSound {
-        let level = |value| finite(value, 1.0, "Each low and high of a HammeriteAudioEngineSound");
-        let curve = |low, high, exponent| Curve {
-            low: level(low),
-            high: level(high),
-            exponent: at_least(0.0, exponent, 1.0, "Each exponent of a HammeriteAudioEngineSound"),
+        let level = "Each low and high of a HammeriteAudioEngineSound";
+        let mut curve = |low, high, exponent| Curve {
+            low: mistakes.finite(low, 1.0, level),
+            high: mistakes.finite(high, 1.0, level),
+            exponent: mistakes.at_least(0.0, exponent, 1.0, "Each exponent of a HammeriteAudioEngineSound"),
         };
         let pitch = curve(self.pitch_low, self.pitch_high, self.pitch_exponent);
         let volume = curve(self.volume_low, self.volume_high, self.volume_exponent);
         let intensity = curve(self.intensity_low, self.intensity_high, self.intensity_exponent);
         let mut seconds = |time, default| {
-            let time = at_least(0.0, time, default, "Each of HammeriteAudioEngineSound.throttle_seconds");
+            let time = mistakes.at_least(0.0, time, default, "Each of HammeriteAudioEngineSound.throttle_seconds");
             mistakes.number("throttle_seconds", time, units::check_throttle_time, default)
         };
         let throttle_seconds = ThrottleSeconds {
@@ -269,7 +269,7 @@ impl HammeriteAudioEngineSound {
         let (default, has_layers) = (EngineSound::standard(), !self.layers.0.is_empty());
         let has_gears = mistakes.holds("gears", check_gears(self.gears.as_slice()), || "there are no gears".into());
         EngineSound {
-            throttle_factor: finite(self.throttle_factor, 1.0, "HammeriteAudioEngineSound.throttle_factor"),
+            throttle_factor: mistakes.finite(self.throttle_factor, 1.0, "HammeriteAudioEngineSound.throttle_factor"),
             pitch: mistakes.curve("pitch", pitch, units::check_pitch(pitch, has_layers), default.pitch),
             volume: mistakes.curve("volume", volume, units::check_volume(volume), default.volume),
             intensity: mistakes.curve("intensity", intensity, units::check_intensity(intensity), default.intensity),
@@ -316,7 +316,7 @@ impl HammeriteAudioEngineSound {
 
 /// Those that have a stream.
 fn checked_layers(
-    property: &str,
+    property: &'static str,
     layers: &List<Option<Gd<HammeriteAudioEngineLayer>>>,
     rules: &EngineSound,
     mistakes: &mut Mistakes,

@@ -52,7 +52,7 @@ impl EngineState {
             let demand = follow.read(emitter, motion, seconds);
             match sound.engine_called(&follow.engine_name) {
                 Ok(name) => demands.push((name, demand)),
-                Err(why) => complain::error(format!("{}: in follows, {why}", emitter.get_name())),
+                Err(why) => complain::error_of(emitter, format!("in follows, {why}")),
             }
         }
         for &(name, first) in &demands {

@@ -166,7 +166,7 @@ impl HammeriteAudioAmbience3D {
 
     #[func]
     fn set_range(&mut self, range: f64) {
-        if arguments::is_up_to("an ambience's range", range, MAX_RANGE) {
+        if arguments::is_up_to(self.base().instance_id(), "an ambience's range", range, MAX_RANGE) {
             self.noise.set_fade_distance(range);
             self.emitter.fill_the_open(self.noise.fade_distance as f32);
         }

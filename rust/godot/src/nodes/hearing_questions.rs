@@ -10,6 +10,7 @@ use crate::audio::entry::places_of;
 use crate::results::earshot_view::EarshotView;
 use crate::results::perceived::Perceived;
 use crate::support::arguments::{self, Nullable};
+use crate::support::culprit::Culprit;
 use crate::support::node_handle::NodeHandle;
 use crate::support::script_value::ScriptValue;
 use crate::support::units::Point;
@@ -45,7 +46,7 @@ impl<P: Point> Question<P> {
 
     /// From the sound's position, for steps that sound like it.
     pub fn quietest_path(self, map: &MapHandle, to: P) -> PackedArray<P> {
-        if arguments::position("get_quietest_path()'s to", to.lifted()).is_none() {
+        if arguments::position(self.emitter.id(), "get_quietest_path()'s to", to.lifted()).is_none() {
             return PackedArray::new();
         }
         let find = |map: &mut Map, step| {
@@ -98,7 +99,7 @@ impl<P: Point> Question<P> {
     }
 
     fn ask<R>(self, map: &MapHandle, answer: impl FnOnce(&mut Map, Sound<StringName, ScriptValue>) -> R) -> Option<R> {
-        let (position, loudness) = arguments::sound(self.position.lifted(), self.loudness)?;
+        let (position, loudness) = arguments::sound(self.emitter.id(), self.position.lifted(), self.loudness)?;
         map.with(|map| {
             if !map.prepare_answer() {
                 return None;
@@ -111,7 +112,7 @@ impl<P: Point> Question<P> {
 }
 
 pub fn noise_at(map: &MapHandle, position: impl Point) -> f32 {
-    if arguments::position("the position in get_noise_at()", position.lifted()).is_none() {
+    if arguments::position(Culprit::Nobody, "the position in get_noise_at()", position.lifted()).is_none() {
         return 0.0;
     }
     let noise = |map: &mut Map| {

@@ -57,7 +57,7 @@ impl LinkState {
     pub fn set_end(&mut self, end: usize, position: Vector3) {
         match arguments::fault_of_position(position) {
             None => self.change(|this| this.ends[end] = position),
-            Some(fault) => complain::error(format!("an end of the link {} was {fault}", self.node.node().get_name())),
+            Some(fault) => complain::error_of(&self.node, format!("an end of a link was {fault}")),
         }
     }
 
@@ -65,10 +65,10 @@ impl LinkState {
         if length <= LARGEST.into() {
             self.change(|this| this.length = length);
         } else {
-            let name = self.node.node().get_name();
-            complain::error(format!(
-                "the length of the link {name} is refused. Give a finite number of metres, or -1 for the straight distance."
-            ));
+            complain::error_of(
+                &self.node,
+                "a link's length is refused. Give a finite number of metres, or -1 for the straight distance.",
+            );
         }
     }
 
@@ -76,8 +76,7 @@ impl LinkState {
         if (0.0..=1.0).contains(&share) {
             self.change(|this| this.muffling = share);
         } else {
-            let name = self.node.node().get_name();
-            complain::error(format!("the muffling of the link {name} is refused. Give a number from 0 to 1."));
+            complain::error_of(&self.node, "a link's muffling is refused. Give a number from 0 to 1.");
         }
     }
 

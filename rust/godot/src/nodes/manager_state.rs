@@ -71,7 +71,7 @@ impl ManagerState {
             settings: ManagerSettings::new(dimension),
             seed: 0,
             has_new_seed: false,
-            grid: SolidGrid::default(),
+            grid: SolidGrid::new(node.instance_id()),
             map,
             hearing,
             mixer,
@@ -108,7 +108,7 @@ impl ManagerState {
 
     pub fn add_sound_type(&self, overrides: &SoundTypeOverrides, sound_type: Option<Gd<HammeriteAudioSoundType>>) {
         let Some(added) = sound_type else {
-            return complain::error("add_sound_type() got null. Pass a HammeriteAudioSoundType.");
+            return complain::error_of(&self.node, "add_sound_type() got null. Pass a HammeriteAudioSoundType.");
         };
         if self.may_change_types() {
             overrides.add(added);
@@ -133,7 +133,7 @@ impl ManagerState {
     }
 
     pub fn set_pixels_per_meter(&mut self, pixels: f32) {
-        if solid_grid::is_size("pixels_per_meter", pixels) {
+        if solid_grid::is_size(self.node.instance_id(), "pixels_per_meter", pixels) {
             self.change(|this| this.settings.units.per_metre = pixels);
         }
     }
@@ -143,20 +143,21 @@ impl ManagerState {
             self.change(|this| this.settings.units.vertical_scale = scale);
         } else {
             let (least, most) = VERTICAL_SCALES.into_inner();
-            complain::error(format!(
-                "vertical_scale was out of range, and is refused. Give a number from {least} to {most}."
-            ));
+            complain::error_of(
+                &self.node,
+                format!("vertical_scale was out of range, and is refused. Give a number from {least} to {most}."),
+            );
         }
     }
 
     pub fn set_ambient_noise(&mut self, strength: f64) {
-        if is_amount("ambient_noise", strength) {
+        if is_amount(&self.node, "ambient_noise", strength) {
             self.change(|this| this.settings.ambient_noise = strength);
         }
     }
 
     pub fn set_speed_of_sound(&mut self, speed: f64) {
-        if is_amount("speed_of_sound", speed) {
+        if is_amount(&self.node, "speed_of_sound", speed) {
             self.change(|this| this.settings.speed_of_sound = speed);
         }
     }
@@ -169,13 +170,13 @@ impl ManagerState {
     }
 
     pub fn set_tick_budget_ms(&mut self, milliseconds: f64) {
-        if is_amount("tick_budget_ms", milliseconds) {
+        if is_amount(&self.node, "tick_budget_ms", milliseconds) {
             self.change(|this| this.settings.tick_budget_ms = milliseconds);
         }
     }
 
     pub fn set_path_finder(&mut self, path_finder: i64) {
-        if is_up_to("path_finder", path_finder as f64, PATH_FINDER_WAVEFRONT as f64) {
+        if is_up_to(&self.node, "path_finder", path_finder as f64, PATH_FINDER_WAVEFRONT as f64) {
             self.change(|this| this.settings.path_finder = path_finder);
         }
     }
@@ -185,62 +186,63 @@ impl ManagerState {
             self.change(|this| this.settings.smallest_opening = width);
         } else {
             let (least, most) = OPENINGS.into_inner();
-            complain::error(format!(
-                "smallest_opening was out of range, and is refused. Give a number from {least} to {most}."
-            ));
+            complain::error_of(
+                &self.node,
+                format!("smallest_opening was out of range, and is refused. Give a number from {least} to {most}."),
+            );
         }
     }
 
     pub fn set_open_sky_climb(&mut self, height: f64) {
-        if is_up_to("open_sky_climb", height, f64::INFINITY) {
+        if is_up_to(&self.node, "open_sky_climb", height, f64::INFINITY) {
             self.change(|this| this.settings.open_sky_climb = height);
         }
     }
 
     pub fn set_open_sky_loss(&mut self, loss: f64) {
-        if is_up_to("open_sky_loss", loss, f64::INFINITY) {
+        if is_up_to(&self.node, "open_sky_loss", loss, f64::INFINITY) {
             self.change(|this| this.settings.open_sky_loss = loss);
         }
     }
 
     pub fn set_wall_loss(&mut self, loss: f64) {
-        if is_up_to("wall_loss", loss, f64::INFINITY) {
+        if is_up_to(&self.node, "wall_loss", loss, f64::INFINITY) {
             self.change(|this| this.settings.wall_loss = loss);
         }
     }
 
     pub fn set_wall_loss_per_meter(&mut self, loss: f64) {
-        if is_up_to("wall_loss_per_meter", loss, f64::INFINITY) {
+        if is_up_to(&self.node, "wall_loss_per_meter", loss, f64::INFINITY) {
             self.change(|this| this.settings.wall_loss_per_meter = loss);
         }
     }
 
     pub fn set_wall_bleed(&mut self, share: f64) {
-        if is_up_to("wall_bleed", share, 1.0) {
+        if is_up_to(&self.node, "wall_bleed", share, 1.0) {
             self.change(|this| this.settings.wall_bleed = share);
         }
     }
 
     pub fn set_doppler_strength(&mut self, strength: f64) {
-        if is_up_to("doppler_strength", strength, 100.0) {
+        if is_up_to(&self.node, "doppler_strength", strength, 100.0) {
             self.change(|this| this.settings.doppler_strength = strength);
         }
     }
 
     pub fn set_corner_loss(&mut self, share: f64) {
-        if is_up_to("corner_loss", share, 1.0) {
+        if is_up_to(&self.node, "corner_loss", share, 1.0) {
             self.change(|this| this.settings.corner_loss = share);
         }
     }
 
     pub fn set_room_reverb(&mut self, amount: f64) {
-        if is_up_to("room_reverb", amount, 4.0) {
+        if is_up_to(&self.node, "room_reverb", amount, 4.0) {
             self.change(|this| this.settings.room_reverb = amount);
         }
     }
 
     pub fn set_absorption(&mut self, share: f64) {
-        if is_up_to("absorption", share, 1.0) {
+        if is_up_to(&self.node, "absorption", share, 1.0) {
             self.change(|this| this.settings.absorption = share);
         }
     }

@@ -8,6 +8,7 @@ use hammerite_core::route::Route;
 
 use crate::results::room::HammeriteAudioRoom;
 use crate::support::arguments;
+use crate::support::culprit::Culprit;
 use crate::support::units::{Point, Units};
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
@@ -23,7 +24,7 @@ pub fn route<P: Point>(map: &MapHandle, from: P, to: P, max_distance: f64) -> (A
 
 /// With its volume.
 fn find_room(map: &MapHandle, position: Vector3) -> Option<(Room, f32)> {
-    let position = arguments::position("get_room()'s position", position)?;
+    let position = arguments::position(Culprit::Nobody, "get_room()'s position", position)?;
     map.with(|map| {
         if !map.prepare_answer() {
             return None;
@@ -35,9 +36,9 @@ fn find_room(map: &MapHandle, position: Vector3) -> Option<(Room, f32)> {
 }
 
 fn find_route(map: &MapHandle, from: Vector3, to: Vector3, max_distance: f64) -> Option<(Arc<Route>, Units)> {
-    let from = arguments::position("get_route()'s from", from)?;
-    let to = arguments::position("get_route()'s to", to)?;
-    if !arguments::is_up_to("get_route()'s max_distance", max_distance, f64::INFINITY) {
+    let from = arguments::position(Culprit::Nobody, "get_route()'s from", from)?;
+    let to = arguments::position(Culprit::Nobody, "get_route()'s to", to)?;
+    if !arguments::is_up_to(Culprit::Nobody, "get_route()'s max_distance", max_distance, f64::INFINITY) {
         return None;
     }
     let find = |map: &mut Map| {

@@ -64,16 +64,14 @@ impl NoiseAreaState {
     }
 
     pub fn set_strength(&mut self, strength: f64) {
-        if is_amount(
-            if self.ambience.is_some() { "an ambience's strength" } else { "a noise area's strength" },
-            strength,
-        ) {
+        let what = if self.ambience.is_some() { "an ambience's strength" } else { "a noise area's strength" };
+        if is_amount(&self.node, what, strength) {
             self.change(|this| this.strength = strength);
         }
     }
 
     pub fn set_fade_distance(&mut self, distance: f64) {
-        if is_amount("a noise area's fade_distance", distance) {
+        if is_amount(&self.node, "a noise area's fade_distance", distance) {
             self.change(|this| this.fade_distance = distance);
         }
     }

@@ -72,7 +72,7 @@ pub fn play_one_shot<P: Point, E: Inherits<Node>>(mut shot: Shot<P>, data: Varia
 impl<P: Point> Shot<P> {
     /// Returns false, with a message, if its values are refused.
     fn report(&self, data: Variant) -> bool {
-        let is_valid = arguments::sound(self.position.lifted(), self.loudness).is_some();
+        let is_valid = arguments::sound(self.emitter, self.position.lifted(), self.loudness).is_some();
         if is_valid && !self.sound_type.is_empty() {
             reporting::report(None, self.sound_type.clone(), self.position, self.emitter, self.loudness, data);
         }

@@ -98,7 +98,7 @@ impl PortalState {
     }
 
     pub fn set_size(&mut self, what: &'static str, size: Vector2) {
-        let is_valid = |side: f32| arguments::is_up_to(what, side.into(), self.max_size.into());
+        let is_valid = |side: f32| arguments::is_up_to(&self.node, what, side.into(), self.max_size.into());
         if is_valid(size.x) && is_valid(size.y) {
             self.change(|this| this.size = size);
         }
@@ -107,20 +107,20 @@ impl PortalState {
     pub fn set_openness(&mut self, openness: f64) {
         // A tween that overshoots is no mistake.
         let openness = openness.clamp(0.0, 1.0);
-        if arguments::is_up_to("a portal's openness", openness, 1.0) {
+        if arguments::is_up_to(&self.node, "a portal's openness", openness, 1.0) {
             self.change(|this| this.openness = openness);
         }
     }
 
     pub fn set_closed_loss(&mut self, closed_loss: f64) {
         // INF is a natural way to say that nothing gets through.
-        if arguments::is_up_to("a portal's closed_loss", closed_loss, f64::INFINITY) {
+        if arguments::is_up_to(&self.node, "a portal's closed_loss", closed_loss, f64::INFINITY) {
             self.change(|this| this.closed_loss = closed_loss);
         }
     }
 
     pub fn set_closed_muffling(&mut self, share: f64) {
-        if arguments::is_up_to("a portal's closed_muffling", share, 1.0) {
+        if arguments::is_up_to(&self.node, "a portal's closed_muffling", share, 1.0) {
             self.change(|this| this.closed_muffling = share);
         }
     }
@@ -129,10 +129,7 @@ impl PortalState {
         if decibels <= 0.0 {
             self.change(|this| this.closed_volume_db = decibels);
         } else {
-            let name = self.node.node().get_name();
-            complain::error(format!(
-                "the closed_volume_db of the portal {name} is refused. Give a number of 0 or less."
-            ));
+            complain::error_of(&self.node, "a portal's closed_volume_db is refused. Give a number of 0 or less.");
         }
     }
 
@@ -140,7 +137,8 @@ impl PortalState {
         if (1.0..=180.0).contains(&degrees) {
             self.change(|this| this.open_angle_degrees = degrees);
         } else {
-            complain::error(
+            complain::error_of(
+                &self.node,
                 "a portal's open_angle_degrees was out of range, and is refused. Give a number from 1 to 180.",
             );
         }
@@ -179,7 +177,8 @@ impl PortalState {
     pub fn set_shut_poses(&mut self, poses: List<Variant>) {
         let saved = SavedPoses::from_list(&poses.0.iter_shared().collect::<Vec<_>>());
         if saved.is_none() && !poses.0.is_empty() {
-            return complain::error(
+            return complain::error_of(
+                &self.node,
                 "a portal's shut_poses were not as a scene stores them, and are refused. Call mark_door_shut() instead.",
             );
         }
@@ -231,10 +230,10 @@ impl PortalState {
         };
         let frame = self.frame();
         if frame.is_none() {
-            let name = self.node.node().get_name();
-            complain::error(format!(
-                "the portal {name} is left out. Give it a finite position, and a size and scale above 0."
-            ));
+            complain::error_of(
+                &self.node,
+                "this portal is left out. Give it a finite position, and a size and scale above 0.",
+            );
         }
         let moving_nodes = self.door.as_ref().map(|door| door.borrow().moving_nodes()).unwrap_or_default();
         PortalReading { state: frame.map(|frame| (frame, door)), moving_nodes }

@@ -78,7 +78,7 @@ impl ReceiverSettings {
             own_nodes: body.iter().chain([&node]).map(number_of).collect(),
             ignored_groups: self.ignored_groups.iter_shared().collect(),
             never_ignored_types: self.never_ignored_types.iter_shared().collect(),
-            type_sensitivity: self.type_sensitivity.factors(),
+            type_sensitivity: self.type_sensitivity.factors(Some(node.instance_id())),
             memory_turns: self.memory_turns as u64,
             node_number: number_of(&node),
         }

@@ -160,7 +160,7 @@ impl ReceiverState {
     }
 
     pub fn set_sensitivity(&mut self, sensitivity: f64) {
-        if is_amount("a receiver's sensitivity", sensitivity) {
+        if is_amount(&self.node, "a receiver's sensitivity", sensitivity) {
             self.change(|settings| settings.sensitivity = sensitivity);
         }
     }
@@ -175,31 +175,31 @@ impl ReceiverState {
     }
 
     pub fn set_type_sensitivity(&mut self, factors: TypeSensitivity) {
-        if factors.is_valid() {
+        if factors.is_valid(self.node.node().instance_id()) {
             self.change(|settings| settings.type_sensitivity = factors);
         }
     }
 
     pub fn set_min_strength(&mut self, strength: f64) {
-        if is_amount("a receiver's min_strength", strength) {
+        if is_amount(&self.node, "a receiver's min_strength", strength) {
             self.change(|settings| settings.min_strength = strength);
         }
     }
 
     pub fn set_clear_strength(&mut self, strength: f64) {
-        if is_amount("a receiver's clear_strength", strength) {
+        if is_amount(&self.node, "a receiver's clear_strength", strength) {
             self.change(|settings| settings.clear_strength = strength);
         }
     }
 
     pub fn set_max_direction_error_degrees(&mut self, degrees: f64) {
-        if is_up_to("a receiver's max_direction_error_degrees", degrees, 180.0) {
+        if is_up_to(&self.node, "a receiver's max_direction_error_degrees", degrees, 180.0) {
             self.change(|settings| settings.max_direction_error_degrees = degrees);
         }
     }
 
     pub fn set_listen_mode(&mut self, mode: i64) {
-        if !is_up_to("a receiver's listen_mode", mode as f64, LISTEN_MANUAL as f64) || !self.may_change() {
+        if !is_up_to(&self.node, "a receiver's listen_mode", mode as f64, LISTEN_MANUAL as f64) || !self.may_change() {
             return;
         }
         // Sounds are queued by their listeners' modes when they are made, so those that wait are measured first.
@@ -213,13 +213,13 @@ impl ReceiverState {
     }
 
     pub fn set_memory_seconds(&mut self, seconds: f64) {
-        if is_up_to("a receiver's memory_seconds", seconds, f64::INFINITY) {
+        if is_up_to(&self.node, "a receiver's memory_seconds", seconds, f64::INFINITY) {
             self.change(|settings| settings.memory_seconds = seconds);
         }
     }
 
     pub fn set_memory_turns(&mut self, turns: i64) {
-        if is_amount("a receiver's memory_turns", turns as f64) {
+        if is_amount(&self.node, "a receiver's memory_turns", turns as f64) {
             self.change(|settings| settings.memory_turns = turns);
         }
     }
@@ -241,10 +241,13 @@ impl ReceiverState {
     /// None, with a message about `method`, unless the receiver is on a map.
     fn listener_for(&self, method: &'static str) -> Option<&Ticket<ListenerId>> {
         if self.presence.is_none() || self.listener.is_none() {
-            complain::error(format!(
-                "{method} needs its receiver in the tree, and a {} there. Add one to the level.",
-                self.node.dimension().manager_class()
-            ));
+            complain::error_of(
+                &self.node,
+                format!(
+                    "{method} needs its receiver in the tree, and a {} there. Add one to the level.",
+                    self.node.dimension().manager_class()
+                ),
+            );
             return None;
         }
         self.listener.as_ref()

@@ -103,7 +103,7 @@ impl HammeriteAudioSoundType {
 
     #[func]
     fn set_strength(&mut self, strength: f64) {
-        if is_amount("a sound type's strength", strength) {
+        if is_amount(&self.name, "a sound type's strength", strength) {
             self.strength = strength;
             self.changed();
         }
@@ -111,7 +111,7 @@ impl HammeriteAudioSoundType {
 
     #[func]
     fn set_range(&mut self, range: f64) {
-        if is_amount("a sound type's range", range) {
+        if is_amount(&self.name, "a sound type's range", range) {
             self.range = range;
             self.changed();
         }
@@ -138,7 +138,7 @@ impl HammeriteAudioSoundType {
 
     #[func]
     fn set_duration(&mut self, duration: f64) {
-        if is_amount("a sound type's duration", duration) {
+        if is_amount(&self.name, "a sound type's duration", duration) {
             self.duration = duration;
             self.changed();
         }
@@ -164,7 +164,7 @@ impl HammeriteAudioSoundType {
 
     #[func]
     fn set_muffling_loss(&mut self, share: f64) {
-        if is_up_to("a sound type's muffling_loss", share, 1.0) {
+        if is_up_to(&self.name, "a sound type's muffling_loss", share, 1.0) {
             self.muffling_loss = share;
             self.changed();
         }

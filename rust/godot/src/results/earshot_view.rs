@@ -7,6 +7,7 @@ use godot::prelude::*;
 use hammerite_core::earshot::{Earshot, Outline, Place};
 
 use crate::support::arguments;
+use crate::support::culprit::Culprit;
 use crate::support::units::{Point, Units};
 
 pub struct EarshotView {
@@ -29,7 +30,9 @@ impl EarshotView {
     }
 
     pub fn strength_at(&self, position: impl Point) -> f32 {
-        let Some(position) = arguments::position("the position in get_strength_at()", position.lifted()) else {
+        let Some(position) =
+            arguments::position(Culprit::Nobody, "the position in get_strength_at()", position.lifted())
+        else {
             return 0.0;
         };
         self.earshot.strengths_at(&[self.pose.inverse().transform_point3(self.units.to_metres(position))])[0]

@@ -12,6 +12,7 @@ use hammerite_core::mesh::plan::FARTHEST;
 
 use crate::support::complain;
 use crate::support::convert::to_core;
+use crate::support::culprit::Culprit;
 
 /// An object parameter or property that can default to null. A freed object counts as null, with a message.
 pub struct Nullable<T: GodotClass>(pub Option<Gd<T>>);
@@ -180,8 +181,8 @@ impl<T: Element> FromGodot for List<T> {
 impl<T: Element + Clone> SimpleVar for List<T> {}
 impl<T: Element + Clone> Export for List<T> {}
 
-/// Whether `value` is from 0 to `max`. If not, says so of `what`.
-pub fn is_up_to(what: &'static str, value: f64, max: f64) -> bool {
+/// Whether `value` is from 0 to `max`. If not, says so of the culprit's `what`.
+pub fn is_up_to(culprit: impl Into<Culprit>, what: &'static str, value: f64, max: f64) -> bool {
     let is_valid = (0.0..=max).contains(&value);
     if !is_valid {
         let fault = if value.is_nan() {
@@ -191,13 +192,17 @@ pub fn is_up_to(what: &'static str, value: f64, max: f64) -> bool {
         } else {
             "too large"
         };
-        complain::error_about(what, format!("{what} was {fault}, and is refused. Give a number from 0 to {max}."));
+        complain::error_about(
+            culprit,
+            what,
+            format!("{what} was {fault}, and is refused. Give a number from 0 to {max}."),
+        );
     }
     is_valid
 }
 
-pub fn is_amount(what: &'static str, value: f64) -> bool {
-    is_up_to(what, value, LARGEST.into())
+pub fn is_amount(culprit: impl Into<Culprit>, what: &'static str, value: f64) -> bool {
+    is_up_to(culprit, what, value, LARGEST.into())
 }
 
 pub fn is_position(position: Vector3) -> bool {
@@ -214,18 +219,18 @@ pub fn fault_of_position(position: Vector3) -> Option<String> {
 }
 
 /// None, with a message about `what`, for a position that cannot be used.
-pub fn position(what: &'static str, position: Vector3) -> Option<Vec3> {
+pub fn position(culprit: impl Into<Culprit>, what: &'static str, position: Vector3) -> Option<Vec3> {
     if let Some(fault) = fault_of_position(position) {
-        complain::error_about(what, format!("{what} was {fault}"));
+        complain::error_about(culprit, what, format!("{what} was {fault}"));
         return None;
     }
     Some(to_core(position))
 }
 
 /// A sound's position and loudness. None, with a message, if either is refused.
-pub fn sound(at: Vector3, loudness: f64) -> Option<(Vec3, f32)> {
-    let at = position("the position of a sound", at)?;
-    is_amount("the loudness of a sound", loudness).then_some((at, loudness as f32))
+pub fn sound(emitter: Option<InstanceId>, at: Vector3, loudness: f64) -> Option<(Vec3, f32)> {
+    let at = position(emitter, "the position of a sound", at)?;
+    is_amount(emitter, "the loudness of a sound", loudness).then_some((at, loudness as f32))
 }
 
 /// Says so if `what` is being used on another thread.
@@ -233,6 +238,7 @@ pub fn is_on_main_thread(what: &'static str) -> bool {
     let is_main = godot::init::is_main_thread();
     if !is_main {
         complain::error_about(
+            Culprit::Nobody,
             what,
             format!("{what} was used from a thread, and did nothing. Use call_deferred() or set_deferred()."),
         );

@@ -4,6 +4,7 @@
 pub mod arguments;
 pub mod complain;
 pub mod convert;
+pub mod culprit;
 pub mod findings;
 pub mod getter;
 pub mod node_handle;

@@ -48,7 +48,7 @@ impl Host for GodotHost {
     fn position(&mut self, handle: &NodeHandle) -> Option<Vec3> {
         let position = handle.position()?;
         if let Some(fault) = arguments::fault_of_position(position) {
-            complain::error(format!("the position of {} was {fault}", handle.node()?.get_name()));
+            complain::error_of(&handle.node()?, format!("its position was {fault}"));
             return None;
         }
         Some(self.units.to_metres(to_core(position)))

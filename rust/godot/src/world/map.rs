@@ -92,7 +92,9 @@ impl Map {
     pub fn update_types(&mut self) {
         self.types.update(&mut self.hearing);
         for (listener, sensitivity) in std::mem::take(&mut self.lent_sensitivities) {
-            self.hearing.listeners.set_type_sensitivity(listener, sensitivity.factors());
+            let receiver = self.hearing.listeners.node(listener).and_then(NodeHandle::node);
+            let factors = sensitivity.factors(receiver.map(|node| node.instance_id()));
+            self.hearing.listeners.set_type_sensitivity(listener, factors);
         }
     }
 

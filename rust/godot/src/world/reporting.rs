@@ -22,7 +22,7 @@ pub fn report<P: Point>(
     loudness: f64,
     data: Variant,
 ) {
-    let Some((position, loudness)) = arguments::sound(position.lifted(), loudness) else { return };
+    let Some((position, loudness)) = arguments::sound(emitter, position.lifted(), loudness) else { return };
     // The cheap way out. With only one map, the emitter's world need not be looked up.
     let ignore = |map: &MapHandle| {
         let is_ignored = map.audience().ignore_if_unwanted(&sound_type);

@@ -16,15 +16,16 @@ pub struct TypeSensitivity(Dictionary<StringName, f64>);
 unsafe impl Send for TypeSensitivity {}
 
 impl TypeSensitivity {
-    /// Without the entries that are refused, with a message.
-    pub fn factors(&self) -> Vec<(StringName, f32)> {
-        let valid = self.0.iter_shared().filter(|&(_, factor)| is_amount("a receiver's type_sensitivity", factor));
+    /// Without the entries that are refused, with a message about the receiver.
+    pub fn factors(&self, receiver: Option<InstanceId>) -> Vec<(StringName, f32)> {
+        let valid =
+            self.0.iter_shared().filter(|&(_, factor)| is_amount(receiver, "a receiver's type_sensitivity", factor));
         valid.map(|(name, factor)| (name, factor as f32)).collect()
     }
 
     /// With a message if it is not.
-    pub fn is_valid(&self) -> bool {
-        self.factors().len() == self.0.len()
+    pub fn is_valid(&self, receiver: InstanceId) -> bool {
+        self.factors(Some(receiver)).len() == self.0.len()
     }
 }
 

@@ -157,21 +157,26 @@ impl HammeriteAudioCaptions {
 
     #[func]
     fn set_line_seconds(&mut self, seconds: f64) {
-        if arguments::is_amount("the captions' line_seconds", seconds) {
+        if arguments::is_amount(self.base().instance_id(), "the captions' line_seconds", seconds) {
             self.line_seconds = seconds;
         }
     }
 
     #[func]
     fn set_direction_words(&mut self, words: i64) {
-        if arguments::is_up_to("the captions' direction_words", words as f64, Self::WORDS_COMPASS as f64) {
+        if arguments::is_up_to(
+            self.base().instance_id(),
+            "the captions' direction_words",
+            words as f64,
+            Self::WORDS_COMPASS as f64,
+        ) {
             self.direction_words = words;
         }
     }
 
     #[func]
     fn set_max_lines(&mut self, count: i64) {
-        if arguments::is_up_to("the captions' max_lines", count as f64, 100.0) {
+        if arguments::is_up_to(self.base().instance_id(), "the captions' max_lines", count as f64, 100.0) {
             self.max_lines = count;
         }
     }
