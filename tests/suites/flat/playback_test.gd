@@ -312,7 +312,7 @@ func test_a_value_that_is_no_number_is_refused_once_and_none_does_harm():
 
 
 func test_misuse_gets_one_message_each():
-	expect_message("HammeriteAudioEmitter2D: play() needs the node in the scene tree")
+	expect_message("play() needs the node in the scene tree")
 	expect_message("has no HammeriteAudioManager2D")
 	expect_message("the position of a sound was not finite")
 	var emitter := HammeriteAudioEmitter2D.new()

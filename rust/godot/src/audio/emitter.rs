@@ -124,7 +124,7 @@ impl Emitter {
         let mut edited = self.settings.clone();
         edit(&mut edited);
         if let Some(rule) = edited.broken_rule() {
-            complain::error_about(rule, format!("{}: {rule}. It keeps its value.", self.node.get_class()));
+            complain::error_about(&self.node, rule, format!("{rule}. It keeps its value."));
         } else if edited != self.settings {
             self.settings = edited;
             self.note_change();
@@ -175,15 +175,14 @@ impl Emitter {
         if self.speaker.is_none() || self.defer_from_thread("play", &[from.to_variant()]) {
             return;
         }
-        let class = || self.node.get_class();
         if !self.node.is_inside_tree() {
-            return complain::error(format!(
-                "{}: play() needs the node in the scene tree. Add it first, or set autoplay.",
-                class()
-            ));
+            return complain::error_of(
+                &self.node,
+                "play() needs the node in the scene tree. Add it first, or set autoplay.",
+            );
         }
         if !from.is_finite() {
-            complain::error(format!("{}: the position to play from must be finite. It plays from 0.", class()));
+            complain::error_of(&self.node, "the position to play from must be finite. It plays from 0.");
         }
         // From `child_exiting_tree`, the node has had its last notification. It is back for the length of this call, so
         // that guards hear a death cry once.
@@ -284,10 +283,7 @@ impl Emitter {
         let speaker = self.speaker.as_mut().filter(|speaker| speaker.player.exists());
         let playback = speaker.and_then(|speaker| speaker.playback(&self.parameters));
         if playback.is_none() {
-            complain::error(format!(
-                "{}: there is no playback. Give it a stream and call play() first.",
-                self.node.get_class()
-            ));
+            complain::error_of(&self.node, "there is no playback. Give it a stream and call play() first.");
         }
         playback
     }
