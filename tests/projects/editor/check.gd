@@ -79,10 +79,11 @@ func redo():
 
 ## By Ctrl+S. Saving runs frames of its own, which upsets the engine when it is called from a timer or a signal.
 func save():
+	var file := level.scene_file_path
 	var saved := []
 	get_parent().scene_saved.connect(func(path): saved.append(path), CONNECT_ONE_SHOT)
 	await press(KEY_S)
-	await eventually(func(): return saved == [LEVEL], "the scene is saved")
+	await eventually(func(): return saved == [file], "the scene is saved")
 	await frames(5)
 
 
@@ -142,11 +143,22 @@ func was_told(text: String):
 ## Holds the rows of Check Level against how each should begin.
 func finds(beginnings: Array):
 	await use_tool("Check Level")
-	var list: ItemList = in_editor("LevelCheck")
-	var rows := range(list.item_count).map(list.get_item_text)
-	var is_listed := func(at_row): return rows[at_row].begins_with(beginnings[at_row])
-	var holds := rows.size() == beginnings.size() and range(rows.size()).all(is_listed)
-	check(holds and list.is_visible_in_tree(), "the check finds %s: %s" % [beginnings, rows])
+	check(_is_listed(beginnings), "the check finds %s: %s" % [beginnings, _rows()])
+
+
+## The same, with no new call of the tool.
+func comes_to_list(beginnings: Array):
+	await until(_is_listed.bind(beginnings))
+	check(_is_listed(beginnings), "the panel comes to list %s: %s" % [beginnings, _rows()])
+
+
+## Saves the node as a scene of its own, and frees it.
+func save_as_scene(root: Node, path: String) -> PackedScene:
+	var scene := PackedScene.new()
+	scene.pack(root)
+	root.free()
+	ResourceSaver.save(scene, path)
+	return load(path)
 
 
 func selected() -> Array:
@@ -176,6 +188,17 @@ func values() -> String:
 	for node in level.find_children("*", "Node3D").filter(func(it): return it.get_class().begins_with("Hammerite")):
 		found.append([node.name, _values_of(node)])
 	return var_to_str(found)
+
+
+func _rows() -> Array:
+	var list: ItemList = in_editor("LevelCheck")
+	return range(list.item_count).map(list.get_item_text) if list.is_visible_in_tree() else []
+
+
+func _is_listed(beginnings: Array) -> bool:
+	var rows := _rows()
+	var begins_so := func(row): return rows[row].begins_with(beginnings[row])
+	return rows.size() == beginnings.size() and range(rows.size()).all(begins_so)
 
 
 func _values_of(value):

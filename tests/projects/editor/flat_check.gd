@@ -3,6 +3,7 @@ extends "check.gd"
 ## A 2D level has warnings, the preview, nodes that can be clicked, and handles on a portal.
 
 const Level := preload("level.gd")
+const Holder := preload("holder.gd")
 const Flat := preload("flat_level.gd")
 
 var round_the_jamb := Vector2(2.5, 5.5).length() * 2 + 1
@@ -24,6 +25,7 @@ func run():
 	await with_a_changing_map()
 	await of_a_noise_area()
 	await handles()
+	await icons()
 	await tools()
 	await warnings()
 
@@ -91,10 +93,53 @@ func handles():
 	check(portal.width == 32 and portal.transform == pose, "the right button cancels a drag")
 	portal.position = home
 
+
+func icons():
 	at("Guard/Ears").global_position = Flat.middle(5, 2)
+	await selects(Flat.middle(5, 2) + Vector2(3, 3), "Guard/Ears", "a click on its icon selects a receiver")
+
+	var guard := CharacterBody2D.new()
+	guard.name = "Sentry"
+	Level.add(guard, HammeriteAudioReceiver2D.new(), "Lobes", {position = Vector2(0, -40), heard_types = [&"radio"]})
+	var scene := save_as_scene(guard, "res://sentry.tscn")
+	var place := Flat.middle(7, 5)
+	var sentry := Level.add(level, scene.instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE), "Sentry", {position = place})
+	var icon := place + Vector2(0, -40)
+	await selects(icon + Vector2(10, 0), "Sentry", "the rim of an instanced receiver's icon selects the instance")
+	var roof := Level.add(level, ColorRect.new(), "Roof", {position = icon - Vector2(90, 90), size = Vector2(200, 200)})
+	await selects(icon + Vector2(30, 0), "Roof", "a click beside the icon is left to Godot")
+	await selects(icon, "Sentry", "the icon wins over what is selected under it")
+	await select("Manager")
+	await selects(icon, "Sentry", "and over what lies on top of its node")
+
+	await select("Manager")
+	await click(icon, MOUSE_BUTTON_LEFT, true)
+	for step in [20, 30]:
+		var motion := InputEventMouseMotion.new()
+		motion.button_mask = MOUSE_BUTTON_MASK_LEFT
+		await send(motion, icon + Vector2(step, 0))
+	await click(icon + Vector2(30, 0), MOUSE_BUTTON_LEFT, false)
+	check(sentry.position.x > place.x + 25 and roof.position == icon - Vector2(90, 90), "a drag moves the instance")
+	await undo()
+
+	level.set_editable_instance(sentry, true)
+	await selects(icon, "Sentry/Lobes", "with editable children it selects the receiver")
+	at("Sentry/Lobes").set_meta(&"_edit_lock_", true)
+	await selects(icon, "Roof", "a locked node takes no click")
+	at("Sentry/Lobes").remove_meta(&"_edit_lock_")
+	var line := Level.add(level, Line2D.new(), "Line")
+	await select("Line")
+	await selects(icon, "Line", "a click that draws is left alone")
+	EditorInterface.get_selection().clear()
+	await frames(3)
+	for node in [sentry, roof, line]:
+		node.free()
+
+
+func selects(point: Vector2, path: String, what: String):
 	for is_pressed in [true, false]:
-		await click(Flat.middle(5, 2) + Vector2(3, 3), MOUSE_BUTTON_LEFT, is_pressed)
-	check(selected() == [at("Guard/Ears")], "a click on its icon selects a receiver: %s" % [selected()])
+		await click(point, MOUSE_BUTTON_LEFT, is_pressed)
+	check(selected() == [at(path)], "%s: %s" % [what, selected()])
 
 
 func tools():
@@ -122,12 +167,14 @@ func tools():
 		check(at("Bell").get(property) == settings[property], property + " is kept")
 	await undo()
 	check(at("Bell") == bell, "one undo brings it back")
+	await finds(["Bell: This plain audio player"])
 
 
 func warnings():
 	await mistake("Ears", "no heard_types", at("Guard/Ears"), "heard_types", [])
 	await mistake("Ears", 'Did you mean "footstep"?', at("Guard/Ears"), "heard_types", [&"footsteps"])
 	await mistake("Manager", "nothing stops a sound", at("Manager"), "occlusion_mask", 2)
+	await walls_from_a_script()
 	await mistake("Portal", "touches no navigation mesh", at("Portal"), "position", Vector2(3000, 0))
 	var diamonds := TileSet.new()
 	diamonds.tile_shape = TileSet.TILE_SHAPE_ISOMETRIC
@@ -156,6 +203,20 @@ func warnings():
 	for node in ["Ears", "Portal", "Manager"]:
 		await is_clear(node)
 	await warns("DeepEars", "under the 2D node Guard")
+
+
+func walls_from_a_script():
+	edit(at("Walls"), "tile_map_data", PackedByteArray([0, 0]))
+	edit(at("Guard"), "script", Holder)
+	await warns("Manager", "nothing stops a sound")
+	edit(level, "script", Holder)
+	await is_clear("Manager")
+	await finds(["Bell", "Manager: Nothing in this scene stops a sound. Unless a script"])
+	await undo()
+	await warns("Manager", "nothing stops a sound")
+	for _edit in 2:
+		await undo()
+	await is_clear("Manager")
 
 
 func shows(text: String):

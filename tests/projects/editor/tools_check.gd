@@ -14,6 +14,8 @@ func run():
 	await finding_doors()
 	await fitting()
 	await converting()
+	await converting_a_level()
+	await converting_a_scene_of_its_own()
 
 
 func checking():
@@ -50,7 +52,7 @@ func checking():
 	edit(at("Fence"), "collision_layer", 2)
 	edit(at("Manager"), "occlusion_mask", 1)
 	edit(at("Region/Cell/Hollow"), "size", Vector3(3, 2, 2))
-	await finds(["PantryDoor2Portal: Sound gets round"])
+	await comes_to_list(["PantryDoor2Portal: Sound gets round"])
 	for path in ["PantryDoor2Portal", "PantryDoor2", "Region/Cell"]:
 		at(path).free()
 
@@ -119,9 +121,9 @@ func converting():
 	var holder := Level.add(level, Node.new(), "Holder", {script = preload("holder.gd"), any = echo, player = held})
 	var index := bell.get_index()
 
-	await use_tool("Convert Audio Players", ["Bell", "Bell/Echo", "Held", "Guard"])
+	await use_tool("Convert Audio Players", ["Bell", "Held", "Guard"])
 	await was_told("Held was not converted: Holder.player")
-	check(at("Bell") in selected() and at("Bell/Echo") in selected(), "the emitters are selected")
+	check(at("Bell") in selected() and at("Guard") in selected(), "the selection stays, with the emitter in it")
 	await undo()
 	check(at("%Bell") == bell and at("Bell/Echo") == echo and holder.any == echo, "one undo brings both back")
 	check(timer.timeout.is_connected(Callable(bell, &"play")) and timer.owner == level, "with their connections")
@@ -140,3 +142,58 @@ func converting():
 	check(emitter.is_in_group(&"bells") and emitter.get_index() == index, "so are the group and the place")
 	check(emitter.is_connected(&"finished", Callable(at("Bell/Timer"), &"start")), "its signal is connected")
 	check(at("Bell/Timer").timeout.is_connected(Callable(emitter, &"play")), "so is the one that leads to it")
+
+
+func converting_a_level():
+	for path in ["Held", "Holder", "Hinge", "HingePortal", "Fence", "Kerb", "DoorFrame"]:
+		at(path).free()
+	var torch := AudioStreamPlayer3D.new()
+	torch.name = "Torch"
+	torch.volume_db = -9
+	torch.finished.connect(Callable(torch, &"play"), CONNECT_PERSIST)
+	Level.add(torch, AudioStreamPlayer3D.new(), "Sparks")
+	var scene := save_as_scene(torch, "res://torch.tscn")
+	var props := Level.add(level, Node3D.new(), "Props")
+	for number in 3:
+		Level.add(props, scene.instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE), "Torch%d" % number, {unit_size = 2.0})
+	Level.add(Level.add(props, Node3D.new(), "Well"), AudioStreamPlayer3D.new(), "Drip")
+	Level.add(level, AudioStreamPlayer3D.new(), "Fan")
+	Level.add(level, AudioStreamPlayer.new(), "Music")
+	var torches := "Props/Torch0: This plain audio player and 5 more are heard through every wall. Open res://torch.tscn"
+	var fan := "Fan: This plain audio player is heard through every wall"
+	await finds([torches, "Props/Well/Drip: This plain audio player", fan])
+
+	await use_tool("Convert Audio Players", ["Props"])
+	check(at("Props/Well/Drip") is HammeriteAudioEmitter3D, "it takes all under a node")
+	check(at("Fan") is AudioStreamPlayer3D, "and no other")
+	await was_told("Torch0 was not converted, nor were 5 more like it: it comes from res://torch.tscn")
+	await comes_to_list([torches, fan])
+	await undo()
+	await comes_to_list([torches, "Props/Well/Drip", fan])
+	await use_tool("Convert Audio Players")
+	await was_told("2 players were converted")
+	check(at("Fan") is HammeriteAudioEmitter3D and at("Music") is AudioStreamPlayer, "no selection takes the scene")
+	await comes_to_list([torches])
+	await use_tool("Convert Audio Players", ["Guard"])
+	await was_told("There is no AudioStreamPlayer3D or AudioStreamPlayer2D in or under the selected nodes")
+	await save()
+
+
+func converting_a_scene_of_its_own():
+	EditorInterface.open_scene_from_path("res://torch.tscn")
+	await comes_to_list(["This scene has no manager"])
+	var player := level
+	await use_tool("Convert Audio Players", ["."])
+	check(level is HammeriteAudioEmitter3D and at("Sparks") is HammeriteAudioEmitter3D, "the root is converted")
+	check(selected() == [level] and dock_item("Sparks") != null, "the editor shows the new root")
+	await undo()
+	check(level == player and at("Sparks") is AudioStreamPlayer3D and at("Sparks").owner == player, "undo brings it back")
+	await redo()
+	await save()
+
+	EditorInterface.open_scene_from_path(LEVEL)
+	await comes_to_list(["Nothing was found"])
+	var torch := at("Props/Torch2")
+	check(torch is HammeriteAudioEmitter3D and torch.get_node("Sparks") is HammeriteAudioEmitter3D, "the level follows")
+	check([torch.volume_db, torch.unit_size] == [-9.0, 2.0], "with the scene's values and its own")
+	check(torch.is_connected(&"finished", Callable(torch, &"play")), "and the connection")

@@ -16,8 +16,13 @@ func run():
 	at("Manager").occlusion_mask = 2
 	await mistake("Manager", "nothing stops a sound", at("Region"), "navigation_mesh", NavigationMesh.new())
 	await mistake("Manager", "nothing stops a sound", at("Manager"), "navigation_layers", 2)
+	edit(at("Manager"), "navigation_layers", 2)
+	await warns("Manager", "nothing stops a sound")
+	var builder := Level.add(level, Node.new(), "Builder", {script = preload("holder.gd")})
+	await is_clear("Manager")
+	builder.free()
+	await warns("Manager", "nothing stops a sound")
 	at("Manager").occlusion_mask = 1
-	at("Manager").navigation_layers = 2
 	await is_clear("Manager")
 	at("Manager").navigation_layers = 1
 	await mistake("Portal", "touches no navigation mesh", at("Portal"), "position", Vector3(40, 1, 8))
@@ -71,10 +76,7 @@ func in_another_tab():
 	ears.name = "LoneEars"
 	guard.add_child(ears)
 	ears.owner = guard
-	var scene := PackedScene.new()
-	scene.pack(guard)
-	guard.free()
-	ResourceSaver.save(scene, "res://guard.tscn")
+	save_as_scene(guard, "res://guard.tscn")
 	EditorInterface.open_scene_from_path("res://guard.tscn")
 	await warns("LoneEars", "no heard_types")
 	check("Manager" not in warning("LoneEars"), "a guard's own scene needs no manager")

@@ -1,14 +1,25 @@
-//! "Convert Audio Players": puts an emitter in the place of each selected player, with its values and connections.
+//! "Convert Audio Players": puts an emitter in the place of each player under the selected nodes, with its values and
+//! connections.
+
+use std::collections::BTreeMap;
 
 use godot::classes::object::ConnectFlags;
 use godot::classes::{ClassDb, EditorInterface, EditorUndoRedoManager};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
-use super::nodes::family_of;
+use super::nodes::{emitter_class_for, family_of, instanced_scene_of};
+use crate::support::space::lineage;
 
-const EMITTERS: [(&str, &str); 2] =
-    [("AudioStreamPlayer3D", "HammeriteAudioEmitter3D"), ("AudioStreamPlayer2D", "HammeriteAudioEmitter2D")];
+const SET_ROOT: &str = "set_edited_scene";
+
+/// What the user should be told.
+pub struct Outcome {
+    /// None if nothing was converted.
+    pub summary: Option<String>,
+    /// Of the players that were left as they are.
+    pub notes: Vec<String>,
+}
 
 /// An exported variable of a script that holds a node.
 struct Reference {
@@ -18,32 +29,64 @@ struct Reference {
     target: Gd<Node>,
 }
 
-/// Returns what the user should be told about the nodes that were left as they are.
-pub fn convert_players(selected: &[Gd<Node>], root: &Gd<Node>, history: &mut Gd<EditorUndoRedoManager>) -> Vec<String> {
-    let references = references_in(root);
-    let (mut pairs, mut notes) = (Vec::new(), Vec::new());
-    for player in selected {
-        let Some((_, class)) = EMITTERS.into_iter().find(|(class, _)| player.is_class(*class)) else { continue };
-        let emitter = match obstacle(player, class, root, &references) {
+/// With nothing selected, it takes the whole scene.
+pub fn convert_players(selected: &[Gd<Node>], root: &Gd<Node>, history: &mut Gd<EditorUndoRedoManager>) -> Outcome {
+    let is_chosen = |node: &Gd<Node>| selected.is_empty() || lineage(node.clone()).any(|it| selected.contains(&it));
+    let (references, inherited) = (references_in(root), inherited_nodes(root));
+    let (mut pairs, mut refusals) = (Vec::new(), Vec::new());
+    for player in family_of(root) {
+        let Some(class) = emitter_class_for(&player, root).filter(|_| is_chosen(&player)) else { continue };
+        let emitter = match obstacle(&player, class, root, &references, &inherited) {
             Some(why) => Err(why),
-            None => emitter_like(player, class).ok_or_else(|| format!("there is no class {class}.")),
+            None => emitter_like(&player, class).ok_or_else(|| format!("there is no class {class}.")),
         };
         match emitter {
             Ok(emitter) => pairs.push((player, emitter)),
-            Err(why) => notes.push(format!("{} was not converted: {why}", player.get_name())),
+            Err(why) => refusals.push((player.get_name(), why)),
         }
     }
+    let mut notes = notes_on(&refusals);
     if pairs.is_empty() {
         if notes.is_empty() {
-            notes.push("Select one or more AudioStreamPlayer3D or AudioStreamPlayer2D nodes, and try again.".into());
+            let place = if selected.is_empty() { "in this scene" } else { "in or under the selected nodes" };
+            notes.push(format!("There is no AudioStreamPlayer3D or AudioStreamPlayer2D {place}."));
         }
-        return notes;
+        return Outcome { summary: None, notes };
     }
+    replace(&pairs, root, &references, history);
+    if let Some(mut selection) = EditorInterface::singleton().get_selection() {
+        for node in selected {
+            let replaced = pairs.iter().find(|(player, _)| player == node);
+            selection.add_node(replaced.map_or(node, |(_, emitter)| emitter));
+        }
+    }
+    let converted = if pairs.len() == 1 { "1 player was".into() } else { format!("{} players were", pairs.len()) };
+    let summary = format!("{converted} converted. Change the type of each script variable that holds one.");
+    Outcome { summary: Some(summary), notes }
+}
+
+/// As one step of the history. Each pair is a player and its emitter.
+fn replace(
+    pairs: &[(Gd<Node>, Gd<Node>)],
+    root: &Gd<Node>,
+    references: &[Reference],
+    history: &mut Gd<EditorUndoRedoManager>,
+) {
     history.create_action_ex("Convert Audio Players").custom_context(root).done();
-    for &(player, ref emitter) in &pairs {
+    for (player, emitter) in pairs {
+        // The editor takes a new root only while that has no parent, so the old one leaves the editor first.
+        let editor = editor_node().filter(|_| player == root);
+        if let Some(editor) = &editor {
+            history.add_do_method(editor, SET_ROOT, &[Variant::nil()]);
+            history.add_undo_method(editor, SET_ROOT, &[Variant::nil()]);
+        }
         // It also moves the children, the groups and the connections that lead to the node.
         history.add_do_method(player, "replace_by", vslice![*emitter, true]);
         history.add_undo_method(emitter, "replace_by", vslice![*player, true]);
+        if let Some(editor) = &editor {
+            history.add_do_method(editor, SET_ROOT, vslice![*emitter]);
+            history.add_undo_method(editor, SET_ROOT, vslice![*player]);
+        }
         history.add_do_reference(emitter);
         history.add_undo_reference(player);
         for Reference { holder, property, .. } in references.iter().filter(|it| it.target == *player) {
@@ -52,22 +95,44 @@ pub fn convert_players(selected: &[Gd<Node>], root: &Gd<Node>, history: &mut Gd<
         }
     }
     history.commit_action();
-    if let Some(mut selection) = EditorInterface::singleton().get_selection() {
-        pairs.iter().for_each(|(_, emitter)| selection.add_node(emitter));
+}
+
+/// The editor has no public call that swaps a scene's root. Its scene dock uses this node's method, and so does this
+/// tool. None in a Godot that has dropped it.
+fn editor_node() -> Option<Gd<Node>> {
+    let base = EditorInterface::singleton().get_base_control()?;
+    lineage(base.upcast()).find(|node| node.is_class("EditorNode") && node.has_method(SET_ROOT))
+}
+
+/// One for each reason, since a level may have a hundred instances of one scene.
+fn notes_on(refusals: &[(StringName, String)]) -> Vec<String> {
+    let mut by_reason = BTreeMap::<&str, Vec<&StringName>>::new();
+    for (name, why) in refusals {
+        by_reason.entry(why).or_default().push(name);
     }
-    notes
+    let note = |(why, names): (&str, Vec<&StringName>)| match names.len() {
+        1 => format!("{} was not converted: {why}", names[0]),
+        count => format!("{} was not converted, nor were {} more like it: {why}", names[0], count - 1),
+    };
+    by_reason.into_iter().map(note).collect()
 }
 
 /// Why converting the player would lose something.
-fn obstacle(player: &Gd<Node>, class: &str, root: &Gd<Node>, references: &[Reference]) -> Option<String> {
-    if player == root {
-        return Some("it is the scene's root. Use Change Type on it.".into());
+fn obstacle(
+    player: &Gd<Node>,
+    class: &str,
+    root: &Gd<Node>,
+    references: &[Reference],
+    inherited: &[Gd<Node>],
+) -> Option<String> {
+    if let Some(scene) = instanced_scene_of(player, root) {
+        return Some(format!("it comes from {scene}. Open that scene, and convert it there."));
     }
-    if player.get_owner().as_ref() != Some(root)
-        || !player.get_scene_file_path().is_empty()
-        || is_inherited(player, root)
-    {
-        return Some("it comes from another scene. Open that scene, and convert it there.".into());
+    if inherited.contains(player) {
+        return Some("it comes from the scene that this one inherits. Open that scene, and convert it there.".into());
+    }
+    if player == root && editor_node().is_none() {
+        return Some("it is the scene's root. Use Change Type on it.".into());
     }
     if player.get_script().is_some() {
         return Some(format!("it has a script. Make the script extend {class}, and use Change Type."));
@@ -77,16 +142,14 @@ fn obstacle(player: &Gd<Node>, class: &str, root: &Gd<Node>, references: &[Refer
     Some(format!("{}.{property} can hold only a player. Give that variable the type Node first.", holder.get_name()))
 }
 
-/// Whether the node belongs to a scene that the edited one inherits.
-fn is_inherited(node: &Gd<Node>, root: &Gd<Node>) -> bool {
+/// The nodes that belong to a scene that the edited one inherits.
+fn inherited_nodes(root: &Gd<Node>) -> Vec<Gd<Node>> {
     let saved = Some(root.get_scene_file_path()).filter(|path| godot::classes::FileAccess::file_exists(path));
     let state = saved.and_then(|path| try_load::<PackedScene>(&path).ok()?.get_state());
-    let base = state.and_then(|state| state.get_node_instance(0)?.instantiate());
-    base.is_some_and(|base| {
-        let has_node = base.has_node(&root.get_path_to(node));
-        base.free();
-        has_node
-    })
+    let Some(base) = state.and_then(|state| state.get_node_instance(0)?.instantiate()) else { return Vec::new() };
+    let nodes = family_of(root).into_iter().filter(|node| base.has_node(&root.get_path_to(node))).collect();
+    base.free();
+    nodes
 }
 
 fn emitter_like(player: &Gd<Node>, class: &str) -> Option<Gd<Node>> {

@@ -15,7 +15,7 @@ const BLUE_OF_2D: &str = "#8da5f3";
 const RED_OF_3D: &str = "#fc7f7f";
 /// As a share of the 3D view's height.
 const SIZE_IN_3D: f32 = 0.035;
-/// In pixels. It is about as far as the 2D editor takes a click beside a node's origin for a click on it.
+/// In pixels, before the editor's own scale.
 const SIZE_IN_2D: f32 = 22.0;
 
 #[derive(GodotClass)]
@@ -75,17 +75,30 @@ impl FlatIcons {
     }
 
     pub fn draw(&self, census: &Census, overlay: &mut Gd<Control>) {
-        let size = Vector2::splat(SIZE_IN_2D * EditorInterface::singleton().get_editor_scale());
+        let size = Vector2::splat(size_in_2d());
         for (nodes, texture) in [(&census.emitters, &self.emitter), (&census.receivers, &self.receiver)] {
             let Some(texture) = texture else { continue };
-            let alive = nodes.iter().filter(|node| node.is_instance_valid());
-            for node in alive.filter_map(|node| node.clone().try_cast::<Node2D>().ok()) {
-                if node.is_visible_in_tree() {
-                    overlay.draw_texture_rect(texture, Rect2::new(to_2d_view(&node).origin - size / 2.0, size), false);
-                }
+            for center in nodes.iter().filter_map(center_in_2d) {
+                overlay.draw_texture_rect(texture, Rect2::new(center - size / 2.0, size), false);
             }
         }
     }
+}
+
+/// The node whose icon is on top at a pixel of the 2D view.
+pub fn flat_icon_at(census: &Census, at: Vector2) -> Option<Gd<Node>> {
+    let is_hit = |node: &&Gd<Node>| center_in_2d(node).is_some_and(|it| it.distance_to(at) <= size_in_2d() / 2.0);
+    census.emitters.iter().chain(&census.receivers).rfind(is_hit).cloned()
+}
+
+/// None for a node that has no icon in the 2D view.
+fn center_in_2d(node: &Gd<Node>) -> Option<Vector2> {
+    let node = node.is_instance_valid().then(|| node.clone())?.try_cast::<Node2D>().ok()?;
+    node.is_visible_in_tree().then(|| to_2d_view(&node).origin)
+}
+
+fn size_in_2d() -> f32 {
+    SIZE_IN_2D * EditorInterface::singleton().get_editor_scale()
 }
 
 /// From a node's own space to the pixels of the 2D view.

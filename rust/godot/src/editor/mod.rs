@@ -1,6 +1,7 @@
 //! What users see while they edit a level: warnings, suggested names, the earshot preview, handles, icons and tools.
 
 mod census;
+mod check_panel;
 mod convert;
 mod earshot;
 mod extent;
@@ -8,6 +9,7 @@ mod fit;
 mod gizmo;
 mod ground;
 pub mod help;
+mod icon_clicks;
 mod icons;
 mod link_gizmo;
 mod nodes;

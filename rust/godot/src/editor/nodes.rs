@@ -73,3 +73,18 @@ pub fn family_of(node: &Gd<Node>) -> Vec<Gd<Node>> {
 pub fn is_editable(node: &Gd<Node>, root: &Gd<Node>) -> bool {
     node == root || node.get_owner().is_some_and(|owner| owner == *root || root.is_editable_instance(&owner))
 }
+
+/// The emitter class for a plain audio player that has a place. None for any other node, and for a player that no
+/// scene stores, as those inside an emitter are.
+pub fn emitter_class_for(node: &Gd<Node>, root: &Gd<Node>) -> Option<&'static str> {
+    let classes =
+        [("AudioStreamPlayer3D", "HammeriteAudioEmitter3D"), ("AudioStreamPlayer2D", "HammeriteAudioEmitter2D")];
+    let (_, emitter) = classes.into_iter().find(|(player, _)| node.is_class(*player))?;
+    (node == root || node.get_owner().is_some()).then_some(emitter)
+}
+
+/// The file of the instanced scene that has the node as its root or as a part. None for a node of the edited scene.
+pub fn instanced_scene_of(node: &Gd<Node>, root: &Gd<Node>) -> Option<GString> {
+    let mut scenes = [Some(node.clone()), node.get_owner()].into_iter().flatten().filter(|scene| scene != root);
+    scenes.find_map(|scene| Some(scene.get_scene_file_path()).filter(|path| !path.is_empty()))
+}

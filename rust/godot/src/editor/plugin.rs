@@ -53,11 +53,6 @@ struct Work {
 #[godot_api]
 impl IEditorPlugin for HammeriteAudioPlugin {
     fn enter_tree(&mut self) {
-        let mut edits: Vec<(Gd<Object>, _)> = Vec::new();
-        if let Some(history) = self.base_mut().get_undo_redo() {
-            edits.extend(["history_changed", "version_changed"].map(|signal| (history.clone().upcast(), signal)));
-        }
-        edits.extend(EditorInterface::singleton().get_inspector().map(|it| (it.upcast(), "property_edited")));
         let work = Work {
             gizmo: HammeriteAudioPortalGizmo::new_gd(),
             icon_gizmo: HammeriteAudioIconGizmo::new_gd(),
@@ -68,7 +63,7 @@ impl IEditorPlugin for HammeriteAudioPlugin {
             census: Census::default(),
             project: ProjectList::default(),
             tree_changes: Watch::new(vec![(self.base().get_tree().upcast(), "tree_changed")]),
-            edits: Watch::new(edits),
+            edits: Watch::of_edits(),
             needs_census: true,
             next_sweep: Instant::now(),
             poses: Vec::new(),

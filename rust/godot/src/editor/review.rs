@@ -8,7 +8,7 @@ use hammerite_core::geometry::Bounds;
 use super::census::Census;
 use super::extent::{leaf_of, seen_in_world};
 use super::fit::{door_of, is_at};
-use super::nodes::{ask_portal, family_of, is_visible, pose_of};
+use super::nodes::{ask_portal, emitter_class_for, family_of, instanced_scene_of, is_visible, pose_of};
 use crate::level::Level;
 use crate::support::arguments;
 use crate::support::convert::number_of;
@@ -26,13 +26,19 @@ pub struct Surprise {
     pub text: String,
 }
 
-/// The error says why the level cannot be checked.
-pub fn review(root: &Gd<Node>) -> Result<Vec<Surprise>, &'static str> {
+/// Why a level cannot be checked.
+pub enum Failure {
+    NoManager,
+    /// Its navigation mesh is still on its way.
+    NotReady,
+}
+
+pub fn review(root: &Gd<Node>) -> Result<Vec<Surprise>, Failure> {
     let census = Census::take(Some(root.clone()));
     let managers = census.managers.iter().filter(|it| registry::manager_of(it) == Some(it.instance_id()));
     let maps: Vec<_> = managers.filter_map(|manager| Some((manager, registry::map_of(manager)?))).collect();
     if maps.is_empty() {
-        return Err("This scene has no manager. Open a level that has one, or add one.");
+        return Err(Failure::NoManager);
     }
     let (family, mut surprises) = (family_of(root), Vec::new());
     for (manager, map) in maps {
@@ -46,6 +52,9 @@ pub fn review(root: &Gd<Node>) -> Result<Vec<Surprise>, &'static str> {
         let of_level = map.with(|map| {
             let (is_ready, units) = (map.can_route() && map.prepare_answer(), map.host.units);
             let level = map.host.level.as_mut().filter(|_| is_ready)?;
+            if level.is_empty() {
+                return Some(vec![empty_level(manager)]);
+            }
             let mut found = found_doors(level);
             found.extend(leaves_on_mesh(&nodes, level));
             found.extend(leaking_portals(&portals, level));
@@ -54,13 +63,45 @@ pub fn review(root: &Gd<Node>) -> Result<Vec<Surprise>, &'static str> {
             found.extend(invisible_walls(&nodes, level, units));
             Some(found)
         });
-        let of_level = of_level.flatten().ok_or("The navigation mesh is not ready. Try again in a moment.")?;
+        let of_level = of_level.flatten().ok_or(Failure::NotReady)?;
         let found =
             map.with(|map| map.host.level.iter().flat_map(Level::found_doors).flat_map(|(leaves, _)| leaves).collect());
+        surprises.extend(plain_players(&nodes, root));
         surprises.extend(doors_with_no_portal(&nodes, &portals, &found.unwrap_or_else(Vec::new)));
         surprises.extend(of_level);
     }
     Ok(surprises)
+}
+
+/// All that come from one instanced scene get one row, since they are mended together.
+fn plain_players(nodes: &[Gd<Node>], root: &Gd<Node>) -> Vec<Surprise> {
+    let mut groups = Vec::<(&Gd<Node>, Option<GString>, usize)>::new();
+    for player in nodes.iter().filter(|node| emitter_class_for(node, root).is_some()) {
+        let scene = instanced_scene_of(player, root);
+        match groups.iter_mut().find(|(_, other, _)| scene.is_some() && *other == scene) {
+            Some((.., count)) => *count += 1,
+            None => groups.push((player, scene, 1)),
+        }
+    }
+    let surprise = |(player, scene, count): (&Gd<Node>, Option<GString>, usize)| {
+        let fault = match count {
+            1 => "This plain audio player is heard through every wall.".into(),
+            _ => format!("This plain audio player and {} more are heard through every wall.", count - 1),
+        };
+        let fix = match scene {
+            Some(scene) => format!("Open {scene}, and use Convert Audio Players there."),
+            None => "Use Convert Audio Players.".into(),
+        };
+        Surprise { node: player.clone(), text: format!("{fault} {fix}") }
+    };
+    groups.into_iter().map(surprise).collect()
+}
+
+/// The scene dock does not warn of this where a script may build the level.
+fn empty_level(manager: &Gd<Node>) -> Surprise {
+    let text = "Nothing in this scene stops a sound. Unless a script adds the walls, give them colliders that are in the \
+        occlusion_mask.";
+    Surprise { node: manager.clone(), text: text.into() }
 }
 
 /// A door is known by its name, or by the name of its scene, and has a body. `found_leaves` need no portal.

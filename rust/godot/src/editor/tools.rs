@@ -1,14 +1,13 @@
-//! The menu Project > Tools > Hammerite Audio, and the panel that lists what "Check Level" has found.
+//! The menu Project > Tools > Hammerite Audio.
 
 use godot::classes::editor_toaster::Severity;
-use godot::classes::node::AutoTranslateMode;
-use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin, ItemList, PopupMenu};
+use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin, PopupMenu};
 use godot::prelude::*;
 
+use super::check_panel::CheckPanel;
 use super::convert::convert_players;
 use super::fit::fit_portals;
 use super::nodes::is_editable;
-use super::review::review;
 use crate::support::space::{self, Dimension};
 
 const MENU: &str = "Hammerite Audio";
@@ -16,16 +15,12 @@ const FIT: &str = "Fit Portal to Door";
 const CONVERT: &str = "Convert Audio Players";
 const CHECK: &str = "Check Level";
 const ITEMS: [&str; 3] = [FIT, CONVERT, CHECK];
-/// Before the editor's own scale.
-const PANEL_HEIGHT: f32 = 140.0;
 
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorPlugin)]
 struct HammeriteAudioTools {
     /// From the first check on.
-    panel: Option<Gd<ItemList>>,
-    /// The node of each row of the panel.
-    rows: Vec<InstanceId>,
+    panel: Option<CheckPanel>,
     base: Base<EditorPlugin>,
 }
 
@@ -42,8 +37,14 @@ impl IEditorPlugin for HammeriteAudioTools {
     fn exit_tree(&mut self) {
         self.base_mut().remove_tool_menu_item(MENU);
         if let Some(panel) = self.panel.take() {
-            self.base_mut().remove_control_from_bottom_panel(&panel);
-            panel.free();
+            self.base_mut().remove_control_from_bottom_panel(&panel.list);
+            panel.list.free();
+        }
+    }
+
+    fn process(&mut self, _delta: f64) {
+        if let Some(panel) = &mut self.panel {
+            panel.follow();
         }
     }
 }
@@ -60,22 +61,26 @@ impl HammeriteAudioTools {
         let selected: Vec<_> = selected.iter_shared().collect();
         let notes = match ITEMS.get(index as usize).copied() {
             Some(FIT) => fit_portals(&selected, &root, &mut history),
-            Some(CONVERT) => convert_players(&selected, &root, &mut history),
-            _ => return this.bind_mut().check_level(&root),
+            Some(CONVERT) => {
+                let outcome = convert_players(&selected, &root, &mut history);
+                outcome.summary.inspect(|summary| toast(summary, Severity::INFO));
+                outcome.notes
+            }
+            _ => return this.bind_mut().check_level(),
         };
         notes.iter().for_each(|note| tell(note));
     }
 
     #[func(gd_self)]
     fn go_to_row(this: Gd<Self>, row: u32) {
-        let Some(id) = this.bind().rows.get(row as usize).copied() else { return };
+        let Some(id) = this.bind().panel.as_ref().and_then(|panel| panel.node_of(row as usize)) else { return };
         let mut editor = EditorInterface::singleton();
         let found = Gd::<Node>::try_from_instance_id(id).ok().filter(|node| node.is_inside_tree());
         let nearest_in_dock = found
             .zip(editor.get_edited_scene_root())
             .and_then(|(node, root)| space::lineage(node).find(|node| is_editable(node, &root)));
         let (Some(node), Some(mut selection)) = (nearest_in_dock, editor.get_selection()) else {
-            return tell("That node is not in the open scene. Check the level again.");
+            return tell("That node is not in the open scene.");
         };
         editor.set_main_screen_editor(if Dimension::of(&node) == Dimension::Flat { "2D" } else { "3D" });
         selection.clear();
@@ -86,38 +91,28 @@ impl HammeriteAudioTools {
 }
 
 impl HammeriteAudioTools {
-    fn check_level(&mut self, root: &Gd<Node>) {
+    fn check_level(&mut self) {
         let mut panel = self.panel.take().unwrap_or_else(|| self.new_panel());
-        panel.clear();
-        self.rows.clear();
-        let surprises = review(root);
-        for surprise in surprises.iter().flatten() {
-            panel.add_item(&format!("{}: {}", root.get_path_to(&surprise.node), surprise.text));
-            self.rows.push(surprise.node.instance_id());
-        }
-        if self.rows.is_empty() {
-            panel.add_item_ex(surprises.err().unwrap_or("Nothing was found.")).selectable(false).done();
-        }
-        self.base_mut().make_bottom_panel_item_visible(&panel);
+        panel.check();
+        self.base_mut().make_bottom_panel_item_visible(&panel.list);
         self.panel = Some(panel);
     }
 
-    fn new_panel(&mut self) -> Gd<ItemList> {
-        let mut panel = ItemList::new_alloc();
-        panel.set_name("LevelCheck");
-        panel.set_auto_translate_mode(AutoTranslateMode::DISABLED);
-        panel.set_allow_reselect(true);
-        panel
-            .set_custom_minimum_size(Vector2::new(0.0, PANEL_HEIGHT * EditorInterface::singleton().get_editor_scale()));
-        panel.connect("item_selected", &self.base().callable("go_to_row"));
-        self.base_mut().add_control_to_bottom_panel(&panel, "Level Check");
+    fn new_panel(&mut self) -> CheckPanel {
+        let mut panel = CheckPanel::new();
+        panel.list.connect("item_selected", &self.base().callable("go_to_row"));
+        self.base_mut().add_control_to_bottom_panel(&panel.list, "Level Check");
         panel
     }
 }
 
 fn tell(note: &str) {
+    toast(note, Severity::WARNING);
+}
+
+fn toast(text: &str, severity: Severity) {
     if let Some(mut toaster) = EditorInterface::singleton().get_editor_toaster() {
-        toaster.push_toast_ex(note).severity(Severity::WARNING).done();
+        toaster.push_toast_ex(text).severity(severity).done();
     }
 }
 

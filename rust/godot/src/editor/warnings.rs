@@ -17,7 +17,7 @@ use crate::world::registry;
 const NO_LEVEL: &str = "There is no baked navigation mesh on the navigation_layers and no collider in the occlusion_mask, \
     so nothing stops a sound. Give the walls and floors colliders.";
 const NO_2D_LEVEL: &str = "There is no navigation polygon on the navigation_layers and no collider in the \
-    occlusion_mask, so nothing stops a sound. Give the wall tiles a physics layer, unless a script calls set_solid_cells().";
+    occlusion_mask, so nothing stops a sound. Give the wall tiles a physics layer, or call set_solid_cells() in a script.";
 const NO_TYPES: &str =
     "This receiver has no heard_types, so it hears nothing. Add one here, or call add_heard_type() in a script.";
 const OFF_LEVEL: &str = "This portal touches no navigation mesh and no collider, so it closes nothing off. Put it in a \
@@ -66,7 +66,9 @@ fn of_manager(manager: &Gd<Node>, census: &Census, project: &SoundTypes) -> Vec<
             "This world has more than one {class}, and only the last to enter the tree works. Remove the others."
         ));
     }
-    if ask_level(manager, |level| Some(level.is_empty())) == Some(true) {
+    if ask_level(manager, |level| Some(level.is_empty())) == Some(true)
+        && !census.root.as_ref().is_some_and(may_build_walls)
+    {
         warnings.push(if dimension == Dimension::Flat { NO_2D_LEVEL } else { NO_LEVEL }.into());
     }
     warnings.extend(of_vertical_scale(manager, census));
@@ -81,6 +83,16 @@ fn of_manager(manager: &Gd<Node>, census: &Census, project: &SoundTypes) -> Vec<
         }));
     }
     warnings
+}
+
+/// Whether the node, or one under it, has a script that may add the level's walls when the game runs. The scripts of
+/// characters and loose props do not count, since every level has those.
+fn may_build_walls(node: &Gd<Node>) -> bool {
+    let movers = ["CharacterBody3D", "CharacterBody2D", "RigidBody3D", "RigidBody2D"];
+    if movers.into_iter().any(|class| node.is_class(class)) {
+        return false;
+    }
+    node.get_script().is_some() || node.get_children().iter_shared().any(|child| may_build_walls(&child))
 }
 
 /// Only while the scale is at its default. Any other value was chosen.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use godot::classes::EditorInterface;
 use godot::prelude::*;
 
 /// A flag that signals raise. A method of the plugin would not do: they also come while it is at work.
@@ -24,6 +25,17 @@ impl Watch {
             object.connect(*signal, &raise);
         }
         Self { is_raised, raise, signals }
+    }
+
+    /// Of all that the user does to a scene, and of undoing it.
+    pub fn of_edits() -> Self {
+        let editor = EditorInterface::singleton();
+        let mut signals: Vec<(Gd<Object>, _)> = Vec::new();
+        if let Some(history) = editor.get_editor_undo_redo() {
+            signals.extend(["history_changed", "version_changed"].map(|signal| (history.clone().upcast(), signal)));
+        }
+        signals.extend(editor.get_inspector().map(|inspector| (inspector.upcast(), "property_edited")));
+        Self::new(signals)
     }
 
     pub fn take(&self) -> bool {
