@@ -74,7 +74,9 @@ func _ready() -> void:
 
 func _physics_process(delta: float) -> void:
 	_seconds_in_mood += delta
-	suspicion = maxf(suspicion - suspicion_lost_per_second * delta, 0.0)
+	# While it listens, even the faintest sound adds up if it goes on.
+	if mood != Mood.LISTENING:
+		suspicion = maxf(suspicion - suspicion_lost_per_second * delta, 0.0)
 	velocity = Vector3(0.0, velocity.y, 0.0) + get_gravity() * delta
 	match mood:
 		Mood.PROWLING:
