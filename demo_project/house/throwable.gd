@@ -17,16 +17,18 @@ func prompt() -> String:
 
 func use(user: Node3D) -> void:
 	var visitor := user as Visitor
-	if visitor.held:
-		return
-	visitor.held = self
-	_grip.collision_layer = 0
-	reparent(visitor.hand)
-	transform = Transform3D.IDENTITY
+	if visitor.held == self:
+		visitor.held = null
+		_throw(visitor.camera.global_transform)
+	elif not visitor.held:
+		visitor.held = self
+		_grip.collision_layer = 0
+		reparent(visitor.hand)
+		transform = Transform3D.IDENTITY
 
 
 ## It starts at the eye, since the hand may be in a wall.
-func throw(eye: Transform3D) -> void:
+func _throw(eye: Transform3D) -> void:
 	reparent(_home)
 	_glass.global_position = eye.origin
 	_glass.freeze = false

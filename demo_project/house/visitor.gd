@@ -17,17 +17,18 @@ const SECONDS_TO_GET_WINDED := 3.0
 const SECONDS_TO_RECOVER := 10.0
 
 var has_key := false
-var held: Throwable
+## What he carries. He throws it by using it again.
+var held: Usable
 ## While he is in it, or on his way in or out, it moves him.
-var locker: Locker
+var locker: Usable
 
 var _walked := 0.0
 ## From 0 at rest to 1 when he pants.
 var _winded := 0.0
 
+@onready var camera: Camera3D = $Camera
 @onready var hand: Node3D = $Camera/Hand
 @onready var _shape: CollisionShape3D = $Shape
-@onready var _camera: Camera3D = $Camera
 @onready var _gaze: RayCast3D = $Camera/Gaze
 @onready var _breath: HammeriteAudioEmitter3D = $Camera/Breath
 
@@ -44,12 +45,11 @@ func _unhandled_input(event: InputEvent) -> void:
 	var motion := event as InputEventMouseMotion
 	if motion:
 		rotate_y(-motion.relative.x * TURN)
-		_camera.rotation.x = clampf(_camera.rotation.x - motion.relative.y * TURN, -1.4, 1.4)
+		camera.rotation.x = clampf(camera.rotation.x - motion.relative.y * TURN, -1.4, 1.4)
 	elif event.is_action_pressed(&"use") and usable():
 		usable().use(self)
 	elif event.is_action_pressed(&"throw") and held and not locker:
-		held.throw(_camera.global_transform)
-		held = null
+		held.use(self)
 
 
 func _physics_process(delta: float) -> void:
@@ -59,7 +59,7 @@ func _physics_process(delta: float) -> void:
 	_breathe(is_running, delta)
 	if locker:
 		return
-	var speed := RUNNING_SPEED if is_running else SPEED * sqrt(_camera.position.y / (STANDING - 0.1))
+	var speed := RUNNING_SPEED if is_running else SPEED * sqrt(camera.position.y / (STANDING - 0.1))
 	velocity = basis * Vector3(wish.x, 0, wish.y) * speed + Vector3.UP * velocity.y + get_gravity() * delta
 	move_and_slide()
 	_walked += get_real_velocity().length() * delta if is_on_floor() else 0.0
@@ -100,5 +100,5 @@ func _take_stance(delta: float) -> float:
 	if not is_zero_approx(rise) and (rise < 0.0 or not test_move(global_transform, Vector3.UP * (rise + 0.02))):
 		capsule.height = height
 		_shape.position.y = height / 2.0
-		_camera.position.y = height - 0.1
+		camera.position.y = height - 0.1
 	return capsule.height
