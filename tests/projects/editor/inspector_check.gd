@@ -6,7 +6,7 @@ const Level := preload("level.gd")
 const ADDON := "res://addons/hammerite_audio/"
 const INTERNAL := [
 	"DebugView", "EngineSoundExport", "EngineSoundLoader", "EngineSoundPlugin",
-	"Handover", "IconGizmo", "LinkGizmo", "Muffler", "Plugin", "PortalGizmo", "Tools", "WidthHandles",
+	"Handover", "IconClicks", "IconGizmo", "LinkGizmo", "Muffler", "Plugin", "PortalGizmo", "Tools", "WidthHandles",
 ]
 
 
