@@ -25,6 +25,21 @@ func soak(soak_seed: int, operations: int) -> Array:
 	return result
 
 
+## Returns the memory in use at its end, in megabytes.
+func long_run(operations: int) -> float:
+	var run := Soak.new(4)
+	add_child(run)
+	for _tenth in 10:
+		await run.run(operations / 10)
+		print("@@progress %d events, %.1f MB" % [run.events, Memory.megabytes()])
+	check_between(run.destructor_calls, operations / 100.0, INF)
+	check_between(run.tree_signal_calls, operations / 100.0, INF)
+	await get_tree().process_frame
+	run.free()
+	await silence()
+	return Memory.megabytes()
+
+
 ## Godot keeps the glyphs and the material of the first labels for good, so they must not count as a leak.
 func draw_labels():
 	var level := TestLevel.open_ground(self)
@@ -50,19 +65,8 @@ func test_a_long_run_logs_nothing_and_leaves_nothing():
 	await soak(3, 2000)
 	await ticks(2)
 	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
-	var run := Soak.new(4)
-	add_child(run)
-	var megabytes := []
-	for _tenth in 10:
-		await run.run(operations / 10)
-		megabytes.append(Memory.megabytes())
-		print("@@progress %d events, %.1f MB" % [run.events, megabytes[-1]])
-	check_between(run.destructor_calls, operations / 100.0, INF)
-	check_between(run.tree_signal_calls, operations / 100.0, INF)
-	await get_tree().process_frame
-	run.free()
-	await silence()
+	var megabytes := [await long_run(operations), await long_run(operations)]
 	# The engine holds the odd coroutine or playback a little longer. One that is never let go fails the suite at exit.
 	check_near(Performance.get_monitor(Performance.OBJECT_COUNT), objects, 3)
-	# Allocators keep their high-water marks, which the first half sets.
-	check_between(megabytes[-1] - megabytes[4], -INF, 10.0, str(megabytes))
+	# Allocators keep their high-water marks. The first run has set those, since the second does just the same.
+	check_between(megabytes[1] - megabytes[0], -INF, 6.0, str(megabytes))
