@@ -234,3 +234,14 @@ func test_a_tunnel_that_is_dug_through_a_mesh_on_the_server_is_followed():
 		check(level.route(TestWalls.WEST, TestWalls.EAST).reachable)
 		rock.set_faces(halves[0] * faces + halves[1] * faces)
 		await ticks(2)
+
+
+func test_navigation_layers_that_are_set_between_two_ticks_count():
+	level.region.navigation_mesh = TestLevel.mesh_of([Rect2(0, 0, 5, 5)])
+	await level.served_map(Vector3.ONE)
+	await ticks(20)
+	check_eq(level.manager.get_mesh_stats().polygons, 1)
+	await get_tree().process_frame
+	level.manager.navigation_layers = 2
+	await ticks(2)
+	check_eq(level.manager.get_mesh_stats().polygons, 0)

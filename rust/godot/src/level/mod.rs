@@ -170,7 +170,8 @@ impl Level {
         }
         self.colliders.set_layers(settings.occlusion_mask, settings.navigation_layers);
         self.navigation.layers = settings.navigation_layers;
-        (self.survey_until, self.refreshed_in) = (now().0, None);
+        // This tick may have had its look already.
+        (self.survey_until, self.refreshed_in) = (now().0 + 1, None);
     }
 
     /// Changes whenever a route may have, as of the last `refresh`.

@@ -44,7 +44,8 @@ macro_rules! class_with_settings {
             #[export]
             #[var(get = get_sound_type, set = set_sound_type)]
             sound_type: PhantomVar<StringName>,
-            /// Multiplies the strength and the range with which guards hear the sound. It is no volume: see [member volume_db].
+            /// Multiplies the strength and the range with which guards hear the sound. For the player it moves the end of the
+            /// sound's fade, while [member max_distance] is 0. His volume is [member volume_db].
             #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "×"))]
             #[var(get = get_loudness, set = set_loudness)]
             loudness: PhantomVar<f32>,

@@ -64,7 +64,7 @@ macro_rules! manager_class {
             #[export($navigation_flags)]
             #[var(get, set)]
             navigation_layers: PhantomVar<i64>,
-            /// Which colliders block sound. Characters, rigid bodies and areas never do.
+            /// Which colliders block sound. Characters, loose props and areas never do.
             #[export($physics_flags)]
             #[var(get, set)]
             occlusion_mask: PhantomVar<i64>,
