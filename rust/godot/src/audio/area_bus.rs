@@ -33,27 +33,29 @@ impl Busing {
     }
 }
 
-/// As Godot's players choose it: the first area that has any say in audio counts.
+/// As Godot's players choose it: the first area that has any say in audio counts. An engine without physics has no space.
 fn bus_at(node: &Spatial, point: Vector3, mask: u32) -> Option<StringName> {
     match node {
         Spatial::Solid(node) => {
+            let mut space = node.get_world_3d()?.get_direct_space_state()?;
             let mut query = PhysicsPointQueryParameters3D::new_gd();
             query.set_position(point);
             query.set_collision_mask(mask);
             query.set_collide_with_areas(true);
             query.set_collide_with_bodies(false);
-            let hits = node.get_world_3d()?.get_direct_space_state()?.intersect_point(&query);
+            let hits = space.intersect_point(&query);
             let area =
                 areas::<Area3D>(&hits).find(|area| area.is_overriding_audio_bus() || area.is_using_reverb_bus())?;
             area.is_overriding_audio_bus().then(|| area.get_audio_bus_name())
         }
         Spatial::Flat(node) => {
+            let mut space = node.get_world_2d()?.get_direct_space_state()?;
             let mut query = PhysicsPointQueryParameters2D::new_gd();
             query.set_position(flatten(to_core(point)));
             query.set_collision_mask(mask);
             query.set_collide_with_areas(true);
             query.set_collide_with_bodies(false);
-            let hits = node.get_world_2d()?.get_direct_space_state()?.intersect_point(&query);
+            let hits = space.intersect_point(&query);
             areas::<Area2D>(&hits).find(|area| area.is_overriding_audio_bus()).map(|area| area.get_audio_bus_name())
         }
     }

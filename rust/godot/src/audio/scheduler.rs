@@ -1,6 +1,6 @@
 //! The one loop that drives every playing emitter. One for which nothing has changed costs it a few reads of memory.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -23,8 +23,30 @@ thread_local! {
     static SCHEDULER: RefCell<Scheduler> = RefCell::default();
     /// Kept apart, since an emitter may start while the scheduler is at work.
     static JOINING: RefCell<Vec<Entry>> = const { RefCell::new(Vec::new()) };
-    /// The tree whose physics ticks drive the scheduler.
-    static CONNECTED: Cell<Option<InstanceId>> = const { Cell::new(None) };
+    static CONNECTION: RefCell<Option<Connection>> = const { RefCell::new(None) };
+}
+
+/// To the tree whose physics ticks drive the scheduler. Dropping it disconnects.
+struct Connection {
+    tree: Gd<SceneTree>,
+    on_tick: Callable,
+}
+
+impl Connection {
+    fn new(mut tree: Gd<SceneTree>) -> Self {
+        let on_tick = Callable::from_fn("hammerite_audio_playback", |_| on_physics_frame());
+        tree.connect("physics_frame", &on_tick);
+        Self { tree, on_tick }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        // In the editor, the bindings have disconnected it already.
+        if self.tree.is_instance_valid() && self.tree.is_connected("physics_frame", &self.on_tick) {
+            self.tree.disconnect("physics_frame", &self.on_tick);
+        }
+    }
 }
 
 /// An emitter is in the loop for as long as it keeps this. Since it keeps it in a field, it cannot be in there dead.
@@ -65,10 +87,11 @@ impl Drop for MixerHold {
 
 /// Only on the main thread. None for a node that is out of the tree, or is not `Scheduled`.
 pub fn join(node: Gd<Node>, shared: Arc<SharedParameters>) -> Option<Slot> {
-    let (viewport, mut tree) = (node.get_viewport()?.instance_id(), node.get_tree_or_null()?);
-    if CONNECTED.replace(Some(tree.instance_id())) != Some(tree.instance_id()) {
-        tree.connect("physics_frame", &Callable::from_fn("hammerite_audio_playback", |_| on_physics_frame()));
-    }
+    let (viewport, tree) = (node.get_viewport()?.instance_id(), node.get_tree_or_null()?);
+    CONNECTION.with_borrow_mut(|connection| {
+        connection.take_if(|old| old.tree.instance_id_unchecked() != tree.instance_id());
+        connection.get_or_insert_with(|| Connection::new(tree));
+    });
     let token = Rc::new(());
     let entry = Entry {
         dimension: Dimension::of(&node),
@@ -85,7 +108,7 @@ pub fn join(node: Gd<Node>, shared: Arc<SharedParameters>) -> Option<Slot> {
 }
 
 pub fn shut_down() {
-    drop((SCHEDULER.take(), JOINING.take()));
+    drop((CONNECTION.take(), SCHEDULER.take(), JOINING.take()));
 }
 
 fn on_physics_frame() {

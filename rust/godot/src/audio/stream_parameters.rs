@@ -1,10 +1,11 @@
 //! A stream's `parameters/…` properties, such as an interactive stream's `switch_to_clip`.
 //!
 //! Only a player can list them or pass them to a playback. So a second hidden player, which is never ticked and
-//! therefore never heard, makes the playbacks of any stream that can have some.
+//! therefore never heard, makes the playbacks of any stream that can have some. It is a 2D player for every emitter,
+//! since an engine may be built without 3D.
 
 use godot::classes::audio_server::PlaybackType;
-use godot::classes::{AudioStream, AudioStreamPlayback, AudioStreamPlayer3D, AudioStreamWav};
+use godot::classes::{AudioStream, AudioStreamPlayback, AudioStreamPlayer2D, AudioStreamWav};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
 
@@ -12,13 +13,13 @@ const PREFIX: &str = "parameters/";
 
 #[derive(Default)]
 pub struct StreamParameters {
-    holder: Option<Gd<AudioStreamPlayer3D>>,
+    holder: Option<Gd<AudioStreamPlayer2D>>,
 }
 
 impl StreamParameters {
     pub fn set_stream(&mut self, stream: Option<&Gd<AudioStream>>) {
         if self.holder.is_none() && stream.is_some_and(|stream| stream.clone().try_cast::<AudioStreamWav>().is_err()) {
-            self.holder.insert(AudioStreamPlayer3D::new_alloc()).set_playback_type(PlaybackType::STREAM);
+            self.holder.insert(AudioStreamPlayer2D::new_alloc()).set_playback_type(PlaybackType::STREAM);
         }
         if let Some(mut holder) = self.holder() {
             holder.set_stream(stream);
@@ -26,14 +27,14 @@ impl StreamParameters {
     }
 
     /// The holder, while it has yet to be put under the emitter's hidden player.
-    pub fn unattached_holder(&self) -> Option<Gd<AudioStreamPlayer3D>> {
+    pub fn unattached_holder(&self) -> Option<Gd<AudioStreamPlayer2D>> {
         self.holder().filter(|holder| holder.get_parent().is_none())
     }
 
     /// A playback that has the parameters' values, and follows them until the next one is made.
     pub fn instantiate(&self, stream: &Gd<AudioStream>) -> Option<Gd<AudioStreamPlayback>> {
         let can_play_it =
-            |holder: &Gd<AudioStreamPlayer3D>| holder.is_inside_tree() && holder.get_stream().as_ref() == Some(stream);
+            |holder: &Gd<AudioStreamPlayer2D>| holder.is_inside_tree() && holder.get_stream().as_ref() == Some(stream);
         let Some(mut holder) = self.holder().filter(can_play_it) else {
             return stream.clone().instantiate_playback();
         };
@@ -71,11 +72,11 @@ impl StreamParameters {
         all.iter_shared().filter_map(info_of).collect()
     }
 
-    fn holder(&self) -> Option<Gd<AudioStreamPlayer3D>> {
+    fn holder(&self) -> Option<Gd<AudioStreamPlayer2D>> {
         self.holder.as_ref().filter(|holder| holder.is_instance_valid()).cloned()
     }
 
-    fn holder_of(&self, property: &StringName) -> Option<Gd<AudioStreamPlayer3D>> {
+    fn holder_of(&self, property: &StringName) -> Option<Gd<AudioStreamPlayer2D>> {
         if property.begins_with(PREFIX) { self.holder() } else { None }
     }
 }

@@ -17,10 +17,11 @@ use godot::prelude::*;
 use super::muffler::{HammeriteAudioMuffler, Progress};
 use super::program::Feed;
 use super::shared_parameters::SharedParameters;
+use crate::support::instance_list::InstanceList;
 
 thread_local! {
     /// The shells that the server may still hold.
-    static SHELLS: RefCell<Vec<InstanceId>> = const { RefCell::new(Vec::new()) };
+    static SHELLS: RefCell<InstanceList> = const { RefCell::new(InstanceList::new()) };
 }
 
 /// A stream whose playback is the one that it was last handed.
@@ -49,13 +50,7 @@ pub fn play_shell(handover: &Gd<HammeriteAudioHandover>, play: impl FnOnce()) ->
     let mut one_voice = AudioStreamPolyphonic::new_gd();
     one_voice.set_polyphony(1);
     let shell: Shell = one_voice.instantiate_playback()?.try_cast().ok()?;
-    SHELLS.with_borrow_mut(|shells| {
-        if shells.len() == shells.capacity() {
-            shells.retain(|shell| shell.lookup_validity());
-            shells.reserve(shells.len());
-        }
-        shells.push(shell.instance_id());
-    });
+    SHELLS.with_borrow_mut(|shells| shells.push(shell.instance_id()));
     handover.bind().next.set(Some(shell.clone().upcast()));
     play();
     Some(shell)
@@ -126,8 +121,7 @@ impl Voice {
 
 /// For quitting in mid-sound: empties every shell, and gives the audio thread one mix to drop them, or they would leak.
 pub fn recall_all() {
-    let shells = SHELLS.take().into_iter().filter_map(|id| Gd::<AudioStreamPlayback>::try_from_instance_id(id).ok());
-    let shells: Vec<_> = shells.collect();
+    let shells: Vec<Gd<AudioStreamPlayback>> = SHELLS.take().into_living().collect();
     if shells.is_empty() {
         return;
     }

@@ -6,6 +6,7 @@ use godot::classes::{Engine, Performance};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
+use crate::support::callable;
 use crate::world::map::Map;
 use crate::world::registry;
 
@@ -41,7 +42,7 @@ pub fn add() {
     }
     for (name, per, total) in MONITORS {
         let last = Mutex::new(Reading { tick: Engine::singleton().get_physics_frames(), ..Reading::default() });
-        let read = Callable::from_sync_fn(name, move |_| last.lock().renew(&per, total));
+        let read = callable::from_fn(name, move |_| last.lock().renew(&per, total));
         Performance::singleton().add_custom_monitor(&id(name), &read);
     }
 }

@@ -22,7 +22,7 @@ use crate::resources::sound_type::{HammeriteAudioSoundType, SoundTypes};
 use crate::resources::sound_type_overrides::SoundTypeOverrides;
 use crate::support::arguments::{self, is_amount, is_up_to};
 use crate::support::space::Dimension;
-use crate::support::{complain, space};
+use crate::support::{complain, deferred, space};
 use crate::world::map::Map;
 use crate::world::map_handle::MapHandle;
 use crate::world::{registry, saves, tick};
@@ -44,7 +44,6 @@ pub struct ManagerState {
     pub mixer: Gd<RefCounted>,
     node: Gd<Node>,
     debug_view: Option<Gd<HammeriteAudioDebugView>>,
-    end_of_tick: Callable,
 }
 
 impl ManagerState {
@@ -61,12 +60,6 @@ impl ManagerState {
                 Gd::from_object(HammeriteAudioMixer2D { map: map.clone() }).upcast(),
             ),
         };
-        let (ticked, hearing_id) = (map.clone(), Gd::<RefCounted>::instance_id(&hearing));
-        let end_of_tick = Callable::from_sync_fn("hammerite_audio_end_of_tick", move |arguments| {
-            if let [manager, seconds] = arguments {
-                end_tick(&ticked, manager.to(), hearing_id, seconds.to());
-            }
-        });
         Self {
             settings: ManagerSettings::new(dimension),
             seed: 0,
@@ -77,7 +70,6 @@ impl ManagerState {
             mixer,
             node,
             debug_view: None,
-            end_of_tick,
         }
     }
 
@@ -96,7 +88,8 @@ impl ManagerState {
             // Deferred, the turn comes after every node's tick, and a handler is free to free this manager.
             NodeNotification::INTERNAL_PHYSICS_PROCESS => {
                 let seconds = self.node.get_physics_process_delta_time();
-                self.end_of_tick.call_deferred(vslice![self.node.instance_id(), seconds]);
+                let (map, manager, hearing) = (self.map.clone(), self.node.instance_id(), self.hearing.instance_id());
+                deferred::call(move || end_tick(&map, manager, hearing, seconds));
             }
             _ => {}
         }

@@ -22,7 +22,7 @@ pub mod mixer;
 mod mixer_questions;
 pub mod noise_area;
 mod noise_area_state;
-mod one_shot;
+pub mod one_shot;
 pub mod portal;
 pub mod portal_2d;
 mod portal_class;

@@ -1,5 +1,7 @@
 //! `play_at` and `play_one_shot`: a report for the guards, and a hidden emitter that frees itself for the player.
 
+use std::cell::RefCell;
+
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{AudioStream, Engine};
 use godot::prelude::*;
@@ -12,11 +14,18 @@ use crate::audio::settings::Settings;
 use crate::audio::viewport_state::units_of;
 use crate::audio::{one_shot, project};
 use crate::support::convert::{flatten, to_core};
+use crate::support::instance_list::InstanceList;
 use crate::support::node_handle::Spatial;
+use crate::support::script_value::ScriptValue;
 use crate::support::space::Dimension;
 use crate::support::units::Point;
-use crate::support::{arguments, space};
+use crate::support::{arguments, complain, deferred, space, trimmed};
 use crate::world::{registry, reporting};
+
+thread_local! {
+    /// The emitters that were made here, some of which have freed themselves since.
+    static MADE: RefCell<InstanceList> = const { RefCell::new(InstanceList::new()) };
+}
 
 /// What the game has asked for.
 pub struct Shot<P> {
@@ -33,18 +42,19 @@ pub fn play_at<P: Point + Send + Sync + 'static>(shot: Shot<P>) {
     }
     let Shot { stream, sound_type, position, emitter, loudness } = shot;
     // Deferred, because the caller may be a thread, or a `_ready` during which its ancestors take no children.
-    let start = Callable::from_sync_fn("hammerite_audio_play_at", move |arguments| {
-        if let [stream, sound_type] = arguments {
-            Shot { stream: stream.to(), sound_type: sound_type.to(), position, emitter, loudness }
-                .start_unless_too_quiet();
-        }
+    let stream = ScriptValue(stream.to_variant());
+    deferred::call(move || {
+        Shot { stream: stream.to(), sound_type, position, emitter, loudness }.start_unless_too_quiet()
     });
-    start.call_deferred(&[stream.to_variant(), sound_type.to_variant()]);
 }
 
-/// The emitter of that dimension. None on another thread and in the editor.
+/// The emitter of that dimension. None on another thread, in the editor, and in an engine without the dimension.
 pub fn play_one_shot<P: Point, E: Inherits<Node>>(mut shot: Shot<P>, data: Variant) -> Option<Gd<E>> {
     if !arguments::is_on_main_thread("play_one_shot()") || Engine::singleton().is_editor_hint() {
+        return None;
+    }
+    if P::DIMENSION == Dimension::Solid && !trimmed::has::<Node3D>() {
+        complain::error("HammeriteAudio.play_one_shot() needs 3D, which this engine lacks. Use HammeriteAudio2D.");
         return None;
     }
     if !shot.report(data) {
@@ -63,10 +73,14 @@ pub fn play_one_shot<P: Point, E: Inherits<Node>>(mut shot: Shot<P>, data: Varia
         return None;
     }
     if node.get_parent().is_none() {
-        Callable::from_sync_fn("hammerite_audio_play_one_shot", move |_| adopt_orphan(id, emitter, dimension))
-            .call_deferred(&[]);
+        deferred::call(move || adopt_orphan(id, emitter, dimension));
     }
     node.try_cast().ok()
+}
+
+/// Before the library is unloaded. The game does not own these nodes, so it cannot be expected to free them.
+pub fn free_all() {
+    MADE.take().into_living::<Node>().for_each(Gd::free);
 }
 
 impl<P: Point> Shot<P> {
@@ -107,7 +121,7 @@ impl<P: Point> Shot<P> {
             });
         };
         let position = self.position.lifted();
-        match P::DIMENSION {
+        let made = match P::DIMENSION {
             Dimension::Solid => {
                 let mut node = HammeriteAudioEmitter3D::new_alloc();
                 node.set_position(position);
@@ -122,7 +136,9 @@ impl<P: Point> Shot<P> {
                 node.bind_mut().set_stream(self.stream.clone());
                 Spatial::Flat(node.upcast())
             }
-        }
+        };
+        MADE.with_borrow_mut(|list| list.push(made.node().instance_id()));
+        made
     }
 }
 

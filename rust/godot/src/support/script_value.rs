@@ -5,12 +5,21 @@
 use godot::prelude::*;
 use parking_lot::{Mutex, MutexGuard};
 
+use super::deferred;
+
 /// A `Variant` that is safe to drop under any lock or borrow.
 #[derive(Default)]
 pub struct ScriptValue(pub Variant);
 
 // SAFETY: the value is only carried across, as `call_deferred` would carry it, and Godot counts references atomically.
 unsafe impl Send for ScriptValue {}
+
+impl ScriptValue {
+    /// For a value whose type is known.
+    pub fn to<T: FromGodot>(&self) -> T {
+        self.0.to()
+    }
+}
 
 impl Drop for ScriptValue {
     fn drop(&mut self) {
@@ -30,7 +39,7 @@ pub fn release_later(value: &impl ToGodot) {
 /// that wait are dropped. Once the library is being unloaded, it never runs.
 pub fn release_on_main_thread(release: impl FnOnce() + Send + 'static) {
     let mut queue = QUEUE.lock();
-    if queue.releaser.is_some() {
+    if queue.is_open {
         queue.releases.push(Box::new(release));
         schedule(queue);
     }
@@ -48,26 +57,22 @@ pub fn release_now() {
 
 /// When the library is loaded.
 pub fn open() {
-    let releaser = HammeriteReleaser::new_alloc().instance_id();
     let mut queue = QUEUE.lock();
-    queue.releaser = Some(releaser);
+    queue.is_open = true;
     queue.is_scheduled = false;
 }
 
 /// Before the library is unloaded. From then on, values are dropped at once.
 pub fn close() {
-    let releaser = QUEUE.lock().releaser.take();
+    QUEUE.lock().is_open = false;
     release_now();
-    if let Some(releaser) = find_releaser(releaser) {
-        releaser.free();
-    }
 }
 
 struct Queue {
     values: Vec<Variant>,
     releases: Vec<Box<dyn FnOnce() + Send>>,
-    releaser: Option<InstanceId>,
-    /// Whether a deferred call to the releaser is on its way.
+    is_open: bool,
+    /// Whether a deferred release is on its way.
     is_scheduled: bool,
 }
 
@@ -75,29 +80,11 @@ struct Queue {
 unsafe impl Send for Queue {}
 
 static QUEUE: Mutex<Queue> =
-    Mutex::new(Queue { values: Vec::new(), releases: Vec::new(), releaser: None, is_scheduled: false });
-
-/// The target of the deferred call. Unlike a closure, it can be freed, and Godot then drops a call that is on its way
-/// instead of making it into an unloaded library.
-#[derive(GodotClass)]
-#[class(init, tool, internal, base = Object)]
-struct HammeriteReleaser;
-
-#[godot_api]
-impl HammeriteReleaser {
-    #[func(gd_self)]
-    fn release(_this: Gd<Self>) {
-        QUEUE.lock().is_scheduled = false;
-        // A thread that loads resources makes its own deferred calls. The values then wait for the next tick or turn.
-        if godot::init::is_main_thread() {
-            release_now();
-        }
-    }
-}
+    Mutex::new(Queue { values: Vec::new(), releases: Vec::new(), is_open: false, is_scheduled: false });
 
 fn enqueue(value: Variant) {
     let mut queue = QUEUE.lock();
-    if queue.releaser.is_none() {
+    if !queue.is_open {
         drop(queue);
         return drop(value);
     }
@@ -106,14 +93,17 @@ fn enqueue(value: Variant) {
 }
 
 fn schedule(mut queue: MutexGuard<Queue>) {
-    let releaser = queue.releaser;
     let was_scheduled = std::mem::replace(&mut queue.is_scheduled, true);
     drop(queue);
-    if !was_scheduled && let Some(mut releaser) = find_releaser(releaser) {
-        releaser.call_deferred("release", &[]);
+    if !was_scheduled {
+        deferred::call(release_as_scheduled);
     }
 }
 
-fn find_releaser(id: Option<InstanceId>) -> Option<Gd<Object>> {
-    Gd::try_from_instance_id(id?).ok()
+fn release_as_scheduled() {
+    QUEUE.lock().is_scheduled = false;
+    // A thread that loads resources makes its own deferred calls. The values then wait for the next tick or turn.
+    if godot::init::is_main_thread() {
+        release_now();
+    }
 }
