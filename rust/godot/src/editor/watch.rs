@@ -18,8 +18,9 @@ impl Watch {
         let is_raised = Arc::new(AtomicBool::new(true));
         let flag = is_raised.clone();
         // `drop` disconnects it. Were it not bound, the bindings would also do so, with a warning at each exit.
-        let raise = Callable::from_sync_fn("hammerite_audio_edited", move |_| flag.store(true, Ordering::Relaxed))
-            .bind(&[Variant::nil()]);
+        let raise =
+            crate::support::callable::from_fn("hammerite_audio_edited", move |_| flag.store(true, Ordering::Relaxed))
+                .bind(&[Variant::nil()]);
         for (object, signal) in &mut signals {
             object.connect(*signal, &raise);
         }

@@ -18,7 +18,7 @@ impl ChangeWatch {
     pub fn new() -> Self {
         let noticed = roster::subscribe();
         let for_meshes = noticed.clone();
-        let on_mesh = Callable::from_sync_fn("hammerite_audio_mesh_changed", move |arguments| {
+        let on_mesh = crate::support::callable::from_fn("hammerite_audio_mesh_changed", move |arguments| {
             let mut changes = for_meshes.lock();
             changes.navigation = true;
             changes.remeshed.extend(arguments.first().and_then(|region| region.try_to::<InstanceId>().ok()));

@@ -24,7 +24,8 @@ pub struct Navigation {
     pub layers: u32,
     /// The copy is in this space, and the game's map is in the world's.
     pub space: LevelSpace,
-    query: PathQuery,
+    /// None in an engine that is built without navigation.
+    query: Option<PathQuery>,
     /// How many paths the server has been asked for.
     pub queries: u64,
     pub survey: Survey,
@@ -66,12 +67,16 @@ impl Navigation {
     }
 
     pub fn is_due_for_survey(&self, tick: u64) -> bool {
-        tick >= self.surveyed_at + TICKS_BETWEEN_SURVEYS
+        self.query.is_some()
+            && tick >= self.surveyed_at + TICKS_BETWEEN_SURVEYS
             && self.iteration != NavigationServer3D::singleton().map_get_iteration_id(self.map)
     }
 
     /// Returns whether the regions that cannot be read may have changed.
     pub fn take_survey(&mut self, tick: u64) -> bool {
+        if self.query.is_none() {
+            return false;
+        }
         let survey = Survey::take(self.map, self.layers, &self.space, &self.survey);
         let iteration = NavigationServer3D::singleton().map_get_iteration_id(self.map);
         let has_changed =
@@ -137,13 +142,15 @@ impl NavigationServer for Navigation {
     fn path(&mut self, from: Vec3, to: Vec3, max_polygons: Option<u32>) -> Vec<Vec3> {
         let space = self.space;
         let ends = [from, to].map(|end| space.to_world(end) / space.metres_per_unit);
-        let Some(path) = self.query.path(self.layers, ends, max_polygons) else { return Vec::new() };
+        let Some(path) = self.query.as_mut().and_then(|query| query.path(self.layers, ends, max_polygons)) else {
+            return Vec::new();
+        };
         self.queries += 1;
         path.into_iter().map(|point| space.to_level(point * space.metres_per_unit)).collect()
     }
 
     fn size(&mut self) -> usize {
-        self.query.size_of_maps()
+        self.query.as_mut().map_or(0, PathQuery::size_of_maps)
     }
 
     /// Only a 3D level has regions that cannot be read, which is what this is for.

@@ -10,6 +10,7 @@ use godot::prelude::*;
 
 use crate::support::convert::{flatten, lift, to_core, to_godot};
 use crate::support::space::World;
+use crate::support::trimmed;
 
 /// A query spends as long on a region as on so many polygons.
 const POLYGONS_FOR_A_REGION: u32 = 4;
@@ -22,8 +23,11 @@ pub struct PathQuery {
 }
 
 impl PathQuery {
-    pub fn new(world: &World) -> Self {
+    /// None in an engine that is built without navigation.
+    pub fn new(world: &World) -> Option<Self> {
         let (server, mut parameters, result): (Gd<Object>, Gd<RefCounted>, Gd<RefCounted>) = match world {
+            World::Flat(_) if !trimmed::has::<NavigationServer2D>() => return None,
+            World::Solid(_) if !trimmed::has::<NavigationServer3D>() => return None,
             World::Flat(_) => (
                 NavigationServer2D::singleton().upcast(),
                 NavigationPathQueryParameters2D::new_gd().upcast(),
@@ -36,13 +40,16 @@ impl PathQuery {
             ),
         };
         parameters.set("metadata_flags", &0.to_variant());
-        Self { world: world.clone(), server, parameters, result }
+        Some(Self { world: world.clone(), server, parameters, result })
     }
 
     /// Of all the server's maps, in polygons. A tile map has a region for each cell, which the copy merges.
     pub fn size_of_maps(&mut self) -> usize {
         // In Godot 4.4, the 3D server also has the 2D maps.
         let is_counting = self.server.has_method("get_process_info");
+        if !is_counting && !trimmed::has::<NavigationServer3D>() {
+            return 0;
+        }
         let mut server = if is_counting { self.server.clone() } else { NavigationServer3D::singleton().upcast() };
         let mut count = |what: ProcessInfo| server.call("get_process_info", vslice![what]).try_to::<u32>().unwrap_or(0);
         (count(ProcessInfo::POLYGON_COUNT) + POLYGONS_FOR_A_REGION * count(ProcessInfo::REGION_COUNT)) as usize

@@ -28,7 +28,8 @@ pub struct RayHit {
 pub struct Rays {
     space: Rid,
     state: Option<Gd<PhysicsDirectSpaceState3D>>,
-    query: Gd<PhysicsRayQueryParameters3D>,
+    /// None where there is no space.
+    query: Option<Gd<PhysicsRayQueryParameters3D>>,
     /// Of a hit's dictionary. They are made once, since that takes longer than the ray.
     keys: [Variant; 4],
     physics_has_own_thread: bool,
@@ -41,7 +42,7 @@ impl Rays {
         Self {
             space,
             state: None,
-            query: PhysicsRayQueryParameters3D::new_gd(),
+            query: space.is_valid().then(PhysicsRayQueryParameters3D::new_gd),
             keys: ["position", "collider_id", "rid", "shape"].map(|key| key.to_variant()),
             physics_has_own_thread: own_thread.booleanize(),
             is_in_editor: Engine::singleton().is_editor_hint(),
@@ -49,7 +50,7 @@ impl Rays {
     }
 
     pub fn set_mask(&mut self, mask: u32) {
-        self.query.set_collision_mask(mask);
+        self.query.iter_mut().for_each(|query| query.set_collision_mask(mask));
     }
 
     /// The editor never steps the physics, and physics on its own thread answers only in the physics tick. A 2D level
@@ -63,10 +64,9 @@ impl Rays {
     /// Each face on the line that looks toward `from`. Only while rays are available.
     pub fn hits(&mut self, mut from: Vector3, to: Vector3) -> SmallVec<[RayHit; 2]> {
         let mut hits = SmallVec::new();
-        self.query.set_to(to);
         while hits.len() < MAX_HITS
             && from.distance_to(to) > STEP_THROUGH
-            && let Some(hit) = self.first_hit(from)
+            && let Some(hit) = self.first_hit(from, to)
         {
             from = hit.point.move_toward(to, STEP_THROUGH);
             hits.push(hit);
@@ -74,12 +74,14 @@ impl Rays {
         hits
     }
 
-    fn first_hit(&mut self, from: Vector3) -> Option<RayHit> {
+    fn first_hit(&mut self, from: Vector3, to: Vector3) -> Option<RayHit> {
         if self.state.is_none() {
             self.state = PhysicsServer3D::singleton().space_get_direct_state(self.space);
         }
-        self.query.set_from(from);
-        let hit = Some(self.state.as_mut()?.intersect_ray(&self.query)).filter(|hit| !hit.is_empty())?;
+        let query = self.query.as_mut()?;
+        query.set_from(from);
+        query.set_to(to);
+        let hit = Some(self.state.as_mut()?.intersect_ray(&*query)).filter(|hit| !hit.is_empty())?;
         let [point, owner, body, index] = self.keys.each_ref().map(|key| hit.get_or_nil(key));
         let shape = ServerShape { body: body.try_to().ok()?, index: index.try_to().ok()? };
         Some(RayHit { point: point.try_to().ok()?, owner: InstanceId::try_from_i64(owner.try_to().ok()?), shape })

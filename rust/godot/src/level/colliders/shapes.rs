@@ -61,7 +61,7 @@ impl Shapes {
     pub fn new() -> Self {
         let changed = Arc::new(Mutex::new(Vec::new()));
         let list = changed.clone();
-        let on_changed = Callable::from_sync_fn("hammerite_audio_shape_changed", move |arguments| {
+        let on_changed = crate::support::callable::from_fn("hammerite_audio_shape_changed", move |arguments| {
             list.lock().extend(arguments.first().and_then(|id| id.try_to::<InstanceId>().ok()));
         });
         Self { copies: FxHashMap::default(), changed, on_changed }

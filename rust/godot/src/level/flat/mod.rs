@@ -152,8 +152,9 @@ impl Flat {
         if std::mem::take(&mut self.has_new_floor) {
             let of_nodes = self.regions.values().filter_map(|region| region.region.as_ref());
             let regions: Vec<_> = self.layers.values().flat_map(TileLayer::regions).chain(of_nodes).collect();
-            let radius =
-                NavigationServer2D::singleton().map_get_link_connection_radius(self.world.get_navigation_map());
+            // An engine that is built without navigation has no map.
+            let map = Some(self.world.get_navigation_map()).filter(Rid::is_valid);
+            let radius = map.map_or(0.0, |map| NavigationServer2D::singleton().map_get_link_connection_radius(map));
             target
                 .router
                 .set_mesh(&regions, Links { all: self.links.clone(), radius: radius * target.space.metres_per_unit.x });

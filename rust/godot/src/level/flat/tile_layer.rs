@@ -56,9 +56,10 @@ impl TileLayer {
         let is_edited = Arc::new(AtomicBool::new(false));
         let flag = is_edited.clone();
         // `drop` disconnects it. Were it not bound, the bindings would also do so in the editor, with a warning.
-        let on_changed =
-            Callable::from_sync_fn("hammerite_audio_tiles_changed", move |_| flag.store(true, Ordering::Relaxed))
-                .bind(&[Variant::nil()]);
+        let on_changed = crate::support::callable::from_fn("hammerite_audio_tiles_changed", move |_| {
+            flag.store(true, Ordering::Relaxed)
+        })
+        .bind(&[Variant::nil()]);
         node.connect("changed", &on_changed);
         let (setup, kinds, chunks, unread, round, used_rect) = Default::default();
         Self { node, is_edited, on_changed, setup, kinds, chunks, unread, round, used_rect, has_new_floor: false }
