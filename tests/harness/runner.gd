@@ -32,8 +32,9 @@ func _run_suite(suite: GDScript) -> void:
 	if names.is_empty():
 		print("@@fail the suite has no test_ method")
 	var filter: String = _options.get("filter", "")
+	var left_out: PackedStringArray = _options.get("left_out", "").split(",")
 	for name in names:
-		if filter.is_empty() or filter in name:
+		if (filter.is_empty() or filter in name) and name.trim_prefix("test_") not in left_out:
 			await _run_test(suite, name)
 
 

@@ -2,12 +2,11 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 
 use crate::platform::Platform;
-use crate::{files, process};
+use crate::{files, process, tools};
 
 /// Relative to the checkout, and to any project that has the addon.
 pub const FOLDER: &str = "addons/hammerite_audio";
@@ -37,8 +36,7 @@ pub fn build(profile: Profile) -> Result<PathBuf> {
 /// The user's `RUSTFLAGS`, and those that keep this machine's paths out of a library that is given away.
 pub fn release_flags() -> Result<Vec<String>> {
     let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
-    let sysroot = process::output(Command::new("rustc").args(["--print", "sysroot"]))?;
-    let folders = [(cargo_home, "cargo"), (Some(sysroot.trim().into()), "rust"), (Some(files::target_dir()), "target")];
+    let folders = [(cargo_home, "cargo"), (Some(tools::sysroot()?), "rust"), (Some(files::target_dir()), "target")];
     let remaps = folders
         .into_iter()
         .filter_map(|(folder, name)| Some(format!("--remap-path-prefix={}={name}", folder?.display())));

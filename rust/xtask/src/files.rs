@@ -36,6 +36,14 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// A shell script that can be run.
+pub fn write_script(path: &Path, lines: &str) -> Result<()> {
+    write(path, format!("#!/bin/sh\n{lines}\n"))?;
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    Ok(())
+}
+
 /// Replaces `to` rather than writing into it: a running Godot may have it mapped.
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
     make_parent(to)?;

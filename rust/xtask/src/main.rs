@@ -1,10 +1,13 @@
 //! `cargo xtask`: builds, tests, shows and packages the addon.
 
 mod addon;
+mod apt;
 mod bench;
+mod cache;
 mod checks;
 mod debian;
 mod demo;
+mod engines;
 mod files;
 mod godot;
 mod head_table;
@@ -15,6 +18,7 @@ mod pictures;
 mod platform;
 mod process;
 mod test;
+mod tools;
 mod xvfb;
 
 use std::path::PathBuf;
@@ -71,7 +75,11 @@ enum Task {
         measurements: PathBuf,
     },
     /// Print the path of the Godot that these commands use
-    Godot,
+    Godot {
+        /// Build the engine that `test --platform` uses instead, and print its folder
+        #[arg(long)]
+        platform: Option<engines::Engine>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -93,7 +101,8 @@ fn run(task: Option<Task>) -> Result<ExitCode> {
         Some(Task::Package { platforms }) => package::run(platforms)?,
         Some(Task::Pictures { filter }) => pictures::run(&filter)?,
         Some(Task::HeadTable { measurements }) => head_table::run(&measurements)?,
-        Some(Task::Godot) => println!("{}", godot::Godot::find()?.path().display()),
+        Some(Task::Godot { platform: Some(engine) }) => println!("{}", engine.build()?.display()),
+        Some(Task::Godot { platform: None }) => println!("{}", godot::Godot::find()?.path().display()),
         None => Arguments::command().print_help()?,
     }
     Ok(ExitCode::SUCCESS)

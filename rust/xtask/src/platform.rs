@@ -9,6 +9,8 @@ pub enum System {
     Linux,
     Windows,
     MacOs,
+    Web,
+    Android,
 }
 
 pub struct Platform {
@@ -17,19 +19,27 @@ pub struct Platform {
     pub system: System,
     /// Rust's targets. Those of macOS are joined into one library.
     pub targets: &'static [&'static str],
-    /// Whether `cargo xtask package` builds it without being asked.
+    /// Whether `cargo xtask package` builds it without being asked. Android also needs an NDK for that.
     pub shipped: bool,
 }
 
-pub const PLATFORMS: [Platform; 5] = [
+pub const WINDOWS: Platform = Platform {
+    name: "windows.x86_64",
+    system: System::Windows,
+    targets: &["x86_64-pc-windows-gnullvm"],
+    shipped: true,
+};
+pub const WEB: Platform = Platform {
+    name: "web.wasm32.nothreads",
+    system: System::Web,
+    targets: &["wasm32-unknown-emscripten"],
+    shipped: true,
+};
+
+pub const PLATFORMS: [Platform; 7] = [
     Platform { name: "linux.x86_64", system: System::Linux, targets: &["x86_64-unknown-linux-gnu"], shipped: true },
     Platform { name: "linux.arm64", system: System::Linux, targets: &["aarch64-unknown-linux-gnu"], shipped: true },
-    Platform {
-        name: "windows.x86_64",
-        system: System::Windows,
-        targets: &["x86_64-pc-windows-gnullvm"],
-        shipped: true,
-    },
+    WINDOWS,
     Platform {
         name: "windows.arm64",
         system: System::Windows,
@@ -42,6 +52,8 @@ pub const PLATFORMS: [Platform; 5] = [
         targets: &["x86_64-apple-darwin", "aarch64-apple-darwin"],
         shipped: true,
     },
+    WEB,
+    Platform { name: "android.arm64", system: System::Android, targets: &["aarch64-linux-android"], shipped: true },
 ];
 
 impl Platform {
@@ -58,9 +70,10 @@ impl Platform {
     /// The name that cargo gives the library.
     pub fn built_name(&self) -> &'static str {
         match self.system {
-            System::Linux => "libhammerite_audio.so",
+            System::Linux | System::Android => "libhammerite_audio.so",
             System::Windows => "hammerite_audio.dll",
             System::MacOs => "libhammerite_audio.dylib",
+            System::Web => "hammerite_audio.wasm",
         }
     }
 

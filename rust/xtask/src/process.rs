@@ -33,6 +33,8 @@ pub fn output(command: &mut Command) -> Result<String> {
 #[derive(Debug)]
 pub enum Ending {
     Exited(ExitStatus),
+    /// Of an engine that is no process of ours, with its exit code.
+    Returned(i32),
     Hung(Duration),
 }
 
@@ -41,6 +43,8 @@ impl Ending {
         match self {
             Self::Exited(status) if status.success() => None,
             Self::Exited(status) => Some(format!("ended with {status}")),
+            Self::Returned(0) => None,
+            Self::Returned(code) => Some(format!("ended with code {code}")),
             Self::Hung(limit) => Some(format!("hung: stopped after {} s", limit.as_secs())),
         }
     }

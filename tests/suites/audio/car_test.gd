@@ -5,7 +5,7 @@ extends AudioCase
 const HERTZ := 200.0
 const START_HERTZ := 500.0
 const STOP_HERTZ := 700.0
-const MANUAL := "../addons/hammerite_audio/docs/engine-sound.md"
+const MANUAL := "res://addons/hammerite_audio/docs/engine-sound.md"
 const WINDOW_SECONDS := 0.04
 
 var engine: HammeriteAudioEngineEmitter3D
@@ -143,7 +143,7 @@ func test_one_stream_gives_way_to_a_coasting_loop_in_tune():
 ## Saves the manual's file number [param index], from 1, with a recording of [param copies] tones for each name in it.
 func load_from_manual(index: int, copies: int) -> HammeriteAudioEngineSound:
 	var folder := DirAccess.create_temp("car")
-	var manual := FileAccess.get_file_as_string(ProjectSettings.globalize_path("res://") + MANUAL)
+	var manual := FileAccess.get_file_as_string(MANUAL)
 	var text := manual.get_slice("```ini", index).get_slice("```", 0)
 	var path := folder.get_current_dir().path_join("car.ini")
 	FileAccess.open(path, FileAccess.WRITE).store_string(text)

@@ -1,20 +1,7 @@
-extends TestCase
-## Scripts that Godot runs when the addon lets go of a value, or logs a message.
+extends ReentryCase
+## Scripts that Godot runs when the addon lets go of a value.
 
-const HERE := Vector3(0, 1, 0)
 const FAR := Vector3(29, 1, 29)
-
-var level: TestLevel
-var witness: TestEar
-
-
-class OnError:
-	extends Logger
-	var calls: Array[Callable] = []
-
-	func _log_error(_function, _file, _line, _code, _why, _notify, _type, _traces):
-		while calls:
-			calls.pop_back().call()
 
 
 ## Lets go of an array of the addon's on a loading thread, and waits there.
@@ -34,41 +21,10 @@ class SlowLoader:
 		return list
 
 
-func before_each():
-	level = TestLevel.open_ground(self)
-	witness = level.ear(HERE, [&"step", &"hum"])
-	await ticks(2)
-
-
-func hum() -> HammeriteAudioEmitter3D:
-	var emitter := HammeriteAudioEmitter3D.new()
-	emitter.sound_type = &"hum"
-	emitter.position = Vector3(0, 1, 3)
-	level.add_child(emitter)
-	emitter.play()
-	return emitter
-
-
-func shut_door() -> HammeriteAudioPortal3D:
-	var portal := level.portal(Vector2(-5, 0), 0.0)
-	portal.size = Vector2(200, 20)
-	return portal
-
-
 ## Nobody is in range, so the addon has the last reference when it measures the sound.
 func drop_in_the_tick(on_drop: Callable):
 	HammeriteAudio.report_sound(&"step", FAR, null, 1.0, Destructor.new(on_drop))
 	await ticks(2)
-
-
-func check_the_game_goes_on():
-	await ticks(30)
-	witness.sounds.clear()
-	for _tick in 40:
-		HammeriteAudio.report_sound(&"step", HERE)
-		await ticks(1)
-	check_eq([witness.types().count(&"step"), witness.types().count(&"hum")], [40, 0])
-	check_near(level.route(Vector3(-7, 1, 0), HERE).distance, 7.0, 0.01, "there is no door")
 
 
 func test_a_destructor_may_free_a_receiver():
@@ -174,17 +130,3 @@ func test_a_destructor_runs_on_the_main_thread_while_another_loads():
 	ResourceLoader.remove_resource_format_loader(loader)
 	await ticks(2)
 	check_eq(threads, [OS.get_main_thread_id()])
-
-
-func test_what_a_logger_frees_while_the_map_is_at_work_is_removed():
-	expect_message("was not finite")
-	var logger := OnError.new()
-	for node in [level.ear(HERE, [&"step", &"cough"]), hum(), shut_door()]:
-		logger.calls.append(func(): node.free())
-	level.ear(Vector3.INF)
-	OS.add_logger(logger)
-	HammeriteAudio.report_sound(&"step", HERE)
-	await ticks(1)
-	OS.remove_logger(logger)
-	check(logger.calls.is_empty() and not HammeriteAudio.anyone_hears(&"cough"))
-	await check_the_game_goes_on()

@@ -1,5 +1,7 @@
-//! The bindings check the methods that they call. This holds those that the addon calls by hash or by name against the
-//! API of each Godot that it supports. A call that it cannot read fails the check, so none is passed over.
+//! Holds the methods that the addon calls against the API of each Godot that it supports. A call by hash or by name
+//! that it cannot read fails the check, so none is passed over.
+
+use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail, ensure};
 use gdextension_api::{version_4_4, version_4_5, version_4_6, version_4_7};
@@ -44,21 +46,48 @@ enum Signature {
     ArgumentCount(usize),
 }
 
+/// Of each version that is supported, the oldest first.
+pub fn apis() -> Result<Vec<(&'static str, Value)>> {
+    let texts = [
+        ("4.4", version_4_4::load_extension_api_json()),
+        ("4.5", version_4_5::load_extension_api_json()),
+        ("4.6", version_4_6::load_extension_api_json()),
+        ("4.7", version_4_7::load_extension_api_json()),
+    ];
+    texts.into_iter().map(|(version, json)| Ok((version, serde_json::from_str(&json)?))).collect()
+}
+
+/// For the sake of trimmed engines, a method that Godot lacks does nothing. That would hide one that a later version has
+/// removed. The source does not say whose method it calls, so this goes by the names of the class and the method.
+pub fn no_method_that_is_called_has_been_removed(_: &Setup) -> Result<()> {
+    let folder = files::root().join("rust/godot/src");
+    let source = files::list(&folder).iter().map(|file| files::read(&folder.join(file))).collect::<Result<String>>()?;
+    let called: HashSet<String> =
+        Regex::new(r"[.:](\w+?)(?:_ex)?\(")?.captures_iter(&source).map(|call| call[1].to_owned()).collect();
+    ensure!(called.contains("get_viewport") && called.contains("add_child"), "the calls were not found");
+    let (source, apis) = (source.to_lowercase(), apis()?);
+    for class in apis[0].1["classes"].as_array().context("the API has no classes")? {
+        let methods = class["methods"].as_array().into_iter().flatten().filter_map(|method| method["name"].as_str());
+        let class = class["name"].as_str().unwrap_or_default();
+        for method in methods.filter(|method| called.contains(*method)) {
+            for (version, api) in &apis[1..] {
+                let is_there = member(api, class, "methods", method).is_some();
+                ensure!(is_there || !source.contains(&class.to_lowercase()), "Godot {version} has no {class}.{method}");
+            }
+        }
+    }
+    Ok(())
+}
+
 pub fn each_method_that_is_called_by_hand_exists(_: &Setup) -> Result<()> {
     let (folder, mut calls) = (files::root().join("rust/godot/src"), Vec::new());
     for file in files::list(&folder) {
         calls.extend(calls_in(&file, &files::read(&folder.join(&file))?).with_context(|| file.clone())?);
     }
-    for method in ["mix_audio", "get_global_position", "query_path", "replace_by"] {
+    for method in ["mix_audio", "class_has_method", "get_global_position", "query_path", "replace_by"] {
         ensure!(calls.iter().any(|call| call.method == method), "the call of {method} was not found");
     }
-    for (version, json) in [
-        ("4.4", version_4_4::load_extension_api_json()),
-        ("4.5", version_4_5::load_extension_api_json()),
-        ("4.6", version_4_6::load_extension_api_json()),
-        ("4.7", version_4_7::load_extension_api_json()),
-    ] {
-        let api: Value = serde_json::from_str(&json)?;
+    for (version, api) in apis()? {
         let is_too_new = |call: &&Call| SINCE.iter().any(|&(method, since)| method == call.method && version < since);
         for call in calls.iter().filter(|call| !is_too_new(call)) {
             hold(call, &api).with_context(|| format!("Godot {version}"))?;
@@ -98,7 +127,7 @@ fn calls_in(file: &str, source: &str) -> Result<Vec<Call>> {
         calls.push(Call { class: class.into(), method: found[2].into(), signature });
     }
     ensure!(calls.len() >= source.matches("Getter::new(").count(), "give Getter::new three literals");
-    let may_look_up = is_stream_reader || file.ends_with("getter.rs");
+    let may_look_up = is_stream_reader || file.ends_with("getter.rs") || file.ends_with("trimmed.rs");
     ensure!(may_look_up || !source.contains("classdb_get_method_bind"), "look the method up with Getter::new");
 
     for found in Regex::new(BY_NAME)?.captures_iter(source) {

@@ -4,6 +4,7 @@ mod demo;
 mod editor;
 mod godot_api;
 mod harness;
+mod script_api;
 mod shipping;
 mod structure;
 mod vehicle_files;
@@ -18,6 +19,11 @@ type Check = fn(&Setup) -> Result<()>;
 const CHECKS: &[(&str, Check)] = &[
     ("structure/no_modules_use_each_other_in_a_circle", structure::no_modules_use_each_other_in_a_circle),
     ("structure/each_method_that_is_called_by_hand_exists", godot_api::each_method_that_is_called_by_hand_exists),
+    ("structure/no_method_that_is_called_has_been_removed", godot_api::no_method_that_is_called_has_been_removed),
+    (
+        "structure/the_scripts_use_only_what_the_oldest_godot_has",
+        script_api::the_scripts_use_only_what_the_oldest_godot_has,
+    ),
     ("harness/each_kind_of_fault_fails", harness::each_kind_of_fault_fails),
     ("harness/a_hang_fails", harness::a_hang_fails),
     ("harness/a_faulty_example_fails", harness::a_faulty_example_fails),

@@ -10,7 +10,7 @@ use zip::{CompressionMethod, ZipArchive};
 use crate::addon::{self, Profile};
 use crate::platform::Platform;
 use crate::test::suite::Suite;
-use crate::test::{Setup, examples};
+use crate::test::{Setup, examples, left_out};
 use crate::{files, godot, package, process};
 
 pub fn the_zip_runs_the_readme_in_an_empty_project(setup: &Setup) -> Result<()> {
@@ -99,7 +99,10 @@ pub fn the_release_library_stands_the_soak(setup: &Setup) -> Result<()> {
     setup.godot.import(&project)?;
     let safety =
         files::list(&tests).into_iter().filter(|file| file.starts_with("suites/safety/") && file.ends_with("_test.gd"));
-    for script in safety.chain(["suites/trust/soak_test.gd".into()]) {
+    let is_too_new = |file: &String| {
+        left_out::SINCE.iter().any(|(name, since, _)| file.contains(name) && setup.godot.version < *since)
+    };
+    for script in safety.filter(|file| !is_too_new(file)).chain(["suites/trust/soak_test.gd".into()]) {
         let mut outcomes = Vec::new();
         Suite::new(&project, script.clone(), script.clone()).run(setup, |outcome| outcomes.push(outcome))?;
         ensure!(!outcomes.is_empty(), "{script} ran no test");

@@ -5,6 +5,7 @@ use object::read::macho::{FatArch, MachOFatFile32};
 use object::{Architecture, BinaryFormat, Object};
 
 use super::cross::GLIBC;
+use super::inspect_web;
 use crate::platform::{Platform, System};
 
 const ENTRY: &str = "hammerite_audio_init";
@@ -15,11 +16,16 @@ fn system_libraries(system: System) -> &'static [&'static str] {
         System::Linux => &["libc.so", "libm.so", "libdl.so", "libpthread.so", "ld-linux"],
         System::Windows => &["api-ms-win-", "kernel32.", "ntdll.", "bcryptprimitives.", "userenv.", "ws2_32."],
         System::MacOs => &["/usr/lib/"],
+        System::Android => &["libc.so", "libm.so", "libdl.so", "liblog.so"],
+        System::Web => &[],
     }
 }
 
 /// Says what was found.
 pub fn check(platform: &Platform, bytes: &[u8]) -> Result<String> {
+    if platform.system == System::Web {
+        return inspect_web::check(bytes, ENTRY);
+    }
     let slices = match MachOFatFile32::parse(bytes) {
         Ok(fat) => fat.arches().iter().map(|arch| arch.data(bytes)).collect::<Result<_, _>>()?,
         Err(_) => vec![bytes],
@@ -42,7 +48,7 @@ pub fn check(platform: &Platform, bytes: &[u8]) -> Result<String> {
 
 fn check_links(system: System, file: &object::File) -> Result<()> {
     let entry = match (system, file.format()) {
-        (System::Linux, BinaryFormat::Elf) | (System::Windows, BinaryFormat::Pe) => ENTRY.to_owned(),
+        (System::Linux | System::Android, BinaryFormat::Elf) | (System::Windows, BinaryFormat::Pe) => ENTRY.to_owned(),
         (System::MacOs, BinaryFormat::MachO) => format!("_{ENTRY}"),
         (_, format) => bail!("its format is {format:?}"),
     };

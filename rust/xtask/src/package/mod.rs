@@ -2,6 +2,7 @@
 
 mod cross;
 mod inspect;
+mod inspect_web;
 mod licences;
 
 use std::fs::{self, File};
@@ -12,7 +13,7 @@ use anyhow::{Context, Result};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use crate::platform::{PLATFORMS, Platform};
+use crate::platform::{PLATFORMS, Platform, System};
 use crate::{addon, files};
 
 pub type Library = (&'static Platform, PathBuf);
@@ -20,18 +21,24 @@ pub type Library = (&'static Platform, PathBuf);
 pub fn run(mut platforms: Vec<&'static Platform>) -> Result<()> {
     if platforms.is_empty() {
         platforms.extend(PLATFORMS.iter().filter(|platform| platform.shipped));
+        if cross::android_ndk().is_none() {
+            println!("Android is left out: ANDROID_NDK_HOME is not set.");
+            platforms.retain(|platform| platform.system != System::Android);
+        }
     }
-    let mut libraries = Vec::new();
-    for platform in platforms {
-        let library = cross::build(platform)?;
-        let found = inspect::check(platform, &fs::read(&library)?).with_context(|| library.display().to_string())?;
-        println!("{}: {found}", platform.name);
-        libraries.push((platform, library));
-    }
+    let libraries = platforms.into_iter().map(library_for).collect::<Result<Vec<_>>>()?;
     let zip = files::target_dir().join(format!("package/hammerite_audio-{}.zip", env!("CARGO_PKG_VERSION")));
     write_zip(&zip, &libraries, CompressionMethod::Deflated)?;
     println!("{}", zip.display());
     Ok(())
+}
+
+/// Builds and inspects the library that the zip has for a platform.
+pub fn library_for(platform: &'static Platform) -> Result<Library> {
+    let library = cross::build(platform)?;
+    let found = inspect::check(platform, &fs::read(&library)?).with_context(|| library.display().to_string())?;
+    println!("{}: {found}", platform.name);
+    Ok((platform, library))
 }
 
 /// The zip holds `addons/hammerite_audio` and nothing else. It has no dates, so equal inputs give equal bytes.

@@ -2,6 +2,8 @@
 
 pub mod config;
 pub mod examples;
+pub mod left_out;
+mod player;
 mod projects;
 mod rust;
 pub mod suite;
@@ -14,8 +16,10 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use crate::addon::{self, Profile};
-use crate::checks;
+use crate::engines::Engine;
 use crate::godot::Godot;
+use crate::{checks, package};
+use player::Player;
 use tally::Tally;
 
 #[derive(clap::Args)]
@@ -26,6 +30,9 @@ pub struct Options {
     /// Only GDScript suites, in one configuration (see tests/README.md)
     #[arg(long, value_name = "NAME", value_parser = config::named)]
     pub config: Option<&'static config::Config>,
+    /// Only GDScript suites, in an engine that is built for the purpose (see tests/README.md)
+    #[arg(long, conflicts_with_all = ["config", "slow"])]
+    pub platform: Option<Engine>,
     /// Also the tests on the levels and vehicles in this folder (or set HAMMERITE_DATA)
     #[arg(long, value_name = "DIR")]
     pub data: Option<PathBuf>,
@@ -43,17 +50,27 @@ pub struct Options {
 /// What every suite and check starts from.
 pub struct Setup {
     pub godot: Godot,
+    /// For this machine.
     pub library: PathBuf,
     pub options: Options,
+    /// For the platform that the suites run on, if that is another.
+    foreign_library: Option<package::Library>,
+    player: Player,
     projects: projects::Projects,
 }
 
 pub fn run(mut options: Options) -> Result<ExitCode> {
     options.data = data_folder(options.data)?;
     let godot = Godot::find()?;
-    let library = options.library.clone().map_or_else(|| addon::build(Profile::Debug), Ok)?;
-    let setup = Setup { godot, library, options, projects: Default::default() };
-    let everything = setup.options.config.is_none();
+    let player = options.platform.map_or_else(|| Ok(Player::Native(godot.path().to_owned())), Player::of)?;
+    let (library, foreign_library) = match (options.platform.and_then(Engine::platform), options.library.clone()) {
+        (None, given) => (given.map_or_else(|| addon::build(Profile::Debug), Ok)?, None),
+        // The editor imports the projects, and needs a library of its own for that.
+        (Some(platform), Some(given)) => (addon::build(Profile::Debug)?, Some((platform, given))),
+        (Some(platform), None) => (addon::build(Profile::Debug)?, Some(package::library_for(platform)?)),
+    };
+    let setup = Setup { godot, library, options, foreign_library, player, projects: Default::default() };
+    let everything = setup.options.config.is_none() && setup.options.platform.is_none();
     let mut tally = Tally::default();
     if everything {
         rust::run(&setup.options, &mut tally)?;

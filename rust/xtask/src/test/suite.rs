@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::Setup;
 use super::config::{self, Config};
 use super::tally::{Outcome, Tally};
 use super::transcript::Transcript;
-use crate::{files, godot, log, process};
+use super::{Setup, left_out};
+use crate::{files, godot, log};
 
 /// At most so many Godots run at once. Only those in real time, which mostly wait, are more than there are cores.
 const MAX_LANES: usize = 4;
@@ -23,6 +23,8 @@ pub struct Suite<'a> {
     pub name: String,
     /// Part of the names of the tests to run.
     pub filter: &'a str,
+    /// The names of tests not to run.
+    pub left_out: Vec<&'a str>,
     pub config: &'a Config,
     pub real_time: bool,
     /// For each test.
@@ -32,13 +34,14 @@ pub struct Suite<'a> {
 pub fn run_all(setup: &Setup, tally: &mut Tally) -> Result<()> {
     let lanes = if setup.options.verbose { 1 } else { thread::available_parallelism()?.get().min(MAX_LANES) };
     // Those in real time measure a mixer that does not wait for them, so they run apart from those that fill the cores.
-    let (timed, others) = chosen_files(setup)?.into_iter().partition(|file| file.iter().any(|suite| suite.real_time));
+    let (timed, others) =
+        chosen_files(setup, tally)?.into_iter().partition(|file| file.iter().any(|suite| suite.real_time));
     run_side_by_side(timed, if setup.options.verbose { 1 } else { MAX_LANES }, setup, tally)?;
     run_side_by_side(others, lanes, setup, tally)
 }
 
 /// For each file that the options choose, its suite in each configuration.
-fn chosen_files(setup: &Setup) -> Result<Vec<Vec<Suite<'_>>>> {
+fn chosen_files<'a>(setup: &'a Setup, tally: &mut Tally) -> Result<Vec<Vec<Suite<'a>>>> {
     let (folders, options) = (files::root().join("tests/suites"), &setup.options);
     let mut chosen = Vec::new();
     for file in files::list(&folders) {
@@ -48,16 +51,37 @@ fn chosen_files(setup: &Setup) -> Result<Vec<Vec<Suite<'_>>>> {
         if (folder == "data" && options.data.is_none()) || !files::read(&folders.join(&file))?.contains(filter) {
             continue;
         }
-        let (configs, mut suites) = (config::for_suite(name).iter(), Vec::new());
-        for config in configs.filter(|config| options.config.is_none_or(|chosen| chosen.name == config.name)) {
-            let project = if folder == "demo" { setup.demo_project()? } else { setup.test_project()? };
+        let configs = config::chosen_for_suite(name, options.config, options.platform);
+        if configs.is_empty() {
+            continue;
+        }
+        let Some(left_out) = tests_left_out(name, filter, setup, tally) else { continue };
+        let mut suites = Vec::new();
+        for config in configs {
+            let project = if folder == "demo" { setup.demo_project()? } else { setup.test_project_for(config)? };
             let name = if config.name == "default" { name.to_owned() } else { format!("{name} [{}]", config.name) };
             let suite = Suite::new(project, format!("suites/{file}"), name);
-            suites.push(Suite { filter, config, real_time: folder == "audio", ..suite });
+            suites.push(Suite { filter, left_out: left_out.clone(), config, real_time: folder == "audio", ..suite });
         }
         chosen.push(suites);
     }
     Ok(chosen)
+}
+
+/// Says which they are, and why. None if the whole suite is left out.
+fn tests_left_out(suite: &str, filter: &str, setup: &Setup, tally: &mut Tally) -> Option<Vec<&'static str>> {
+    let mut tests = Vec::new();
+    for (test, reason) in left_out::of_suite(suite, setup.godot.version, setup.options.platform) {
+        if test.is_empty() {
+            tally.leave_out(suite, reason);
+            return None;
+        }
+        if test.contains(filter) {
+            tally.leave_out(&format!("{suite}: {test}"), reason);
+        }
+        tests.push(test);
+    }
+    Some(tests)
 }
 
 /// The configurations of one file run one after the other, since they may write to the same place.
@@ -76,23 +100,25 @@ fn run_side_by_side(files: Vec<Vec<Suite>>, lanes: usize, setup: &Setup, tally: 
 impl<'a> Suite<'a> {
     pub fn new(project: &'a Path, script: String, name: String) -> Self {
         let (config, time_limit) = (&config::DEFAULT, godot::TIME_LIMIT);
-        Self { project, script, name, filter: "", config, real_time: false, time_limit }
+        Self { project, script, name, filter: "", left_out: Vec::new(), config, real_time: false, time_limit }
     }
 
     pub fn run(&self, setup: &Setup, mut on_outcome: impl FnMut(Outcome)) -> Result<()> {
-        let mut command = setup.godot.headless(self.project);
-        command.env("GODOT_EDITOR_CUSTOM_FEATURES", self.config.feature);
-        if !self.real_time {
-            command.args(["--fixed-fps", "60"]);
-        }
-        command.args(["--script", "res://harness/runner.gd", "--"]);
-        command.arg(format!("suite=res://{}", self.script)).arg(format!("filter={}", self.filter));
-        command.arg(format!("path_finder={}", self.config.path_finder)).arg(format!("real_time={}", self.real_time));
-        command.arg(format!("feature={}", self.config.feature));
-        command.args(setup.options.data.iter().map(|data| format!("data={}", data.display())));
+        let pace: &[&str] = if self.real_time { &[] } else { &["--fixed-fps", "60"] };
+        let mut arguments: Vec<String> =
+            pace.iter().chain(&["--script", "res://harness/runner.gd", "--"]).map(|it| it.to_string()).collect();
+        arguments.extend([
+            format!("suite=res://{}", self.script),
+            format!("filter={}", self.filter),
+            format!("left_out={}", self.left_out.join(",")),
+            format!("path_finder={}", self.config.path_finder),
+            format!("real_time={}", self.real_time),
+            format!("feature={}", self.config.feature),
+        ]);
+        arguments.extend(setup.options.data.iter().map(|data| format!("data={}", data.display())));
 
         let mut transcript = Transcript::new(&self.name);
-        let ending = process::watch(command, self.time_limit, |line| {
+        let ending = setup.player.watch(self.project, self.config.feature, &arguments, self.time_limit, |line| {
             if setup.options.verbose {
                 println!("{line}");
             }

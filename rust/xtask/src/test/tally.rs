@@ -17,6 +17,7 @@ pub struct Outcome {
 pub struct Tally {
     passed: usize,
     failed: Vec<String>,
+    left_out: usize,
 }
 
 impl Tally {
@@ -26,6 +27,11 @@ impl Tally {
             texts.iter().flat_map(|text| text.lines()).take(LINES_SHOWN).for_each(|line| println!("       {line}"));
         }
         if outcome.problems.is_empty() { self.passed += 1 } else { self.failed.push(outcome.name) }
+    }
+
+    pub fn leave_out(&mut self, name: &str, reason: &str) {
+        println!("left out {name}\n       {reason}");
+        self.left_out += 1;
     }
 
     pub fn record_result(&mut self, name: &str, result: anyhow::Result<()>) {
@@ -39,7 +45,8 @@ impl Tally {
         if self.passed == 0 && self.failed.is_empty() {
             println!("No test matches.");
         }
-        println!("{} passed, {} failed", self.passed, self.failed.len());
+        let left_out = if self.left_out > 0 { format!(", {} left out", self.left_out) } else { String::new() };
+        println!("{} passed, {} failed{left_out}", self.passed, self.failed.len());
         if self.passed > 0 && self.failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
 }

@@ -1,0 +1,45 @@
+//! The tests that cannot run in an older Godot or in the engine of another platform, each with its reason.
+
+use crate::engines::Engine;
+
+/// A reason, and the suites or tests that it holds for, as the runner prints their names.
+type Group = (&'static str, &'static [&'static str]);
+
+/// The suites that need more than the oldest Godot, each with the first version that can run it, and the reason.
+pub const SINCE: [(&str, [u32; 2], &str); 1] = [("safety/logger", [4, 5], "`Logger` came with Godot 4.5")];
+
+const EVERYWHERE: &[Group] =
+    &[("it reads the checkout's manual, which is the same on every platform", &["trust/manual"])];
+
+const WEB: &[Group] = &[];
+
+/// The suite itself or its tests, each with its reason. A test's name is empty for the whole suite.
+pub fn of_suite(suite: &str, version: [u32; 2], engine: Option<Engine>) -> Vec<(&'static str, &'static str)> {
+    if let Some((.., reason)) = SINCE.into_iter().find(|&(name, since, _)| name == suite && version < since) {
+        return vec![("", reason)];
+    }
+    let Some(engine) = engine else { return Vec::new() };
+    let own = if engine == Engine::Web { WEB } else { &[] };
+    let all = EVERYWHERE.iter().chain(own).flat_map(|(reason, names)| names.iter().map(|name| (split(name), *reason)));
+    all.filter(|((of, _), _)| *of == suite).map(|((_, test), reason)| (test, reason)).collect()
+}
+
+fn split(name: &str) -> (&str, &str) {
+    name.split_once(": ").unwrap_or((name, ""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files;
+
+    #[test]
+    fn each_test_that_is_left_out_exists() {
+        let of_platforms = EVERYWHERE.iter().chain(WEB).flat_map(|(_, names)| names.iter().copied());
+        for name in of_platforms.chain(SINCE.map(|(name, ..)| name)) {
+            let (suite, test) = split(name);
+            let source = files::read(&files::root().join(format!("tests/suites/{suite}_test.gd"))).unwrap();
+            assert!(test.is_empty() || source.contains(&format!("func test_{test}(")), "{name}");
+        }
+    }
+}
