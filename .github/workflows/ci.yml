@@ -37,7 +37,7 @@ jobs:
 
   package:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
@@ -46,6 +46,11 @@ jobs:
       - run: pip install ziglang==0.17.1 cargo-zigbuild==0.24.1
       - run: rustup default 1.95.0
       - run: rustup target add aarch64-unknown-linux-gnu x86_64-pc-windows-gnullvm x86_64-apple-darwin aarch64-apple-darwin
+      - run: rustup target add aarch64-linux-android && rustup component add rust-src
+      - uses: mymindstorm/setup-emsdk@v14
+        with:
+          version: 4.0.9
+      # The runner has an NDK, and names it in ANDROID_NDK_HOME.
       - run: cargo xtask package
       - uses: actions/upload-artifact@v7
         with:
@@ -126,9 +131,48 @@ jobs:
       - run: cargo xtask test ${{ matrix.options }}
       - run: cargo xtask test ${{ matrix.options }} --library target/package/addons/hammerite_audio/bin/${{ matrix.library }}
 
+  # The zip's libraries, in export templates that are built from Debian's source of Godot.
+  templates:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - platform: web
+            library: hammerite_audio.web.wasm32.nothreads.wasm
+          - platform: trimmed-2d
+            library: libhammerite_audio.linux.x86_64.so
+          - platform: trimmed-3d
+            library: libhammerite_audio.linux.x86_64.so
+    runs-on: ubuntu-latest
+    container: rust:1.95-bookworm
+    timeout-minutes: 120
+    env:
+      XDG_CACHE_HOME: /cache
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
+        with:
+          name: addon
+          path: target/package
+      - run: apt-get update && apt-get install --yes chromium unzip xz-utils
+      - run: unzip -q target/package/*.zip -d target/package
+      - if: matrix.platform == 'web'
+        uses: mymindstorm/setup-emsdk@v14
+        with:
+          version: 4.0.9
+      # The editor that imports the projects is kept with the engine, so that both are of one version.
+      - uses: actions/cache@v4
+        with:
+          path: |
+            /cache/hammerite-audio/godot
+            /cache/hammerite-audio/godot-${{ matrix.platform }}
+          key: godot-${{ matrix.platform }}-${{ hashFiles('rust/xtask/src/engines/*.rs') }}
+      - run: cargo xtask test --platform ${{ matrix.platform }} --library target/package/addons/hammerite_audio/bin/${{ matrix.library }}
+
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [checks, test]
+    needs: [checks, test, templates]
     runs-on: ubuntu-latest
     permissions:
       contents: write

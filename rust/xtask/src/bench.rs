@@ -1,12 +1,17 @@
 //! `cargo xtask bench`: runs the benchmark in `tests/bench` on a release build.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 use crate::addon::{self, Profile};
+use crate::engines::Engine;
 use crate::godot::Godot;
+use crate::test::{Options, Setup};
 use crate::{files, process};
+
+const TIME_LIMIT: Duration = Duration::from_secs(1800);
 
 /// The script knows its parts, and refuses a choice that is neither one of them nor a mesh.
 pub fn run(choices: &[String], library: Option<PathBuf>) -> Result<()> {
@@ -25,7 +30,20 @@ pub fn run(choices: &[String], library: Option<PathBuf>) -> Result<()> {
     addon::install(&library.map_or_else(|| addon::build(Profile::Release), Ok)?, &project)?;
     godot.import(&project)?;
     let mut has_script_error = false;
-    let ending = process::watch(command, std::time::Duration::from_secs(1800), |line| {
+    let ending = process::watch(command, TIME_LIMIT, |line| {
+        println!("{line}");
+        has_script_error |= line.contains("SCRIPT ERROR");
+        false
+    })?;
+    ensure!(ending.problem().is_none() && !has_script_error, "the benchmark failed");
+    Ok(())
+}
+
+pub fn run_in_browser(library: Option<PathBuf>) -> Result<()> {
+    let setup = Setup::new(Options { platform: Some(Engine::Web), library, ..Options::default() })?;
+    let arguments = ["--disable-vsync", "--script", "res://web/bench.gd"].map(String::from);
+    let mut has_script_error = false;
+    let ending = setup.player.watch(setup.test_project()?, "", &arguments, TIME_LIMIT, |line| {
         println!("{line}");
         has_script_error |= line.contains("SCRIPT ERROR");
         false

@@ -55,6 +55,9 @@ enum Task {
         /// Time this library instead, such as that of an earlier release
         #[arg(long, value_name = "FILE")]
         library: Option<PathBuf>,
+        /// Time the web's library in Chromium instead (see tests/web/bench.gd)
+        #[arg(long, conflicts_with = "choices")]
+        web: bool,
     },
     /// Cross-build the libraries, and zip the addon into target/package
     Package {
@@ -97,7 +100,8 @@ fn run(task: Option<Task>) -> Result<ExitCode> {
         Some(Task::Test(options)) => return test::run(options),
         Some(Task::Build) => addon::build_in_place()?,
         Some(Task::Demo { headless }) => demo::run(headless)?,
-        Some(Task::Bench { choices, library }) => bench::run(&choices, library)?,
+        Some(Task::Bench { library, web: true, .. }) => bench::run_in_browser(library)?,
+        Some(Task::Bench { choices, library, .. }) => bench::run(&choices, library)?,
         Some(Task::Package { platforms }) => package::run(platforms)?,
         Some(Task::Pictures { filter }) => pictures::run(&filter)?,
         Some(Task::HeadTable { measurements }) => head_table::run(&measurements)?,

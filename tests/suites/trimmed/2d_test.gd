@@ -5,8 +5,8 @@ const TILE := 32
 ## A wall of five tiles stands between these.
 const SOUND := Vector2(-1.5, 2.5) * TILE
 const EAR := Vector2(2.5, 2.5) * TILE
-## To the wall's near corner, along its end, and down again.
-const ROUND_THE_WALL := (2 * sqrt(1.5 * 1.5 + 2.5 * 2.5) + 1) * TILE
+## In metres, of which a tile is one: to the wall's near corner, along its end, and down again.
+const ROUND_THE_WALL := 2 * sqrt(1.5 * 1.5 + 2.5 * 2.5) + 1
 
 var manager: HammeriteAudioManager2D
 
@@ -14,6 +14,8 @@ var manager: HammeriteAudioManager2D
 func before_each():
 	manager = add(HammeriteAudioManager2D.new())
 	add(AudioListener2D.new(), {position = EAR}).make_current()
+	# A level with nothing in it gets a warning.
+	wall_of_a_body().position.y += 100 * TILE
 
 
 func wall_of_tiles() -> TileMapLayer:
@@ -62,7 +64,7 @@ func test_a_guard_hears_round_tiles_and_bodies_with_each_path_finder():
 		wall.free()
 	await ticks(2)
 	check(not captions.get_lines().is_empty())
-	check_near(manager.mixer.get_route(SOUND, EAR).distance, SOUND.distance_to(EAR), 0.1)
+	check_near(manager.mixer.get_route(SOUND, EAR).distance, 4.0)
 
 
 func test_a_wall_makes_an_emitter_quieter():

@@ -128,6 +128,13 @@ pub fn recall_all() {
     for mut shell in shells {
         shell.stop();
     }
+    // Without threads, the mixer runs between the frames, and cannot be waited for.
+    if cfg!(feature = "threads") {
+        wait_for_a_mix();
+    }
+}
+
+fn wait_for_a_mix() {
     let mut server = AudioServer::singleton();
     let since = Instant::now();
     let has_mixed = |server: &Gd<AudioServer>| server.get_time_since_last_mix() < since.elapsed().as_secs_f64() - 0.001;

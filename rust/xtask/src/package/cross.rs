@@ -18,8 +18,10 @@ const ANDROID_API: u32 = 24;
 
 /// Godot's templates are built without exceptions, so a panic aborts. All that the library defines stays its own, or a
 /// second extension in Rust would share its statics.
-const WEB_FLAGS: [&str; 5] = [
+const WEB_FLAGS: [&str; 6] = [
     "-Clink-arg=-sSIDE_MODULE=2",
+    // The code is optimised already. At a higher level the linker runs Binaryen, and conda-forge's is too old for that.
+    "-Clink-args=-O1 -Wl,--compress-relocations,--strip-all",
     "-Cpanic=abort",
     "-Zlink-native-libraries=no",
     "-Zdefault-visibility=hidden",

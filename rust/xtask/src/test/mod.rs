@@ -22,7 +22,7 @@ use crate::{checks, package};
 use player::Player;
 use tally::Tally;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Options {
     /// Only the tests whose suite or name contains this
     #[arg(default_value = "", hide_default_value = true)]
@@ -55,21 +55,27 @@ pub struct Setup {
     pub options: Options,
     /// For the platform that the suites run on, if that is another.
     foreign_library: Option<package::Library>,
-    player: Player,
+    pub player: Player,
     projects: projects::Projects,
 }
 
-pub fn run(mut options: Options) -> Result<ExitCode> {
-    options.data = data_folder(options.data)?;
-    let godot = Godot::find()?;
-    let player = options.platform.map_or_else(|| Ok(Player::Native(godot.path().to_owned())), Player::of)?;
-    let (library, foreign_library) = match (options.platform.and_then(Engine::platform), options.library.clone()) {
-        (None, given) => (given.map_or_else(|| addon::build(Profile::Debug), Ok)?, None),
-        // The editor imports the projects, and needs a library of its own for that.
-        (Some(platform), Some(given)) => (addon::build(Profile::Debug)?, Some((platform, given))),
-        (Some(platform), None) => (addon::build(Profile::Debug)?, Some(package::library_for(platform)?)),
-    };
-    let setup = Setup { godot, library, options, foreign_library, player, projects: Default::default() };
+impl Setup {
+    pub fn new(mut options: Options) -> Result<Self> {
+        options.data = data_folder(options.data)?;
+        let godot = Godot::find()?;
+        let player = options.platform.map_or_else(|| Ok(Player::Native(godot.path().to_owned())), Player::of)?;
+        let (library, foreign_library) = match (options.platform.and_then(Engine::platform), options.library.clone()) {
+            (None, given) => (given.map_or_else(|| addon::build(Profile::Debug), Ok)?, None),
+            // The editor imports the projects, and needs a library of its own for that.
+            (Some(platform), Some(given)) => (addon::build(Profile::Debug)?, Some((platform, given))),
+            (Some(platform), None) => (addon::build(Profile::Debug)?, Some(package::library_for(platform)?)),
+        };
+        Ok(Self { godot, library, options, foreign_library, player, projects: Default::default() })
+    }
+}
+
+pub fn run(options: Options) -> Result<ExitCode> {
+    let setup = Setup::new(options)?;
     let everything = setup.options.config.is_none() && setup.options.platform.is_none();
     let mut tally = Tally::default();
     if everything {
