@@ -45,8 +45,8 @@ pub fn sysroot() -> Result<PathBuf> {
     Ok(process::output(Command::new("rustc").args(["--print", "sysroot"]))?.trim().into())
 }
 
-/// None if the installed Rust has the source of its standard library. Otherwise a folder of links to that Rust, with the
-/// source added. The compiler takes the folder that it is called from for its own.
+/// None if the installed Rust has the source of its standard library. Otherwise a folder with that source, whose
+/// `bin/rustc` runs the installed compiler on it.
 pub fn sysroot_with_source() -> Result<Option<PathBuf>> {
     let installed = sysroot()?;
     if installed.join("lib/rustlib/src/rust/library").is_dir() {
@@ -56,10 +56,10 @@ pub fn sysroot_with_source() -> Result<Option<PathBuf>> {
     let version = printed.split(' ').nth(1).context("rustc prints no version")?;
     let root = from_conda_forge("rust-src", version, &["--no-deps"], "run `rustup component add rust-src`")?;
     let host = process::output(Command::new("rustc").args(["--print", "host-tuple"]))?;
-    std::fs::create_dir_all(root.join("bin"))?;
-    for path in ["bin/rustc".to_owned(), format!("lib/rustlib/{}", host.trim())] {
-        process::run(Command::new("ln").arg("-sfn").arg(installed.join(&path)).arg(root.join(&path)))?;
-    }
+    let own_libraries = Path::new("lib/rustlib").join(host.trim());
+    process::run(Command::new("ln").arg("-sfn").arg(installed.join(&own_libraries)).arg(root.join(&own_libraries)))?;
+    let launcher = format!("exec '{}/bin/rustc' --sysroot '{}' \"$@\"", installed.display(), root.display());
+    files::write_script(&root.join("bin/rustc"), &launcher)?;
     Ok(Some(root))
 }
 
