@@ -157,8 +157,12 @@ func _report():
 
 func _on_thread():
 	var sounds := range(5).map(func(_sound): return [_pick(TYPES), _point(), _node()])
+	var report := func(): sounds.map(HammeriteAudio.report_sound.callv)
+	if OS.has_feature("nothreads"):
+		report.call()
+		return
 	var thread := Thread.new()
-	thread.start(func(): sounds.map(HammeriteAudio.report_sound.callv))
+	thread.start(report)
 	thread.wait_to_finish()
 
 

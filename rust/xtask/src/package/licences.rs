@@ -13,9 +13,8 @@ const INTRODUCTION: &str = "\
 The libraries in bin/ contain the following software, unchanged. Ship this file with your game.
 
 They also contain parts of Rust's standard library (MIT OR Apache-2.0, https://github.com/rust-lang/rust) and of
-Zig's compiler runtime (MIT, https://ziglang.org). The web's library has parts of Emscripten's runtime (MIT,
-https://emscripten.org). The Windows library has LLVM's libunwind (Apache-2.0 WITH LLVM-exception, https://llvm.org)
-and the start-up code of mingw-w64 (ZPL-2.1, https://www.mingw-w64.org).
+Zig's compiler runtime (MIT, https://ziglang.org). The Windows library has LLVM's libunwind (Apache-2.0 WITH
+LLVM-exception, https://llvm.org) and the start-up code of mingw-w64 (ZPL-2.1, https://www.mingw-w64.org).
 
 The filters for headphones are derived from the measurements of a KEMAR dummy head by Bill Gardner and Keith Martin,
 MIT Media Lab Machine Listening Group. That data is Copyright 1994 by the MIT Media Laboratory. It is provided free with

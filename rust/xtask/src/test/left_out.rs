@@ -11,7 +11,30 @@ pub const SINCE: [(&str, [u32; 2], &str); 1] = [("safety/logger", [4, 5], "`Logg
 const EVERYWHERE: &[Group] =
     &[("it reads the checkout's manual, which is the same on every platform", &["trust/manual"])];
 
-const WEB: &[Group] = &[];
+const WEB: &[Group] = &[
+    (
+        "it needs a thread",
+        &[
+            "hearing/bad_input: a_question_from_a_thread_is_refused",
+            "hearing/maps: a_scene_loads_and_instantiates_on_threads",
+            "hearing/places: places_that_a_thread_sets_count_from_the_end_of_the_frame",
+            "hearing/stealth: from_a_thread_each_new_member_says_so_and_does_nothing",
+            "playback/members: a_scene_whose_player_becomes_an_emitter_keeps_its_values_also_on_a_thread",
+            "safety/destructors: a_destructor_runs_on_the_main_thread_while_another_loads",
+            "safety/pile_ups: a_sound_from_a_thread_is_released_with_the_last_level",
+            "safety/threads",
+            "threaded_physics/configuration",
+            "threaded_physics/playback",
+            "threaded_physics/questions",
+        ],
+    ),
+    ("it needs a second process", &["hearing/saves: a_game_goes_on_in_a_new_process_as_if_it_had_never_stopped"]),
+    (
+        "it waits for the mixer within a frame, and the web mixes between them",
+        &["audio/polyphonic: sounds_that_came_and_went_between_two_ticks_hide_no_later_one"],
+    ),
+    ("the browser is not given the folder of `--data`", &["data/levels", "data/vehicles"]),
+];
 
 /// The suite itself or its tests, each with its reason. A test's name is empty for the whole suite.
 pub fn of_suite(suite: &str, version: [u32; 2], engine: Option<Engine>) -> Vec<(&'static str, &'static str)> {
