@@ -16,6 +16,9 @@ func _initialize() -> void:
 		OS.low_processor_usage_mode_sleep_usec = 1
 	Mixer.wait_in_each_frame(self)
 	await process_frame
+	# A browser starts the mixer in its own time, and Godot fails if it has quit by then.
+	if OS.has_feature("web"):
+		await Mixer.wait_until_released(self)
 	await _run_suite(load(_options["suite"]))
 	print("@@done")
 	quit()

@@ -2,8 +2,12 @@
 
 const HEADINGS: [&str; 5] = ["ERROR:", "WARNING:", "SCRIPT ERROR:", "SHADER ERROR:", "Leaked instance:"];
 const ANYWHERE: [&str; 3] = ["panicked at", "[panic ", "Program crashed with signal"];
-/// Said by every run on a virtual screen.
-const HARMLESS: &str = "WARNING: Could not set V-Sync mode";
+const HARMLESS: [&str; 2] = [
+    // Said by every run on a virtual screen.
+    "WARNING: Could not set V-Sync mode",
+    // Without threads, Godot never frees the groups of tasks that its servers start. The addon starts none.
+    "ERROR: Pages in use exist at exit in PagedAllocator: N16WorkerThreadPool5GroupE",
+];
 
 /// Each complaint in `lines`, with the rest of its text and the indented lines that say where it came from.
 pub fn complaints(lines: &[String]) -> Vec<String> {
@@ -13,7 +17,8 @@ pub fn complaints(lines: &[String]) -> Vec<String> {
         let indented = section[origin + 1..].iter().take_while(|line| line.starts_with([' ', '\t'])).count();
         section[..=origin + indented].join("\n")
     };
-    sections.filter(|section| is_complaint(&section[0]) && !section[0].starts_with(HARMLESS)).map(complaint).collect()
+    let is_harmless = |line: &str| HARMLESS.iter().any(|start| line.starts_with(start));
+    sections.filter(|section| is_complaint(&section[0]) && !is_harmless(&section[0])).map(complaint).collect()
 }
 
 /// A panic or a script error is a defect even in a test that expects a message.

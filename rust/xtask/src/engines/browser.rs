@@ -1,17 +1,16 @@
 //! Runs a project in the web engine, in a headless Chromium that gets it from a server on this machine.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use serde_json::json;
-use tiny_http::{Header, Request, Response, Server};
 use walkdir::WalkDir;
 
+use super::server::{Response, Server};
 use crate::platform::WEB;
 use crate::process::Ending;
 use crate::{addon, files};
@@ -28,6 +27,50 @@ pub struct Browser {
 enum News {
     Printed(String),
     Exited(i32),
+}
+
+/// What the page gets of a project.
+struct Site {
+    /// Godot's arguments, and the name and size of each file.
+    plan: String,
+    /// Those files one after the other, since a request for each would take seconds.
+    contents: Vec<u8>,
+    library: PathBuf,
+    engine: PathBuf,
+}
+
+impl Site {
+    /// With what the editor has imported, and without other libraries or the manual's pictures.
+    fn of(project: &Path, engine: &Path, arguments: &[String]) -> Result<Self> {
+        let (mut files, mut contents) = (Vec::new(), Vec::new());
+        for entry in WalkDir::new(project).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+            let name = entry.path().strip_prefix(project)?.to_string_lossy().into_owned();
+            if !["/bin/", "/docs/images/", ".godot/editor/"].iter().any(|part| name.contains(part)) {
+                let bytes = fs::read(entry.path())?;
+                files.push((name, bytes.len()));
+                contents.extend(bytes);
+            }
+        }
+        let plan = json!({ "files": files, "library": library_name(), "args": arguments }).to_string();
+        Ok(Self { plan, contents, library: project.join(addon::FOLDER).join(WEB.library()), engine: engine.to_owned() })
+    }
+
+    fn answer(&self, path: &str, body: String, news: &Sender<News>) -> Option<Response> {
+        let tell = |what| news.send(what).ok().map(|()| ("text/plain", Vec::new()));
+        match path {
+            "" => Some(("text/html", include_bytes!("page.html").into())),
+            "plan" => Some(("application/json", self.plan.clone().into())),
+            "contents" => Some(("application/octet-stream", self.contents.clone())),
+            "print" => tell(News::Printed(body)),
+            "exit" => tell(News::Exited(body.parse().ok()?)),
+            _ if path.contains('/') => None,
+            _ if path == library_name() => Some(("application/wasm", fs::read(&self.library).ok()?)),
+            _ => {
+                let kind = if path.ends_with(".js") { "text/javascript" } else { "application/wasm" };
+                Some((kind, fs::read(self.engine.join(path)).ok()?))
+            }
+        }
+    }
 }
 
 impl Browser {
@@ -50,58 +93,22 @@ impl Browser {
         limit: Duration,
         on_line: impl FnMut(&str) -> bool,
     ) -> Result<Ending> {
-        let server = Server::http("127.0.0.1:0").map_err(|error| anyhow!("cannot serve the page: {error}"))?;
-        let plan = json!({ "files": files_to_load(project), "library": library_name(), "args": arguments }).to_string();
+        let (site, (sender, news)) = (Site::of(project, &self.engine, arguments)?, mpsc::channel());
+        let server = Server::start(move |path, body| site.answer(path, body, &sender))?;
         let profile = tempfile::tempdir()?;
         let mut command = Command::new(&self.chromium);
         command.args(FLAGS.split(' ')).arg(format!("--user-data-dir={}", profile.path().display()));
         // Chromium refuses to start its sandbox as root, as in a container.
         command.args(is_root(profile.path()).then_some("--no-sandbox"));
         // What it would leave in the system's folder when it is killed goes with the profile.
-        command.env("TMPDIR", profile.path()).arg(format!("http://{}/", server.server_addr()));
+        command.env("TMPDIR", profile.path()).arg(format!("http://{}/", server.address));
         let mut chromium =
             command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().context("cannot start Chromium")?;
 
-        let (sender, news) = mpsc::channel();
-        let ending = thread::scope(|scope| {
-            scope.spawn(|| {
-                // The page says so itself if it misses an answer.
-                server.incoming_requests().for_each(|request| drop(self.answer(request, project, &plan, &sender)));
-            });
-            let ending = follow(&news, limit, on_line);
-            let _ = chromium.kill();
-            server.unblock();
-            ending
-        });
+        let ending = follow(&news, limit, on_line);
+        chromium.kill()?;
         chromium.wait()?;
         Ok(ending)
-    }
-
-    fn answer(&self, mut request: Request, project: &Path, plan: &str, news: &Sender<News>) -> Result<()> {
-        let name = request.url().trim_start_matches('/').to_owned();
-        let typed = |kind: &str| Header::from_bytes("Content-Type", kind).expect("the types are ASCII");
-        let path = match name.as_str() {
-            "" => {
-                let page = Response::from_data(include_str!("page.html"));
-                return Ok(request.respond(page.with_header(typed("text/html")))?);
-            }
-            "plan" => return Ok(request.respond(Response::from_string(plan))?),
-            "print" | "exit" => {
-                let text = std::io::read_to_string(request.as_reader())?;
-                news.send(if name == "exit" { News::Exited(text.parse()?) } else { News::Printed(text) })?;
-                return Ok(request.respond(Response::empty(204))?);
-            }
-            _ if name.contains("..") => return Ok(request.respond(Response::empty(404))?),
-            _ if name == library_name() => project.join(addon::FOLDER).join(WEB.library()),
-            _ => name
-                .strip_prefix("project/")
-                .map_or_else(|| self.engine.join(&name), |name| project.join(format!("./{name}"))),
-        };
-        let kind = if name.ends_with(".js") { "text/javascript" } else { "application/wasm" };
-        match File::open(path) {
-            Ok(file) => Ok(request.respond(Response::from_file(file).with_header(typed(kind)))?),
-            Err(_) => Ok(request.respond(Response::empty(404))?),
-        }
     }
 }
 
@@ -126,13 +133,6 @@ fn follow(news: &Receiver<News>, limit: Duration, mut on_line: impl FnMut(&str) 
 /// The web has no folders for libraries.
 fn library_name() -> String {
     WEB.library().replace("bin/", "")
-}
-
-/// With what the editor has imported, and without libraries and pictures of the manual.
-fn files_to_load(project: &Path) -> Vec<String> {
-    let entries = WalkDir::new(project).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    let names = entries.filter_map(|entry| Some(entry.path().strip_prefix(project).ok()?.to_str()?.to_owned()));
-    names.filter(|name| !["/bin/", "/docs/images/", ".godot/editor/"].iter().any(|part| name.contains(part))).collect()
 }
 
 #[cfg(unix)]

@@ -4,6 +4,7 @@
 
 pub mod browser;
 mod compiler;
+mod server;
 mod source;
 pub mod wine;
 
