@@ -15,6 +15,8 @@ use crate::{files, godot, log};
 
 /// At most so many Godots run at once. Only those in real time, which mostly wait, are more than there are cores.
 const MAX_LANES: usize = 4;
+/// The engines of other platforms are not optimised, so a test gets so many times as long there.
+const PLATFORM_PATIENCE: u32 = 5;
 
 pub struct Suite<'a> {
     pub project: &'a Path,
@@ -61,7 +63,15 @@ fn chosen_files<'a>(setup: &'a Setup, tally: &mut Tally) -> Result<Vec<Vec<Suite
             let project = if folder == "demo" { setup.demo_project()? } else { setup.test_project_for(config)? };
             let name = if config.name == "default" { name.to_owned() } else { format!("{name} [{}]", config.name) };
             let suite = Suite::new(project, format!("suites/{file}"), name);
-            suites.push(Suite { filter, left_out: left_out.clone(), config, real_time: folder == "audio", ..suite });
+            let time_limit = suite.time_limit * if options.platform.is_some() { PLATFORM_PATIENCE } else { 1 };
+            suites.push(Suite {
+                time_limit,
+                filter,
+                left_out: left_out.clone(),
+                config,
+                real_time: folder == "audio",
+                ..suite
+            });
         }
         chosen.push(suites);
     }
