@@ -16,6 +16,9 @@ func _initialize() -> void:
 		OS.low_processor_usage_mode_sleep_usec = 1
 	Mixer.wait_in_each_frame(self)
 	await process_frame
+	# A browser starts the mixer in its own time, and Godot fails if it has quit by then.
+	if OS.has_feature("web"):
+		await Mixer.wait_until_released(self)
 	await _run_suite(load(_options["suite"]))
 	print("@@done")
 	quit()
@@ -32,8 +35,9 @@ func _run_suite(suite: GDScript) -> void:
 	if names.is_empty():
 		print("@@fail the suite has no test_ method")
 	var filter: String = _options.get("filter", "")
+	var left_out: PackedStringArray = _options.get("left_out", "").split(",")
 	for name in names:
-		if filter.is_empty() or filter in name:
+		if (filter.is_empty() or filter in name) and name.trim_prefix("test_") not in left_out:
 			await _run_test(suite, name)
 
 

@@ -1,10 +1,13 @@
 //! `cargo xtask`: builds, tests, shows and packages the addon.
 
 mod addon;
+mod apt;
 mod bench;
+mod cache;
 mod checks;
 mod debian;
 mod demo;
+mod engines;
 mod files;
 mod godot;
 mod head_table;
@@ -15,6 +18,7 @@ mod pictures;
 mod platform;
 mod process;
 mod test;
+mod tools;
 mod xvfb;
 
 use std::path::PathBuf;
@@ -51,6 +55,9 @@ enum Task {
         /// Time this library instead, such as that of an earlier release
         #[arg(long, value_name = "FILE")]
         library: Option<PathBuf>,
+        /// Time the web's library in Chromium instead (see tests/web/bench.gd)
+        #[arg(long, conflicts_with = "choices")]
+        web: bool,
     },
     /// Cross-build the libraries, and zip the addon into target/package
     Package {
@@ -71,7 +78,11 @@ enum Task {
         measurements: PathBuf,
     },
     /// Print the path of the Godot that these commands use
-    Godot,
+    Godot {
+        /// Build the engine that `test --platform` uses instead, and print its folder
+        #[arg(long)]
+        platform: Option<engines::Engine>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -89,11 +100,13 @@ fn run(task: Option<Task>) -> Result<ExitCode> {
         Some(Task::Test(options)) => return test::run(options),
         Some(Task::Build) => addon::build_in_place()?,
         Some(Task::Demo { headless }) => demo::run(headless)?,
-        Some(Task::Bench { choices, library }) => bench::run(&choices, library)?,
+        Some(Task::Bench { library, web: true, .. }) => bench::run_in_browser(library)?,
+        Some(Task::Bench { choices, library, .. }) => bench::run(&choices, library)?,
         Some(Task::Package { platforms }) => package::run(platforms)?,
         Some(Task::Pictures { filter }) => pictures::run(&filter)?,
         Some(Task::HeadTable { measurements }) => head_table::run(&measurements)?,
-        Some(Task::Godot) => println!("{}", godot::Godot::find()?.path().display()),
+        Some(Task::Godot { platform: Some(engine) }) => println!("{}", engine.build()?.display()),
+        Some(Task::Godot { platform: None }) => println!("{}", godot::Godot::find()?.path().display()),
         None => Arguments::command().print_help()?,
     }
     Ok(ExitCode::SUCCESS)

@@ -197,3 +197,13 @@ func test_a_world_boundary_on_the_server_alone_closes_the_way_under_a_wall():
 	ServerBodies.new(level).flat(WorldBoundaryShape2D.new(), Transform2D(0, level.at(0, 1)))
 	await ticks(2)
 	check_near(level.distance(level.at(-2, 0), level.at(2, 0)), 2 * Vector2(1.5, 20.5).length() + 1, 0.1)
+
+
+func test_a_map_that_is_scaled_to_nothing_and_back_logs_nothing():
+	rooms(70)
+	var ends := [level.at(8, 2), level.at(12, 2)]
+	var whole := level.distance(ends[0], ends[1])
+	level.layer.transform = Transform2D(Vector2.ZERO, Vector2.DOWN, Vector2.ZERO)
+	check_eq(level.distance(ends[0], ends[1]), 4.0)
+	level.layer.transform = Transform2D()
+	check_near(level.distance(ends[0], ends[1]), whole)

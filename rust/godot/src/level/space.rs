@@ -7,7 +7,7 @@ use hammerite_core::geometry::{Bounds, Frame, rounding_at};
 use hammerite_core::mesh::Region;
 use hammerite_core::route::Route;
 
-use crate::support::convert::{to_affine, to_core, to_godot};
+use crate::support::convert::{inverse_of, to_affine, to_core, to_godot};
 
 /// Rounding turns an axis of length 1 by less than this.
 const SAME_AXIS: f32 = 4e-6;
@@ -69,7 +69,8 @@ impl LevelSpace {
         let may_be_taken = |space: &Self| {
             has_majority(space) && (is_upright(space) || witnesses.iter().all(|witness| agrees(space, witness)))
         };
-        let mut proposals = witnesses.iter().filter_map(|it| self.moved(self.in_metres(it.pose) * it.known.inverse()));
+        let mut proposals =
+            witnesses.iter().filter_map(|it| self.moved(self.in_metres(it.pose) * inverse_of(it.known)?));
         *self = proposals.find(may_be_taken).unwrap_or(*self);
     }
 

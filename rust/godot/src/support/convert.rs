@@ -16,6 +16,12 @@ pub fn to_affine(Transform3D { basis, origin }: Transform3D) -> Affine3A {
     Affine3A::from_cols(x, y, z, origin)
 }
 
+/// None for a node that is scaled to nothing along some axis.
+pub fn inverse_of(pose: Affine3A) -> Option<Affine3A> {
+    let matrix3 = pose.matrix3.try_inverse()?;
+    Some(Affine3A { matrix3, translation: -(matrix3 * pose.translation) })
+}
+
 /// For a hash or a key.
 pub fn bits_of(pose: Affine3A) -> [u32; 12] {
     pose.to_cols_array().map(f32::to_bits)

@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
+use crate::support::callable;
+
 /// The nodes that are due for a glance, because they or their resources have been edited.
 pub type EditedNodes = Arc<Mutex<Vec<InstanceId>>>;
 
@@ -26,7 +28,7 @@ impl Edits {
             }
         };
         // `drop` disconnects it. Were it not bound, the bindings would also do so in the editor, with a warning.
-        let on_changed = Callable::from_sync_fn("hammerite_audio_edited", note).bind(&[Variant::nil()]);
+        let on_changed = callable::from_fn("hammerite_audio_edited", note).bind(&[Variant::nil()]);
         object.connect("changed", &on_changed);
         Self { object: object.instance_id(), on_changed, has_any }
     }

@@ -38,7 +38,9 @@ pub struct Ray {
 /// Points are in the world's own units.
 pub struct Rays {
     space: Rid,
-    query: Query,
+    dimension: Dimension,
+    /// None in an engine that is built without physics.
+    query: Option<Query>,
     /// Of a hit's dictionary. They are made once, since that takes longer than the ray.
     keys: [Variant; 4],
     physics_has_own_thread: bool,
@@ -55,20 +57,17 @@ enum Query {
 
 impl Rays {
     pub fn new(world: &World) -> Self {
-        let (space, query, own_thread) = match world {
-            World::Solid(world) => (
-                world.get_space(),
-                Query::Solid(PhysicsRayQueryParameters3D::new_gd(), None),
-                "physics/3d/run_on_separate_thread",
-            ),
-            World::Flat(world) => (
-                world.get_space(),
-                Query::Flat(PhysicsRayQueryParameters2D::new_gd(), None),
-                "physics/2d/run_on_separate_thread",
-            ),
+        let (space, own_thread) = match world {
+            World::Solid(world) => (world.get_space(), "physics/3d/run_on_separate_thread"),
+            World::Flat(world) => (world.get_space(), "physics/2d/run_on_separate_thread"),
         };
+        let query = space.is_valid().then(|| match world {
+            World::Solid(_) => Query::Solid(PhysicsRayQueryParameters3D::new_gd(), None),
+            World::Flat(_) => Query::Flat(PhysicsRayQueryParameters2D::new_gd(), None),
+        });
         Self {
             space,
+            dimension: world.dimension(),
             query,
             keys: ["position", "collider_id", "rid", "shape"].map(|key| key.to_variant()),
             physics_has_own_thread: ProjectSettings::singleton().get_setting_with_override(own_thread).booleanize(),
@@ -78,13 +77,14 @@ impl Rays {
     }
 
     pub fn dimension(&self) -> Dimension {
-        if let Query::Solid(..) = self.query { Dimension::Solid } else { Dimension::Flat }
+        self.dimension
     }
 
     pub fn set_mask(&mut self, mask: u32) {
         match &mut self.query {
-            Query::Solid(query, _) => query.set_collision_mask(mask),
-            Query::Flat(query, _) => query.set_collision_mask(mask),
+            Some(Query::Solid(query, _)) => query.set_collision_mask(mask),
+            Some(Query::Flat(query, _)) => query.set_collision_mask(mask),
+            None => {}
         }
     }
 
@@ -102,8 +102,8 @@ impl Rays {
 
     pub fn start(&self, [from, to]: [Vector3; 2]) -> Ray {
         // It goes on so many metres or pixels behind a face that it has hit.
-        let step = if self.dimension() == Dimension::Solid { 0.005 } else { 0.1 };
-        Ray { from, to, step, hits: 0 }
+        let step = if self.dimension == Dimension::Solid { 0.005 } else { 0.1 };
+        Ray { from, to, step: (from.distance_to(to) / 10.0).min(step), hits: 0 }
     }
 
     /// The next face that looks toward the ray's start. Only while rays are available.
@@ -127,7 +127,7 @@ impl Rays {
             }
         }
         let body = hit.shape.body;
-        match self.dimension() {
+        match self.dimension {
             Dimension::Solid => PhysicsServer3D::singleton().body_get_mode(body) == physics_server_3d::BodyMode::STATIC,
             Dimension::Flat => PhysicsServer2D::singleton().body_get_mode(body) == physics_server_2d::BodyMode::STATIC,
         }
@@ -136,7 +136,7 @@ impl Rays {
     fn first_hit(&mut self, from: Vector3, to: Vector3) -> Option<RayHit> {
         // A ray would else hit a body that has been freed. Any question makes the thread catch up.
         let has_to_wait = self.physics_has_own_thread && !std::mem::replace(&mut self.is_caught_up, true);
-        let hit = match &mut self.query {
+        let hit = match self.query.as_mut()? {
             Query::Solid(query, state) => {
                 if has_to_wait || state.is_none() {
                     PhysicsServer3D::singleton().space_is_active(self.space);

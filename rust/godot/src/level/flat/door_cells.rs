@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::tile_kinds::in_plane;
 use crate::level::colliders::Context;
+use crate::support::convert::inverse_of;
 
 /// A portal closes up to a wall that is so many metres from its end.
 const MAX_GAP: f32 = 0.7;
@@ -37,7 +38,8 @@ pub fn door_cells(grid: &mut impl CellGrid, bounds: Bounds, context: &Context) -
 
 /// None where sound would get past the portal without them.
 fn cells_under(portal: &Frame, grid: &mut impl CellGrid, pose: Affine3A) -> SmallVec<[Vector2i; 2]> {
-    let (to_grid, half_width, mut cells) = (pose.inverse(), portal.half_size.x, SmallVec::new());
+    let (half_width, mut cells) = (portal.half_size.x, SmallVec::new());
+    let Some(to_grid) = inverse_of(pose) else { return cells };
     let at =
         |along: f32, depth: f32| to_grid.transform_point3(portal.at(Vec2::X * along) + portal.normal() * depth).xz();
     let is_in_thick_wall = at(0.0, 0.0).is_finite()

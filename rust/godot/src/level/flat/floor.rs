@@ -53,7 +53,9 @@ impl FlatFloor {
     pub fn give(&mut self, of_tiles: impl Iterator<Item = Region>, router: &mut Router, space: &LevelSpace) {
         self.has_changed = false;
         let regions: Vec<_> = of_tiles.chain(self.regions.values().filter_map(|it| it.region.clone())).collect();
-        let radius = NavigationServer2D::singleton().map_get_link_connection_radius(self.world.get_navigation_map());
+        // An engine that is built without navigation has no map.
+        let map = Some(self.world.get_navigation_map()).filter(Rid::is_valid);
+        let radius = map.map_or(0.0, |map| NavigationServer2D::singleton().map_get_link_connection_radius(map));
         router.set_mesh(&regions, Links { all: self.links.clone(), radius: radius * space.metres_per_unit.x });
     }
 

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{ColliderWatch, SourceKey, Target, Watched};
 use crate::level::colliders::{Body, BodyNode, GridMapCells, Lattice, RayHit, ServerShape, Source};
 use crate::level::flat::{SolidCellSource, SolidCells, TileLayer};
+use crate::support::convert::inverse_of;
 use crate::support::space::world_id_of;
 
 /// A face is looked for along so many metres of a ray, on each side of where the ray has hit.
@@ -126,7 +127,8 @@ impl ColliderWatch {
             }
             self.look_at_source(key, target);
             if let Some(Watched { source, pose, .. }) = self.sources.get_mut(&key)
-                && let Some(piece) = source.piece_hit(hit, pose.inverse().transform_point3(probe[1]))
+                && let Some(piece) =
+                    source.piece_hit(hit, inverse_of(*pose).unwrap_or_default().transform_point3(probe[1]))
             {
                 self.look_for(key, vec![piece], target);
                 return true;

@@ -63,7 +63,8 @@ impl ColliderWatch {
     /// As `look_at`, also if it is on the move. What the deadline leaves undone is urgent.
     pub(super) fn follow(&mut self, number: u32, deadline: Option<Instant>, target: &mut Target) {
         self.read_if_changed(number, target);
-        let has_moved = self.debts.moving.remove(&number).is_some();
+        let has_moved = self.debts.moving.contains_key(&number);
+        self.debts.forget(number);
         self.place(number, deadline, target);
         // A ship has to move as a whole, whichever of its pieces is seen to move first.
         if let Some(piece) = self.pieces.get(number).filter(|_| has_moved && deadline.is_none()) {
@@ -131,7 +132,9 @@ impl ColliderWatch {
         let Some(source) = self.pieces.get(number).map(|piece| piece.source) else { return 0 };
         let cost = self.glance(source, target);
         self.debts.urgent.remove(number);
-        self.debts.deferred.remove(number);
+        if !self.debts.moving.contains_key(&number) {
+            self.debts.deferred.remove(number);
+        }
         let piece = self.pieces.get_mut(number).filter(|piece| piece.source == source && piece.looked_in != self.look);
         let (Some(piece), Some(watched)) = (piece, self.sources.get_mut(&source)) else { return cost };
         piece.looked_in = self.look;

@@ -8,6 +8,7 @@ use super::rounds::{MAX_OWED_LOOKS, Ring};
 use super::{ColliderWatch, SourceKey, Target};
 use crate::level::colliders::{PieceKey, Source};
 use crate::level::space::{LevelSpace, Witness};
+use crate::support::convert::inverse_of;
 
 /// What lies within so many metres of a sound or an ear may be what it stands on.
 const AT_HAND: f32 = 2.0;
@@ -145,7 +146,7 @@ impl ColliderWatch {
         for key in self.open_ended.clone() {
             self.glance(key, target);
             let watched = self.sources.get(&key).filter(|watched| watched.source.has_unlisted_pieces());
-            let pieces = watched.map(|watched| choose(&*watched.source, watched.pose.inverse()));
+            let pieces = watched.and_then(|watched| Some(choose(&*watched.source, inverse_of(watched.pose)?)));
             self.look_for(key, pieces.unwrap_or_default(), target);
         }
     }
