@@ -207,3 +207,21 @@ func test_a_map_that_is_scaled_to_nothing_and_back_logs_nothing():
 	check_eq(level.distance(ends[0], ends[1]), 4.0)
 	level.layer.transform = Transform2D()
 	check_near(level.distance(ends[0], ends[1]), whole)
+
+
+func test_the_older_tile_map_and_its_script_count_too():
+	var script := GDScript.new()
+	script.source_code = "\n".join([
+		"extends TileMap",
+		"func _use_tile_data_runtime_update(layer, cell): return layer == 1 and cell == Vector2i(3, 0)",
+		"func _tile_data_runtime_update(_layer, _cell, data): data.set_collision_polygons_count(0, 0)",
+	])
+	script.reload()
+	var map: TileMap = script.new()
+	map.tile_set = level.layer.tile_set
+	map.add_layer(1)
+	range(-9, 10).map(func(y): map.set_cell(1, Vector2i(3, y), 0, TileLevel.WALL))
+	level.add_child(map)
+	await ticks(2)
+	check_eq(level.distance(level.at(0, 0), level.at(6, 0)), 6.0)
+	check(level.distance(level.at(0, 4), level.at(6, 4)) > 9)

@@ -1,6 +1,6 @@
 extends TestCase
-## After random changes of every kind, routes are those of a fresh manager in a twin level, and pass no wall that Godot's
-## own rays find.
+## After random changes of every kind, routes are those of a fresh manager in a twin level, and pass no wall that
+## Godot's own rays find.
 
 const ROUNDS := 3
 const PAIRS := 4

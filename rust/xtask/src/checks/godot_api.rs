@@ -151,6 +151,8 @@ fn targets_of<'a>(receiver: &str, name: &'a str, source: &str) -> Result<Vec<(&'
                 ("Dictionary", "get_typed_value_builtin"),
             ]);
         }
+        // The editor's own node is in no API, so this is called only where `has_method` finds it.
+        ("editor", "SET_ROOT") => &[],
         _ if name == method => bail!("say in targets_of which methods `{name}` names"),
         ("server", _) => &["NavigationServer2D", "NavigationServer3D"],
         ("editor", _) => &["EditorInterface"],

@@ -7,7 +7,6 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::body_node::BodyNode;
 use crate::support::convert::{flatten, lift, to_core};
 use crate::support::space::{Dimension, World};
 
@@ -115,17 +114,7 @@ impl Rays {
         Some(hit)
     }
 
-    /// For a hit that is of no node in the copy. Characters and rigid bodies block no sound. A frozen one that serves as a
-    /// wall is read as a node.
-    pub fn is_of_stray(&self, hit: &RayHit) -> bool {
-        if let Some(owner) = hit.owner {
-            let Ok(owner) = Gd::<Object>::try_from_instance_id(owner) else { return false };
-            // The layers of a `TileMap` name it as their owner.
-            let is_other = owner.is_class("TileMap") || owner.is_class("SoftBody3D");
-            if is_other || owner.try_cast().ok().and_then(BodyNode::of).is_some_and(|node| node.is_loose()) {
-                return false;
-            }
-        }
+    pub fn is_of_static_body(&self, hit: &RayHit) -> bool {
         let body = hit.shape.body;
         match self.dimension {
             Dimension::Solid => PhysicsServer3D::singleton().body_get_mode(body) == physics_server_3d::BodyMode::STATIC,

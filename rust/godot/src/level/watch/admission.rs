@@ -134,7 +134,10 @@ impl ColliderWatch {
                 return true;
             }
         }
-        let (key, is_stray) = (SourceKey::Server(hit.shape), self.tools.rays.is_of_stray(hit));
+        let (key, is_stray) = (
+            SourceKey::Server(hit.shape),
+            hit.owner.is_none_or(may_own_strays) && self.tools.rays.is_of_static_body(hit),
+        );
         if is_stray {
             // One that is known has moved off the line that was to find it, or has another shape.
             self.look_at_source(key, target);
@@ -147,4 +150,12 @@ impl ColliderWatch {
         }
         is_stray
     }
+}
+
+/// Characters and rigid bodies block no sound. A frozen one that serves as a wall is read as a node, and so are the layers
+/// of a `TileMap`, which name that as their owner.
+fn may_own_strays(owner: InstanceId) -> bool {
+    let Ok(owner) = Gd::<Object>::try_from_instance_id(owner) else { return false };
+    let is_other = owner.is_class("TileMap") || owner.is_class("SoftBody3D");
+    !is_other && !owner.try_cast().ok().and_then(BodyNode::of).is_some_and(|node| node.is_loose())
 }
