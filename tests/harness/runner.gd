@@ -20,6 +20,9 @@ func _initialize() -> void:
 	if OS.has_feature("web"):
 		await Mixer.wait_until_released(self)
 	await _run_suite(load(_options["suite"]))
+	# Elsewhere the addon has the mixer drop what was stopped as the game quits. The web mixes only between frames.
+	if OS.has_feature("web"):
+		await Mixer.wait_until_released(self)
 	print("@@done")
 	quit()
 

@@ -16,6 +16,7 @@ var _ears: Array[TestEar] = []
 
 
 func _initialize() -> void:
+	OS.low_processor_usage_mode_sleep_usec = 1
 	await process_frame
 	await _time_loading()
 	await _time_steps()
@@ -52,7 +53,8 @@ func _time_steps() -> void:
 	var times: Array[float] = []
 	var heard_before: int = _house.manager.get_stats().heard
 	for _step: int in STEPS:
-		times.append(await _time_tick(HammeriteAudio.report_sound.bind(&"step", _house.random_point(0.1))))
+		var place := _house.random_point(0.1)
+		times.append(await _time_tick(func() -> void: HammeriteAudio.report_sound(&"step", place)))
 	var hearers: float = float(_house.manager.get_stats().heard - heard_before) / STEPS
 	_print_ticks("a step in each, which %.1f guards hear" % hearers, times)
 
@@ -91,7 +93,8 @@ func _time_voices() -> void:
 			for player: Node3D in players:
 				player.free()
 		shares.sort()
-		print("%d moving voices of %s: %.0f%% of the thread" % [VOICES, kind, shares[TURNS >> 1]])
+		var figures := [VOICES, kind, shares[TURNS >> 1], shares[0], shares[-1]]
+		print("%d moving voices of %s: %.0f%% of the thread, from %.0f to %.0f" % figures)
 
 
 func _play(kind: StringName, stream: AudioStream, place: Vector3) -> Node3D:

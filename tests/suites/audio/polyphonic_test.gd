@@ -53,6 +53,11 @@ func test_sounds_that_came_and_went_between_two_ticks_hide_no_later_one():
 	feet.play()
 	await ticks(3)
 	var playback: AudioStreamPlaybackPolyphonic = feet.get_stream_playback()
+	# The emitter starts in a tick once its route is found, and the loop below lets no tick pass.
+	var first := playback.play_stream(step)
+	while playback.is_stream_playing(first):
+		await ticks(1)
+	guard.sounds.clear()
 	for index in 10:
 		var id := playback.play_stream(step)
 		playback.stop_stream(id)

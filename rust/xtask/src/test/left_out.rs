@@ -16,6 +16,7 @@ const WEB: &[Group] = &[
         "it needs a thread",
         &[
             "hearing/bad_input: a_question_from_a_thread_is_refused",
+            "hearing/budget: sounds_that_wait_for_the_first_bake_keep_their_own_turns",
             "hearing/maps: a_scene_loads_and_instantiates_on_threads",
             "hearing/places: places_that_a_thread_sets_count_from_the_end_of_the_frame",
             "hearing/stealth: from_a_thread_each_new_member_says_so_and_does_nothing",
