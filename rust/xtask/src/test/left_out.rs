@@ -34,6 +34,10 @@ const WEB: &[Group] = &[
         "it waits for the mixer within a frame, and the web mixes between them",
         &["audio/polyphonic: sounds_that_came_and_went_between_two_ticks_hide_no_later_one"],
     ),
+    (
+        "nothing mixes once a web game quits, so Godot reports each sound that still plays as a leak",
+        &["audio/reverb: quitting_in_mid_tail_leaks_nothing", "audio/streams: quitting_in_mid_sound_leaks_nothing"],
+    ),
     ("the browser is not given the folder of `--data`", &["data/levels", "data/vehicles"]),
 ];
 
