@@ -133,7 +133,7 @@ func test_a_handler_may_use_the_node_whose_hidden_child_comes_or_goes():
 	captions.clear()
 	for tree_signal in [get_tree().node_added, get_tree().node_removed]:
 		tree_signal.disconnect(read)
-	for kind in ["AudioStreamPlayer3D", "Label", "Label3D"]:
+	for kind in ["AudioStreamPlayer2D", "Label", "Label3D"]:
 		check(kind in seen, kind)
 	check(emitter.playing)
 
