@@ -56,7 +56,9 @@ impl ColliderWatch {
         let Some(near) = self.rounds.note_end(point, &self.pieces) else { return false };
         let mut work = 0;
         for piece in near {
-            work += if work < MAX_OWED_LOOKS { self.look_at(piece, target) } else { 0 };
+            if work < MAX_OWED_LOOKS && !self.is_looked_at_before_routes(piece) {
+                work += self.look_at(piece, target);
+            }
         }
         self.place_moving_near_ends(target);
         true
@@ -153,9 +155,19 @@ impl ColliderWatch {
 
     fn take_turns(&mut self, ring: Ring, work: usize, target: &mut Target) {
         self.rounds.of(ring).start_lap(work);
+        let mut done = 0;
         while let Some(piece) = self.rounds.of(ring).next_turn() {
-            let cost = self.look_at(piece, target);
+            let is_making_up = done >= ring.looks_per_frame();
+            let cost =
+                if is_making_up && self.is_looked_at_before_routes(piece) { 0 } else { self.look_at(piece, target) };
             self.rounds.of(ring).charge(cost);
+            done += cost;
         }
+    }
+
+    /// In 2D the cells round a sound are, so there is no need to make up for the looks that they have missed.
+    fn is_looked_at_before_routes(&self, piece: u32) -> bool {
+        let watched = self.pieces.get(piece).and_then(|piece| self.sources.get(&piece.source));
+        self.is_flat() && watched.is_some_and(|watched| watched.source.has_cells())
     }
 }
