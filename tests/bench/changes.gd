@@ -73,15 +73,7 @@ func _many_shapes() -> void:
 func _lift() -> void:
 	var level := _solid_level()
 	_add_cabins(level, 0)
-	var faces: PackedVector3Array = []
-	for body: Node3D in level.region.get_children():
-		var mesh := BoxMesh.new()
-		mesh.size = body.get_child(0).shape.size
-		faces.append_array(body.transform * mesh.get_faces())
-		body.free()
-	var shape := ConcavePolygonShape3D.new()
-	shape.set_faces(faces)
-	level.box(Vector3.ZERO, Vector3.ONE).get_child(0).shape = shape
+	level.merge_boxes()
 	var lift := Node3D.new()
 	level.add_child(lift)
 	for side: int in 4:

@@ -126,6 +126,19 @@ func room(area: Rect2, y := 0.0):
 	slab(area.grow(WALL / 2), y + STOREY)
 
 
+## Puts one trimesh in the place of the boxes.
+func merge_boxes():
+	var faces := PackedVector3Array()
+	for body in region.get_children():
+		var mesh := BoxMesh.new()
+		mesh.size = body.get_child(0).shape.size
+		faces.append_array(body.transform * mesh.get_faces())
+		body.free()
+	var shape := ConcavePolygonShape3D.new()
+	shape.set_faces(faces)
+	box(Vector3.ZERO, Vector3.ONE).get_child(0).shape = shape
+
+
 ## A slope along x whose top runs from [param from] to [param to].
 func ramp(from: Vector3, to: Vector3, width: float):
 	var turn := Basis(Vector3.BACK, atan((to.y - from.y) / (to.x - from.x)))

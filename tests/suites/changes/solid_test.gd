@@ -30,19 +30,6 @@ func grid_map(side: int) -> GridMap:
 	return grid
 
 
-## Puts one trimesh in the place of the level's boxes.
-func merge_boxes():
-	var faces := PackedVector3Array()
-	for body in level.region.get_children():
-		var mesh := BoxMesh.new()
-		mesh.size = body.get_child(0).shape.size
-		faces.append_array(body.transform * mesh.get_faces())
-		body.free()
-	var shape := ConcavePolygonShape3D.new()
-	shape.set_faces(faces)
-	level.box(Vector3.ZERO, Vector3.ONE).get_child(0).shape = shape
-
-
 ## Gives the level's boxes a parent of their own.
 func gather_boxes() -> Node3D:
 	var parent := Node3D.new()
@@ -62,7 +49,7 @@ func test_a_far_drawbridge_does_not_tilt_the_sky():
 		level.slab(Rect2(-12, -12, 24, 24))
 		level.outer_walls(Rect2(-10, -10, 20, 20))
 		level.wall(Vector2(0, -10), Vector2(0, 10))
-		merge_boxes()
+		level.merge_boxes()
 		var before := distance(Vector3(-2, 0, 0), Vector3(2, 1.6, 0))
 		check(before > level.manager.open_sky_loss, "the way is over the wall")
 		for _degree in 40:

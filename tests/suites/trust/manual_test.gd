@@ -36,7 +36,7 @@ func test_every_class_that_it_names_exists():
 
 func test_every_method_that_it_names_exists():
 	var methods := ["_ready", "_tile_data_runtime_update", "_use_tile_data_runtime_update", "is_instance_valid"]
-	for name in Api.classes() + ["CanvasItem"]:
+	for name in Api.classes() + ["CanvasItem", "AudioStreamPlaybackPolyphonic"]:
 		methods.append_array(ClassDB.class_get_method_list(name).map(func(method): return method.name))
 	for path in pages:
 		var calls := RegEx.create_from_string("`(\\w+)\\(\\)`").search_all(pages[path])
