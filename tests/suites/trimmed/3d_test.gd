@@ -55,6 +55,7 @@ func test_a_wall_makes_an_emitter_quieter():
 
 
 func test_a_2d_emitter_plays_without_2d_physics():
+	expect_message("nothing stops a sound")
 	add(HammeriteAudioManager2D.new())
 	add(AudioListener2D.new()).make_current()
 	add(HammeriteAudioEmitter2D.new(), {stream = Tones.chord(), position = Vector2(50, 0)}).play()

@@ -69,7 +69,8 @@ impl Rays {
             dimension: world.dimension(),
             query,
             keys: ["position", "collider_id", "rid", "shape"].map(|key| key.to_variant()),
-            physics_has_own_thread: ProjectSettings::singleton().get_setting_with_override(own_thread).booleanize(),
+            physics_has_own_thread: space.is_valid()
+                && ProjectSettings::singleton().get_setting_with_override(own_thread).booleanize(),
             is_caught_up: false,
             is_in_editor: Engine::singleton().is_editor_hint(),
         }
