@@ -68,5 +68,6 @@ func test_a_long_run_logs_nothing_and_leaves_nothing():
 	var megabytes := [await long_run(operations), await long_run(operations)]
 	# The engine holds the odd coroutine or playback a little longer. One that is never let go fails the suite at exit.
 	check_near(Performance.get_monitor(Performance.OBJECT_COUNT), objects, 3)
-	# Allocators keep their high-water marks. The first run has set those, since the second does just the same.
-	check_between(megabytes[1] - megabytes[0], -INF, 6.0, str(megabytes))
+	# Allocators keep their high-water marks. The first run sets most of those, since the second does the same.
+	# Which thread gets which search differs, and each has a heap of its own.
+	check_between(megabytes[1] - megabytes[0], -INF, 10.0, str(megabytes))
