@@ -1,6 +1,6 @@
 //! Export templates that Debian does not have, built from its sources so that the suites can run in them.
 //!
-//! They have no renderer and no optimisation, and only the modules that the tests use. Godot's code is unchanged.
+//! They have no renderer, little or no optimisation, and only the modules that the tests use. Godot's code is unchanged.
 
 pub mod browser;
 mod compiler;
@@ -79,7 +79,10 @@ impl Engine {
                 scons.args("platform=windows arch=x86_64 use_llvm=yes windows_subsystem=console d3d12=no".split(' '));
                 scons.arg(format!("mingw_prefix={}", clang.display()))
             }
-            Self::Web => scons.args(["platform=web", "dlink_enabled=yes", "threads=no"]),
+            // Unoptimised, the suites take longer than this adds to the build, and no frame's time means anything. At a higher
+            // level the linker runs Binaryen, and conda-forge's is too old for that.
+            Self::Web => scons
+                .args("platform=web dlink_enabled=yes threads=no optimize=custom ccflags=-O1 linkflags=-O1".split(' ')),
             Self::Trimmed2d => scons.args(TRIMMED_OPTIONS.split(' ')).arg("disable_3d=yes"),
             Self::Trimmed3d => scons.args(TRIMMED_OPTIONS.split(' ')).arg("disable_physics_2d=yes"),
         };
