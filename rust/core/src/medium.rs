@@ -20,7 +20,7 @@ pub struct AirSettings {
 
 /// What a medium has found for one ear.
 pub enum Way {
-    /// With what it pays for going over walls, in metres. It may cost a little more than the ear's limit.
+    /// With what it pays for going over walls, in metres. It may cost more than the ear's limit.
     Found(Line, f32),
     /// There is none within the ear's limit.
     None,

@@ -167,8 +167,8 @@ fn extended(mut way: Points, (stretch, walls): (&Points, u32), is_shared: bool, 
     let has_new_bend = kept[1] >= old_end.max(1);
     let tight = (is_shared && has_new_bend).then(|| {
         let tolls_to: SmallVec<[Tolls; 8]> = kept.iter().rev().map(|&at| tolls_to[at]).collect();
-        tighten(&points, &tolls_to, f32::INFINITY, &mut legs)
+        tighten(&points, &tolls_to, &mut legs)
     });
-    way.extend_from_slice(tight.flatten().as_deref().unwrap_or(&points));
+    way.extend_from_slice(tight.as_deref().unwrap_or(&points));
     way
 }

@@ -158,7 +158,7 @@ impl<'a> Search<'a> {
         let mut walls = 0;
         let (mut voxels, foothold) = match self.goals[goal].finish? {
             Finish::FromOpening { last, foothold } => {
-                walls = self.walls_before(Some(last), graph);
+                walls = self.walls_before(last, graph);
                 let mut voxels = self.voxels_to(last, graph);
                 let entered =
                     graph.crossing(last.node(), self.manner.scale).map(|crossing| graph.voxel_of(crossing.twin))?;
@@ -180,12 +180,6 @@ impl<'a> Search<'a> {
         let (mut points, entry) = (self.points_of(&voxels, graph), &self.goals[goal].entry);
         points.extend(entry.mouth_toward(last).into_iter().chain([entry.point]));
         Some(RoughWay { points, walls })
-    }
-
-    /// For a state that the search has gone on from.
-    pub fn way_to_state(&mut self, state: State, graph: &mut Graph) -> RoughWay {
-        let voxels = self.voxels_to(state, graph);
-        RoughWay { points: self.points_of(&voxels, graph), walls: self.walls_before(self.labels.before(state), graph) }
     }
 
     /// Forgets the last search, and reaches the openings of the start's cells.
@@ -273,12 +267,12 @@ impl<'a> Search<'a> {
     }
 
     /// How many walls the way has gone over, once it has passed the opening of `last`.
-    fn walls_before(&self, last: Option<State>, graph: &Graph) -> u32 {
+    fn walls_before(&self, last: State, graph: &Graph) -> u32 {
         let is_way_down = |state: &State| {
             let (own, opening) = graph.cube_of(state.node());
             state.has_climbed() && own.cube.openings[opening].passage == Passage::Down
         };
-        std::iter::successors(last, |&state| self.labels.before(state)).filter(is_way_down).count() as u32
+        std::iter::successors(Some(last), |&state| self.labels.before(state)).filter(is_way_down).count() as u32
     }
 
     fn voxels_to(&mut self, last: State, graph: &mut Graph) -> Vec<IVec3> {

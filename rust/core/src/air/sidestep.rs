@@ -9,8 +9,6 @@ use super::width::is_wide;
 use crate::geometry::length_of;
 
 // All lengths here are in voxels.
-/// About the most that a way gains by this.
-pub const MAX_GAIN: f32 = 16.0;
 /// A way that strays further from the straight line has a real corner there.
 const MAX_STRAY: f32 = 24.0;
 /// A whole way, and a stretch between two corners, that is longer than the straight line by less is left as it is.
@@ -28,7 +26,7 @@ pub fn best_sides(way: Vec<Vec3>, legs: &mut Legs) -> Vec<Vec3> {
     add_stretch(&way, true, legs, &mut better);
     // The corners between the stretches may have come loose.
     if better != way && offset_of_apex(&way).1.length() > MAX_STRAY * legs.voxel() {
-        return tightened(&better, f32::INFINITY, legs).unwrap_or(better);
+        return tightened(&better, legs);
     }
     better
 }
@@ -54,7 +52,7 @@ fn add_stretch(stretch: &[Vec3], is_whole: bool, legs: &mut Legs, way: &mut Vec<
         let is_taken = stretch.len() == 3 && offset.normalize_or_zero().dot(side) > 0.9;
         let other = if is_taken { None } else { led_round(from, to, side, legs) };
         let other = other.filter(|other| legs.tolls_along(other.iter().copied()) == tolls);
-        if let Some(other) = other.and_then(|it| tightened(&it, length, legs)).filter(|it| length_of(it) < length) {
+        if let Some(other) = other.map(|it| tightened(&it, legs)).filter(|it| length_of(it) < length) {
             best = other;
         }
     }
@@ -87,12 +85,12 @@ fn led_round(from: Vec3, to: Vec3, side: Vec3, legs: &mut Legs) -> Option<Vec<Ve
     None
 }
 
-fn tightened(way: &[Vec3], max_length: f32, legs: &mut Legs) -> Option<Vec<Vec3>> {
+fn tightened(way: &[Vec3], legs: &mut Legs) -> Vec<Vec3> {
     let mut tolls_to = vec![0u64];
     for leg in way.windows(2) {
         tolls_to.push(tolls_to[tolls_to.len() - 1].wrapping_add(legs.tolls_of_clear(leg[0], leg[1])));
     }
-    tighten(way, &tolls_to, max_length, legs)
+    tighten(way, &tolls_to, legs)
 }
 
 /// Left, right, up and down.

@@ -14,28 +14,20 @@ use crate::geometry::length_of;
 const MAX_ROUNDS: usize = 8;
 /// A move that gains less than this share of a voxel is not worth another round.
 const MIN_GAIN: f32 = 0.05;
-/// In voxels: what the rounds may still gain after the first wrap. It halves with each.
-const FIRST_HOPE: f32 = 10.0;
 
-/// `way` runs from end to end, and `legs` allows each of its legs. `tolls_to` are its tolls up to each point. None as soon
-/// as it is plain that the way will stay longer than `max_length`.
-pub fn tighten(way: &[Vec3], tolls_to: &[Tolls], max_length: f32, legs: &mut Legs) -> Option<Vec<Vec3>> {
+/// `way` runs from end to end, and `legs` allows each of its legs. `tolls_to` are its tolls up to each point.
+pub fn tighten(way: &[Vec3], tolls_to: &[Tolls], legs: &mut Legs) -> Vec<Vec3> {
     let min_gain = MIN_GAIN * legs.voxel();
     let mut bends = wrapped(&shortened(way, tolls_to, legs), legs);
-    let mut hope = FIRST_HOPE * legs.voxel();
     for _ in 0..MAX_ROUNDS {
         let before = length(&bends);
-        if before - hope > max_length * 1.05 {
-            return None;
-        }
-        hope /= 2.0;
         bends = slid(&bends, min_gain, legs).unwrap_or(bends);
         bends = wrapped(&bends, legs);
         if before - length(&bends) < min_gain {
             break;
         }
     }
-    Some(bends.into_iter().map(|bend| bend.point).collect())
+    bends.into_iter().map(|bend| bend.point).collect()
 }
 
 /// Leaves out the points that sight can skip. That is far quicker than wrapping each, and it unhooks the way from a

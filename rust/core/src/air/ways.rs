@@ -9,14 +9,13 @@ use rustc_hash::FxHashSet;
 use super::cube::{TOP_LEVEL, side_of};
 use super::entry::Entry;
 use super::graph::{Cost, Graph, Scale, cost_of};
-use super::labels::{Labels, State};
+use super::labels::Labels;
 use super::legs::Legs;
 use super::paths::UNITS_PER_VOXEL;
 use super::search::{Goal, Manner, RoughWay, Search};
-use super::sidestep::{self, best_sides};
+use super::sidestep::best_sides;
 use super::tighten::tighten;
 use super::voxels::SIDE;
-use super::width::is_wide;
 use crate::geometry::{Door, Ear, Request, Waypoint, length_of};
 use crate::medium::{Limit, Way};
 
@@ -31,8 +30,6 @@ const NEARLY_STRAIGHT: f32 = 1.05;
 /// The search for one heads so strongly for the other end, and takes so many steps for each block in between.
 const BEELINE: Manner = Manner { scale: Scale::Blocks, greed: 1.6 };
 const BEELINE_STEPS: f32 = 6.0;
-/// Its two ends look out for each other after so many steps.
-const STEPS_BETWEEN_LOOKS: usize = 4;
 
 /// Between ends that are further apart than the first number of voxels, the search over cubes has this greed, and less
 /// from half of that on. With none, it would build all the air in a wide ellipse.
@@ -70,7 +67,7 @@ impl WayFinder<'_> {
         // All starts from the same end, whichever is the sound, so that a route is the same both ways.
         let is_backward = sound.to_array() > ear.position.to_array();
         let found = match near_way {
-            Some(way) => Ok(self.tightened(&if is_backward { way.reversed() } else { way }, ear.limit)),
+            Some(way) => Ok(Some(self.tightened(&if is_backward { way.reversed() } else { way }))),
             None if self.in_voxels(ear.limit, SLACK_OF_BLOCKS) <= NEAR => Ok(None),
             None if is_backward => self.far_way([ear.position, sound], ear.limit),
             None => self.far_way([sound, ear.position], ear.limit),
@@ -113,11 +110,11 @@ impl WayFinder<'_> {
 
     fn far_way(&mut self, ends: [Vec3; 2], limit: f32) -> Result<Option<TightWay>, Limit> {
         let good_enough = ends[0].distance(ends[1]) * NEARLY_STRAIGHT;
-        let beeline = self.beeline(ends, good_enough).and_then(|way| self.tightened(&way, good_enough));
+        let beeline = self.beeline(ends, good_enough).map(|way| self.tightened(&way));
         if let Some(way) = beeline.filter(|way| way.cost <= good_enough) {
             return Ok(Some(way));
         }
-        Ok(self.way_over_cubes(ends, limit)?.and_then(|way| self.tightened(&way, limit)))
+        Ok(self.way_over_cubes(ends, limit)?.map(|way| self.tightened(&way)))
     }
 
     /// Any way of about `max_cost` that a few steps from each end can find.
@@ -125,24 +122,10 @@ impl WayFinder<'_> {
         let voxels = self.in_voxels(max_cost, SLACK_OF_BLOCKS);
         let (mut entries, graph) = (self.entries(ends), &mut self.graph);
         let mut searches = from_each_end(self.labels, &mut entries, graph, self.doors, cost_of_voxels(voxels), BEELINE);
-        for round in 0..(voxels / SIDE as f32 * BEELINE_STEPS) as usize {
-            self.steps += 2;
-            let Some(first) = searches[0].step(graph) else { return searches[0].way_to_goal(0, graph) };
-            let Some(second) = searches[1].step(graph) else {
-                return searches[1].way_to_goal(0, graph).map(RoughWay::reversed);
-            };
-            if round % STEPS_BETWEEN_LOOKS == 0
-                && let Some(heads) = in_sight_of_each_other(ends, [first, second], graph, self.doors)
-            {
-                let mut half = |side: usize| match heads[side] {
-                    Some(state) => searches[side].way_to_state(state, graph),
-                    None => RoughWay { points: vec![ends[side]], walls: 0 },
-                };
-                let (first, second) = (half(0), half(1).reversed());
-                return Some(RoughWay {
-                    points: [first.points, second.points].concat(),
-                    walls: first.walls + second.walls,
-                });
+        for side in (0..2 * (voxels / SIDE as f32 * BEELINE_STEPS) as usize).map(|step| step % 2) {
+            self.steps += 1;
+            if searches[side].step(graph).is_none() {
+                return way_of(&mut searches, side, graph);
             }
         }
         None
@@ -168,8 +151,7 @@ impl WayFinder<'_> {
                 return Err(Limit::SearchedArea);
             }
             let Some(state) = searches[side].step(graph) else {
-                let way = searches[side].way_to_goal(0, graph);
-                return Ok(if side == 0 { way } else { way.map(RoughWay::reversed) });
+                return Ok(way_of(&mut searches, side, graph));
             };
             districts.insert(graph.voxel_of(state.node()).xz().div_euclid(IVec2::splat(side_of(TOP_LEVEL))));
             *steps += 1;
@@ -177,13 +159,10 @@ impl WayFinder<'_> {
         }
     }
 
-    /// None only if it plainly costs more than `limit`.
-    fn tightened(&self, way: &RoughWay, limit: f32) -> Option<TightWay> {
+    fn tightened(&self, way: &RoughWay) -> TightWay {
         let (mut legs, tolls_to) = Legs::like(way, self.graph.grid.clone(), self.doors);
-        // A way round the wrong side of something may still get much shorter.
-        let max_length = limit - legs.loss() + sidestep::MAX_GAIN * legs.voxel();
-        let points = best_sides(tighten(&way.points, &tolls_to, max_length, &mut legs)?, &mut legs);
-        Some(TightWay { cost: length_of(&points) + legs.loss(), sky_loss: legs.sky_loss, points })
+        let points = best_sides(tighten(&way.points, &tolls_to, &mut legs), &mut legs);
+        TightWay { cost: length_of(&points) + legs.loss(), sky_loss: legs.sky_loss, points }
     }
 
     /// For the search from each end: its start and its goal.
@@ -212,21 +191,10 @@ fn from_each_end<'a>(
     })
 }
 
-/// Of the two searches' latest states and their starts (None), a pair that one long leg joins. That spares building
-/// the blocks in between.
-fn in_sight_of_each_other(
-    ends: [Vec3; 2],
-    [first, second]: [State; 2],
-    graph: &Graph,
-    doors: &[Door],
-) -> Option<[Option<State>; 2]> {
-    let mut legs = Legs::new(graph.grid.clone(), doors, ends[0].y.max(ends[1].y));
-    [[Some(first), None], [None, Some(second)], [Some(first), Some(second)]].into_iter().find(|heads| {
-        let [from, to] = [0, 1].map(|side| heads[side].map_or(ends[side], |state| graph.point_of(state.node())));
-        !heads.iter().all(|head| head.is_some_and(State::has_climbed))
-            && legs.tolls(from, to) == Some(0)
-            && is_wide(from, to, legs.voxel(), legs.obstacles)
-    })
+/// From the first end to the second, whichever side has found it.
+fn way_of(searches: &mut [Search; 2], side: usize, graph: &mut Graph) -> Option<RoughWay> {
+    let way = searches[side].way_to_goal(0, graph);
+    if side == 0 { way } else { way.map(RoughWay::reversed) }
 }
 
 pub fn cost_of_voxels(voxels: f32) -> Cost {

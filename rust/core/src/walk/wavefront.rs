@@ -223,11 +223,6 @@ impl<'a> Search<'a> {
         open_targets.binary_search_by_key(&goal, |&target| targets[target as usize].goal).is_ok()
     }
 
-    /// How many corners and cones wait for their turn.
-    pub fn breadth(&self) -> usize {
-        self.memory.queue.len()
-    }
-
     /// The search need not look for it any more.
     pub fn give_up(&mut self, goal: usize) {
         let Wavefront { open_targets, targets, best, .. } = &mut *self.memory;
