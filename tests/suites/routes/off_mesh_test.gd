@@ -34,6 +34,15 @@ func test_steps_and_bullets_stay_on_their_side_of_a_wall():
 			check_eq(hearers(level, Vector3(10 + aside, y, 4)), [EAST], "%s east at %s" % [aside, y])
 
 
+func test_on_a_floor_with_no_collider_sound_goes_round_a_wall_that_the_bake_has_left_out():
+	var level := TestLevel.new(self)
+	level.region.navigation_mesh = TestLevel.mesh_of([Rect2(0, -20, 20, 40)])
+	level.block(Rect2(9.8, -20.5, 0.4, 32.5), 0, 3)
+	check_near(level.route(WEST, EAST).distance, 2 * Vector2(4.8, 7).length() + 0.4, 0.2)
+	level.block(Rect2(9.8, 12, 0.4, 8.5), 0, 3)
+	check(not level.route(WEST, EAST).reachable)
+
+
 func test_a_point_in_a_corner_is_in_its_room():
 	var level := sealed_rooms().bake(0.5)
 	for point in [Vector3(0.08, 0, 4), Vector3(0.1, 1, 0.1), Vector3(0.07, 1, 0.07), Vector3(9.9, 3, 0.1)]:

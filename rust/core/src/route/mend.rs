@@ -7,27 +7,32 @@ use glam::Vec3;
 use super::snapshot::Snapshot;
 use crate::geometry::{Ear, Line, Request, Waypoint, rounding_at};
 use crate::medium::Way;
-use crate::walk::floor_under;
+use crate::walk::{detour, floor_under};
 
 /// A bend within so many metres of the mesh, on the plan, is over it. One that is less high over it is on the floor.
 const ON_THE_RIM: f32 = 0.02;
 const ON_THE_FLOOR: f32 = 0.1;
-/// From so many metres over the floor, the way round a crate is shorter than the way under it.
-const CHEST_HEIGHT: f32 = 1.4;
 
 pub fn is_open(line: &[Waypoint], level: &Snapshot) -> bool {
     cut_legs(line, level).all(|is_cut| !is_cut)
 }
 
-/// The line, with the medium's way in place of each run of legs that pass through a collider. None if that cannot be
-/// within `limit`.
+/// The line, or one between its ends that passes no collider. None if there is none within `limit`.
 pub fn mended(line: Line, limit: f32, level: &Snapshot) -> Option<Line> {
-    if is_open(&line, level) {
+    let cuts: Vec<bool> = cut_legs(&line, level).collect();
+    if !cuts.contains(&true) {
         return Some(line);
     }
+    let ends = [line[0].point, line[line.len() - 1].point];
+    let over_the_mesh = || detour(ends, limit, &level.mesh, &level.obstacles, &level.doors);
+    bent(&line, &cuts, limit, level).or_else(|| Some(over_the_mesh()?.into_iter().map(Waypoint::plain).collect()))
+}
+
+/// The line, with the medium's way in place of each run of legs that are cut. That is exact, but it may leave the mesh.
+fn bent(line: &[Waypoint], cuts: &[bool], limit: f32, level: &Snapshot) -> Option<Line> {
     let length = |line: &[Waypoint]| line.windows(2).map(|leg| leg[0].point.distance(leg[1].point)).sum::<f32>();
     let (mut mended, mut first) = (vec![line[0]], 0);
-    for run in cut_legs(&line, level).collect::<Vec<_>>().chunk_by(|a, b| a == b) {
+    for run in cuts.chunk_by(|a, b| a == b) {
         let last = first + run.len();
         if run[0] {
             let left = limit - length(&mended) - length(&line[last..]);
@@ -43,40 +48,25 @@ pub fn mended(line: Line, limit: f32, level: &Snapshot) -> Option<Line> {
 
 /// The points between the two ends of a way round what is in between.
 fn bends_round(ends: [Vec3; 2], limit: f32, level: &Snapshot) -> Option<Line> {
-    let bends_between = |[sound, position]: [Vec3; 2]| {
-        let request = Request { sound, ears: vec![Ear::new(position, limit)] };
-        let ways =
-            (limit >= sound.distance(position)).then(|| level.medium.ways(&request, &level.obstacles, &level.doors));
-        // A walk keeps to its floor, and goes over no wall.
-        let Way::Found(way, 0.0) = ways?.pop()? else { return None };
-        Some(way[1..way.len() - 1].to_vec())
-    };
-    let bends = bends_between(ends)?;
-    if keeps_to_mesh(&bends, ends, level) {
-        return Some(bends);
-    }
-    let raised =
-        ends.map(|end| end.with_y(floor_at(end, level).map_or(end.y, |floor| end.y.max(floor + CHEST_HEIGHT))));
-    let is_clear = |from, to| level.obstacles.is_clear(from, to);
-    let mut bends = if is_clear(raised[0], raised[1]) { Line::new() } else { bends_between(raised)? };
-    // A raised end stays in the line only where the real one cannot see the next bend.
-    if !is_clear(ends[0], bends.first().map_or(raised[1], |bend| bend.point)) {
-        bends.insert(0, Waypoint::plain(raised[0]));
-    }
-    if !is_clear(bends.last().map_or(ends[0], |bend| bend.point), ends[1]) {
-        bends.push(Waypoint::plain(raised[1]));
-    }
-    ((0..2).all(|end| is_clear(ends[end], raised[end])) && keeps_to_mesh(&bends, ends, level)).then_some(bends)
+    let request = Request { sound: ends[0], ears: vec![Ear::new(ends[1], limit)] };
+    let ways =
+        (limit >= ends[0].distance(ends[1])).then(|| level.medium.ways(&request, &level.obstacles, &level.doors));
+    // A walk keeps to its floor, and goes over no wall.
+    let Way::Found(way, 0.0) = ways?.pop()? else { return None };
+    Some(way[1..way.len() - 1].to_vec()).filter(|bends| keeps_to_mesh(bends, ends, level))
 }
 
-/// Where the floor has no collider, nothing but the mesh keeps a way from passing under a wall, or through the next one.
+/// Where the floor has no collider, nothing but the mesh keeps a way from passing under or over a wall, or through the next.
 fn keeps_to_mesh(bends: &[Waypoint], ends: [Vec3; 2], level: &Snapshot) -> bool {
-    let lowest_end = ends[0].y.min(ends[1].y);
+    let (lowest_end, highest_end) = (ends[0].y.min(ends[1].y), ends[0].y.max(ends[1].y));
     bends.iter().map(|bend| bend.point).all(|bend| {
-        let is_over = |floor: f32| bend.y > floor + ON_THE_FLOOR || bend.y > lowest_end - rounding_at(bend);
+        let is_near = |floor: f32| {
+            (bend.y > floor + ON_THE_FLOOR || bend.y > lowest_end - rounding_at(bend))
+                && bend.y < highest_end.max(floor + level.air.open_sky_climb) + ON_THE_FLOOR
+        };
         floor_under(bend, &level.obstacles).is_some()
             || !level.mesh.has_regions()
-            || floor_at(bend, level).is_some_and(is_over)
+            || floor_at(bend, level).is_some_and(is_near)
     })
 }
 

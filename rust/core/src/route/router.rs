@@ -27,7 +27,6 @@ use crate::walk::{Links, NavigationMesh, floor_under};
 pub struct Router {
     pub(super) level: Snapshot,
     pub(super) workers: Workers,
-    air_settings: AirSettings,
     /// Where the obstacles have changed since the medium and the mesh last followed them.
     changes: Vec<Bounds>,
     /// Whether any of those is a new part of the level, rather than one that has moved.
@@ -50,11 +49,10 @@ impl Router {
     }
 
     fn new(medium: Box<dyn Medium>, workers: Workers) -> Self {
-        let (rules, obstacles, doors, links, shortcuts, mesh) = Default::default();
+        let (rules, air, obstacles, doors, links, shortcuts, mesh) = Default::default();
         Self {
-            level: Snapshot { rules, obstacles, doors, links, shortcuts, medium, mesh },
+            level: Snapshot { rules, air, obstacles, doors, links, shortcuts, medium, mesh },
             workers,
-            air_settings: AirSettings::default(),
             changes: Vec::new(),
             are_changes_new: false,
             has_additions: false,
@@ -69,7 +67,7 @@ impl Router {
     }
 
     pub fn configure_air(&mut self, settings: AirSettings) {
-        if std::mem::replace(&mut self.air_settings, settings) != settings {
+        if std::mem::replace(&mut self.level.air, settings) != settings {
             self.level.medium.configure(settings);
             self.versions.note_everywhere();
             self.has_additions = true;

@@ -7,11 +7,12 @@ use glam::Vec3;
 use super::links::{Shortcuts, SoundLink};
 use super::rules::Rules;
 use crate::geometry::{Door, Obstacles};
-use crate::medium::{Described, Medium};
+use crate::medium::{AirSettings, Described, Medium};
 use crate::walk::NavigationMesh;
 
 pub struct Snapshot {
     pub rules: Rules,
+    pub air: AirSettings,
     pub obstacles: Arc<Obstacles>,
     /// In the order of the portals' numbers.
     pub doors: Arc<Vec<Door>>,
@@ -43,6 +44,6 @@ impl Clone for Snapshot {
     fn clone(&self) -> Self {
         let (obstacles, doors, mesh) = (self.obstacles.clone(), self.doors.clone(), self.mesh.clone());
         let (links, shortcuts) = (self.links.clone(), self.shortcuts.clone());
-        Self { rules: self.rules, obstacles, doors, links, shortcuts, medium: self.medium.copy(), mesh }
+        Self { rules: self.rules, air: self.air, obstacles, doors, links, shortcuts, medium: self.medium.copy(), mesh }
     }
 }

@@ -44,7 +44,7 @@ impl Lattice {
         let mut radius = (ends[0].point.distance(ends[1].point) / 2.0 + margin).min(MAX_RADIUS);
         loop {
             let lattice = Self::new(layout, ends, radius)?;
-            if lattice.search(&vec![0.0; lattice.points().len()]).is_some() {
+            if lattice.cheapest_way(false, Vec3::distance).is_some() {
                 return Some(lattice);
             }
             if radius >= MAX_RADIUS {
@@ -65,7 +65,7 @@ impl Lattice {
 
     /// `exposures` say, for each of the points, how strongly a step there is heard.
     pub fn quietest_path(&self, exposures: &[f32]) -> Vec<Vec3> {
-        let mut way = self.search(exposures).unwrap_or_default();
+        let mut way = self.search(self.ends, |from, to| self.cost_of_hop(from, to, exposures)).unwrap_or_default();
         for _ in 0..2 {
             way = self.straightened(&way, exposures);
             way.reverse();
@@ -73,7 +73,22 @@ impl Lattice {
         way.into_iter().map(|point| self.floor.points[point as usize]).collect()
     }
 
-    fn new(layout: &Layout, ends: [Place; 2], radius: f32) -> Option<Self> {
+    /// From the first end to the last, whichever the search starts from. `cost_of_hop` gets two points of the floor.
+    pub(super) fn cheapest_way(
+        &self,
+        is_backward: bool,
+        mut cost_of_hop: impl FnMut(Vec3, Vec3) -> f32,
+    ) -> Option<Vec<Place>> {
+        let ends = if is_backward { [self.ends[1], self.ends[0]] } else { self.ends };
+        let mut way =
+            self.search(ends, |from, to| cost_of_hop(self.points()[from as usize], self.points()[to as usize]))?;
+        if is_backward {
+            way.reverse();
+        }
+        Some(way.into_iter().map(|point| self.place_of(point)).collect())
+    }
+
+    pub(super) fn new(layout: &Layout, ends: [Place; 2], radius: f32) -> Option<Self> {
         let floor = Floor::around(&layout.mesh, ends[0].point.midpoint(ends[1].point), radius, CELLS);
         let (piece_in, links) = Default::default();
         let pieces_at = vec![SmallVec::new(); floor.points.len()];
@@ -110,18 +125,23 @@ impl Lattice {
         })
     }
 
+    fn place_of(&self, point: u32) -> Place {
+        let polygon = self.floor.pieces[self.pieces_at[point as usize][0] as usize].polygon;
+        Place { polygon, point: self.floor.points[point as usize] }
+    }
+
     fn cell_of(&self, point: Vec3) -> I64Vec2 {
         (flat(point) / self.floor.cell).floor().as_i64vec2()
     }
 
     /// Dijkstra's search. Returns the points of the cheapest way.
-    fn search(&self, exposures: &[f32]) -> Option<Vec<u32>> {
-        let mut best = vec![(f64::INFINITY, NONE); exposures.len()];
+    fn search(&self, [start, goal]: [u32; 2], mut cost_of_hop: impl FnMut(u32, u32) -> f32) -> Option<Vec<u32>> {
+        let mut best = vec![(f64::INFINITY, NONE); self.points().len()];
         // Positive doubles sort as their bits do.
-        let mut queue = BinaryHeap::from([Reverse((0, self.ends[0]))]);
-        best[self.ends[0] as usize].0 = 0.0;
+        let mut queue = BinaryHeap::from([Reverse((0, start))]);
+        best[start as usize].0 = 0.0;
         while let Some(Reverse((bits, point))) = queue.pop() {
-            if point == self.ends[1] {
+            if point == goal {
                 let back = |&point: &u32| Some(best[point as usize].1).filter(|&before| before != NONE);
                 let mut way: Vec<u32> = std::iter::successors(Some(point), back).collect();
                 way.reverse();
@@ -133,8 +153,10 @@ impl Lattice {
             }
             let in_sight = self.pieces_at[at].iter().flat_map(|&piece| &self.floor.pieces[piece as usize].corners);
             for &next in in_sight.chain(self.links.get(&point).into_iter().flatten()) {
-                let whole = cost + f64::from(self.cost_of_hop(point, next, exposures));
-                if whole < best[next as usize].0 {
+                if cost < best[next as usize].0
+                    && let whole = cost + f64::from(cost_of_hop(point, next))
+                    && whole < best[next as usize].0
+                {
                     best[next as usize] = (whole, point);
                     queue.push(Reverse((whole.to_bits(), next)));
                 }
@@ -170,10 +192,7 @@ impl Lattice {
 
     /// None if the straight line leaves the mesh.
     fn cost_of_line(&self, from: u32, to: u32, exposures: &[f32]) -> Option<f32> {
-        let [from, to] = [from, to].map(|point| {
-            let polygon = self.floor.pieces[self.pieces_at[point as usize][0] as usize].polygon;
-            Place { polygon, point: self.floor.points[point as usize] }
-        });
+        let [from, to] = [from, to].map(|point| self.place_of(point));
         if !self.mesh.sees(from, to, |_| ()) {
             return None;
         }

@@ -6,6 +6,7 @@
 mod anchors;
 mod both_ends;
 mod cone;
+mod detour;
 mod gate;
 mod ground;
 mod joined;
@@ -17,6 +18,7 @@ mod walker;
 mod wavefront;
 
 pub use anchors::{Anchors, FLOAT, MAX_FLOAT, floor_under};
+pub use detour::detour;
 pub use ground::Ground;
 pub use lattice::Lattice;
 pub use layout::{Layout, Links};

@@ -163,3 +163,47 @@ fn on_a_floor_with_no_collider_a_wall_seals_and_a_crate_or_a_barricade_does_not(
         assert!(found.as_ref().is_none_or(|it| is_fair(it) && it.length < length_by(&CORNERS) + 2.0), "{found:?}");
     }
 }
+
+/// A floor of these rectangles, each from its least x and z to its greatest, with no collider under it.
+fn bare_floor(rectangles: &[[f32; 4]]) -> Router {
+    let (mut polygons, mut router) = (Polygons::default(), new_router());
+    for &[x0, z0, x1, z1] in rectangles {
+        polygons.push([(x0, z0), (x1, z0), (x1, z1), (x0, z1)].map(|(x, z)| vec3(x, 0.0, z)));
+    }
+    let region = Region { polygons: Arc::new(polygons), transform: Affine3A::IDENTITY, margin: 0.25 };
+    router.set_mesh(&[region], Links::default());
+    router
+}
+
+#[test]
+fn on_a_floor_with_no_collider_sound_goes_round_a_wall_of_any_width_and_never_under_it() {
+    for (half_width, height) in [2.0, 7.0, 30.0, 90.0].into_iter().flat_map(|it| [(it, 0.0), (it, 1.6)]) {
+        let (mut router, wall) = (
+            bare_floor(&[[-100.0, -100.0, 100.0, 100.0]]),
+            [vec3(-0.2, 0.0, -half_width), vec3(0.2, 9.0, half_width + 5.0)],
+        );
+        add(&mut router, wall, Affine3A::IDENTITY);
+        let (sound, ear) = (vec3(-4.2, height, 0.0), vec3(3.2, 1.6, 0.0));
+        let truth = (half_width.hypot(4.0) + 0.4 + half_width.hypot(3.0)).hypot(1.6 - height);
+        let found = route(&mut router, sound, ear).unwrap_or_else(|| panic!("{half_width} m from {height} m"));
+        // The far end of the widest wall is 6% further, which is less than a cell of the search there.
+        let most = if half_width > 50.0 { 1.07 } else { 1.02 };
+        assert!(!cuts(&found, &[wall]) && (0.999..most).contains(&(found.length / truth)), "{truth}: {found:?}");
+        assert_eq!(route(&mut router, ear, sound).map(|back| (back.length - found.length).abs() < 0.01), Some(true));
+    }
+}
+
+#[test]
+fn on_a_floor_with_no_collider_a_blocked_doorway_leaves_the_other_one() {
+    // Two rooms, whose wall is only a gap in the mesh. Its doorways are at z = 0 to 1 and 19 to 20.
+    let rooms = [[0.0, 5.0], [6.0, 11.0]]
+        .into_iter()
+        .flat_map(|[x0, x1]| [[0.0, 1.0], [1.0, 19.0], [19.0, 20.0]].map(|[z0, z1]| [x0, z0, x1, z1]));
+    let mut router = bare_floor(&rooms.chain([[5.0, 0.0, 6.0, 1.0], [5.0, 19.0, 6.0, 20.0]]).collect::<Vec<_>>());
+    let (sound, ear) = (vec3(2.0, 1.0, 0.5), vec3(9.0, 1.0, 0.5));
+    add(&mut router, [vec3(5.3, 0.0, -0.5), vec3(5.7, 3.0, 1.5)], Affine3A::IDENTITY);
+    let length = route(&mut router, sound, ear).map(|route| route.length);
+    assert!(length.is_some_and(|it| (it / (2.0 * 18.5f32.hypot(3.0) + 1.0) - 1.0).abs() < 0.01), "{length:?}");
+    add(&mut router, [vec3(5.3, 0.0, 18.5), vec3(5.7, 3.0, 20.5)], Affine3A::IDENTITY);
+    assert_eq!(route(&mut router, sound, ear), None);
+}
