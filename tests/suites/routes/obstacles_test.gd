@@ -81,6 +81,12 @@ func test_a_voice_is_steady_behind_bars_of_any_make_and_bends_behind_them():
 		check_near(distance(WEST, hidden), round_the_wall, 0.05, str(bars))
 
 
+func test_square_bars_with_gaps_a_little_wider_than_they_are_let_sound_by():
+	for number in 60:
+		level.box(Vector3(10, 1.5, number * 0.17), Vector3(0.08, 3, 0.08))
+	check_near(distance(WEST, EAST + Vector3.BACK * 3), WEST.distance_to(EAST + Vector3.BACK * 3))
+
+
 func test_a_wall_of_planks_or_logs_stays_tight_with_its_cracks():
 	var planks := [["boxes", 0.1, 0.1], ["boxes", 0.1, 0.12], ["trimesh", 0.12, 0.13]]
 	for wall in planks + [["cylinders", 0.15, 0.15], ["csg", 0.15, 0.14]]:

@@ -14,8 +14,9 @@ use super::collider::Collider;
 use super::rod::{MAX_RADIUS, MeshRods, Rod, SLENDERNESS, STATIONS};
 use super::shape::Triangle;
 
-/// A bar has nothing else within so many times its radius, from its axis. A row of such bars is about half gaps or more.
-const ROOM: f32 = 2.5;
+/// A bar has nothing else within so many times its radius, from its axis. A square one then needs a gap of its own width,
+/// since its radius is half its diagonal. A round or flat one needs a little over half of that.
+const ROOM: f32 = 2.1;
 /// A bar has room at so many of its stations.
 const ROOMY_STATIONS: usize = 2;
 /// A change this far from a rod, in metres, may make it a bar or stop it being one.
