@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use crate::addon::{self, Profile};
 use crate::engines::Engine;
 use crate::godot::Godot;
+use crate::process::Ending;
 use crate::test::{Options, Setup};
 use crate::{files, process};
 
@@ -29,21 +30,19 @@ pub fn run(choices: &[String], library: Option<PathBuf>) -> Result<()> {
     }
     addon::install(&library.map_or_else(|| addon::build(Profile::Release), Ok)?, &project)?;
     godot.import(&project)?;
-    let mut has_script_error = false;
-    let ending = process::watch(command, TIME_LIMIT, |line| {
-        println!("{line}");
-        has_script_error |= line.contains("SCRIPT ERROR");
-        false
-    })?;
-    ensure!(ending.problem().is_none() && !has_script_error, "the benchmark failed");
-    Ok(())
+    show(|on_line| process::watch(command, TIME_LIMIT, on_line))
 }
 
 pub fn run_in_browser(library: Option<PathBuf>) -> Result<()> {
     let setup = Setup::new(Options { platform: Some(Engine::Web), library, ..Options::default() })?;
     let arguments = ["--disable-vsync", "--script", "res://web/bench.gd"].map(String::from);
+    show(|on_line| setup.player.watch(setup.test_project()?, "", &arguments, TIME_LIMIT, on_line))
+}
+
+/// Prints each line of a run, and fails if its script does.
+fn show(watch: impl FnOnce(&mut dyn FnMut(&str) -> bool) -> Result<Ending>) -> Result<()> {
     let mut has_script_error = false;
-    let ending = setup.player.watch(setup.test_project()?, "", &arguments, TIME_LIMIT, |line| {
+    let ending = watch(&mut |line| {
         println!("{line}");
         has_script_error |= line.contains("SCRIPT ERROR");
         false
