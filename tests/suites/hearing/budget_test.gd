@@ -157,6 +157,47 @@ func test_hearing_that_falls_far_behind_catches_up_and_loses_nothing():
 		check_eq(ear.sounds.map(func(sound): return sound.data), range(400))
 
 
+## A wall of 2,000 bricks from z = -50 to 50 at x = 5, with a door at z = 0 that is shut.
+func add_many_bodies(level: TestLevel):
+	for number in 2000:
+		var z := number / 10 * 0.5 - 50
+		if absf(z + 0.25) > 0.5:
+			level.block(Rect2(5, z, 0.3, 0.5), number % 10 * 0.3, number % 10 * 0.3 + 0.3)
+	level.box(Vector3(5.15, 1.5, 0), Vector3(0.1, 3, 1)).name = "Door"
+
+
+func test_under_a_budget_a_sound_waits_for_new_colliders_and_is_then_heard_as_with_none():
+	var distances := []
+	for budget in [0.0, 2.0]:
+		var level := TestLevel.new(self)
+		level.slab(Rect2(-60, -60, 120, 120))
+		level.define(&"step", {range = 40.0})
+		var ear := level.ear(HERE + Vector3(8, 0, 0))
+		await level.until_ready()
+		level.manager.tick_budget_ms = budget
+		add_many_bodies(level)
+		HammeriteAudio.report_sound(&"step", HERE)
+		await ticks(2)
+		check_eq(level.manager.get_stats().routes, 0 if budget else 1)
+		await level.until_worked_out()
+		distances.append_array(ear.sounds.map(func(sound): return snappedf(sound.distance, 0.1)))
+		level.free()
+	check_eq(distances, [18.0, 18.0])
+
+
+func test_a_level_that_never_stops_growing_holds_no_sound_back_for_long():
+	var level := TestLevel.open_ground(self)
+	var ear := level.ear(HERE)
+	level.manager.tick_budget_ms = 2.0
+	for tick in 100:
+		for number in 300 if ear.sounds.is_empty() else 0:
+			level.block(Rect2(100 + tick, number, 0.5, 0.5), 0, 1)
+		if tick == 0:
+			HammeriteAudio.report_sound(&"step", HERE)
+		await ticks(1)
+	check_eq(ear.strengths(), [100])
+
+
 func test_sounds_that_wait_for_the_first_bake_keep_their_own_turns():
 	var level := TestLevel.new(self)
 	# Large enough for the bake to outlast two ticks.

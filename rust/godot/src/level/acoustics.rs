@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Level, wall_loss};
 use crate::support::complain;
+use crate::support::convert::object_of;
 
 const ABSORPTION_META: &str = "hammerite_absorption";
 
@@ -107,7 +108,7 @@ impl Level {
 
 /// None if the collider's owner has none of its own.
 fn absorption_of(owner: u64) -> Option<f32> {
-    let object = wall_loss::owner_of(owner).filter(|object| object.has_meta(ABSORPTION_META))?;
+    let object = object_of::<Object>(owner).filter(|object| object.has_meta(ABSORPTION_META))?;
     let value = object.get_meta(ABSORPTION_META);
     let is_number = matches!(value.get_type(), VariantType::INT | VariantType::FLOAT);
     let share = value.try_to_relaxed::<f64>().ok().filter(|share| is_number && (0.0..=1.0).contains(share));

@@ -4,6 +4,7 @@ mod acoustics;
 mod building;
 mod changes;
 mod colliders;
+mod deadline;
 mod doors;
 mod earshot;
 mod flat;
@@ -52,13 +53,15 @@ pub use pending_routes::PendingRoutes;
 pub use portals::{PortalReading, Portals, ReadPortal};
 use scout::Scout;
 use space::LevelSpace;
-use watch::{ColliderWatch, NEAR_LOOKS_FOR_PLAYBACK, Target};
+use watch::{ColliderWatch, NEAR_LOOKS, NEAR_LOOKS_FOR_PLAYBACK, Target};
 pub use workers::workers;
 
 /// How long a tick may spend on copying colliders that no sound needs yet.
 const COPY_TIME: Duration = Duration::from_micros(1200);
 /// And with finding doors. That is longer, since no worker can begin on the air until they are known.
 const DOOR_TIME: Duration = Duration::from_millis(4);
+/// Under a budget, sounds wait at most so many ticks for the copy of what has been added.
+const MAX_TICKS_ADMITTING: u32 = 60;
 /// The navigation server lists a region up to so many ticks after it was made.
 const SERVER_LAG: u64 = 2;
 
@@ -104,6 +107,10 @@ pub struct Level {
     pub portals: Portals,
     doors: DoorFinder,
     pub links: LinkNodes,
+    /// What hearing may take of a tick.
+    pub budget: Option<Duration>,
+    /// For how many ticks in a row sounds have found new colliders that are not copied yet.
+    ticks_admitting: u32,
     /// The limit that the last routes have passed, if any has.
     passed_limit: Option<Limit>,
     /// Each `PendingRoutes` holds a clone.
@@ -127,13 +134,15 @@ impl Level {
             router: if flat.is_some() { Router::flat(workers()) } else { Router::solid(workers()) },
             space: LevelSpace::default(),
             colliders: ColliderWatch::new(&world),
-            scout: Scout::new(flat.is_some()),
+            scout: Scout::default(),
             roofs: Roofs::default(),
             navigation: Navigation::new(&world),
             flat,
             changes: ChangeWatch::new(),
             doors: DoorFinder::new(world.id()),
             links: LinkNodes::default(),
+            budget: None,
+            ticks_admitting: 0,
             _world: world,
             portals: Portals::default(),
             passed_limit: None,
@@ -239,6 +248,25 @@ impl Level {
         }
     }
 
+    /// In place of `tick`, for sounds that can wait: copies what has been added for a short time, and reads the doors.
+    /// Returns whether they should wait for more.
+    pub fn admit_in_time(&mut self) -> bool {
+        if self.changes.has_any() || self.is_admitting() {
+            self.follow_at_leisure();
+        }
+        self.ticks_admitting = if self.is_admitting() { self.ticks_admitting.saturating_add(1) } else { 0 };
+        let should_wait = (1..=MAX_TICKS_ADMITTING).contains(&self.ticks_admitting);
+        if should_wait {
+            self.portals.look_at_all();
+            self.follow_portals();
+        }
+        should_wait
+    }
+
+    fn is_admitting(&self) -> bool {
+        self.colliders.has_newcomers() || self.owes_doors()
+    }
+
     pub fn refresh(&mut self, need: Need) {
         let now = now();
         let is_new_frame = self.refreshed_in.replace(now) != Some(now);
@@ -309,9 +337,14 @@ impl Level {
             if self.colliders.is_caught_up() {
                 let target = &mut Target { router: &mut self.router, space: &self.space };
                 self.colliders.look_round(now.0, target);
-                self.colliders.catch_up(Some(started + COPY_TIME), target);
+                if self.budget.is_some() {
+                    // Making up for them would take the first sound after a silence over its budget.
+                    self.colliders.take_owed_looks(NEAR_LOOKS, target);
+                }
+                self.colliders.pay(Some(started + COPY_TIME), target);
                 self.give_floor();
-                self.find_doors(!self.is_built, Some(started + DOOR_TIME));
+                let door_time = self.budget.map_or(DOOR_TIME, |budget| budget.clamp(COPY_TIME, DOOR_TIME));
+                self.find_doors(!self.is_built, Some(started + door_time));
             } else {
                 // A little in each frame, rather than all at the end.
                 self.router.apply_changes();

@@ -7,7 +7,7 @@ use hammerite_core::route::{Answer, Conditions, Ear, Job, Limit, Pace, Request, 
 use hammerite_core::threads::Wait;
 
 use super::space::LevelSpace;
-use super::watch::{Sort, Target};
+use super::watch::{MAX_OWED_LOOKS, NEAR_LOOKS_FOR_PLAYBACK, Sort, Target};
 use super::{Level, wall_loss};
 use crate::support::complain;
 
@@ -107,15 +107,17 @@ impl Level {
     fn check_colliders_near(&mut self, requests: &[Request], conditions: &mut Conditions) {
         let ear_count: usize = requests.iter().map(|request| request.ears.len()).sum();
         let checks_blockers = ear_count <= FEW_EARS && !conditions.is_playback;
+        let looks = if conditions.is_playback { NEAR_LOOKS_FOR_PLAYBACK } else { MAX_OWED_LOOKS };
         let (colliders, target) = (&mut self.colliders, &mut Target { router: &mut self.router, space: &self.space });
         for request in requests {
-            self.scout.note_end(request.sound, colliders, target);
+            let is_sound_new = self.scout.note_end(request.sound, looks, colliders, target);
             if !conditions.is_playback {
                 colliders.look_beside(request.sound, target);
             }
             for ear in &request.ears {
-                self.scout.note_end(ear.position, colliders, target);
-                if checks_blockers {
+                let is_ear_new = self.scout.note_end(ear.position, looks, colliders, target);
+                // Playback has had time for only a few of the pieces at a new place.
+                if checks_blockers || conditions.is_playback && (is_sound_new || is_ear_new) {
                     colliders.look_along([request.sound, ear.position], Sort::All, target);
                 }
             }

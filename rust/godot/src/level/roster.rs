@@ -31,10 +31,10 @@ pub struct Changes {
 /// What a node means to a level.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
+    /// Or a tile layer.
     Body,
     Csg,
     Grid,
-    Tiles,
     /// The node that is noted is the shape's body.
     Shape,
     Joint,
@@ -194,7 +194,7 @@ fn flat_role_of(node: Gd<Node2D>) -> Option<(InstanceId, Role)> {
         polygon @ CollisionPolygon2D => of_shape(polygon.upcast()),
         _ @ PhysicsBody2D => Some((id, Role::Body)),
         _ @ Joint2D => Some((id, Role::Joint)),
-        _ @ TileMapLayer => Some((id, Role::Tiles)),
+        _ @ TileMapLayer => Some((id, Role::Body)),
         _ @ NavigationRegion2D => Some((id, Role::Flat)),
         _ @ NavigationLink2D => Some((id, Role::Flat)),
         _ => None,

@@ -5,8 +5,9 @@ use godot::prelude::*;
 use hammerite_core::geometry::{Bounds, Ear, Request};
 
 use super::pending_routes::describe;
-use super::watch::{Sort, Target};
+use super::watch::{MAX_OWED_LOOKS, Sort, Target};
 use super::{Level, wall_loss};
+use crate::support::convert::object_of;
 
 /// Of a sound with a longer reach, what is further off than this gets no look of its own.
 pub(super) const MAX_LOOK_RADIUS: f32 = 50.0;
@@ -39,13 +40,7 @@ impl Level {
         if self.flat.is_none() {
             let (center, target) =
                 (self.space.to_level(center), &mut Target { router: &mut self.router, space: &self.space });
-            self.colliders.look_in(
-                Bounds::around(center, radius.min(MAX_LOOK_RADIUS)),
-                center,
-                MAX_LOOK_RADIUS,
-                Sort::All,
-                target,
-            );
+            self.colliders.look_in(Bounds::around(center, radius), center, MAX_LOOK_RADIUS, Sort::All, target);
         }
     }
 
@@ -53,7 +48,7 @@ impl Level {
     pub fn look_round_room(&mut self, position: Vec3) {
         let (point, target) =
             (self.space.to_level(position), &mut Target { router: &mut self.router, space: &self.space });
-        self.colliders.note_end(point, target);
+        self.colliders.note_end(point, MAX_OWED_LOOKS, target);
         self.scout.look_round(point, &mut self.colliders, target);
         self.complete_copy_in(Bounds::around(point, MAX_LOOK_RADIUS));
         self.follow_portals();
@@ -67,7 +62,7 @@ impl Level {
     /// What a straight line meets first, in words. None if it meets no collider.
     pub fn name_obstacle(&mut self, from: Vec3, to: Vec3) -> Option<String> {
         let owner = *self.router.obstacles_between(self.space.to_level(from), self.space.to_level(to)).first()?;
-        let node = wall_loss::owner_of(owner).and_then(|object| object.try_cast::<Node>().ok());
+        let node = object_of::<Node>(owner);
         let path = node.filter(|node| node.is_inside_tree()).map(|node| node.get_path().to_string());
         Some(path.unwrap_or_else(|| "a body that was made on the physics server".into()))
     }

@@ -33,7 +33,6 @@ const RAYS_PER_FRAME: [usize; 2] = [1, 8];
 /// All points are in the level's space.
 #[derive(Default)]
 pub struct Scout {
-    is_flat: bool,
     recent_legs: VecDeque<[Vec3; 2]>,
     /// Counts the rays round ends. Each has another direction.
     rays: u32,
@@ -41,16 +40,14 @@ pub struct Scout {
 }
 
 impl Scout {
-    pub fn new(is_flat: bool) -> Self {
-        Self { is_flat, ..Self::default() }
-    }
-
-    /// Before anything is asked about a point.
-    pub fn note_end(&mut self, point: Vec3, colliders: &mut ColliderWatch, target: &mut Target) {
-        if colliders.note_end(point, target) && self.fans_in_frame < figure(FANS_PER_FRAME, colliders) {
+    /// Before anything is asked about a point. See [`ColliderWatch::note_end`].
+    pub fn note_end(&mut self, point: Vec3, looks: usize, colliders: &mut ColliderWatch, target: &mut Target) -> bool {
+        let is_new = colliders.note_end(point, looks, target);
+        if is_new && self.fans_in_frame < figure(FANS_PER_FRAME, colliders) {
             self.fans_in_frame += 1;
             self.look_round(point, colliders, target);
         }
+        is_new
     }
 
     /// Finds the walls, the floor and the roof that the point sees.
@@ -73,8 +70,11 @@ impl Scout {
         colliders: &mut ColliderWatch,
         target: &mut Target,
     ) {
+        if colliders.is_flat() {
+            return;
+        }
         let ends = std::iter::once(request.sound).chain(request.ears.iter().map(|ear| ear.position));
-        for (at, end) in ends.enumerate().filter(|_| !self.is_flat) {
+        for (at, end) in ends.enumerate() {
             let has_ray_to_spare = (at == 0 || colliders.has_found_strays) && take_leg(conditions, colliders);
             if has_ray_to_spare || !target.router.has_collider_under(end) {
                 colliders.scout([end + Vec3::Y * INSET, end - Vec3::Y * MAX_FLOOR_DEPTH], 0, target);
@@ -125,7 +125,7 @@ impl Scout {
         // Steps of these two shares spread any run of rays evenly.
         let [turn, rise] = [0.754_877_666, 0.569_840_291].map(|step| (f64::from(self.rays) * step).fract() as f32);
         // Most of the rays are nearly level, since far walls are low.
-        let (rise, height) = if self.is_flat { (0.0, 0.0) } else { ((2.0 * rise - 1.0).powi(3), FAN_HEIGHT) };
+        let (rise, height) = if colliders.is_flat() { (0.0, 0.0) } else { ((2.0 * rise - 1.0).powi(3), FAN_HEIGHT) };
         let across = Vec2::from_angle(turn * TAU) * (1.0 - rise * rise).sqrt();
         let from = point + Vec3::Y * height;
         colliders.scout([from, from + Vec3::new(across.x, rise, across.y) * FAN_RADIUS], 0, target);

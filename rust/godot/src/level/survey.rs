@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::roster;
 use super::space::{LevelSpace, REGION_WITNESSES, Witness};
-use crate::support::convert::to_core;
+use crate::support::convert::{id_of, to_core};
 use crate::support::node_handle::transform_of;
 
 /// The server also merges edges that fall into one cell, whatever its margin.
@@ -96,7 +96,7 @@ impl Survey {
         before: &Self,
     ) {
         let server = NavigationServer3D::singleton();
-        let owner = InstanceId::try_from_i64(server.region_get_owner_id(region) as i64);
+        let owner = id_of(server.region_get_owner_id(region));
         let (mesh, transform) = if let Some(node) = node {
             self.nodes.push(node.clone());
             let mesh = node.get_navigation_mesh().filter(|mesh| mesh.get_polygon_count() > 0);
@@ -178,7 +178,7 @@ fn links_of(map: Rid, layers: u32) -> Vec<Link> {
 
 /// Whether the owner of a region or link has been freed, or is a node outside the tree. The server still lists it for a tick.
 fn has_left(owner: u64) -> bool {
-    let Some(id) = InstanceId::try_from_i64(owner as i64) else { return false };
+    let Some(id) = id_of(owner) else { return false };
     let Ok(owner) = Gd::<Object>::try_from_instance_id(id) else { return true };
     owner.try_cast::<Node>().is_ok_and(|node| !node.is_inside_tree())
 }

@@ -4,17 +4,13 @@ use godot::prelude::*;
 use hammerite_core::hearing::LARGEST;
 
 use crate::support::complain;
+use crate::support::convert::object_of;
 
 const META: &str = "hammerite_wall_loss";
 
-/// The object that a collider of the copy belongs to.
-pub fn owner_of(owner: u64) -> Option<Gd<Object>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(owner as i64)?).ok()
-}
-
 /// None if it has none.
 pub fn wall_loss_of(owner: u64) -> Option<f32> {
-    let object = owner_of(owner).filter(|object| object.has_meta(META))?;
+    let object = object_of::<Object>(owner).filter(|object| object.has_meta(META))?;
     let value = object.get_meta(META);
     let is_number = matches!(value.get_type(), VariantType::INT | VariantType::FLOAT);
     let loss = value.try_to_relaxed::<f64>().ok().filter(|&loss| is_number && loss >= 0.0);

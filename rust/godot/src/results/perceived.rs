@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use godot::prelude::*;
 use hammerite_core::hearing::Perception;
 
+use crate::support::convert::object_of;
 use crate::support::script_value::ScriptValue;
 use crate::support::units::Units;
 
@@ -42,7 +43,6 @@ impl Perceived {
     }
 
     pub fn emitter(&self) -> Option<Gd<Node>> {
-        let emitter = self.perception.sound.origin.emitter()?;
-        Gd::try_from_instance_id(InstanceId::try_from_i64(emitter as i64)?).ok()
+        object_of(self.perception.sound.origin.emitter()?)
     }
 }

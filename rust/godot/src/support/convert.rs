@@ -44,3 +44,13 @@ pub fn lift_transform(Transform2D { a, b, origin }: Transform2D) -> Transform3D 
 pub fn number_of<T: GodotClass>(object: &Gd<T>) -> u64 {
     object.instance_id_unchecked().to_i64() as u64
 }
+
+/// The inverse of `number_of`, which the servers' numbers of owners fit too. None for 0.
+pub fn id_of(number: u64) -> Option<InstanceId> {
+    InstanceId::try_from_i64(number as i64)
+}
+
+/// None if it has been freed, or is of another class.
+pub fn object_of<T: GodotClass>(number: u64) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(id_of(number)?).ok()
+}

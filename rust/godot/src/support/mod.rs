@@ -4,6 +4,7 @@
 pub mod arguments;
 pub mod callable;
 pub mod complain;
+pub mod connection;
 pub mod convert;
 pub mod culprit;
 pub mod deferred;

@@ -59,10 +59,7 @@ impl Spatial {
     pub fn transform(&self) -> Option<Transform3D> {
         match self {
             Self::Solid(node) => transform_of(node),
-            Self::Flat(node) if node.is_instance_valid() && node.is_inside_tree() => {
-                Some(lift_transform(node.get_global_transform()))
-            }
-            Self::Flat(_) => None,
+            Self::Flat(node) => flat_transform_of(node),
         }
     }
 
@@ -155,6 +152,12 @@ impl NodeHandle {
 pub fn transform_of(node: &Gd<impl Inherits<Node3D>>) -> Option<Transform3D> {
     // SAFETY: the node has just been checked, and those are the methods' types.
     unsafe { (node.is_instance_valid() && IS_INSIDE_TREE.call(node)).then(|| GLOBAL_TRANSFORM.call(node)) }
+}
+
+/// As `transform_of`, lifted into 3D.
+pub fn flat_transform_of(node: &Gd<impl Inherits<Node2D>>) -> Option<Transform3D> {
+    let node = node.is_instance_valid().then(|| node.upcast_ref::<Node2D>())?;
+    node.is_inside_tree().then(|| lift_transform(node.get_global_transform()))
 }
 
 static GLOBAL_POSITION: LazyLock<Getter> =

@@ -36,8 +36,8 @@ pub struct Map {
     pub acoustics: Acoustics,
     /// How long a tick may hold the main thread. None for as long as its sounds take.
     pub budget: Option<Duration>,
-    /// Whether the last tick that had sounds found the level without its floor.
-    pub is_waiting_for_floor: bool,
+    /// Whether the last tick that had sounds found the level without its floor, or still copying new colliders.
+    pub is_waiting_for_level: bool,
     pub areas: Areas,
     /// Those that a script has got from their receivers since the types were last updated, and may have edited.
     pub lent_sensitivities: FxHashMap<ListenerId, TypeSensitivity>,
@@ -58,7 +58,7 @@ impl Map {
             clock: Clock::default(),
             acoustics: Acoustics::default(),
             budget: None,
-            is_waiting_for_floor: false,
+            is_waiting_for_level: false,
             areas: Areas::default(),
             lent_sensitivities: FxHashMap::default(),
             playback_routes: 0,

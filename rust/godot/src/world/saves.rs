@@ -11,7 +11,7 @@ use super::reporting;
 use crate::results::heard;
 use crate::results::perceived::{Clock, Perceived};
 use crate::support::complain;
-use crate::support::convert::number_of;
+use crate::support::convert::{id_of, number_of, object_of};
 use crate::support::plain_value::{from_json, plain_copy, to_json};
 use crate::support::script_value::ScriptValue;
 use crate::support::units::Units;
@@ -111,7 +111,7 @@ fn refuse(fault: &str) -> Error {
 
 impl Saver<GodotHost> for Saving<'_> {
     fn path_of(&mut self, node_number: u64) -> Option<String> {
-        let node = Gd::<Node>::try_from_instance_id(InstanceId::try_from_i64(node_number as i64)?).ok()?;
+        let node = object_of::<Node>(node_number)?;
         node.is_inside_tree().then(|| self.manager.get_path_to(&node).to_string())
     }
 
@@ -163,7 +163,7 @@ impl Loader<GodotHost> for Loading<'_> {
     }
 
     fn remember(&mut self, perception: Perception<StringName, ScriptValue>, receiver: u64) -> ScriptValue {
-        let receiver = InstanceId::try_from_i64(receiver as i64);
+        let receiver = id_of(receiver);
         ScriptValue(heard::wrap(Perceived { perception, receiver, clock: self.clock.clone(), units: self.units }))
     }
 }

@@ -64,20 +64,25 @@ fn begin_tick(map: &mut Map, seconds: f64) -> Option<Instant> {
     map.clock.set(map.hearing.now());
     let has_sounds = map.hearing.needs_tick();
     // The level was brought up to date for a late round in that round's own tick.
-    let has_news = map.hearing.needs_round() || map.hearing.has_unmeasured_manual_sounds() || map.is_waiting_for_floor;
+    let has_news = map.hearing.needs_round() || map.hearing.has_unmeasured_manual_sounds() || map.is_waiting_for_level;
+    let can_wait = has_sounds && map.budget.is_some() && !map.hearing.has_unmeasured_manual_sounds();
     let level = map.host.level.as_mut()?;
-    level.tick(has_sounds && has_news);
+    level.budget = map.budget;
+    let awaits_colliders = can_wait && level.admit_in_time();
+    if !awaits_colliders {
+        level.tick(has_sounds && has_news);
+    }
     if !has_sounds {
         return None;
     }
-    let has_floor = level.has_its_floor();
-    map.is_waiting_for_floor = !has_floor;
+    let can_route = !awaits_colliders && level.has_its_floor();
+    map.is_waiting_for_level = !can_route;
     if has_news {
         map.update_areas();
     }
     let (Map { hearing, host, budget, .. }, up_to_date_at) = (map, Instant::now());
-    hearing.open_round(host, !has_floor || budget.is_some());
-    if !has_floor {
+    hearing.open_round(host, !can_route || budget.is_some());
+    if !can_route {
         hearing.limit_wait_for_floor(host);
         return None;
     }

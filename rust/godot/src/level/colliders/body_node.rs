@@ -17,7 +17,7 @@ use super::shapes::Shapes;
 use super::source::{Part, Slot};
 use crate::support::convert::{bits_of, lift_transform, to_affine};
 use crate::support::getter::Getter;
-use crate::support::node_handle::transform_of;
+use crate::support::node_handle::{flat_transform_of, transform_of};
 use crate::support::space::is_disabled;
 
 // Each frame looks at over a hundred bodies.
@@ -97,9 +97,7 @@ impl BodyNode {
     pub fn pose(&self) -> Option<Transform3D> {
         match self {
             Self::Solid(body) => transform_of(body),
-            Self::Flat(body) => {
-                (body.is_instance_valid() && body.is_inside_tree()).then(|| lift_transform(body.get_global_transform()))
-            }
+            Self::Flat(body) => flat_transform_of(body),
             Self::Csg(csg) => transform_of(csg),
         }
     }

@@ -6,31 +6,27 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-use crate::support::callable;
+use crate::support::connection::Connection;
 
 /// The nodes that are due for a glance, because they or their resources have been edited.
 pub type EditedNodes = Arc<Mutex<Vec<InstanceId>>>;
 
 /// The edits of one object that a node depends on.
 pub struct Edits {
-    pub object: InstanceId,
-    on_changed: Callable,
+    connection: Connection,
     has_any: Arc<AtomicBool>,
 }
 
 impl Edits {
     pub fn of(object: Gd<impl Inherits<Object>>, node: InstanceId, edited: &EditedNodes) -> Self {
-        let (mut object, has_any) = (object.upcast::<Object>(), Arc::new(AtomicBool::new(false)));
+        let has_any = Arc::new(AtomicBool::new(false));
         let (flag, edited) = (has_any.clone(), edited.clone());
-        let note = move |_: &[&Variant]| {
+        let note = move || {
             if !flag.swap(true, Relaxed) {
                 edited.lock().push(node);
             }
         };
-        // `drop` disconnects it. Were it not bound, the bindings would also do so in the editor, with a warning.
-        let on_changed = callable::from_fn("hammerite_audio_edited", note).bind(&[Variant::nil()]);
-        object.connect("changed", &on_changed);
-        Self { object: object.instance_id(), on_changed, has_any }
+        Self { connection: Connection::new(object.upcast(), "changed", note), has_any }
     }
 
     /// Whether there has been one since the last call.
@@ -45,18 +41,10 @@ impl Edits {
         node: InstanceId,
         edited: &EditedNodes,
     ) -> bool {
-        if known.as_ref().map(|known| known.object) == resource.map(Gd::instance_id) {
+        if known.as_ref().map(|known| known.connection.object) == resource.map(Gd::instance_id) {
             return known.as_ref().is_some_and(Self::take);
         }
         *known = resource.map(|resource| Self::of(resource.clone(), node, edited));
         true
-    }
-}
-
-impl Drop for Edits {
-    fn drop(&mut self) {
-        if let Ok(mut object) = Gd::<Object>::try_from_instance_id(self.object) {
-            object.disconnect("changed", &self.on_changed);
-        }
     }
 }

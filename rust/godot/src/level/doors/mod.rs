@@ -15,11 +15,12 @@ use hammerite_core::route::Router;
 use rustc_hash::FxHashMap;
 
 use super::colliders::{BodyNode, Shapes};
+use super::deadline::has_time;
 use super::found_door::{FoundDoor, Leaf};
 use super::portals::Portals;
 use super::space::LevelSpace;
 use super::watch::{ColliderWatch, RoundRobin, Target};
-use crate::support::convert::number_of;
+use crate::support::convert::{number_of, object_of};
 use crate::support::node_handle::Spatial;
 use crate::support::space::world_id_of;
 use candidate::Candidate;
@@ -116,18 +117,17 @@ impl DoorFinder {
 
     /// Judges what has been noted, until the deadline if there is one. The copy of the colliders has to be whole.
     pub fn catch_up(&mut self, site: &mut Site, deadline: Option<Instant>) {
-        let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
         self.shapes.find_stale();
         // All are measured first, since the leaves of one door are found together.
         while let Some(owner) = self.noted.pop_first() {
             self.judge(owner, site);
-            if !has_time() {
+            if !has_time(deadline) {
                 return;
             }
         }
         while let Some(owner) = self.measured.pop_first() {
             self.try_to_shut(owner, site);
-            if !has_time() {
+            if !has_time(deadline) {
                 return;
             }
         }
@@ -153,8 +153,8 @@ impl DoorFinder {
     /// While no doors are wanted, what has been noted only waits. It must not pile up.
     pub fn forget_freed_nodes(&mut self) {
         if self.noted.len() > 2 * self.noted_alive {
-            self.noted.retain(|&owner| node_of(owner).is_some());
-            self.joints.retain(|&owner, _| node_of(owner).is_some());
+            self.noted.retain(|&owner| object_of::<Node>(owner).is_some());
+            self.joints.retain(|&owner, _| object_of::<Node>(owner).is_some());
             self.noted_alive = self.noted.len();
         }
     }
@@ -179,7 +179,7 @@ impl DoorFinder {
     fn judge(&mut self, owner: u64, site: &mut Site) {
         let door = self.candidates.remove(&owner).and_then(|candidate| candidate.door);
         door.into_iter().for_each(|key| site.portals.read_again(key));
-        let Some(node) = node_of(owner).filter(|node| node.is_inside_tree()) else {
+        let Some(node) = object_of::<Node>(owner).filter(|node| node.is_inside_tree()) else {
             self.joints.remove(&owner);
             return;
         };
@@ -214,7 +214,7 @@ impl DoorFinder {
         let mut halves = self.candidates.values().filter(is_near).filter_map(|other| other.door);
         let key = halves.find(|&key| site.portals.found_mut(key).is_some_and(|door| door.widen(&shut.slab)));
         let key = key.or_else(|| {
-            let jamb = shut.jamb.and_then(node_of).and_then(Spatial::of);
+            let jamb = shut.jamb.and_then(object_of::<Node>).and_then(Spatial::of);
             site.portals.put_found(FoundDoor::new(shut.slab, jamb, site.space))
         });
         let Some(key) = key else { return };
@@ -262,8 +262,4 @@ impl DoorFinder {
 
 fn may_be_mates(slab: &Slab, other: &Slab) -> bool {
     slab.frame.center.distance(other.frame.center) < MATE_DISTANCE * 2.0 * slab.frame.half_size.max_element()
-}
-
-fn node_of(owner: u64) -> Option<Gd<Node>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(owner as i64)?).ok()
 }

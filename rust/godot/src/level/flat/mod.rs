@@ -12,4 +12,5 @@ mod tile_layer;
 
 pub use floor::FlatFloor;
 pub use solid_cells::{SolidCellSource, SolidCells};
+pub use tile_kinds::in_plane;
 pub use tile_layer::TileLayer;

@@ -9,6 +9,7 @@ use hammerite_core::mesh::{Link, Polygons, Region};
 use crate::level::space::LevelSpace;
 use crate::level::survey::MIN_MARGIN;
 use crate::support::convert::{lift, lift_transform, to_core};
+use crate::support::node_handle::flat_transform_of;
 
 pub struct FlatRegion {
     node: Gd<NavigationRegion2D>,
@@ -50,8 +51,7 @@ impl FlatRegion {
 
     /// With its node's pose in the world.
     pub fn with_pose(&self) -> Option<(&Region, Transform3D)> {
-        let is_in_tree = self.node.is_instance_valid() && self.node.is_inside_tree();
-        self.region.as_ref().zip(is_in_tree.then(|| lift_transform(self.node.get_global_transform())))
+        self.region.as_ref().zip(flat_transform_of(&self.node))
     }
 
     pub fn is_baking(&self) -> bool {

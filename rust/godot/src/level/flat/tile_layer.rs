@@ -16,8 +16,8 @@ use super::runtime_tiles::RuntimeTiles;
 use super::tile_kinds::{Masks, TileId, TileKind, has_losses, in_plane, is_floor_all};
 use crate::level::colliders::flat_shapes::point;
 use crate::level::colliders::{Cell, Cells, Contents, Context, EditedNodes, Edits, ShapeCopy, Survey};
-use crate::support::convert::lift_transform;
 use crate::support::getter::Getter;
+use crate::support::node_handle::flat_transform_of;
 
 const NO_SOURCE: i32 = -1;
 /// A layer saves two bytes for its format, and then so many for each cell.
@@ -88,8 +88,7 @@ impl Cells for TileLayer {
     type Listing = PackedByteArray;
 
     fn pose(&self) -> Option<Transform3D> {
-        let node = &self.node;
-        (node.is_instance_valid() && node.is_inside_tree()).then(|| lift_transform(node.get_global_transform()))
+        flat_transform_of(&self.node)
     }
 
     fn survey(&mut self, context: &mut Context) -> Survey {

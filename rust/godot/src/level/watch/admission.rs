@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{ColliderWatch, SourceKey, Target, Watched};
 use crate::level::colliders::{Body, BodyNode, GridMapCells, Lattice, RayHit, ServerShape, Source};
 use crate::level::flat::{SolidCellSource, SolidCells, TileLayer};
-use crate::support::convert::inverse_of;
+use crate::support::convert::{id_of, inverse_of};
 use crate::support::space::world_id_of;
 
 /// A face is looked for along so many metres of a ray, on each side of where the ray has hit.
@@ -32,8 +32,8 @@ impl ColliderWatch {
     /// The colliders of these owners are doors from now on, and all others are not.
     pub fn set_doors(&mut self, doors: FxHashSet<u64>, target: &mut Target) {
         let before = std::mem::replace(&mut self.doors, doors);
-        let changed = before.symmetric_difference(&self.doors).filter_map(|&it| InstanceId::try_from_i64(it as i64));
-        let mut changed: Vec<InstanceId> = changed.collect();
+        let mut changed: Vec<InstanceId> =
+            before.symmetric_difference(&self.doors).copied().filter_map(id_of).collect();
         changed.sort_unstable();
         for id in changed {
             self.dismiss(SourceKey::Node(id), target);

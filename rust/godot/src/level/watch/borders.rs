@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::level::colliders::LossyCell;
 use crate::level::colliders::flat_shapes::rectangle_between;
+use crate::level::flat::in_plane;
 use crate::support::complain;
 
 /// With the portals, a map has no more borders than this. That is 8,192 square tiles.
@@ -60,7 +61,7 @@ impl Borders {
 }
 
 fn place(cell: &LossyCell, pose: Affine3A, owner: u64, router: &mut Router) -> Placed {
-    let corners: Vec<Vec3> = cell.outline.iter().map(|at| pose.transform_point3(Vec3::new(at.x, 0.0, at.y))).collect();
+    let corners: Vec<Vec3> = cell.outline.iter().map(|&at| pose.transform_point3(in_plane(at))).collect();
     let mut placed = Placed::default();
     let mut shapes = Vec::new();
     if router.obstacles().frames().len() + corners.len() > MAX_BORDERS {

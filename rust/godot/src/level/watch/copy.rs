@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::borders::Borders;
 use crate::level::colliders::{Contents, LossyCell, Part};
+use crate::level::deadline::has_time;
 use crate::support::convert::bits_of;
 
 /// The clock is read after so many parts.
@@ -107,8 +108,7 @@ impl PieceCopy {
                 }
             });
             self.placed.push((part, id));
-            if self.placed.len().is_multiple_of(PARTS_BETWEEN_CHECKS) && deadline.is_some_and(|it| Instant::now() > it)
-            {
+            if self.placed.len().is_multiple_of(PARTS_BETWEEN_CHECKS) && !has_time(deadline) {
                 break;
             }
         }

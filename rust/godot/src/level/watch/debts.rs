@@ -63,6 +63,11 @@ impl Queue {
         self.members.contains(&piece)
     }
 
+    /// In no order.
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.members.iter().copied()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.members.is_empty()
     }

@@ -1,14 +1,13 @@
 //! Chooses the pieces to look at for a frame, a place or a line. All points and bounds are in the level's space.
 
 use glam::{Affine3A, Vec3};
-use godot::prelude::*;
 use hammerite_core::geometry::Bounds;
 
-use super::rounds::{MAX_OWED_LOOKS, Ring};
+use super::rounds::Ring;
 use super::{ColliderWatch, SourceKey, Target};
 use crate::level::colliders::{PieceKey, Source};
 use crate::level::space::{LevelSpace, Witness};
-use crate::support::convert::inverse_of;
+use crate::support::convert::{id_of, inverse_of};
 
 /// What lies within so many metres of a sound or an ear may be what it stands on.
 const AT_HAND: f32 = 2.0;
@@ -51,12 +50,12 @@ impl ColliderWatch {
     }
 
     /// Before a route from or to `point`. Returns whether no route has lately come near it. The pieces there may then not
-    /// have had a look for a long time.
-    pub fn note_end(&mut self, point: Vec3, target: &mut Target) -> bool {
+    /// have had a look for a long time, so they get one, for at most `looks`.
+    pub fn note_end(&mut self, point: Vec3, looks: usize, target: &mut Target) -> bool {
         let Some(near) = self.rounds.note_end(point, &self.pieces) else { return false };
         let mut work = 0;
         for piece in near {
-            if work < MAX_OWED_LOOKS && !self.is_looked_at_before_routes(piece) {
+            if work < looks && !self.is_looked_at_before_routes(piece) {
                 work += self.look_at(piece, target);
             }
         }
@@ -101,7 +100,7 @@ impl ColliderWatch {
 
     /// Looks at all pieces of one collider's owner.
     pub fn look_at_owner(&mut self, owner: u64, target: &mut Target) {
-        if let Some(id) = InstanceId::try_from_i64(owner as i64) {
+        if let Some(id) = id_of(owner) {
             self.look_at_all(self.pieces_of(SourceKey::Node(id)), target);
         }
     }

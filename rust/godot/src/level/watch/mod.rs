@@ -31,7 +31,7 @@ use copy::PieceCopy;
 use debts::Debts;
 pub use looking::Sort;
 use rounds::Rounds;
-pub use rounds::{NEAR_LOOKS_FOR_PLAYBACK, RoundRobin};
+pub use rounds::{MAX_OWED_LOOKS, NEAR_LOOKS, NEAR_LOOKS_FOR_PLAYBACK, RoundRobin};
 use thawed::Thawed;
 use voters::Voters;
 
@@ -200,7 +200,7 @@ impl ColliderWatch {
         !self.edited.lock().is_empty()
     }
 
-    fn is_flat(&self) -> bool {
+    pub fn is_flat(&self) -> bool {
         self.tools.rays.dimension() == Dimension::Flat
     }
 }

@@ -6,6 +6,7 @@ use hammerite_core::geometry::Bounds;
 
 use super::{ColliderWatch, SourceKey, Target};
 use crate::level::colliders::PieceKey;
+use crate::level::deadline::has_time;
 
 /// A piece that has not moved for so many ticks has come to rest.
 const TICKS_TO_REST: u64 = 30;
@@ -35,6 +36,12 @@ impl ColliderWatch {
     /// Whether the copy has all that any route needs, but for what `pay_in` adds.
     pub fn is_caught_up(&self) -> bool {
         !self.debts.has_urgent()
+    }
+
+    /// Whether the level has gained a part that is not in the copy yet.
+    pub fn has_newcomers(&self) -> bool {
+        let is_new = |piece: u32| self.pieces.get(piece).is_some_and(|piece| piece.copy.is_new);
+        !self.debts.nodes.is_empty() || self.debts.urgent.iter().any(is_new)
     }
 
     pub fn has_deferred(&self) -> bool {
@@ -88,7 +95,7 @@ impl ColliderWatch {
     }
 
     /// What is urgent.
-    pub(super) fn pay(&mut self, deadline: Option<Instant>, target: &mut Target) {
+    pub fn pay(&mut self, deadline: Option<Instant>, target: &mut Target) {
         let mut unfinished = Vec::new();
         while self.debts.has_urgent() && has_time(deadline) {
             if let Some(piece) = self.debts.urgent.pop() {
@@ -127,8 +134,4 @@ impl ColliderWatch {
         let can_wait = !self.is_in_editor && self.sources[&piece.source].source.has_cells() && !piece.bounds.is_empty();
         if can_wait { self.debts.deferred.push(number) } else { self.debts.urgent.push(number) }
     }
-}
-
-fn has_time(deadline: Option<Instant>) -> bool {
-    deadline.is_none_or(|deadline| Instant::now() < deadline)
 }

@@ -5,6 +5,8 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use hammerite_core::geometry::{Bounds, BoundsTree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A frame has so many for the near ring, in glances at a plain body.
+pub const NEAR_LOOKS: usize = 128;
 /// Playback alone takes only so many of the near looks, since it takes several ticks to follow a change anyway.
 pub const NEAR_LOOKS_FOR_PLAYBACK: usize = 32;
 /// A question after a silence makes up for at most so many.
@@ -41,7 +43,7 @@ pub struct Rounds {
 impl Ring {
     /// In glances at a plain body.
     pub fn looks_per_frame(self) -> usize {
-        [128, 64, 16][self as usize]
+        [NEAR_LOOKS, 64, 16][self as usize]
     }
 }
 
