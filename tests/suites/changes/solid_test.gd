@@ -93,6 +93,27 @@ func test_a_far_wall_that_is_on_the_move_blocks_a_sound_that_gets_there():
 		check_eq(level.route(Vector3(-90, 1, 0), Vector3(90, 1, 0)).reachable, tick < 20, "in step %d" % tick)
 
 
+func test_a_far_gap_counts_for_a_guard_although_the_player_has_heard_a_sound_there_first():
+	level.room(Rect2(0, 0, 20, 10))
+	level.wall(Vector2(10, 0), Vector2(10, 10), [8.0])
+	for number in 3000:
+		level.block(Rect2(number % 50 * 0.2 + (0 if number < 600 else 500), -2 - number / 50 * 0.2, 0.1, 0.1), 0, 0.1)
+		if number == 300:
+			level.block(Rect2(9.9, 7, 0.2, 2), 0, 3).name = "Plug"
+	var camera := Camera3D.new()
+	camera.position = Vector3(300, 1.6, 5)
+	level.add_child(camera)
+	level.ear(camera.position)
+	await level.until_ready()
+	level.region.get_node("Plug").get_child(0).disabled = true
+	var guard := level.ear(Vector3(13, 1.6, 2))
+	HammeriteAudio.play_one_shot(Tones.loop(), &"", Vector3(7, 1, 2))
+	for place in [camera.position, camera.position, Vector3(7, 1, 2)]:
+		HammeriteAudio.report_sound(&"step", place)
+		await ticks(1)
+	check_eq(guard.types(), [&"step"])
+
+
 func test_a_large_thing_that_jumps_away_leaves_the_rest_of_the_level_where_it_is():
 	var barge := level.box(Vector3(0, -20, 0), Vector3(300, 1, 300))
 	for number in 500:

@@ -28,7 +28,7 @@ pub struct Legs<'a> {
 }
 
 impl<'a> Legs<'a> {
-    pub fn new(grid: Grid<'a>, doors: &'a [Door], max_brink: f32) -> Self {
+    fn new(grid: Grid<'a>, doors: &'a [Door], max_brink: f32) -> Self {
         let (max_brink, obstacles) = (max_brink / grid.voxel(), grid.obstacles);
         Self { max_brink, obstacles, grid, doors, passed: SmallVec::new(), sky_loss: 0.0 }
     }

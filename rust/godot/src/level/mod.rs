@@ -338,8 +338,9 @@ impl Level {
                 let target = &mut Target { router: &mut self.router, space: &self.space };
                 self.colliders.look_round(now.0, target);
                 if self.budget.is_some() {
-                    // Making up for them would take the first sound after a silence over its budget.
-                    self.colliders.take_owed_looks(NEAR_LOOKS, target);
+                    // Making up for them would take the first sound after a silence over its budget. Twice a frame's
+                    // share also pays off those of loading.
+                    self.colliders.take_owed_looks(2 * NEAR_LOOKS, target);
                 }
                 self.colliders.pay(Some(started + COPY_TIME), target);
                 self.give_floor();

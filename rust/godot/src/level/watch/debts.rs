@@ -17,6 +17,8 @@ pub struct Debts {
     pub urgent: Queue,
     /// Those that have to be only before a route that can reach them.
     pub deferred: Queue,
+    /// Those near a new end of a route that have yet to get their look.
+    pub unseen: Queue,
     /// The pieces that are out of the copy because they are on the move, each with the tick in which it last moved. They
     /// go back in near a route, or once they have come to rest.
     pub moving: FxHashMap<u32, u64>,
@@ -38,6 +40,7 @@ impl Debts {
     pub fn forget(&mut self, piece: u32) {
         self.urgent.remove(piece);
         self.deferred.remove(piece);
+        self.unseen.remove(piece);
         self.moving.remove(&piece);
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 use hammerite_core::geometry::Bounds;
 
-use super::rounds::Ring;
+use super::rounds::{MAX_OWED_LOOKS, Ring};
 use super::{ColliderWatch, SourceKey, Target};
 use crate::level::colliders::{PieceKey, Source};
 use crate::level::space::{LevelSpace, Witness};
@@ -38,7 +38,7 @@ impl ColliderWatch {
     }
 
     pub fn owes_looks(&self) -> bool {
-        self.rounds.owed_looks > 0
+        self.rounds.owed_looks > 0 || !self.debts.unseen.is_empty()
     }
 
     /// At most so many.
@@ -46,20 +46,16 @@ impl ColliderWatch {
         let looks = self.rounds.owed_looks.min(most);
         self.rounds.owed_looks -= looks;
         self.take_turns(Ring::Near, looks, target);
-        self.place_moving_near_ends(target);
+        self.look_at_unseen(most.min(MAX_OWED_LOOKS), target);
     }
 
     /// Before a route from or to `point`. Returns whether no route has lately come near it. The pieces there may then not
-    /// have had a look for a long time, so they get one, for at most `looks`.
+    /// have had a look for a long time. They get up to `looks` now, and the rest is owed.
     pub fn note_end(&mut self, point: Vec3, looks: usize, target: &mut Target) -> bool {
-        let Some(near) = self.rounds.note_end(point, &self.pieces) else { return false };
-        let mut work = 0;
-        for piece in near {
-            if work < looks && !self.is_looked_at_before_routes(piece) {
-                work += self.look_at(piece, target);
-            }
-        }
-        self.place_moving_near_ends(target);
+        let Some(mut near) = self.rounds.note_end(point, &self.pieces) else { return false };
+        near.retain(|&piece| !self.is_looked_at_before_routes(piece));
+        near.into_iter().for_each(|piece| self.debts.unseen.push(piece));
+        self.look_at_unseen(looks, target);
         true
     }
 
@@ -135,6 +131,16 @@ impl ColliderWatch {
     fn is_of(&self, sort: Sort, piece: u32) -> bool {
         let source = self.pieces.get(piece).and_then(|piece| self.sources.get(&piece.source)).map(|it| &it.source);
         source.is_some_and(|source| !source.has_unlisted_pieces() && (sort == Sort::All || source.has_cells()))
+    }
+
+    fn look_at_unseen(&mut self, looks: usize, target: &mut Target) {
+        let mut work = 0;
+        while work < looks
+            && let Some(piece) = self.debts.unseen.pop()
+        {
+            work += self.look_at(piece, target);
+        }
+        self.place_moving_near_ends(target);
     }
 
     fn look_at_all(&mut self, pieces: Vec<u32>, target: &mut Target) {
