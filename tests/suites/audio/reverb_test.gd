@@ -185,6 +185,7 @@ func test_many_rooms_and_buses_share_a_few_tanks_which_close_again():
 	check_eq(tanks().size(), 1 + 1)
 	for index in 16:
 		HammeriteAudio.play_one_shot(burst, &"", Vector3.ONE).bus = str(index)
+	await level.until_worked_out()
 	await ticks(4)
 	check_eq(tanks().size(), 12 + 4)
 	await end_recording(3.5)

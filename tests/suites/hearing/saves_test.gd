@@ -1,7 +1,7 @@
 extends TestCase
 
 const HERE := Vector3(0, 1.6, 0)
-const FIXTURE := "res://fixtures/saved_state/version_1.json"
+const FIXTURES := "res://fixtures/saved_state/"
 
 
 func check_same(events: Array, expected: Array):
@@ -68,10 +68,20 @@ func test_a_quick_load_in_the_same_level_plays_the_same_again():
 	check_eq(game.manager.seed, -(1 << 62) - 12345)
 
 
-func test_the_state_that_version_1_saved_still_loads():
+func test_the_state_that_release_0_2_saved_still_loads():
+	await check_loads("version_1.json")
+
+
+func test_the_state_that_release_0_3_saved_still_loads():
+	await check_loads("version_1_of_0.3.json")
+
+
+## The file holds the state of [method small_game].
+func check_loads(file: String):
+	var saved := FileAccess.get_file_as_string(FIXTURES + file)
 	var level := await small_game(false)
 	var guard: TestEar = level.get_node("Guard")
-	check_eq(level.manager.set_state(JSON.to_native(JSON.parse_string(FileAccess.get_file_as_string(FIXTURE)))), OK)
+	check_eq(level.manager.set_state(JSON.to_native(JSON.parse_string(saved))), OK)
 	var remembered := guard.get_remembered()[0]
 	check_eq([remembered.strength, remembered.emitter, remembered.receiver], [200.0, level.region, guard])
 	check_eq([remembered.data, guard.get_noise_level()], [{floor = &"gravel", at = Vector2i(1, 2)}, 200.0])
