@@ -38,14 +38,15 @@ impl StreamReader {
             (!bind.is_null()).then_some(bind)
         };
         let (mix_audio, start) = (method(MIX_AUDIO)?, method(START)?);
-        let frames = PackedVector2Array::new();
+        // Each mix then frees as much as it takes. On the web, Godot loses a mix in which the heap has to grow.
+        let frames = PackedVector2Array::from(&[Vector2::ZERO; FRAMES_AHEAD]);
         Some(Self {
             object: playback.obj_sys(),
             _playback: playback,
             mix_audio,
             start,
             frames,
-            used: 0,
+            used: FRAMES_AHEAD,
             has_ended: false,
         })
     }
