@@ -82,7 +82,8 @@ impl Reverb {
         let mut random = fastrand::Rng::with_seed(1);
         let tap_seconds: [[f32; LINES]; 2] = from_fn(|_| {
             let mut shares: [f32; LINES] = from_fn(|line| (line as f32 + random.f32()) / LINES as f32);
-            random.shuffle(&mut shares);
+            // The library's own shuffle gives another order, and so another sound, where a pointer has 32 bits.
+            (1..LINES).for_each(|line| shares.swap(line, random.u64(..=line as u64) as usize));
             from_fn(|line| shares[line] * delays[line])
         });
         // Each pass keeps this share of the energy, so all passes add up to `1 / (1 - kept)`.
