@@ -20,8 +20,9 @@ func _initialize() -> void:
 	if OS.has_feature("web"):
 		await Mixer.wait_until_released(self)
 	await _run_suite(load(_options["suite"]))
-	# Elsewhere the addon has the mixer drop what was stopped as the game quits. The web mixes only between frames.
-	if OS.has_feature("web"):
+	# Elsewhere the addon has the mixer drop what was stopped as the game quits. The web mixes only between frames,
+	# and a quarter of a mix at a time.
+	for _wait in 4 if OS.has_feature("web") else 0:
 		await Mixer.wait_until_released(self)
 	print("@@done")
 	quit()

@@ -87,12 +87,17 @@ func test_with_no_stream_a_bad_position_no_camera_or_no_manager_it_still_finishe
 	check_near((await end_recording(0.1)).peak(), Tones.AMPLITUDE, 0.01)
 
 
-func test_it_can_be_played_while_its_level_enters_and_leaves_but_not_from_a_thread():
+func test_it_cannot_be_played_from_a_thread():
 	expect_message("play_one_shot()")
 	var shots := []
 	var shoot := func(): shots.append(HammeriteAudio.play_one_shot(beep, &"", AHEAD))
 	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(shoot))
-	check_eq(shots.pop_back(), null)
+	check_eq(shots, [null])
+
+
+func test_it_can_be_played_while_its_level_enters_and_leaves():
+	var shots := []
+	var shoot := func(): shots.append(HammeriteAudio.play_one_shot(beep, &"", AHEAD))
 	level.free()
 	level = TestLevel.new()
 	level.slab(Rect2(-30, -30, 60, 60))

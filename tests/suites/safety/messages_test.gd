@@ -68,11 +68,14 @@ func test_a_node_that_never_gets_a_name_still_gets_its_message():
 	nameless.free()
 
 
-func test_a_bad_sound_names_its_emitter_also_on_a_thread():
-	var thief := add(level, Node3D.new(), "Thief")
+func test_a_bad_sound_names_its_emitter():
 	expect_message("Audio: Game/Level/Thief: the loudness of a sound was negative")
+	HammeriteAudio.report_sound(&"step", Vector3.ZERO, add(level, Node3D.new(), "Thief"), -1.0)
+
+
+func test_a_bad_sound_names_its_emitter_on_a_thread():
+	var thief := add(level, Node3D.new(), "Thief")
 	expect_message("Audio: Thief: the position of a sound was not finite")
-	HammeriteAudio.report_sound(&"step", Vector3.ZERO, thief, -1.0)
 	var thread := Thread.new()
 	thread.start(func(): HammeriteAudio.report_sound(&"step", Vector3.INF, thief))
 	thread.wait_to_finish()

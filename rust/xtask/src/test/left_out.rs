@@ -15,13 +15,16 @@ const WEB: &[Group] = &[
     (
         "it needs a thread",
         &[
+            "audio/one_shots: it_cannot_be_played_from_a_thread",
             "hearing/bad_input: a_question_from_a_thread_is_refused",
             "hearing/budget: sounds_that_wait_for_the_first_bake_keep_their_own_turns",
             "hearing/maps: a_scene_loads_and_instantiates_on_threads",
             "hearing/places: places_that_a_thread_sets_count_from_the_end_of_the_frame",
             "hearing/stealth: from_a_thread_each_new_member_says_so_and_does_nothing",
             "playback/members: a_scene_whose_player_becomes_an_emitter_keeps_its_values_also_on_a_thread",
+            "playback/members: calls_from_a_thread_take_effect_on_the_main_one",
             "safety/destructors: a_destructor_runs_on_the_main_thread_while_another_loads",
+            "safety/messages: a_bad_sound_names_its_emitter_on_a_thread",
             "safety/pile_ups: a_sound_from_a_thread_is_released_with_the_last_level",
             "safety/threads",
             "threaded_physics/configuration",
