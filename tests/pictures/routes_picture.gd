@@ -33,6 +33,7 @@ func pose():
 	root.add_child(manager)
 	manager.through_walls = true
 	add_box(region, Rect2(0, 0, 24, 13), -0.2, 0.2)
+	add_box(region, Rect2(0, 0, 24, 13), 3, 0.2)
 	for wall in WALLS:
 		add_box(region, wall, 0, 3)
 	for door in DOORS:
