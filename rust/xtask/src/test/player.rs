@@ -28,6 +28,11 @@ impl Player {
         })
     }
 
+    /// An absolute path of this machine, as the engine knows it. Wine shows the root as a drive.
+    pub fn path_of(&self, path: &Path) -> String {
+        format!("{}{}", if matches!(self, Self::Windows(..)) { "Z:" } else { "" }, path.display())
+    }
+
     /// As `process::watch`, for a Godot without a window. Only the editor's binary takes the feature tag.
     pub fn watch(
         &self,

@@ -125,7 +125,7 @@ impl<'a> Suite<'a> {
             format!("real_time={}", self.real_time),
             format!("feature={}", self.config.feature),
         ]);
-        arguments.extend(setup.options.data.iter().map(|data| format!("data={}", data.display())));
+        arguments.extend(setup.options.data.iter().map(|data| format!("data={}", setup.player.path_of(data))));
 
         let mut transcript = Transcript::new(&self.name);
         let ending = setup.player.watch(self.project, self.config.feature, &arguments, self.time_limit, |line| {
