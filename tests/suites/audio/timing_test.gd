@@ -45,6 +45,50 @@ func test_emitters_that_are_played_in_one_frame_are_in_step():
 		speakers.map(func(speaker): speaker.free())
 
 
+func test_more_sounds_than_a_tick_has_time_for_start_on_one_sample():
+	camera.position = Vector3(13, 1.6, 2)
+	var peaks := []
+	for count in [1, 60]:
+		var settings := {stream = Tones.click(), volume_db = -40.0, occlusion = 0.0}
+		var speakers := range(count).map(func(_index): return emitter(Vector3(15, 1.6, 2), settings))
+		await silence()
+		speakers.map(func(speaker): speaker.play())
+		await speakers[-1].finished
+		peaks.append((await end_recording(0.2)).peak())
+	check_near(peaks[1] / peaks[0], 60.0, 0.5)
+
+
+func test_no_tick_waits_for_a_mix_that_is_under_way():
+	var nodes := [emitter(Vector3(4, 1, 2)), emitter(Vector3(5, 1, 2)), HammeriteAudioEmitter2D.new()]
+	var stream := Tones.wav([Tones.LOW], 9.0)
+	nodes.map(func(node): node.stream = stream)
+	add_child(nodes[2])
+	var state := {is_mixing = false, is_done = false}
+	var mix_for_long := func():
+		AudioServer.lock()
+		state.is_mixing = true
+		var until := Time.get_ticks_msec() + 20_000
+		while not state.is_done and Time.get_ticks_msec() < until:
+			OS.delay_msec(1)
+		state.is_mixing = false
+		AudioServer.unlock()
+	var thread := Thread.new()
+	thread.start(mix_for_long)
+	while not state.is_mixing:
+		OS.delay_msec(1)
+	nodes.map(func(node): node.play())
+	for tick in 30:
+		nodes[2].position.x += 1.0
+		# Whole frames would not do, since the test runner waits for the mixer in each.
+		get_tree().physics_frame.emit()
+		OS.delay_msec(2)
+	check(state.is_mixing)
+	state.is_done = true
+	thread.wait_to_finish()
+	await wait_for_mixer(0.3)
+	check(nodes.all(func(node): return node.get_playback_position() > 0.0))
+
+
 func test_a_sound_arrives_after_its_flight_along_its_route_but_only_with_the_setting():
 	camera.position = Vector3(13, 1, 2)
 	level.portal(Vector2(10, 8), 0.9).closed_loss = 500.0

@@ -12,6 +12,7 @@ use super::ears::Ears;
 use super::player_ear::MAX_EARS;
 use super::route_cache::RouteCache;
 use super::shared_parameters::SharedParameters;
+use super::start_signal::StartSignal;
 use super::starts::Start;
 use super::viewport_state::ViewportState;
 use crate::support::space::Dimension;
@@ -37,7 +38,8 @@ pub trait Steps {
     fn steer(&mut self, ears: &mut Ears, seconds: f32);
     /// Some if it has cues that wait to start.
     fn await_start(&mut self, ears: &Ears) -> Option<Start>;
-    fn start_cues(&mut self);
+    /// With a signal, they are silent and stand still until that is given.
+    fn start_cues(&mut self, signal: Option<&Arc<StartSignal>>);
     /// Keeps the hidden player up, and ends voices. Returns whether one has played to its end.
     fn run_voices(&mut self, ears: &Ears) -> bool;
 }

@@ -10,8 +10,10 @@ use godot::prelude::*;
 use hammerite_core::playback::{BLOCK_FRAMES, Binaural, Flight, Meter, Sender, Shaper, Sides, StereoSample};
 
 use super::echo_feed::EchoFeed;
+use super::mix_clock;
 use super::program::Feed;
 use super::shared_parameters::{SharedParameters, TANK_INPUTS};
+use super::start_signal::StartSignal;
 
 /// Blocks after the stream's end, in which its last sample and the filter die away.
 const TAIL_BLOCKS: u8 = 4;
@@ -27,6 +29,8 @@ const MIN_AGEING_RATE: f32 = 0.05;
 /// What a voice and its muffler tell each other.
 #[derive(Default)]
 pub struct Progress {
+    /// What it waits for, if it is to start together with others.
+    pub signal: Option<Arc<StartSignal>>,
     /// The voice is to read no more of its feed.
     pub is_stopped: AtomicBool,
     /// The feed is over, though some of it may still be in flight.
@@ -98,6 +102,11 @@ impl HammeriteAudioMuffler {
 
     /// Returns how many frames it has filled: all, or none once it has ended.
     fn mix(&mut self, buffer: &mut [StereoSample], rate_scale: f32) -> usize {
+        mix_clock::note_mix();
+        if self.progress.signal.as_ref().is_some_and(|signal| !signal.lets_start()) {
+            buffer.fill([0.0; 2]);
+            return buffer.len();
+        }
         if self.tail == Some(0) {
             self.progress.has_ended.store(true, Ordering::Release);
             self.shared.wake();

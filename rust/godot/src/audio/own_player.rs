@@ -31,7 +31,7 @@ impl OwnPlayer {
         let mut own = Self { player, _voice: None };
         if own.is_in_tree() {
             let shell = play_shell(&handover, || own.player.play());
-            own._voice = shell.map(|shell| Voice::new(None, feed, shell, shared, &handover));
+            own._voice = shell.map(|shell| Voice::new(None, feed, shell, shared, &handover, None));
         }
         Some(own)
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use godot::classes::{AudioServer, Engine, Viewport};
+use godot::classes::{Engine, Viewport};
 use godot::prelude::*;
 
 use super::ears::Ears;
@@ -12,7 +12,8 @@ use super::entry::{Claim, Entry, Reach, ScheduledNode, Searches};
 use super::player_ear::MAX_EARS;
 use super::route_turns::{collect_routes, renew_routes};
 use super::shared_parameters::SharedParameters;
-use super::starts::{Start, choose_starts};
+use super::start_signal::Starter;
+use super::starts::Starts;
 use super::{echo_buses, one_shot, tanks};
 use crate::support::space::Dimension;
 
@@ -58,6 +59,7 @@ pub struct Slot {
 struct Scheduler {
     entries: Vec<Entry>,
     viewports: Vec<Ears>,
+    starts: Starts,
     ticks: usize,
 }
 
@@ -65,24 +67,8 @@ struct Scheduler {
 struct Steered {
     /// The indexes of an entry and of its viewport.
     due: Vec<(usize, usize)>,
-    /// Each with the index of its entry.
-    starts: Vec<(usize, Start)>,
-}
-
-/// The audio thread mixes nothing while this exists.
-struct MixerHold;
-
-impl MixerHold {
-    fn new() -> Self {
-        AudioServer::singleton().lock();
-        Self
-    }
-}
-
-impl Drop for MixerHold {
-    fn drop(&mut self) {
-        AudioServer::singleton().unlock();
-    }
+    /// The indexes of the entries that get their voices.
+    starts: Vec<(usize, Option<Rc<Starter>>)>,
 }
 
 /// Only on the main thread. None for a node that is out of the tree, or is not `Scheduled`.
@@ -166,19 +152,14 @@ impl Scheduler {
             tanks::follow(ear);
             echo_buses::follow(ear);
         }
-        choose_starts(&mut starts);
-        Steered { due, starts }
+        Steered { due, starts: self.starts.choose(starts) }
     }
 
     /// The second half of the tick. Returns the nodes that are to emit `finished`.
     fn run_voices(&mut self, Steered { due, starts }: Steered) -> Vec<ScheduledNode> {
-        // A mix in between would put emitters out of step for good. One-shots are too many and too short for that.
-        let holds_mixer = starts.iter().filter(|(_, start)| !start.is_one_shot).count() > 1;
-        let hold = holds_mixer.then(MixerHold::new);
-        for (index, _) in starts {
-            self.entries[index].with_emitter(|emitter| emitter.start_cues());
+        for (index, starter) in starts {
+            self.entries[index].with_emitter(|emitter| emitter.start_cues(starter.as_ref().map(|it| &it.0)));
         }
-        drop(hold);
 
         let mut finished = Vec::new();
         for (index, at) in due {

@@ -4,16 +4,17 @@
 //! has its processing off, and gets a tick from `refresh` only when something has changed.
 
 use std::sync::Arc;
-use std::time::Instant;
 
+use godot::classes::AudioStreamPlayback;
 use godot::classes::node::InternalMode;
-use godot::classes::{AudioServer, AudioStreamPlayback};
 use godot::prelude::*;
 
 use super::area_bus::Busing;
 use super::hidden_player::{HiddenPlayer, Level, Pose};
+use super::mix_clock::{self, Micros};
 use super::program::Program;
 use super::shared_parameters::SharedParameters;
+use super::start_signal::StartSignal;
 use super::stream_parameters::StreamParameters;
 use super::voice::{HammeriteAudioHandover, Shell, Voice, play_shell};
 use crate::support::space::Dimension;
@@ -49,7 +50,7 @@ pub struct Speaker {
     /// The last argument of `divert`.
     busing: Option<Busing>,
     /// Only of a 2D player.
-    refreshed_at: Option<Instant>,
+    refreshed_at: Option<Micros>,
     owes_refresh: bool,
 }
 
@@ -149,12 +150,17 @@ impl Speaker {
     }
 
     /// Only in a physics tick, like `refresh`.
-    pub fn start_cues(&mut self, shared: &Arc<SharedParameters>, parameters: &StreamParameters) {
+    pub fn start_cues(
+        &mut self,
+        shared: &Arc<SharedParameters>,
+        parameters: &StreamParameters,
+        signal: Option<&Arc<StartSignal>>,
+    ) {
         for mut cue in std::mem::take(&mut self.cues) {
             let playback = cue.playback(parameters);
             let Some(feed) = cue.program.start(playback.clone(), cue.from, shared) else { continue };
             let Some(shell) = self.empty.pop().or_else(|| self.new_shell()) else { continue };
-            self.voices.push(Voice::new(playback, feed, shell, shared, &self.handover));
+            self.voices.push(Voice::new(playback, feed, shell, shared, &self.handover, signal.cloned()));
             self.player.stop_own_ticks();
             self.refresh();
             // A 3D player starts a playback on the dry bus alone, and adds an area's reverb in its next tick.
@@ -182,14 +188,13 @@ impl Speaker {
     /// Lets the player pan, and look for its area. Only in a physics tick.
     pub fn refresh(&mut self) {
         if let HiddenPlayer::Flat(_) = self.player {
-            let since_mix = AudioServer::singleton().get_time_since_last_mix();
-            self.owes_refresh = self.refreshed_at.is_some_and(|last| last.elapsed().as_secs_f64() < since_mix);
-            self.refreshed_at = Some(Instant::now());
+            let last = self.refreshed_at.replace(mix_clock::now());
+            self.owes_refresh = last.is_some_and(|last| !mix_clock::has_mix_begun_since(last));
         }
         self.player.tick();
     }
 
-    /// Whether the last `refresh` came too soon to count: a 2D player pans only once between two mixes.
+    /// Whether the last `refresh` may have come too soon to count: a 2D player pans only once between two mixes.
     pub fn take_owed_refresh(&mut self) -> bool {
         std::mem::take(&mut self.owes_refresh)
     }

@@ -1,5 +1,12 @@
 //! Sounds that are played between the same two ticks start together, though their routes come one by one.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::start_signal::Starter;
+
+/// Of sounds that start together, so many get their voices in one tick, which takes under a millisecond.
+const VOICES_PER_TICK: usize = 16;
 /// A sound that has its route waits so many ticks for the others.
 const PATIENCE_TICKS: u32 = 4;
 
@@ -14,29 +21,32 @@ pub struct Start {
     pub is_one_shot: bool,
 }
 
-/// What the sounds that were played together have come to.
-struct Group {
-    ticks: u32,
-    awaits_route: bool,
-    is_overdue: bool,
-}
+/// The groups of which only some have their voices, each by the `ticks` that it has in the next tick.
+#[derive(Default)]
+pub struct Starts(BTreeMap<u32, Rc<Starter>>);
 
-/// Keeps the sounds that start now.
-pub fn choose_starts<T>(waiting: &mut Vec<(T, Start)>) {
-    let mut groups: Vec<Group> = Vec::new();
-    for (_, start) in waiting.iter() {
-        let (awaits_route, is_overdue) = (start.awaits_route, start.ticks_with_route > PATIENCE_TICKS);
-        match groups.iter_mut().find(|group| group.ticks == start.ticks) {
-            Some(group) => {
-                group.awaits_route |= awaits_route;
-                group.is_overdue |= is_overdue;
+impl Starts {
+    /// The sounds that get their voices now. Those that are not alone have a starter, which is to be kept until then.
+    pub fn choose<T>(&mut self, waiting: Vec<(T, Start)>) -> Vec<(T, Option<Rc<Starter>>)> {
+        let mut groups = BTreeMap::<u32, Vec<(T, Start)>>::new();
+        waiting.into_iter().for_each(|(sound, start)| groups.entry(start.ticks).or_default().push((sound, start)));
+        let (mut begun, mut chosen) = (std::mem::take(&mut self.0), Vec::new());
+        for (ticks, mut group) in groups {
+            let starter = begun.remove(&ticks);
+            let is_overdue = group.iter().any(|(_, start)| start.ticks_with_route > PATIENCE_TICKS);
+            if starter.is_none() && !is_overdue && group.iter().any(|(_, start)| start.awaits_route) {
+                continue;
             }
-            None => groups.push(Group { ticks: start.ticks, awaits_route, is_overdue }),
+            // An emitter with no route yet keeps in step in silence. A one-shot would be over by then, so it had better be late.
+            group.retain(|(_, start)| !(start.awaits_route && start.is_one_shot));
+            let starter = starter.or_else(|| (group.len() > 1).then(Rc::default));
+            if group.len() > VOICES_PER_TICK {
+                self.0.extend(starter.clone().map(|starter| (ticks + 1, starter)));
+            }
+            // Those that wait may yet get their routes.
+            group.sort_by_key(|(_, start)| start.awaits_route);
+            chosen.extend(group.into_iter().take(VOICES_PER_TICK).map(|(sound, _)| (sound, starter.clone())));
         }
+        chosen
     }
-    groups.retain(|group| group.is_overdue || !group.awaits_route);
-    // An emitter with no route yet keeps in step in silence. A one-shot would be over by then, so it had better be late.
-    waiting.retain(|(_, start)| {
-        groups.iter().any(|group| group.ticks == start.ticks) && !(start.awaits_route && start.is_one_shot)
-    });
 }

@@ -1,5 +1,7 @@
 //! The steps of a playing emitter's tick. The scheduler calls them in this order.
 
+use std::sync::Arc;
+
 use hammerite_core::extent::Extent;
 use hammerite_core::playback::is_audible;
 
@@ -9,6 +11,7 @@ use super::entry::{Claim, Reach, Steps};
 use super::one_shot::OneShot;
 use super::route_cache::RouteCache;
 use super::speaker::Speaker;
+use super::start_signal::StartSignal;
 use super::starts::Start;
 use super::to_ear::Location;
 use super::viewport_state::ViewportState;
@@ -110,9 +113,9 @@ impl Steps for Emitter {
         Some(self.tracking.start)
     }
 
-    fn start_cues(&mut self) {
+    fn start_cues(&mut self, signal: Option<&Arc<StartSignal>>) {
         if let Some(speaker) = self.speaker.as_mut().filter(|speaker| speaker.player.exists()) {
-            speaker.start_cues(&self.shared, &self.parameters);
+            speaker.start_cues(&self.shared, &self.parameters, signal);
         }
     }
 

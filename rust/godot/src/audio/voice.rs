@@ -17,6 +17,7 @@ use godot::prelude::*;
 use super::muffler::{HammeriteAudioMuffler, Progress};
 use super::program::Feed;
 use super::shared_parameters::SharedParameters;
+use super::start_signal::StartSignal;
 use crate::support::instance_list::InstanceList;
 
 thread_local! {
@@ -76,8 +77,9 @@ impl Voice {
         mut shell: Shell,
         shared: &Arc<SharedParameters>,
         handover: &Gd<HammeriteAudioHandover>,
+        signal: Option<Arc<StartSignal>>,
     ) -> Self {
-        let progress = Arc::new(Progress::default());
+        let progress = Arc::new(Progress { signal, ..Progress::default() });
         let is_stopped = if let Feed::Engine(_, is_stopped) = &feed { Some(is_stopped.clone()) } else { None };
         let muffler = HammeriteAudioMuffler::new(feed, shared.clone(), progress.clone());
         let has_flight = muffler.has_flight();

@@ -16,6 +16,7 @@ const WEB: &[Group] = &[
         "it needs a thread",
         &[
             "audio/one_shots: it_cannot_be_played_from_a_thread",
+            "audio/timing: no_tick_waits_for_a_mix_that_is_under_way",
             "hearing/bad_input: a_question_from_a_thread_is_refused",
             "hearing/budget: sounds_that_wait_for_the_first_bake_keep_their_own_turns",
             "hearing/maps: a_scene_loads_and_instantiates_on_threads",
