@@ -27,6 +27,18 @@ func test_a_clear_sound_comes_from_the_doorway_and_not_the_wall():
 	check_between(sound.distance, 12.4, 13.6)
 
 
+func test_the_guess_for_a_sound_in_one_place_follows_its_floor():
+	var level := TestLevel.new(self)
+	level.slab(Rect2(-9, -9, 18, 18))
+	level.define(&"step", {strength = 300, duration = 0.0})
+	var ear := level.ear(Vector3(4, 1.6, 0))
+	for height in [0.0, 0.8]:
+		level.slab(Rect2(-1, -1, 2, 2), height)
+		HammeriteAudio.report_sound(&"step", Vector3(0, 1, 0))
+		await ticks(1)
+		check_near(ear.sounds[-1].estimated_position, Vector3(0, height, 0), 0.01)
+
+
 func test_errors_are_bounded_and_unbiased():
 	var angles := errors(TestLevel.open_ground(self), 1000)
 	check_between(angles.max(), 28, 30.01)

@@ -27,7 +27,7 @@ pub use doorway::reach_of;
 pub use groups::ColliderId;
 pub use line::{Line, Waypoint};
 pub use obstacles::{Crossing, Obstacles};
-pub use outside::{Side, sides_of};
+pub use outside::{Side, open_point, sides_of};
 pub use portal::{DOOR_DEPTH, Door, Frame};
 pub use request::{Ear, Request};
 pub use shape::{CUBE_CORNERS, Footprint, Shape, Triangle, face_over};

@@ -28,6 +28,11 @@ pub struct Side {
     pub shell: Option<u64>,
 }
 
+/// The first of its sides.
+pub fn open_point(point: Vec3, obstacles: &Obstacles) -> Vec3 {
+    sides_of(point, obstacles).first().map_or(point, |side| side.point)
+}
+
 /// The point itself if it is in the open. Else one beyond each of the nearest faces, and one on each side of a door.
 pub fn sides_of(point: Vec3, obstacles: &Obstacles) -> SmallVec<[Side; 2]> {
     let colliders = &obstacles.colliders;

@@ -1,13 +1,16 @@
 //! A point near a sound that an agent can walk to from the sound's floor.
 
 use std::ops::ControlFlow;
+use std::sync::{Arc, Weak};
 
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::server::{NavigationServer, floor_on_server};
 use super::snapshot::Snapshot;
-use crate::geometry::Obstacles;
+use crate::geometry::{Obstacles, open_point};
 use crate::mesh::plan::flat;
+use crate::mesh::{Mesh, Place};
 use crate::walk::{Anchors, floor_under};
 
 /// A guess that is more metres up or down than this has left the sound's floor by the stairs.
@@ -19,13 +22,55 @@ const KNEE_HEIGHT: Vec3 = Vec3::new(0.0, 0.5, 0.0);
 const STEEP: f32 = 0.7;
 /// A sound within so many metres of a region that cannot be read may stand on it.
 const UNREAD_NEARBY: f32 = 2.0;
+const MAX_FOOTINGS: usize = 1024;
 
-/// Toward `offset` on the plan, and no further from the sound than that is long, if the floor allows. `open` is the
-/// sound, clear of any collider.
+/// What the sounds of late stand on. Finding that takes several times as long as a guess, and each listener makes one.
+#[derive(Default)]
+pub struct Footings {
+    /// The level's, when they were found.
+    version: u64,
+    /// By the bits of the sound's position.
+    known: FxHashMap<[u32; 3], Footing>,
+}
+
+struct Footing {
+    /// The sound, clear of any collider.
+    open: Vec3,
+    mesh: Weak<Mesh>,
+    place: Option<Place>,
+}
+
+impl Footings {
+    /// Forgets them all if the level has changed.
+    pub fn follow(&mut self, version: u64) {
+        if std::mem::replace(&mut self.version, version) != version || self.known.len() > MAX_FOOTINGS {
+            self.known.clear();
+        }
+    }
+
+    fn of(&mut self, sound: Vec3, mesh: &Arc<Mesh>, obstacles: &Obstacles) -> &Footing {
+        let find = || {
+            let open = open_point(sound, obstacles);
+            Footing {
+                open,
+                mesh: Arc::downgrade(mesh),
+                place: Anchors::of(open, mesh, obstacles).places.last().copied(),
+            }
+        };
+        let footing = self.known.entry(sound.to_array().map(f32::to_bits)).or_insert_with(find);
+        if footing.mesh.as_ptr() != Arc::as_ptr(mesh) {
+            *footing = find();
+        }
+        footing
+    }
+}
+
+/// Toward `offset` on the plan, and no further from the sound than that is long, if the floor allows.
 pub fn walkable_near(
-    [sound, open]: [Vec3; 2],
+    sound: Vec3,
     offset: Vec2,
     level: &Snapshot,
+    footings: &mut Footings,
     server: &mut dyn NavigationServer,
 ) -> Vec3 {
     let (offset, obstacles) = (Vec3::new(offset.x, 0.0, offset.y), &*level.obstacles);
@@ -35,7 +80,8 @@ pub fn walkable_near(
         shares.iter().map(|&share| walk(floor + offset * share)).find(fits).unwrap_or(floor)
     };
     let mesh = level.mesh.mesh_near(sound, offset.length());
-    if let Some(&floor) = Anchors::of(open, &mesh, obstacles).places.last() {
+    let &Footing { open, place, .. } = footings.of(sound, &mesh, obstacles);
+    if let Some(floor) = place {
         return first_fit(floor.point, &mut |to| {
             let end = mesh.walk(floor, flat(to)).point;
             // A layer of floor tiles runs on under the walls, and so does a mesh that was baked before them.

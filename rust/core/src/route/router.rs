@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::answer::Answer;
 use super::conditions::Conditions;
-use super::estimate;
+use super::estimate::{self, Footings};
 use super::job::{Job, Pace};
 use super::links::{Shortcuts, SoundLink};
 use super::rules::Rules;
@@ -16,7 +16,7 @@ use super::snapshot::Snapshot;
 use super::versions::Versions;
 use crate::air::Air;
 use crate::geometry::{
-    Bounds, Collider, ColliderId, Door, Frame, Obstacles, Request, Wall, reach_of, sides_of, walls_between,
+    Bounds, Collider, ColliderId, Door, Frame, Obstacles, Request, Wall, open_point, reach_of, walls_between,
 };
 use crate::medium::{AirSettings, Medium};
 use crate::mesh::{Mesh, Region};
@@ -34,6 +34,7 @@ pub struct Router {
     /// Whether the level has gained a part since it was last built ahead.
     has_additions: bool,
     versions: Versions,
+    footings: Footings,
 }
 
 /// Changing the level.
@@ -57,6 +58,7 @@ impl Router {
             are_changes_new: false,
             has_additions: false,
             versions: Versions::default(),
+            footings: Footings::default(),
         }
     }
 
@@ -339,12 +341,13 @@ impl Router {
     /// See [`estimate::walkable_near`].
     pub fn walkable_near(&mut self, server: &mut dyn NavigationServer, sound: Vec3, offset: Vec2) -> Vec3 {
         self.apply_changes();
-        estimate::walkable_near([sound, self.open_point(sound)], offset, &self.level, server)
+        self.footings.follow(self.versions.latest());
+        estimate::walkable_near(sound, offset, &self.level, &mut self.footings, server)
     }
 
     /// Clear of any collider that the point lies on or in.
     pub fn open_point(&self, point: Vec3) -> Vec3 {
-        sides_of(point, self.obstacles()).first().map_or(point, |side| side.point)
+        open_point(point, self.obstacles())
     }
 
     fn navigation(&self) -> &NavigationMesh {
