@@ -108,7 +108,8 @@ impl Ground {
     pub fn take_join(&mut self, wait: Wait) -> bool {
         let Some(Join { task, disturbed, .. }) = self.join.take_if(|join| join.task.wait(wait)) else { return false };
         if let Some(joined) = task.take_results().pop().flatten() {
-            (self.whole, self.patch) = (Arc::new(joined.after(&disturbed)), Arc::default());
+            task.discard(std::mem::replace(&mut self.whole, Arc::new(joined.after(&disturbed))));
+            self.patch = Arc::default();
         }
         true
     }
