@@ -28,14 +28,10 @@ pub struct Legs<'a> {
 }
 
 impl<'a> Legs<'a> {
-    fn new(grid: Grid<'a>, doors: &'a [Door], max_brink: f32) -> Self {
-        let (max_brink, obstacles) = (max_brink / grid.voxel(), grid.obstacles);
-        Self { max_brink, obstacles, grid, doors, passed: SmallVec::new(), sky_loss: 0.0 }
-    }
-
     /// For legs that do no more than `way` does. Also returns the way's tolls up to each of its points.
     pub fn like(RoughWay { points: way, walls }: &RoughWay, grid: Grid<'a>, doors: &'a [Door]) -> (Self, Vec<Tolls>) {
-        let mut legs = Self::new(grid, doors, f32::NEG_INFINITY);
+        let (obstacles, max_brink) = (grid.obstacles, f32::NEG_INFINITY);
+        let mut legs = Self { grid, obstacles, doors, passed: SmallVec::new(), max_brink, sky_loss: 0.0 };
         let mut tolls_to: Vec<Tolls> = vec![0];
         for leg in way.windows(2) {
             let crossings = legs.obstacles.crossings(leg[0], leg[1]);

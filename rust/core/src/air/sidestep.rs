@@ -48,8 +48,9 @@ fn add_stretch(stretch: &[Vec3], is_whole: bool, legs: &mut Legs, way: &mut Vec<
         if length - from.distance(to) < min_gain * legs.voxel() {
             break;
         }
-        // With one bend, the way is round the first thing already on the side where that bend is.
-        let is_taken = stretch.len() == 3 && offset.normalize_or_zero().dot(side) > 0.9;
+        // A way that bends in one place is round the first thing already, on the side where that is.
+        let is_taken = stretch[1].distance(stretch[stretch.len() - 2]) < DEPTH * legs.voxel()
+            && offset.normalize_or_zero().dot(side) > 0.9;
         let other = if is_taken { None } else { led_round(from, to, side, legs) };
         let other = other.filter(|other| legs.tolls_along(other.iter().copied()) == tolls);
         if let Some(other) = other.map(|it| tightened(&it, legs)).filter(|it| length_of(it) < length) {

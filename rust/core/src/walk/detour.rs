@@ -92,10 +92,10 @@ impl Surroundings<'_> {
         spots.windows(2).map(|leg| self.cost_of_leg(leg[0].point, leg[1].point)).sum()
     }
 
-    /// Whether `new` may stand for `old`, which has the same ends, and gains `gain` metres.
-    fn is_better(&self, new: &[Spot], old: &[Spot], gain: f32) -> bool {
-        new.windows(2).all(|leg| self.mesh.sees(leg[0].floor, leg[1].floor, |_| ()))
-            && self.cost_of(new).zip(self.cost_of(old)).is_some_and(|(new, old)| new <= old - gain)
+    /// Whether the way stays on the mesh, and costs no more than that.
+    fn is_within(&self, way: &[Spot], max_cost: f32) -> bool {
+        way.windows(2).all(|leg| self.mesh.sees(leg[0].floor, leg[1].floor, |_| ()))
+            && self.cost_of(way).is_some_and(|cost| cost <= max_cost)
     }
 
     /// None if an end is under something that keeps it from the search's height.
@@ -114,9 +114,9 @@ impl Surroundings<'_> {
         }
         let mut at = 1;
         while let Some(corner) = way.get(at - 1..=at + 1) {
-            let cuts = CUTS.into_iter().map(|share| self.cut(corner, share));
-            let without = Some(vec![corner[0], corner[2]]).filter(|new| self.is_better(new, corner, -MIN_GAIN / 8.0));
-            if let Some(new) = without.or_else(|| cuts.into_iter().find(|new| self.is_better(new, corner, MIN_GAIN))) {
+            let (cuts, cost) = (CUTS.into_iter().map(|share| self.cut(corner, share)), self.cost_of(corner)?);
+            let without = Some(vec![corner[0], corner[2]]).filter(|new| self.is_within(new, cost + MIN_GAIN / 8.0));
+            if let Some(new) = without.or_else(|| cuts.into_iter().find(|new| self.is_within(new, cost - MIN_GAIN))) {
                 way.splice(at - 1..=at + 1, new);
                 at = (at - 1).max(1);
             } else {
