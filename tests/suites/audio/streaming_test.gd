@@ -1,5 +1,5 @@
 extends AudioCase
-## What the player hears while a thread joins a large navigation mesh.
+## What the player hears while a large navigation mesh is joined, or many colliders are copied.
 
 const Stage := preload("res://bench/stage.gd")
 
@@ -20,6 +20,33 @@ func test_a_sound_waits_for_the_first_mesh_and_follows_the_next():
 	await ticks(5)
 	await until_ready(level)
 	check((await steady()).decibels() > round_the_gap.decibels() + 12.0)
+
+
+func test_new_colliders_are_copied_over_many_ticks_and_a_sound_behind_them_waits():
+	var level := TestLevel.new(self)
+	level.slab(Rect2(-60, -60, 120, 120))
+	add_bricks(level, -50, 2500)
+	camera.position = Vector3(0, 1, 0)
+	place(HammeriteAudioEmitter3D.new(), Vector3(-2, 1, 0), {stream = Tones.loop([Tones.HIGH]), autoplay = true})
+	await until_ready(level)
+	var before := (await steady()).amplitude(Tones.HIGH)
+	start_recording()
+	add_bricks(level, 50, 2000)
+	level.room(Rect2(4, -2, 4, 4))
+	var sealed := place(HammeriteAudioEmitter3D.new(), Vector3(6, 1, 0), {stream = Tones.loop(), autoplay = true})
+	var routes: int = level.manager.get_playback_stats().routes
+	await ticks(3)
+	check_eq(level.manager.get_playback_stats().routes, routes)
+	while sealed.get_playback_position() == 0.0:
+		await ticks(1)
+	var heard := await end_recording(0.3)
+	check(heard.amplitude(Tones.LOW) < 0.01 * before, "it never came through the walls")
+	check_near(heard.amplitude(Tones.HIGH), before, 0.05 * before, "the other one played on")
+
+
+func add_bricks(level: TestLevel, x: float, count: int):
+	for number in count:
+		level.block(Rect2(x, number / 25 - 50, 0.3, 1), number % 25 * 0.1, number % 25 * 0.1 + 0.1)
 
 
 func until_ready(level: TestLevel):

@@ -173,6 +173,12 @@ func test_under_a_budget_a_sound_waits_for_new_colliders_and_is_then_heard_as_wi
 		level.slab(Rect2(-60, -60, 120, 120))
 		level.define(&"step", {range = 40.0})
 		var ear := level.ear(HERE + Vector3(8, 0, 0))
+		# The player's sounds follow the same level, and must not hurry it.
+		var radio := HammeriteAudioEmitter3D.new()
+		radio.stream = Tones.loop()
+		radio.autoplay = true
+		level.add_child(radio)
+		level.add_child(Camera3D.new())
 		await level.until_ready()
 		level.manager.tick_budget_ms = budget
 		add_many_bodies(level)

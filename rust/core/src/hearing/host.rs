@@ -58,6 +58,11 @@ pub trait Host {
     fn walkable_near(&mut self, sound: Vec3, offset: Vec2) -> Vec3;
     fn overflowed(&mut self, limit: Overflow);
 
+    /// Does a short part of what `ask` would do first for routes with these ends. Returns false if there was nothing to do.
+    fn look_round_ends(&mut self, _ends: impl Iterator<Item = Vec3>) -> bool {
+        false
+    }
+
     /// Finds all that the game has changed within `radius` of `center`, which might otherwise take some frames.
     fn look_closely(&mut self, _center: Vec3, _radius: f32) {}
 

@@ -24,7 +24,11 @@ pub fn prepare<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Roun
     if !first.is_cover_checked && round.scene.has_cover() {
         return check_cover(hearing, host, round, wait);
     }
-    hand_over(hearing, host, round, wait);
+    let pairs = round.unmeasured.iter().flat_map(|addressed| &addressed.pairs).take(slice_for(wait));
+    if wait == Wait::ToTheEnd || !host.look_round_ends(pairs.flat_map(|pair| [pair.sound.position, pair.ear.position]))
+    {
+        hand_over(hearing, host, round, wait);
+    }
     true
 }
 

@@ -209,6 +209,11 @@ impl<H: Host> NoiseLevels<H> {
         wait: Wait,
     ) -> Option<u64> {
         if !self.probes.is_empty() {
+            let ends =
+                self.probes.iter().take(slice_for(wait)).flat_map(|probe| [probe.position, probe.place.position]);
+            if wait != Wait::ToTheEnd && host.look_round_ends(ends) {
+                return Some(0);
+            }
             let probes: Vec<Probe> = self.probes.drain(..slice_for(wait).min(self.probes.len())).collect();
             let search = |run: &[Probe]| Search {
                 from: run[0].start(),

@@ -46,7 +46,7 @@ pub struct ViewportState {
     /// The stamp as one number.
     pub level_version: u64,
     pub acoustics: Acoustics,
-    /// Routes would be wrong until the level's mesh has arrived.
+    /// Routes would be wrong until the level's mesh has arrived, and its colliders are copied.
     pub is_loading: bool,
     /// The player has headphones, and they apply here.
     pub is_binaural: bool,
@@ -237,7 +237,13 @@ fn follow_level(map: &mut Map) -> (u64, bool, Acoustics, Affine3A, Shortcuts) {
         return (0, true, map.acoustics, Affine3A::IDENTITY, Shortcuts::default());
     };
     level.refresh(Need::Playback);
-    (level.version(), !level.has_its_floor(), map.acoustics, level.pose(), level.links.shortcuts().clone())
+    (
+        level.version(),
+        !level.has_its_floor() || level.is_behind(),
+        map.acoustics,
+        level.pose(),
+        level.links.shortcuts().clone(),
+    )
 }
 
 /// The map's, or with none those of a new manager.

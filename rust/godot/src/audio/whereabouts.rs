@@ -81,6 +81,7 @@ impl Emitter {
         let last_asked = self.tracking.to_ears.get(viewport.ear_number).map(|to_ear| &to_ear.asked_route);
         if let Some((asked, route)) = last_asked.and_then(|last| last.borrow().clone())
             && asked.answers(&query)
+            && !viewport.is_loading
         {
             return Some(route);
         }

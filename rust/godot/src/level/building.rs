@@ -6,8 +6,9 @@ use glam::Vec3;
 use hammerite_core::geometry::Bounds;
 use hammerite_core::threads::Wait;
 
+use super::refresh::COPY_TIME;
 use super::watch::Target;
-use super::{COPY_TIME, Level, now};
+use super::{Level, now};
 
 /// How long a tick may spend on building the air itself.
 const BUILD_TIME: Duration = Duration::from_millis(2);

@@ -21,7 +21,8 @@ impl Level {
         while let Some(&Disc { center, radius }) = discs.iter().find(|disc| !looked_round.contains(&disc.center)) {
             self.look_near(Bounds::around(center, radius.min(MAX_LOOK_RADIUS)), center);
             let target = &mut Target { router: &mut self.router, space: &self.space };
-            self.scout.note_end(center, MAX_OWED_LOOKS, &mut self.colliders, target);
+            self.scout.note_end(center, &mut self.colliders, target);
+            self.colliders.look_at_unseen(MAX_OWED_LOOKS, target);
             self.complete_copy_in(Bounds::around(center, radius));
             self.follow_portals();
             looked_round.push(center);

@@ -7,7 +7,7 @@ use hammerite_core::route::{Answer, Conditions, Ear, Job, Limit, Pace, Request, 
 use hammerite_core::threads::Wait;
 
 use super::space::LevelSpace;
-use super::watch::{MAX_OWED_LOOKS, NEAR_LOOKS_FOR_PLAYBACK, Sort, Target};
+use super::watch::{Sort, Target};
 use super::{Level, wall_loss};
 use crate::support::complain;
 
@@ -15,6 +15,8 @@ use crate::support::complain;
 const MAX_ATTEMPTS: usize = 200;
 /// A question about so few ears also checks what blocks them, which the game may have switched off in this very frame.
 const FEW_EARS: usize = 4;
+/// `look_round_ends` takes so many looks at a time, in about a fifth of a millisecond.
+const LOOKS_IN_A_STEP: usize = 48;
 /// A route may stray so many metres from its request's neighbourhood, by way of the mesh.
 const LOOK_MARGIN: f32 = 2.0;
 
@@ -42,13 +44,19 @@ impl Level {
         self.collect(&mut pending, conditions, Wait::ToTheEnd).unwrap_or_default()
     }
 
+    /// Takes a few of the looks that `ask` would take all at once for these ends. Returns whether there were any.
+    pub fn look_round_ends(&mut self, ends: impl Iterator<Item = Vec3>) -> bool {
+        let (colliders, target) = (&mut self.colliders, &mut Target { router: &mut self.router, space: &self.space });
+        ends.for_each(|end| _ = self.scout.note_end(self.space.to_level(end), colliders, target));
+        colliders.look_at_unseen(LOOKS_IN_A_STEP, target)
+    }
+
     /// Starts to find `routes`, for a part of a turn.
     pub fn ask(&mut self, requests: &[Request], conditions: &mut Conditions, pace: Pace) -> PendingRoutes {
         let ends = requests.iter().flat_map(|it| it.ears.iter().map(|ear| [it.sound, ear.position])).collect();
         let with_ears = requests.iter().filter(|request| !request.ears.is_empty());
         let requests: Vec<Request> = with_ears.map(|request| self.request_in_level(request)).collect();
-        self.check_colliders_near(&requests, conditions);
-        self.check_portals_near(&requests, conditions);
+        self.prepare_for(&requests, conditions);
         let mut job = self.router.job(&requests, conditions, pace);
         job.go_on(Wait::No, conditions, &mut self.navigation);
         PendingRoutes {
@@ -69,6 +77,10 @@ impl Level {
         conditions: &mut Conditions,
         wait: Wait,
     ) -> Option<Vec<Option<Route>>> {
+        // The looks along the routes would finish the copy at once.
+        if self.is_behind() && wait != Wait::ToTheEnd {
+            return None;
+        }
         loop {
             let job = pending.job.take_if(|job| job.go_on(wait, conditions, &mut self.navigation))?;
             let answers = job.answers(&wall_loss::wall_loss_of);
@@ -91,40 +103,41 @@ impl Level {
         Request { sound: self.space.to_level(*sound), ears }
     }
 
-    /// A door that a script has swung since the frame's first look counts for a turn that has only just begun.
-    fn check_portals_near(&mut self, requests: &[Request], conditions: &mut Conditions) {
+    /// Looks for changes where the routes may run. A door that a script has swung since the frame's first look counts for
+    /// a turn that has only just begun.
+    fn prepare_for(&mut self, requests: &[Request], conditions: &mut Conditions) {
         let has_just_begun = self.router.are_doors_as_in(conditions);
+        self.look_at_ends(requests, conditions);
         for request in requests {
             self.look_near(request.neighbourhood().grown(LOOK_MARGIN), request.sound);
         }
         self.complete_copy_for(requests);
+        let target = &mut Target { router: &mut self.router, space: &self.space };
+        requests.iter().for_each(|request| self.scout.look_under(request, conditions, &mut self.colliders, target));
         self.follow_portals();
         if has_just_begun {
             conditions.take_doors_of(self.router.conditions());
         }
     }
 
-    fn check_colliders_near(&mut self, requests: &[Request], conditions: &mut Conditions) {
+    fn look_at_ends(&mut self, requests: &[Request], conditions: &Conditions) {
         let ear_count: usize = requests.iter().map(|request| request.ears.len()).sum();
         let checks_blockers = ear_count <= FEW_EARS && !conditions.is_playback;
-        let looks = if conditions.is_playback { NEAR_LOOKS_FOR_PLAYBACK } else { MAX_OWED_LOOKS };
         let (colliders, target) = (&mut self.colliders, &mut Target { router: &mut self.router, space: &self.space });
         for request in requests {
-            let is_sound_new = self.scout.note_end(request.sound, looks, colliders, target);
+            let is_sound_new = self.scout.note_end(request.sound, colliders, target);
             if !conditions.is_playback {
                 colliders.look_beside(request.sound, target);
             }
             for ear in &request.ears {
-                let is_ear_new = self.scout.note_end(ear.position, looks, colliders, target);
-                // Playback has had time for only a few of the pieces at a new place.
+                let is_ear_new = self.scout.note_end(ear.position, colliders, target);
+                // Playback has no time for all the pieces at a new place.
                 if checks_blockers || conditions.is_playback && (is_sound_new || is_ear_new) {
                     colliders.look_along([request.sound, ear.position], Sort::All, target);
                 }
             }
         }
-        self.complete_copy_for(requests);
-        let target = &mut Target { router: &mut self.router, space: &self.space };
-        requests.iter().for_each(|request| self.scout.look_under(request, conditions, &mut self.colliders, target));
+        colliders.look_at_unseen(if conditions.is_playback { 0 } else { usize::MAX }, target);
     }
 
     fn complete_copy_for(&mut self, requests: &[Request]) {

@@ -20,12 +20,15 @@ impl Level {
     /// The `version` of the last change that can matter to a route within `radius` of `center`.
     pub fn version_near(&mut self, center: Vec3, radius: f32) -> u64 {
         let center = self.space.to_level(center);
-        self.look_near(Bounds::around(center, radius.min(MAX_LOOK_RADIUS)), center);
-        // What is on the move notes its changes without being in the copy.
-        if self.colliders.has_deferred() {
-            self.complete_copy_in(Bounds::around(center, radius).cut_to(Bounds::EVERYWHERE));
+        // A look would finish the copy at once.
+        if !self.is_behind() {
+            self.look_near(Bounds::around(center, radius.min(MAX_LOOK_RADIUS)), center);
+            // What is on the move notes its changes without being in the copy.
+            if self.colliders.has_deferred() {
+                self.complete_copy_in(Bounds::around(center, radius).cut_to(Bounds::EVERYWHERE));
+            }
+            self.follow_portals();
         }
-        self.follow_portals();
         // By a short link, a route may lead anywhere.
         let is_by_shortcut = self.router.shortcuts().distance_from(center) < radius;
         self.router.versions().near(center, if is_by_shortcut { f32::INFINITY } else { radius })
@@ -48,7 +51,8 @@ impl Level {
     pub fn look_round_room(&mut self, position: Vec3) {
         let (point, target) =
             (self.space.to_level(position), &mut Target { router: &mut self.router, space: &self.space });
-        self.colliders.note_end(point, MAX_OWED_LOOKS, target);
+        self.colliders.note_end(point);
+        self.colliders.look_at_unseen(MAX_OWED_LOOKS, target);
         self.scout.look_round(point, &mut self.colliders, target);
         self.complete_copy_in(Bounds::around(point, MAX_LOOK_RADIUS));
         self.follow_portals();

@@ -41,8 +41,8 @@ pub struct Scout {
 
 impl Scout {
     /// Before anything is asked about a point. See [`ColliderWatch::note_end`].
-    pub fn note_end(&mut self, point: Vec3, looks: usize, colliders: &mut ColliderWatch, target: &mut Target) -> bool {
-        let is_new = colliders.note_end(point, looks, target);
+    pub fn note_end(&mut self, point: Vec3, colliders: &mut ColliderWatch, target: &mut Target) -> bool {
+        let is_new = colliders.note_end(point);
         if is_new && self.fans_in_frame < figure(FANS_PER_FRAME, colliders) {
             self.fans_in_frame += 1;
             self.look_round(point, colliders, target);
@@ -76,8 +76,9 @@ impl Scout {
         let ends = std::iter::once(request.sound).chain(request.ears.iter().map(|ear| ear.position));
         for (at, end) in ends.enumerate() {
             let has_ray_to_spare = (at == 0 || colliders.has_found_strays) && take_leg(conditions, colliders);
-            if has_ray_to_spare || !target.router.has_collider_under(end) {
-                colliders.scout([end + Vec3::Y * INSET, end - Vec3::Y * MAX_FLOOR_DEPTH], 0, target);
+            let [top, bottom] = [end + Vec3::Y * INSET, end - Vec3::Y * MAX_FLOOR_DEPTH];
+            if has_ray_to_spare || !target.router.obstacles().colliders.block(top, bottom) {
+                colliders.scout([top, bottom], 0, target);
             }
             // On a level with no colliders at all, one ray for each sound is enough.
             if target.router.obstacles().colliders.is_empty() {
@@ -128,7 +129,11 @@ impl Scout {
         let (rise, height) = if colliders.is_flat() { (0.0, 0.0) } else { ((2.0 * rise - 1.0).powi(3), FAN_HEIGHT) };
         let across = Vec2::from_angle(turn * TAU) * (1.0 - rise * rise).sqrt();
         let from = point + Vec3::Y * height;
-        colliders.scout([from, from + Vec3::new(across.x, rise, across.y) * FAN_RADIUS], 0, target);
+        let end = from + Vec3::new(across.x, rise, across.y) * FAN_RADIUS;
+        // The server tests all that lies along a ray, also behind the first hit.
+        let known_wall = target.router.obstacles().colliders.first_hit(from, end);
+        let end = known_wall.map_or(end, |wall| from.lerp(end, wall.share).move_towards(from, INSET));
+        colliders.scout([from, end], 0, target);
     }
 }
 

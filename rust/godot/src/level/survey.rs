@@ -32,11 +32,18 @@ pub struct Survey {
     pub links: Vec<Link>,
     pub link_radius: f32,
     /// By `NavigationMesh`. The next survey takes over those that have not changed.
-    meshes: FxHashMap<InstanceId, Arc<Polygons>>,
+    meshes: FxHashMap<InstanceId, MeshCopy>,
     /// The meshes that may have been edited since.
     doubted: FxHashSet<InstanceId>,
     /// The mesh of each GridMap cell's region, which takes long to find. A cell that changes gets a new region.
     cells: FxHashMap<Rid, Gd<NavigationMesh>>,
+}
+
+#[derive(Clone)]
+struct MeshCopy {
+    polygons: Arc<Polygons>,
+    /// It shares its memory with the mesh's own array, until that is edited.
+    vertices: PackedVector3Array,
 }
 
 /// A region that carries sound.
@@ -84,7 +91,7 @@ impl Survey {
         let bytes = |mesh: &Arc<Polygons>| {
             size_of_val(&*mesh.vertices) + size_of_val(&*mesh.indices) + size_of_val(&*mesh.sizes)
         };
-        self.meshes.values().map(bytes).sum()
+        self.meshes.values().map(|mesh| bytes(&mesh.polygons)).sum()
     }
 
     fn add_region(
@@ -123,6 +130,7 @@ impl Survey {
             .meshes
             .entry(id)
             .or_insert_with(|| read(&mesh, before.meshes.get(&id), before.doubted.contains(&id)))
+            .polygons
             .clone();
         let known = before.regions.get(self.regions.len()).map(|known| known.transform);
         self.regions.push(Region { polygons, transform: space.follow_pose(transform, known), margin });
@@ -183,25 +191,23 @@ fn has_left(owner: u64) -> bool {
     owner.try_cast::<Node>().is_ok_and(|node| !node.is_inside_tree())
 }
 
-/// `before` itself if the mesh is as it was.
-fn read(mesh: &Gd<NavigationMesh>, before: Option<&Arc<Polygons>>, is_doubted: bool) -> Arc<Polygons> {
-    let vertices = mesh.get_vertices();
-    let vertices = vertices.as_slice().iter().copied().map(to_core);
-    let count = mesh.get_polygon_count();
-    let looks_unchanged = |old: &&Arc<Polygons>| {
-        let bits = |vertex: glam::Vec3| vertex.to_array().map(f32::to_bits);
-        old.sizes.len() == count as usize && old.vertices.iter().copied().map(bits).eq(vertices.clone().map(bits))
+/// It has the polygons of `before` if the mesh is as it was.
+fn read(mesh: &Gd<NavigationMesh>, before: Option<&MeshCopy>, is_doubted: bool) -> MeshCopy {
+    let (vertices, count) = (mesh.get_vertices(), mesh.get_polygon_count());
+    let looks_unchanged = |old: &&MeshCopy| {
+        old.polygons.sizes.len() == count as usize && std::ptr::eq(old.vertices.as_slice(), vertices.as_slice())
     };
-    let before = before.filter(looks_unchanged);
-    if let Some(before) = before.filter(|_| !is_doubted) {
+    if let Some(before) = before.filter(|old| !is_doubted && looks_unchanged(old)) {
         return before.clone();
     }
-    let mut polygons = Polygons { vertices: vertices.collect(), ..Polygons::default() };
+    let mut polygons =
+        Polygons { vertices: vertices.as_slice().iter().copied().map(to_core).collect(), ..Polygons::default() };
     for polygon in (0..count).map(|number| mesh.get_polygon(number)) {
         polygons.sizes.push(polygon.len() as u32);
         polygons.indices.extend(polygon.as_slice().iter().map(|&index| index as u32));
     }
-    before.filter(|before| ***before == polygons).cloned().unwrap_or_else(|| Arc::new(polygons))
+    let same = before.map(|before| &before.polygons).filter(|before| ***before == polygons);
+    MeshCopy { polygons: same.cloned().unwrap_or_else(|| Arc::new(polygons)), vertices }
 }
 
 /// A GridMap makes a region for each cell. Only the region's transform tells which cell that is.

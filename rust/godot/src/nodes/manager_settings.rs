@@ -91,7 +91,6 @@ impl ManagerSettings {
         if self.draws() != map.hearing.trace.is_some() {
             map.hearing.trace = self.draws().then(Vec::new);
         }
-        map.budget = (self.tick_budget_ms > 0.0).then(|| Duration::from_secs_f64(self.tick_budget_ms / 1000.0));
         let speed = if self.speed_of_sound > 0.0 { self.speed_of_sound as f32 } else { SPEED_OF_SOUND };
         map.acoustics = Acoustics {
             corner_loss: self.corner_loss as f32,
@@ -123,6 +122,7 @@ impl ManagerSettings {
                 open_sky_loss: self.open_sky_loss as f32,
             },
             find_doors: self.find_doors,
+            budget: (self.tick_budget_ms > 0.0).then(|| Duration::from_secs_f64(self.tick_budget_ms / 1000.0)),
             navigation_layers: self.navigation_layers,
             occlusion_mask: self.occlusion_mask,
             metres_per_unit: self.units.metres_per_unit(),

@@ -42,7 +42,11 @@ pub fn lift_transform(Transform2D { a, b, origin }: Transform2D) -> Transform3D 
 
 /// The number by which the core knows an object.
 pub fn number_of<T: GodotClass>(object: &Gd<T>) -> u64 {
-    object.instance_id_unchecked().to_i64() as u64
+    number_of_id(object.instance_id_unchecked())
+}
+
+pub fn number_of_id(id: InstanceId) -> u64 {
+    id.to_i64() as u64
 }
 
 /// The inverse of `number_of`, which the servers' numbers of owners fit too. None for 0.

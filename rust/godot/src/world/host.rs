@@ -108,6 +108,10 @@ impl Host for GodotHost {
         Some(self.level.as_mut()?)
     }
 
+    fn look_round_ends(&mut self, ends: impl Iterator<Item = Vec3>) -> bool {
+        self.level.as_mut().is_some_and(|level| level.look_round_ends(ends))
+    }
+
     fn look_closely(&mut self, center: Vec3, radius: f32) {
         self.level.iter_mut().for_each(|level| level.look_closely(center, radius));
     }

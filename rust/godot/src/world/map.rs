@@ -34,8 +34,6 @@ pub struct Map {
     pub host: GodotHost,
     pub clock: Clock,
     pub acoustics: Acoustics,
-    /// How long a tick may hold the main thread. None for as long as its sounds take.
-    pub budget: Option<Duration>,
     /// Whether the last tick that had sounds found the level without its floor, or still copying new colliders.
     pub is_waiting_for_level: bool,
     pub areas: Areas,
@@ -57,7 +55,6 @@ impl Map {
             host: GodotHost { units: Units::default_in(dimension), level: None, made_sounds },
             clock: Clock::default(),
             acoustics: Acoustics::default(),
-            budget: None,
             is_waiting_for_level: false,
             areas: Areas::default(),
             lent_sensitivities: FxHashMap::default(),

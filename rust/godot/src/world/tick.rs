@@ -10,7 +10,7 @@ use super::delivery::deliver;
 use super::map::Map;
 use super::map_handle::MapHandle;
 use super::reporting;
-use crate::level::Need;
+use crate::level::{Level, Need};
 use crate::support::script_value::{self, ScriptValue};
 
 /// More sounds than this that wait for their signals are delivered at once, whatever the budget.
@@ -25,16 +25,16 @@ pub fn tick(map: &MapHandle, seconds: f64) {
     let begin = |map: &mut Map| {
         let left_over = map.hearing.undelivered_count();
         let routing_since = begin_tick(map, seconds);
-        (routing_since, map.budget, left_over, map.hearing.undelivered_count())
+        (routing_since, map.host.level.as_ref().and_then(Level::budget), left_over, map.hearing.undelivered_count())
     };
     match map.with(begin) {
         // A budget holds back neither what `begin_tick` had to catch up with, nor a flood that `listen()` has left.
         Some((routing_since, Some(budget), left_over, waiting))
             if waiting == left_over && waiting <= MAX_UNDELIVERED =>
         {
-            // However long the level took, hearing gets half of the budget, or it might never catch up.
+            // However long the level took, hearing gets a quarter of the budget, or it might never catch up.
             let since = routing_since.unwrap_or_else(Instant::now);
-            work_until(map, (started + budget).max(since + budget / 2), routing_since.is_some());
+            work_until(map, (started + budget).max(since + budget / 4), routing_since.is_some());
         }
         Some((.., waiting)) => deliver_waiting(map, waiting),
         None => {}
@@ -65,22 +65,20 @@ fn begin_tick(map: &mut Map, seconds: f64) -> Option<Instant> {
     let has_sounds = map.hearing.needs_tick();
     // The level was brought up to date for a late round in that round's own tick.
     let has_news = map.hearing.needs_round() || map.hearing.has_unmeasured_manual_sounds() || map.is_waiting_for_level;
-    let can_wait = has_sounds && map.budget.is_some() && !map.hearing.has_unmeasured_manual_sounds();
     let level = map.host.level.as_mut()?;
-    level.budget = map.budget;
-    let awaits_colliders = can_wait && level.admit_in_time();
-    if !awaits_colliders {
-        level.tick(has_sounds && has_news);
-    }
+    let budget = level.budget();
+    let can_wait = budget.is_some() && !map.hearing.has_unmeasured_manual_sounds();
+    let need = if can_wait { Need::WithinBudget } else { Need::Now };
+    level.tick((has_sounds && has_news).then_some(need));
     if !has_sounds {
         return None;
     }
-    let can_route = !awaits_colliders && level.has_its_floor();
+    let can_route = !level.is_behind() && level.has_its_floor();
     map.is_waiting_for_level = !can_route;
     if has_news {
         map.update_areas();
     }
-    let (Map { hearing, host, budget, .. }, up_to_date_at) = (map, Instant::now());
+    let (Map { hearing, host, .. }, up_to_date_at) = (map, Instant::now());
     hearing.open_round(host, !can_route || budget.is_some());
     if !can_route {
         hearing.limit_wait_for_floor(host);

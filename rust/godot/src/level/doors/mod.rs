@@ -20,7 +20,7 @@ use super::found_door::{FoundDoor, Leaf};
 use super::portals::Portals;
 use super::space::LevelSpace;
 use super::watch::{ColliderWatch, RoundRobin, Target};
-use crate::support::convert::{number_of, object_of};
+use crate::support::convert::{number_of, number_of_id, object_of};
 use crate::support::node_handle::Spatial;
 use crate::support::space::world_id_of;
 use candidate::Candidate;
@@ -81,7 +81,7 @@ impl DoorFinder {
 
     /// `bodies` have entered or left the tree, or gained or lost a shape.
     pub fn note(&mut self, bodies: &[InstanceId], joints: &[InstanceId]) {
-        self.noted.extend(bodies.iter().map(|id| id.to_i64() as u64));
+        self.noted.extend(bodies.iter().copied().map(number_of_id));
         for joint in joints.iter().filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok()) {
             for body in bodies_on(&joint).filter(|body| BodyNode::of(body.clone()).is_some_and(|it| it.is_loose())) {
                 self.joints.insert(number_of(&body), joint.instance_id());

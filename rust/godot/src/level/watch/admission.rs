@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{ColliderWatch, SourceKey, Target, Watched};
 use crate::level::colliders::{Body, BodyNode, GridMapCells, Lattice, RayHit, ServerShape, Source};
 use crate::level::flat::{SolidCellSource, SolidCells, TileLayer};
-use crate::support::convert::{id_of, inverse_of};
+use crate::support::convert::{id_of, inverse_of, number_of_id};
 use crate::support::space::world_id_of;
 
 /// A face is looked for along so many metres of a ray, on each side of where the ray has hit.
@@ -26,7 +26,7 @@ impl ColliderWatch {
     /// `explain` names the manager for its cells, and its metadata counts for them.
     pub fn watch_solid_cells(&mut self, grid: Arc<Mutex<SolidCells>>, manager: InstanceId, target: &mut Target) {
         self.dismiss(SourceKey::SolidCells, target);
-        self.admit(SourceKey::SolidCells, SolidCellSource::new(grid, manager), manager.to_i64() as u64);
+        self.admit(SourceKey::SolidCells, SolidCellSource::new(grid, manager), number_of_id(manager));
     }
 
     /// The colliders of these owners are doors from now on, and all others are not.
@@ -66,7 +66,7 @@ impl ColliderWatch {
     }
 
     pub(super) fn admit_node(&mut self, id: InstanceId, target: &mut Target) {
-        let (key, owner) = (SourceKey::Node(id), id.to_i64() as u64);
+        let (key, owner) = (SourceKey::Node(id), number_of_id(id));
         let node = Gd::<Node>::try_from_instance_id(id).ok().filter(|node| world_id_of(node) == Some(self.world));
         self.thawed.remove(id);
         let Some(node) = node else { return self.dismiss(key, target) };
@@ -143,7 +143,7 @@ impl ColliderWatch {
             self.look_at_source(key, target);
             if !self.sources.contains_key(&key) {
                 let line = probe.map(|end| target.space.to_server(end));
-                self.admit(key, ServerShape::new(hit.shape, line), hit.owner.map_or(0, |id| id.to_i64() as u64));
+                self.admit(key, ServerShape::new(hit.shape, line), hit.owner.map_or(0, number_of_id));
                 self.look_at_source(key, target);
                 self.has_found_strays = true;
             }

@@ -22,14 +22,18 @@ pub enum Sort {
 }
 
 impl ColliderWatch {
-    /// Once in a frame. The near pieces wait for `take_owed_looks`.
-    pub fn look_round(&mut self, tick: u64, target: &mut Target) {
+    /// Whenever much of the game may have run. The near pieces wait for `take_owed_looks`.
+    pub fn begin_round(&mut self, tick: u64) {
         if self.rounds.begin_frame(tick, self.pieces.len()) {
             let is_wanted = |number: u32| {
                 self.placeless.contains(&number) || self.pieces.get(number).is_some_and(|it| it.is_restless)
             };
             self.rounds.draw_up(&self.pieces, is_wanted);
         }
+    }
+
+    /// Once in a frame.
+    pub fn look_far_round(&mut self, tick: u64, target: &mut Target) {
         for ring in [Ring::Middle, Ring::Far] {
             self.take_turns(ring, ring.looks_per_frame(), target);
         }
@@ -41,7 +45,7 @@ impl ColliderWatch {
         self.rounds.owed_looks > 0 || !self.debts.unseen.is_empty()
     }
 
-    /// At most so many.
+    /// At most so many in the near ring, and as many at new places.
     pub fn take_owed_looks(&mut self, most: usize, target: &mut Target) {
         let looks = self.rounds.owed_looks.min(most);
         self.rounds.owed_looks -= looks;
@@ -50,13 +54,24 @@ impl ColliderWatch {
     }
 
     /// Before a route from or to `point`. Returns whether no route has lately come near it. The pieces there may then not
-    /// have had a look for a long time. They get up to `looks` now, and the rest is owed.
-    pub fn note_end(&mut self, point: Vec3, looks: usize, target: &mut Target) -> bool {
+    /// have had a look for a long time, and are left to `look_at_unseen`.
+    pub fn note_end(&mut self, point: Vec3) -> bool {
         let Some(mut near) = self.rounds.note_end(point, &self.pieces) else { return false };
         near.retain(|&piece| !self.is_looked_at_before_routes(piece));
         near.into_iter().for_each(|piece| self.debts.unseen.push(piece));
-        self.look_at_unseen(looks, target);
         true
+    }
+
+    /// Takes about so many of the looks that new places are owed. Returns whether there were any.
+    pub fn look_at_unseen(&mut self, looks: usize, target: &mut Target) -> bool {
+        let (has_any, mut work) = (!self.debts.unseen.is_empty(), 0);
+        while work < looks
+            && let Some(piece) = self.debts.unseen.pop()
+        {
+            work += self.look_at(piece, target);
+        }
+        self.place_moving_near_ends(target);
+        has_any
     }
 
     /// A point for each place where routes have lately been asked for.
@@ -131,16 +146,6 @@ impl ColliderWatch {
     fn is_of(&self, sort: Sort, piece: u32) -> bool {
         let source = self.pieces.get(piece).and_then(|piece| self.sources.get(&piece.source)).map(|it| &it.source);
         source.is_some_and(|source| !source.has_unlisted_pieces() && (sort == Sort::All || source.has_cells()))
-    }
-
-    fn look_at_unseen(&mut self, looks: usize, target: &mut Target) {
-        let mut work = 0;
-        while work < looks
-            && let Some(piece) = self.debts.unseen.pop()
-        {
-            work += self.look_at(piece, target);
-        }
-        self.place_moving_near_ends(target);
     }
 
     fn look_at_all(&mut self, pieces: Vec<u32>, target: &mut Target) {

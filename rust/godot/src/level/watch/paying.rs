@@ -12,8 +12,8 @@ use crate::level::deadline::has_time;
 const TICKS_TO_REST: u64 = 30;
 
 impl ColliderWatch {
-    /// Follows the changes that Godot has told of, until the deadline if there is one.
-    pub fn catch_up(&mut self, deadline: Option<Instant>, target: &mut Target) {
+    /// Follows the changes that Godot has told of, until the deadline.
+    pub fn catch_up(&mut self, deadline: Instant, target: &mut Target) {
         if self.tools.shapes.find_stale() {
             // A large grid finds its stale shapes among its few kinds of cell.
             self.debts.sources.extend(&self.open_ended);
@@ -22,7 +22,7 @@ impl ColliderWatch {
         }
         self.debts.sources.extend(self.edited.lock().drain(..).map(SourceKey::Node));
         self.glance(SourceKey::SolidCells, target);
-        self.pay(deadline, target);
+        self.pay(Some(deadline), target);
     }
 
     /// Has the next `catch_up` look at everything.
@@ -42,6 +42,12 @@ impl ColliderWatch {
     pub fn has_newcomers(&self) -> bool {
         let is_new = |piece: u32| self.pieces.get(piece).is_some_and(|piece| piece.copy.is_new);
         !self.debts.nodes.is_empty() || self.debts.urgent.iter().any(is_new)
+    }
+
+    /// Whether more is yet to be read than has been.
+    pub fn is_mostly_new(&self) -> bool {
+        let unread = self.debts.urgent.iter().count();
+        self.debts.nodes.len() + unread > self.pieces.len().saturating_sub(unread)
     }
 
     pub fn has_deferred(&self) -> bool {
