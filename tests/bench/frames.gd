@@ -17,7 +17,9 @@ var _bare_usec := 0.0
 
 func run() -> void:
 	add_child(_stage)
-	var parts := [_large_map, _joined_map, _crowd, _first_sound, _pillars, _lift, _streaming, _many_receivers]
+	var parts := [
+		_large_map, _joined_map, _crowd, _new_colliders, _first_sound, _pillars, _lift, _streaming, _many_receivers
+	]
 	for budget: float in [0.0, 2.0]:
 		_budget = budget
 		print("\n%-72s %10s %10s" % ["the worst ticks, with tick_budget_ms = %d" % budget, "median µs", "worst µs"])
@@ -31,10 +33,8 @@ func run() -> void:
 func _large_map() -> void:
 	await _shots(ground, "one shot of %d m, 100 guards, %d polygons")
 	var camera := _stage.camera(_stage.on_mesh() + Vector3.UP)
-	var start := func(tick: int) -> void:
-		for _emitter: int in 50 if tick == 0 else 0:
-			_stage.emitter(_stage.on_mesh() + Vector3.UP)
-	await _row("50 emitters with default settings there: starting", 30, start)
+	var emitters := range(50).map(func(_number: int) -> Node: return _silent_emitter(_stage.on_mesh()))
+	await _row("50 emitters with default settings there: starting", 30, _play.bind(emitters))
 	await _row("the same, while the camera moves", 60, func(_tick: int) -> void: camera.position.x += 0.03)
 
 
@@ -74,6 +74,18 @@ func _crowd() -> void:
 	for _machine: int in 50:
 		_stage.emitter(_stage.in_room(13) + Vector3.UP, &"hum")
 	await _row("the same among 50 machines that mask", 20, walk)
+
+
+## The player walks among 20 emitters. The row begins once the game has added the bodies.
+func _new_colliders() -> void:
+	var level := await _begin(_stage.building(26))
+	var camera := _stage.camera(Vector3(20, 1.6, 20))
+	for _emitter: int in 20:
+		_stage.emitter(_stage.in_room(5) + Vector3.UP)
+	await _idle(30)
+	for number: int in 2000:
+		level.block(Rect2(220 + number % 50 * 2, floori(number / 50.0) * 2, 1, 1), 0, 2)
+	await _row("2,000 bodies come while emitters play", 60, func(_tick: int) -> void: camera.position.x += 0.03, 0)
 
 
 func _first_sound() -> void:
@@ -116,10 +128,9 @@ func _locked_room() -> void:
 			portal.openness = 0.0
 			portal.closed_loss = INF
 	var camera := _stage.camera(middle)
-	var emitters: Array[Node] = []
+	var emitters := range(10).map(func(_number: int) -> Node: return _silent_emitter(_stage.in_room(20)))
 	var pace := func(tick: int) -> void:
-		for _emitter: int in 10 if tick == 0 else 0:
-			emitters.append(_stage.emitter(_stage.in_room(20) + Vector3.UP))
+		_play(tick, emitters)
 		camera.position.x += 0.02
 	await _row("the player in a locked room, ten emitters outside", 60, pace)
 	for node: Node in emitters + [camera]:
@@ -134,10 +145,12 @@ func _streaming() -> void:
 		_stage.guard(Vector3(randf_range(10, 50), 1, randf_range(10, 50)))
 	var regions := level.find_children("*", "NavigationRegion3D", false, false)
 	for is_near: bool in [false, true]:
+		var region := regions[1 if is_near else -1] as NavigationRegion3D
+		# A game would load them on a thread.
+		var meshes := [region.navigation_mesh.duplicate(), region.navigation_mesh]
 		var stream := func(tick: int) -> void:
 			if tick % 60 == 5:
-				var region := regions[1 if is_near else -1] as NavigationRegion3D
-				region.navigation_mesh = region.navigation_mesh.duplicate()
+				region.navigation_mesh = meshes[int(tick > 60)]
 			_step(tick, Vector3(21, 0, 21))
 		var title := "a step in each tick while %s of 100 chunks streams" % ("its own" if is_near else "a far one")
 		await _row(title, 120, stream)
@@ -188,6 +201,15 @@ func _ask(title: String, question: Callable) -> void:
 	print("%-72s %10d %10d" % [title, result.median(), result.worst()])
 
 
+func _silent_emitter(on_floor: Vector3) -> HammeriteAudioEmitter3D:
+	return _stage.emitter(on_floor + Vector3.UP, &"", false)
+
+
+func _play(tick: int, emitters: Array) -> void:
+	for emitter: HammeriteAudioEmitter3D in emitters if tick == 0 else []:
+		emitter.play()
+
+
 func _step(tick: int, at: Vector3) -> void:
 	HammeriteAudio.report_sound(&"step", at + Vector3.RIGHT * 0.001 * tick)
 
@@ -210,18 +232,14 @@ func _idle(count: int) -> Race.Result:
 
 ## Calls [param action] with the tick's number in each of [param count] ticks. With a budget, the ticks that follow
 ## count too, until nothing more is searched, measured or heard.
-func _row(title: String, count: int, action: Callable) -> void:
+func _row(title: String, count: int, action: Callable, ticks_to_settle := 5) -> void:
 	# Setting up the row's guards and doors is not part of its time.
-	await _idle(5)
+	await _idle(ticks_to_settle)
 	var result := Race.Result.new()
 	for tick: int in count:
 		result.times.append(await _stage.time_tick(action.bind(tick)))
-	var before: Array[Dictionary] = []
-	while _budget > 0 and (_stage.is_busy() or _work_done() != before):
-		before = _work_done()
+	var before := {}
+	while _budget > 0 and (_stage.is_busy() or _stage.level.manager.get_stats() != before):
+		before = _stage.level.manager.get_stats()
 		result.times.append_array((await _idle(1)).times)
 	print("%-72s %10d %10d" % [title, maxf(result.median() - _bare_usec, 0), result.worst() - _bare_usec])
-
-
-func _work_done() -> Array[Dictionary]:
-	return [_stage.level.manager.get_stats(), _stage.level.manager.get_mesh_stats()]

@@ -145,12 +145,12 @@ func guard(at: Vector3, has_handler := true) -> Node3D:
 
 
 ## With a type it is for the guards alone, and without one for the player.
-func emitter(at: Vector3, type := &"") -> HammeriteAudioEmitter3D:
+func emitter(at: Vector3, type := &"", plays := true) -> HammeriteAudioEmitter3D:
 	var node := HammeriteAudioEmitter3D.new()
 	node.position = at
 	node.sound_type = type
 	node.stream = null if type else _hum
-	node.autoplay = true
+	node.autoplay = plays
 	level.add_child(node)
 	return node
 
