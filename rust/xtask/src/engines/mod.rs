@@ -56,7 +56,7 @@ impl Engine {
         }
     }
 
-    /// The folder with the engine's files. The first call takes up to half an hour of one processor.
+    /// The folder with the engine's files. The first call takes about 35 minutes of one processor.
     pub fn build(self) -> Result<PathBuf> {
         let can_build = debian::is_host() && env::consts::ARCH == "x86_64";
         ensure!(can_build, "the engine for `--platform {}` is built on Debian for x86_64 only", self.name());
