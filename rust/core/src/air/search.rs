@@ -15,8 +15,6 @@ use super::voxels::SIDE;
 use crate::geometry::Door;
 pub use tree::{Inlet, Tree};
 
-/// With more goals than this some goal is always near, and steering toward them would cost more than it saves.
-const MAX_STEERED_GOALS: usize = 4;
 /// A way back through an opening that has been passed gains nothing, unless a path in the cell is too long by more than
 /// these units.
 const PATH_ERROR: u32 = 2 * UNITS_PER_VOXEL as u32;
@@ -71,8 +69,8 @@ pub struct Search<'a> {
     open_goals: Vec<usize>,
     /// By the first node of their cell.
     goals_in: FxHashMap<u32, Footholds>,
-    /// The voxels of the goals, unless they are too many.
-    steering: SmallVec<[IVec3; MAX_STEERED_GOALS]>,
+    /// The voxel of the goal, if there is only one.
+    steering: Option<IVec3>,
     manner: Manner,
 }
 
@@ -120,7 +118,7 @@ impl<'a> Search<'a> {
         manner: Manner,
     ) -> Self {
         let open_goals = (0..goals.len()).filter(|&goal| !goals[goal].entry.footholds.is_empty()).collect();
-        let steering = goals.iter().map(|goal| goal.entry.voxel).filter(|_| goals.len() <= MAX_STEERED_GOALS).collect();
+        let steering = if let [only] = &goals[..] { Some(only.entry.voxel) } else { None };
         let goals_in = FxHashMap::default();
         let mut search = Self { labels, doors, start, goals, open_goals, goals_in, steering, manner };
         search.set_out(graph);
@@ -191,7 +189,7 @@ impl<'a> Search<'a> {
             for (state, voxel) in nodes.map(|node| (State::new(Node(node), false), graph.voxel_of(Node(node)))) {
                 let cost = cost_of(foothold.path_to(voxel - foothold.block * SIDE).0);
                 if self.labels.offer(state, cost, None) {
-                    self.labels.enqueue(state, rank_of(voxel, cost, &self.steering, self.manner.greed));
+                    self.labels.enqueue(state, rank_of(voxel, cost, self.steering, self.manner.greed));
                 }
             }
         }
@@ -245,7 +243,7 @@ impl<'a> Search<'a> {
         for (node, &length) in crossing.onward.clone().map(Node).zip(graph.lengths_of(crossing)) {
             let (next, cost) = (State::new(node, entered.has_climbed), entered.cost + cost_of(length));
             if node != crossing.twin && labels.offer(next, cost, Some(state)) {
-                labels.enqueue(next, rank_of(graph.voxel_of(node), cost, &self.steering, self.manner.greed));
+                labels.enqueue(next, rank_of(graph.voxel_of(node), cost, self.steering, self.manner.greed));
             }
         }
         Some(entered)
@@ -311,7 +309,7 @@ fn least_cost(from: IVec3, to: IVec3) -> Cost {
 }
 
 /// The place in the queue of a way that has come to `voxel` at this cost.
-fn rank_of(voxel: IVec3, cost: Cost, goals: &[IVec3], greed: f32) -> Cost {
-    let left = goals.iter().map(|&goal| least_cost(voxel, goal)).min().unwrap_or(0);
+fn rank_of(voxel: IVec3, cost: Cost, goal: Option<IVec3>, greed: f32) -> Cost {
+    let left = goal.map_or(0, |goal| least_cost(voxel, goal));
     if greed > 1.0 { cost + (left as f32 * greed) as Cost } else { cost + left }
 }
