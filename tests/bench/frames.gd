@@ -18,7 +18,8 @@ var _bare_usec := 0.0
 func run() -> void:
 	add_child(_stage)
 	var parts := [
-		_large_map, _joined_map, _crowd, _new_colliders, _first_sound, _pillars, _lift, _streaming, _many_receivers
+		_silence, _large_map, _joined_map, _crowd, _new_colliders, _first_sound, _pillars, _lift, _streaming,
+		_many_receivers
 	]
 	for budget: float in [0.0, 2.0]:
 		_budget = budget
@@ -28,6 +29,12 @@ func run() -> void:
 			await part.call()
 	await _large_scene()
 	await _questions()
+
+
+## What the machine adds to any row, by holding the game up now and then.
+func _silence() -> void:
+	await _begin(_stage.building(4))
+	await _row("nothing sounds", 120, func(_tick: int) -> void: pass)
 
 
 func _large_map() -> void:

@@ -206,6 +206,27 @@ func test_a_portal_follows_a_sliding_door_on_a_level_that_moves():
 	check_eq([portal.openness, portal.door], [1.0, null])
 
 
+func test_among_very_many_portals_a_near_door_counts_at_once_and_a_far_one_within_ticks():
+	for doorway in [3.0, 95.0]:
+		var level := TestLevel.new(self)
+		level.room(Rect2(0, 0, 20, 100))
+		level.wall(Vector2(10, 0), Vector2(10, 100), [doorway])
+		for number in 1500:
+			level.portal(Vector2(200 + number % 40 * 3, number / 40 * 3))
+		var portal := level.portal(Vector2(10, doorway))
+		portal.door = leaf(level, doorway)
+		await level.until_ready()
+		var shut := level.route(SOUND, EAR).distance
+		for is_silent in [false, true, false, false, true]:
+			portal.door.position.y += 2.2 if portal.openness == 0.0 else -2.2
+			for tick in 1 if doorway == 3.0 else 3:
+				if not is_silent:
+					level.route(SOUND, SOUND + Vector3.RIGHT)
+				await ticks(1)
+			check_near(level.route(SOUND, EAR).distance, shut - 10 * portal.openness, 0.1)
+		level.free()
+
+
 func test_a_manual_listener_hears_the_door_as_it_stood_when_the_sound_was_made():
 	var level := TestLevel.two_rooms(self, [3.0]).bake()
 	var portal := level.portal(Vector2(10, 3))

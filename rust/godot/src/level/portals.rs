@@ -1,7 +1,8 @@
 //! A map's portals: its nodes, and the doors that were found. Each is read again only when it has been edited, or it or
 //! its door has changed.
 //!
-//! Nothing tells of a move in time, so all portals get a look once in a frame, and those near a sound before its routes.
+//! Nothing tells of a move in time, so the portals take turns at a look in each frame, and those near a sound get one
+//! before its routes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,6 +19,8 @@ use crate::support::node_handle::{NodeHandle, Spatial};
 
 /// So many count at once. Further nodes wait for room, and get it in the order in which they entered the tree.
 const MAX_PORTALS: usize = 8192;
+/// So many get a look in a frame, which takes a fifth of a millisecond.
+const LOOKS_PER_FRAME: usize = 512;
 /// The keys of found doors count up from here.
 const FIRST_FOUND_KEY: u64 = 1 << 63;
 /// In metres: a portal node is for a door whose middle is at most so far beside its doorway, and in front or behind.
@@ -53,6 +56,10 @@ pub struct Portals {
     found_count: u64,
     /// Counts the times that scripts may have run since all had a look. 0 if they have not.
     doubt: u64,
+    /// The key from which on they have their turns in the next frame.
+    next_turn: u64,
+    /// The tick of the last turns.
+    last_turn_in: u64,
 }
 
 struct Entry {
@@ -187,11 +194,16 @@ impl Portals {
         self.changed.extend(owners.filter_map(|owner| self.keys_of_leaves.get(&owner)).flatten());
     }
 
-    pub fn look_at_all(&mut self) {
-        self.doubt = 0;
-        for (key, entry) in &mut self.entries {
-            entry.doubt = 0;
-            self.changed.extend(entry.has_moved().then_some(key));
+    /// In each frame that uses the level, and for the silent ones before it. Those whose turn does not come stay in doubt.
+    pub fn take_turns(&mut self, tick: u64) {
+        let frames = (tick - std::mem::replace(&mut self.last_turn_in, tick)).max(1);
+        let mut left = LOOKS_PER_FRAME.saturating_mul(frames as usize);
+        self.doubt = if self.entries.len() <= left { 0 } else { self.doubt + 1 };
+        for keys in [self.next_turn..u64::MAX, 0..self.next_turn] {
+            for (&key, entry) in self.entries.range_mut(keys).take(left) {
+                (entry.doubt, self.next_turn, left) = (self.doubt, key + 1, left - 1);
+                self.changed.extend(entry.has_moved().then_some(key));
+            }
         }
     }
 

@@ -70,7 +70,7 @@ impl Level {
             self.follow_colliders(need, is_new_frame);
         }
         if is_new_frame {
-            self.portals.look_at_all();
+            self.portals.take_turns(now.0);
             self.router.keep_up_mesh(Wait::No);
         } else {
             self.portals.doubt();
