@@ -234,12 +234,25 @@ fn running_pool(running: &mut Option<(ThreadPool, Vec<JoinHandle<()>>)>) -> Opti
         let mut threads = Vec::new();
         // The one more is for an urgent task, which should not wait for a long piece to end.
         let builder = ThreadPoolBuilder::new().num_threads(*CORES + 1).spawn_handler(|thread| {
-            threads.push(std::thread::Builder::new().name("Hammerite Audio".into()).spawn(|| thread.run())?);
+            threads.push(std::thread::Builder::new().name("Hammerite Audio".into()).spawn(|| {
+                let_the_game_go_on();
+                thread.run();
+            })?);
             Ok(())
         });
         *running = Some((builder.build().ok()?, threads));
     }
     running.as_ref().map(|(pool, _)| pool)
+}
+
+/// Linux often wakes a thread on the core of the one that has work for it, and stops that one for some milliseconds. A
+/// batch thread has the same share of the processor, and waits its turn.
+fn let_the_game_go_on() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: it only reads the parameters, for which zeros are valid. If it fails, the thread stays as it is.
+    unsafe {
+        libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed());
+    }
 }
 
 #[cfg(test)]
