@@ -129,11 +129,7 @@ impl Scout {
         let (rise, height) = if colliders.is_flat() { (0.0, 0.0) } else { ((2.0 * rise - 1.0).powi(3), FAN_HEIGHT) };
         let across = Vec2::from_angle(turn * TAU) * (1.0 - rise * rise).sqrt();
         let from = point + Vec3::Y * height;
-        let end = from + Vec3::new(across.x, rise, across.y) * FAN_RADIUS;
-        // The server tests all that lies along a ray, also behind the first hit.
-        let known_wall = target.router.obstacles().colliders.first_hit(from, end);
-        let end = known_wall.map_or(end, |wall| from.lerp(end, wall.share).move_towards(from, INSET));
-        colliders.scout([from, end], 0, target);
+        colliders.scout([from, from + Vec3::new(across.x, rise, across.y) * FAN_RADIUS], 0, target);
     }
 }
 
