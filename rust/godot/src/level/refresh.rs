@@ -14,8 +14,10 @@ use super::{Level, now};
 
 /// How long a tick may spend on copying colliders that no sound needs yet.
 pub(super) const COPY_TIME: Duration = Duration::from_micros(1200);
-/// And with finding doors. That is longer, since no worker can begin on the air until they are known.
-const DOOR_TIME: Duration = Duration::from_millis(4);
+/// And with no budget on what something waits for: colliders for playback, and doors for the workers that build the air.
+const AWAITED_TIME: Duration = Duration::from_millis(4);
+/// However long the rest of a refresh took, new bodies get this for being told from doors. A game may add some in each tick.
+const MIN_DOOR_TIME: Duration = Duration::from_micros(400);
 /// Sounds that can wait for the copy of what has been added do so for at most so many ticks.
 const MAX_TICKS_BEHIND: u64 = 60;
 /// The navigation server lists a region up to so many ticks after it was made.
@@ -62,7 +64,7 @@ impl Level {
         if is_fresh_enough && !self.has_news() {
             return;
         }
-        self.follow_tree(is_new_frame, started + COPY_TIME);
+        self.follow_tree(is_new_frame, started + self.budget().map_or(AWAITED_TIME, |_| COPY_TIME));
         let can_wait = self.can_wait(need);
         let (has_newcomers, has_new_doors) = (self.colliders.has_newcomers(), self.owes_doors());
         let is_copied = !can_wait || !has_newcomers;
@@ -77,7 +79,8 @@ impl Level {
         }
         self.follow_links();
         self.follow_portals();
-        self.find_doors(true, (can_wait && has_new_doors).then(|| started + self.door_time()));
+        let door_deadline = (started + self.door_time()).max(Instant::now() + MIN_DOOR_TIME);
+        self.find_doors(true, (can_wait && has_new_doors).then_some(door_deadline));
         self.is_behind = can_wait && (!is_copied || self.owes_doors());
         if self.is_behind {
             self.awaited_since.get_or_insert(now.0);
@@ -98,7 +101,7 @@ impl Level {
     }
 
     fn door_time(&self) -> Duration {
-        self.budget().map_or(DOOR_TIME, |budget| budget.clamp(COPY_TIME, DOOR_TIME))
+        self.budget().map_or(AWAITED_TIME, |budget| budget.clamp(COPY_TIME, AWAITED_TIME))
     }
 
     /// Finishes the copy, and looks for the changes that nothing tells of.
