@@ -259,7 +259,8 @@ func test_a_budget_delays_sounds_and_changes_none():
 		HammeriteAudio2D.report_sound(&"step", level.at(2, 1))
 		await ticks(1)
 		check_eq(strengths(ears[-1]).is_empty(), budget > 0)
-		await ticks(400)
+		while level.manager.has_pending_sounds():
+			await ticks(1)
 		results.append(ears.map(strengths))
 		for ear in ears:
 			ear.get_meta("sounds").clear()

@@ -99,10 +99,10 @@ func test_a_save_in_a_handler_or_behind_a_budget_keeps_the_sounds_that_are_still
 		ears[0].heard.connect(func(_sound): states.append(level.manager.get_state()))
 		for loudness in [1.0, 1.5]:
 			HammeriteAudio.report_sound(&"step", HERE, null, loudness)
-		await ticks(40)
+		await level.until_worked_out()
 		ears.map(func(ear): ear.sounds.clear())
 		check_eq(level.manager.set_state(states[0]), OK)
-		await ticks(40)
+		await level.until_worked_out()
 		check_eq(ears.map(func(ear): return ear.strengths()), [[63], [150, 63], [150, 63]])
 		level.free()
 
