@@ -58,6 +58,20 @@ func test_debris_that_comes_in_every_tick_holds_no_sound_back():
 	check(level.manager.get_playback_stats().routes > routes)
 
 
+func test_another_budget_renews_no_route():
+	var level := TestLevel.two_rooms(self)
+	camera.position = Vector3(2, 1, 5)
+	place(HammeriteAudioEmitter3D.new(), Vector3(4, 1, 5), {stream = Tones.loop(), autoplay = true})
+	await until_ready(level)
+	await steady()
+	var routes: int = level.manager.get_playback_stats().routes
+	for tick in 30:
+		level.manager.tick_budget_ms = 2.0 + tick % 2
+		await ticks(1)
+	check(routes > 0)
+	check_eq(level.manager.get_playback_stats().routes, routes)
+
+
 func add_bricks(level: TestLevel, x: float, count: int):
 	for number in count:
 		level.block(Rect2(x, number / 50 - 50, 0.3, 1), number % 50 * 0.1, number % 50 * 0.1 + 0.1)

@@ -147,7 +147,8 @@ impl Level {
 
     pub fn configure(&mut self, settings: LevelSettings) {
         let before = self.settings.replace(settings);
-        if before == Some(settings) {
+        // A budget changes no route.
+        if before.is_some_and(|before| LevelSettings { budget: settings.budget, ..before } == settings) {
             return;
         }
         self.router.doubt_all_routes();
