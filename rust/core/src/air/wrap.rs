@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3A, Vec4};
 use smallvec::SmallVec;
 
 use super::legs::Legs;
-use crate::geometry::{Bounds, Collider, rounding_at};
+use crate::geometry::{Bounds, Collider, bits_of, rounding_at};
 
 /// The string keeps this share of a voxel away from an edge.
 const SKIN: f32 = 0.03;
@@ -51,7 +51,7 @@ pub fn wrap(before: Vec3, corner: Vec3, after: Vec3, legs: &Legs) -> Bends {
     // the colliders were found makes no difference.
     let bearing = |at: Vec2| (at.x - plane.corner.x) / (plane.corner.y - at.y).max(1e-9);
     pierced.sort_unstable_by(|(a, first), (b, second)| {
-        let by_edge = || first.to_array().map(f32::to_bits).cmp(&second.to_array().map(f32::to_bits));
+        let by_edge = || bits_of(*first).cmp(&bits_of(*second));
         bearing(*a).total_cmp(&bearing(*b)).then(a.y.total_cmp(&b.y)).then_with(by_edge)
     });
     let mut hull: SmallVec<[(Vec2, Vec3); 8]> = SmallVec::from_elem((Vec2::ZERO, Vec3::ZERO), 1);

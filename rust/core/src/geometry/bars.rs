@@ -9,6 +9,7 @@ use glam::{Vec2, Vec3};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use super::bits_of;
 use super::bounds::Bounds;
 use super::collider::Collider;
 use super::rod::{MAX_RADIUS, MeshRods, Rod, SLENDERNESS, STATIONS};
@@ -43,7 +44,7 @@ pub fn has_room(rod: &Rod, is_clear: impl Fn(&Disc) -> bool) -> bool {
 /// The rod that a face is a part of, if the rest of its mesh leaves that room. `face` is in the level's space.
 pub fn rod_of_face(face: Triangle, mesh: &Collider, known: &MeshRods) -> Option<Rod> {
     let line = length_of_sliver(face)?;
-    let key = FxBuildHasher.hash_one(face.map(|corner| corner.to_array().map(f32::to_bits)));
+    let key = FxBuildHasher.hash_one(face.map(bits_of));
     known.rod_of(key, || {
         let inward = half_way_through(face, mesh)?;
         rod_round(line.map(|end| end + inward), inward.length(), mesh)

@@ -41,6 +41,11 @@ pub fn length_of(points: &[glam::Vec3]) -> f32 {
     points.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
 }
 
+/// For a hash, a key or an order.
+pub fn bits_of(point: glam::Vec3) -> [u32; 3] {
+    point.to_array().map(f32::to_bits)
+}
+
 /// The distance to keep from a surface near `point`, so that rounding cannot put the point on its other side.
 pub fn rounding_at(point: glam::Vec3) -> f32 {
     1e-4 + 4.0 * f32::EPSILON * point.abs().max_element()

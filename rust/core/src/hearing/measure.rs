@@ -8,7 +8,7 @@ use super::listener::Arrival;
 use super::noise_levels::{NoiseLevels, travel_time};
 use super::placing::{has_places, place};
 use super::round::{Pair, Round, Slice};
-use super::route_cache::{End, Search, slice_for};
+use super::route_cache::{End, Search, look_round_slice, slice_for};
 use super::state::Hearing;
 use super::trace;
 use crate::route::{Ear, Route};
@@ -24,9 +24,8 @@ pub fn prepare<H: Host>(hearing: &mut Hearing<H>, host: &mut H, round: &mut Roun
     if !first.is_cover_checked && round.scene.has_cover() {
         return check_cover(hearing, host, round, wait);
     }
-    let pairs = round.unmeasured.iter().flat_map(|addressed| &addressed.pairs).take(slice_for(wait));
-    if wait == Wait::ToTheEnd || !host.look_round_ends(pairs.flat_map(|pair| [pair.sound.position, pair.ear.position]))
-    {
+    let pairs = round.unmeasured.iter().flat_map(|addressed| &addressed.pairs);
+    if !look_round_slice(host, pairs.map(|pair| [pair.sound.position, pair.ear.position]), wait) {
         hand_over(hearing, host, round, wait);
     }
     true

@@ -12,7 +12,7 @@ use super::area::NoiseArea;
 use super::host::Host;
 use super::masking_level::MaskingLevel;
 use super::part_searches::PartSearches;
-use super::route_cache::{End, Lookup, RouteCache, Search, slice_for};
+use super::route_cache::{End, Lookup, RouteCache, Search, look_round_slice, slice_for};
 use super::scene::{Noise, Scene};
 use super::sound::{SoundType, SourceId};
 use crate::extent::{Extent, Nearness, PartSearch, Wanted, least_distance};
@@ -209,9 +209,7 @@ impl<H: Host> NoiseLevels<H> {
         wait: Wait,
     ) -> Option<u64> {
         if !self.probes.is_empty() {
-            let ends =
-                self.probes.iter().take(slice_for(wait)).flat_map(|probe| [probe.position, probe.place.position]);
-            if wait != Wait::ToTheEnd && host.look_round_ends(ends) {
+            if look_round_slice(host, self.probes.iter().map(|probe| [probe.position, probe.place.position]), wait) {
                 return Some(0);
             }
             let probes: Vec<Probe> = self.probes.drain(..slice_for(wait).min(self.probes.len())).collect();

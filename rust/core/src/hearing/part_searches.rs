@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use super::host::Host;
-use super::route_cache::{End, Lookup, RouteCache, Search, key_of, slice_for};
+use super::route_cache::{End, Lookup, RouteCache, Search, slice_for};
 use crate::extent::{PartSearch, Way};
+use crate::geometry::bits_of;
 use crate::route::Conditions;
 use crate::threads::Wait;
 
@@ -76,7 +77,7 @@ impl<H: Host> PartSearches<H> {
             room = room.saturating_sub(wave.len().max(1));
             if !wave.is_empty() {
                 waves.push((index, wave.len()));
-                let ends = wave.into_iter().map(|end| (End::Part(key_of(end.position)), end)).collect();
+                let ends = wave.into_iter().map(|end| (End::Part(bits_of(end.position)), end)).collect();
                 searches.push(Search { from: search.ear.position, ends, max_age: Some(f64::INFINITY) });
             }
         }

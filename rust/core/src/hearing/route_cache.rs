@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::host::Host;
 use super::sound::SourceId;
+use crate::geometry::bits_of;
 use crate::route::{Conditions, Ear, Pace, Request, Route};
 use crate::threads::Wait;
 
@@ -89,13 +90,14 @@ struct Known {
     route: Option<Arc<Route>>,
 }
 
-pub fn key_of(point: Vec3) -> Key {
-    point.to_array().map(f32::to_bits)
-}
-
 /// How many routes to ask for together.
 pub fn slice_for(wait: Wait) -> usize {
     if wait == Wait::ToTheEnd { WHOLE_SLICE } else { SLICE }
+}
+
+/// Before the next slice of these routes is asked for under a budget. Returns true if that has to wait for another step.
+pub fn look_round_slice<H: Host>(host: &mut H, ends: impl Iterator<Item = [Vec3; 2]>, wait: Wait) -> bool {
+    wait != Wait::ToTheEnd && host.look_round_ends(ends.take(SLICE).flatten())
 }
 
 impl RouteCache {
@@ -146,7 +148,7 @@ impl RouteCache {
             let mut unfilled = lookup.answers.iter_mut();
             for (search, version) in &lookup.searches {
                 let mut point =
-                    self.points.get_mut(&key_of(search.from)).filter(|point| Some(point.version) == *version);
+                    self.points.get_mut(&bits_of(search.from)).filter(|point| Some(point.version) == *version);
                 for (&(end, to), answer) in search.ends.iter().zip(&mut unfilled).filter(|(_, answer)| answer.is_new) {
                     answer.route = found.next().flatten().map(Arc::new);
                     let known = Known { to, found_at: lookup.asked_at, route: answer.route.clone() };
@@ -162,7 +164,7 @@ impl RouteCache {
 
     /// The entry for the search's point, without its routes if the level has changed near it.
     fn renew<H: Host>(&mut self, host: &mut H, search: &Search) -> &Point {
-        let key = key_of(search.from);
+        let key = bits_of(search.from);
         let point = self.points.entry(key).and_modify(|point| point.was_reused = true).or_insert_with(|| {
             self.queue.push_back(key);
             Point::default()

@@ -7,6 +7,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use crate::extent::Places;
+use crate::geometry::bits_of;
 use crate::route::{Ear, Route};
 
 /// The most that a strength, a range, a loudness or a sensitivity can be, so that their products stay finite.
@@ -184,7 +185,7 @@ impl<Name, Data> Sound<Name, Data> {
 
     /// Orders equally strong sounds by what they are, so that the order of the reports makes no difference.
     pub(super) fn tie_break(&self, other: &Self) -> Ordering {
-        let place = |sound: &Self| sound.position.to_array().map(f32::to_bits);
+        let place = |sound: &Self| bits_of(sound.position);
         (self.sound_type.name.cmp(&other.sound_type.name))
             .then_with(|| place(self).cmp(&place(other)))
             .then_with(|| self.origin.emitter().cmp(&other.origin.emitter()))

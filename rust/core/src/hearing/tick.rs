@@ -14,8 +14,8 @@ use super::masking::{begin_turns, mask_turn};
 use super::measure::{prepare, take_back};
 use super::perception::ListenerId;
 use super::round::{Round, TurnBatch};
-use super::route_cache::key_of;
 use super::state::Hearing;
+use crate::geometry::bits_of;
 use crate::route::Conditions;
 use crate::threads::Wait;
 
@@ -293,7 +293,7 @@ impl<H: Host> Hearing<H> {
         self.trim_queues(host, MAX_SOUNDS_IN_A_TICK);
         self.listeners.first_unaddressed = self.next_sound;
         let mut sounds = std::mem::take(&mut self.unaddressed);
-        sounds.sort_by_key(|sound| key_of(sound.position));
+        sounds.sort_by_key(|sound| bits_of(sound.position));
         Round { unaddressed: sounds.into(), ..self.empty_round(host, false) }
     }
 

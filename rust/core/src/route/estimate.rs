@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::server::{NavigationServer, floor_on_server};
 use super::snapshot::Snapshot;
-use crate::geometry::{Obstacles, open_point};
+use crate::geometry::{Obstacles, bits_of, open_point};
 use crate::mesh::plan::flat;
 use crate::mesh::{Mesh, Place};
 use crate::walk::{Anchors, floor_under};
@@ -57,7 +57,7 @@ impl Footings {
                 place: Anchors::of(open, mesh, obstacles).places.last().copied(),
             }
         };
-        let footing = self.known.entry(sound.to_array().map(f32::to_bits)).or_insert_with(find);
+        let footing = self.known.entry(bits_of(sound)).or_insert_with(find);
         if footing.mesh.as_ptr() != Arc::as_ptr(mesh) {
             *footing = find();
         }

@@ -137,7 +137,11 @@ impl Level {
                 }
             }
         }
-        colliders.look_at_unseen(if conditions.is_playback { 0 } else { usize::MAX }, target);
+        if conditions.is_playback {
+            colliders.place_moving_near_ends(target);
+        } else {
+            colliders.look_at_unseen(usize::MAX, target);
+        }
     }
 
     fn complete_copy_for(&mut self, requests: &[Request]) {

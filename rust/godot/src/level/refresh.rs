@@ -28,7 +28,7 @@ const SERVER_LAG: u64 = 2;
 pub enum Need {
     /// As `ThisFrame`, but a collider that has changed may be noticed a few frames later, and it can wait for new ones.
     Playback,
-    /// As `Now`, but it can wait for new colliders.
+    /// As `Now`, but it takes only a frame's share of the near looks, and it can wait for new colliders.
     WithinBudget,
     /// Doors as they stood earlier in this frame will do.
     ThisFrame,
@@ -64,7 +64,7 @@ impl Level {
         if is_fresh_enough && !self.has_news() {
             return;
         }
-        self.follow_tree(is_new_frame, started + self.budget().map_or(AWAITED_TIME, |_| COPY_TIME));
+        self.follow_tree(is_new_frame, Some(started + self.budget().map_or(AWAITED_TIME, |_| COPY_TIME)));
         let can_wait = self.can_wait(need);
         let (has_newcomers, has_new_doors) = (self.colliders.has_newcomers(), self.owes_doors());
         let is_copied = !can_wait || !has_newcomers;
@@ -132,9 +132,7 @@ impl Level {
         self.doors.judge_edits(&self.colliders.owners(), &mut self.portals, &self.space);
         self.refreshed_in = None;
         if self.flat.is_some() {
-            self.follow_tree(false, Instant::now());
-            self.colliders.pay(None, &mut Target { router: &mut self.router, space: &self.space });
-            self.give_floor();
+            self.follow_tree(false, None);
         }
     }
 
@@ -143,13 +141,13 @@ impl Level {
         let now = now();
         let is_first_call = self.followed_in.replace(now) != Some(now);
         if is_first_call && self.refreshed_in != Some(now) || self.has_news() {
-            let started = Instant::now();
-            self.follow_tree(is_first_call, started + COPY_TIME);
+            let (started, has_budget) = (Instant::now(), self.budget().is_some());
+            self.follow_tree(is_first_call, Some(started + COPY_TIME));
             if self.colliders.is_caught_up() {
                 let target = &mut Target { router: &mut self.router, space: &self.space };
                 self.colliders.begin_round(now.0);
                 self.colliders.look_far_round(now.0, target);
-                if self.settings.is_some_and(|settings| settings.budget.is_some()) {
+                if has_budget {
                     // Making up for them would take the first sound after a silence over its budget. Twice a frame's
                     // share also pays off those of loading.
                     self.colliders.take_owed_looks(2 * NEAR_LOOKS, target);
@@ -168,7 +166,7 @@ impl Level {
     }
 
     /// Follows the level's own movement, and until the deadline the nodes that have come and gone.
-    fn follow_tree(&mut self, is_new_frame: bool, deadline: Instant) {
+    fn follow_tree(&mut self, is_new_frame: bool, deadline: Option<Instant>) {
         let now = now();
         self.colliders.begin_look(is_new_frame || self.changes.has_any());
         if !Engine::singleton().is_editor_hint() {

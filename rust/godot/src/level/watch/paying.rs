@@ -12,8 +12,8 @@ use crate::level::deadline::has_time;
 const TICKS_TO_REST: u64 = 30;
 
 impl ColliderWatch {
-    /// Follows the changes that Godot has told of, until the deadline.
-    pub fn catch_up(&mut self, deadline: Instant, target: &mut Target) {
+    /// Follows the changes that Godot has told of, until the deadline if there is one.
+    pub fn catch_up(&mut self, deadline: Option<Instant>, target: &mut Target) {
         if self.tools.shapes.find_stale() {
             // A large grid finds its stale shapes among its few kinds of cell.
             self.debts.sources.extend(&self.open_ended);
@@ -22,7 +22,7 @@ impl ColliderWatch {
         }
         self.debts.sources.extend(self.edited.lock().drain(..).map(SourceKey::Node));
         self.glance(SourceKey::SolidCells, target);
-        self.pay(Some(deadline), target);
+        self.pay(deadline, target);
     }
 
     /// Has the next `catch_up` look at everything.
