@@ -143,33 +143,39 @@ func test_a_pause_and_a_stop_let_the_tail_ring_out_with_no_click():
 		radio.stream_paused = false
 
 
-func test_a_walk_through_a_house_past_a_radio_has_no_click_and_no_leap():
+## What is heard on the way from the far room into the hall, with a step of so many metres in each tick.
+func walk_past_a_radio(stream: AudioStream, stride: float) -> Recording:
 	build_hall_and_room()
 	level.wall(Vector2(16, 0), Vector2(16, 10), [2.0])
 	var stops := [Vector3(18, 1.6, 8), Vector3(17, 1.6, 2), Vector3(15, 1.6, 2), Vector3(11, 1.6, 8), Vector3(9, 1.6, 8)]
 	stops += [Vector3(4, 1.6, 3), Vector3(2, 1.6, 1)]
-	var radio := place(HammeriteAudioEmitter3D.new(), Vector3(4, 1, 2), {unit_size = 4.0})
-	var walks := []
-	for stream in [Tones.loop(), Tones.noise(0.05, true)]:
-		camera.position = stops[0]
-		radio.stream = stream
-		radio.play()
-		await end_recording(2.0)
-		start_recording()
-		var steps := 0
-		for stop in stops:
-			while camera.position != stop:
-				camera.position = camera.position.move_toward(stop, 0.05)
-				steps += 1
-				# One mix is about six ticks long. On a busy machine it would take in more of the walk.
-				await wait_for_mixer(0.01 if steps % 6 == 0 else 0.0, 1)
-		walks.append(await end_recording(0.1))
-	check(walks[0].sharpest_bend() < 0.01 * walks[0].peak(), "a click")
+	camera.position = stops[0]
+	place(HammeriteAudioEmitter3D.new(), Vector3(4, 1, 2), {stream = stream, unit_size = 4.0, autoplay = true})
+	await end_recording(2.0)
+	start_recording()
+	var steps := 0
+	for stop in stops:
+		while camera.position != stop:
+			camera.position = camera.position.move_toward(stop, stride)
+			steps += 1
+			# One mix is about six ticks long. On a busy machine it would take in more of the walk.
+			await wait_for_mixer(0.01 if steps % 6 == 0 else 0.0, 1)
+	return await end_recording(0.1)
+
+
+func test_a_walk_through_a_house_past_a_radio_has_no_click():
+	var heard := await walk_past_a_radio(Tones.loop(), 0.05)
+	check(heard.sharpest_bend() < 0.01 * heard.peak(), "a click")
+
+
+func test_a_walk_through_a_house_past_a_radio_has_no_leap():
+	# The hall's doorway brings 10 dB in under two metres. A leap is as high at any pace, so a slow one tells them apart.
+	var heard := await walk_past_a_radio(Tones.noise(0.05, true), 0.02)
 	var levels := []
-	for step in int(walks[1].seconds() / 0.05):
-		levels.append(walks[1].part(0.05 * step, 0.05 * step + 0.05).decibels())
+	for step in int(heard.seconds() / 0.05):
+		levels.append(heard.part(0.05 * step, 0.05 * step + 0.05).decibels())
 	for index in range(1, levels.size()):
-		check_near(levels[index], levels[index - 1], 2.0, "a leap after %d ms" % (50 * index))
+		check_near(levels[index], levels[index - 1], 1.5, "a leap after %d ms" % (50 * index))
 	check(levels.max() > levels[0] + 10.0)
 
 
