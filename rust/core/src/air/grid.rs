@@ -9,11 +9,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 use rustc_hash::FxBuildHasher;
 
-use super::cells::{Cells, Kind};
+use super::cells::Cells;
 use super::cube::{Cube, offset_of};
 use super::openings::{self, Opening, Side};
 use super::raster::{BlockSpace, free_voxels};
-use super::skyline::{Brinks, Tops};
+use super::skyline::{Brinks, Relief, Tops};
 use super::store::{District, Slot, Stack, Store, district_of};
 use super::voxels::{SIDE, split};
 use crate::geometry::{Bounds, Obstacles};
@@ -74,7 +74,7 @@ impl<'a> Grid<'a> {
         }
         let (store, free) = (self.store, free_voxels(&BlockSpace::new(block, self.voxel()), self.obstacles));
         let skyline = self.skyline_below(block.xz(), top_of(block));
-        let cells = store.shared.cells.share(Cells::new(free, block.y * SIDE, skyline, store.climb));
+        let cells = store.shared.cells.share(Cells::new(free, block.y * SIDE, skyline));
         self.stack(block.xz()).put(Slot { y: block.y, cells: cells.clone(), block: None });
         cells
     }
@@ -150,7 +150,7 @@ impl<'a> Grid<'a> {
     fn new_block(&mut self, key: IVec3) -> Arc<Cube> {
         let (cells, brinks) = (self.cells(key), self.brinks(key.xz()).cloned());
         let own = Side { cells: &cells, brinks: brinks.as_deref() };
-        let has_shafts = cells.0.iter().any(|cell| cell.kind != Kind::PLAIN);
+        let has_shafts = cells.0.iter().any(|cell| cell.relief != Relief::Plain);
         let mut found = Vec::new();
         for (axis, along) in IVec3::AXES.into_iter().enumerate() {
             for step in [-1, 0, 1].into_iter().filter(|&step| step != 0 || has_shafts) {

@@ -2,7 +2,7 @@
 
 use glam::{I16Vec3, IVec3};
 
-use super::cells::{Cell, Cells, Kind};
+use super::cells::{Cell, Cells};
 use super::skyline::{Brinks, Relief};
 use super::voxels::{SIDE, Voxels};
 
@@ -33,11 +33,11 @@ pub struct Opening {
     pub outline: Outline,
 }
 
-/// Where the voxels of an opening reach the edges of its block's face. Both sides of the opening have the same.
+/// Where the voxels of an opening reach the edges of its block's face, with no drop there. Both of its sides have the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Outline {
     /// Of the cells on the lower and on the higher side.
-    pub kinds: [Kind; 2],
+    pub reliefs: [Relief; 2],
     /// For each of the face's two axes: a bit for each voxel along the edge at its start, and along that at its end.
     pub edges: [[u16; 2]; 2],
 }
@@ -45,7 +45,7 @@ pub struct Outline {
 impl Opening {
     pub fn new(cell: usize, inside: IVec3, beyond: IVec3, passage: Passage) -> Self {
         let [inside, beyond] = [inside, beyond].map(|voxel| voxel.as_i16vec3());
-        let outline = Outline { kinds: [Kind::PLAIN; 2], edges: [[0; 2]; 2] };
+        let outline = Outline { reliefs: [Relief::Plain; 2], edges: [[0; 2]; 2] };
         Self { cell: cell as u32, inside, beyond, passage, is_main: true, outline }
     }
 
@@ -69,6 +69,14 @@ pub fn axes_across(axis: usize) -> [usize; 2] {
 pub struct Side<'a> {
     pub cells: &'a Cells,
     pub brinks: Option<&'a Brinks>,
+}
+
+impl Side<'_> {
+    /// The voxels from which a step along `axis` leads down, as far as they are the cell's.
+    fn drops(&self, cell: &Cell, axis: usize, is_backward: bool) -> Option<Voxels> {
+        let brinks = self.brinks.filter(|_| cell.relief != Relief::Plain && axis != 1)?;
+        Some(Voxels([brinks.drops[axis + usize::from(is_backward)]; 16]))
+    }
 }
 
 /// Where a cell touches another in the positive direction of an axis.
@@ -106,10 +114,6 @@ pub fn between(own: Side, other: Side, axis: usize, step: i32, openings: &mut Ve
 /// Both blocks get the same ones, whichever of them asks.
 fn contacts(low: Side, high: Side, axis: usize, is_one_block: bool) -> Vec<Contact> {
     let moved_back = |voxels: &Voxels| if is_one_block { voxels.before(axis) } else { voxels.before_block(axis) };
-    let drops = |side: Side, cell: &Cell, is_backward: bool| {
-        let brinks = side.brinks.filter(|_| cell.kind.relief != Relief::Plain && axis != 1)?;
-        Some(Voxels([brinks.drops[axis + usize::from(is_backward)]; 16]))
-    };
     let mut contacts = Vec::new();
     for (second, to) in high.cells.0.iter().enumerate() {
         let before = moved_back(&to.voxels);
@@ -120,16 +124,17 @@ fn contacts(low: Side, high: Side, axis: usize, is_one_block: bool) -> Vec<Conta
             }
             let mut add = |touching: &Voxels, passage| {
                 if let Some(voxel) = touching.most_central() {
-                    let outline = Outline { kinds: [from.kind, to.kind], edges: edges_of(touching, axis) };
+                    let outline =
+                        Outline { reliefs: [from.relief, to.relief], edges: edges_of(touching, axis, low, from) };
                     contacts.push(Contact { cells: [first, second], voxel, passage, outline });
                 }
             };
-            if (from.kind.relief == Relief::Ridge) != (to.kind.relief == Relief::Ridge) {
-                add(&level, if to.kind.relief == Relief::Ridge { Passage::Up } else { Passage::Down });
+            if (from.relief == Relief::Ridge) != (to.relief == Relief::Ridge) {
+                add(&level, if to.relief == Relief::Ridge { Passage::Up } else { Passage::Down });
                 continue;
             }
-            let up = drops(high, to, true).map(|drops| moved_back(&drops));
-            for (columns, passage) in [(drops(low, from, false), Passage::Down), (up, Passage::Up)] {
+            let up = high.drops(to, axis, true).map(|drops| moved_back(&drops));
+            for (columns, passage) in [(low.drops(from, axis, false), Passage::Down), (up, Passage::Up)] {
                 if let Some(columns) = columns {
                     add(&level.and(&columns), passage);
                     level = level.without(&columns);
@@ -141,13 +146,15 @@ fn contacts(low: Side, high: Side, axis: usize, is_one_block: bool) -> Vec<Conta
     contacts
 }
 
-/// See [`Outline::edges`]. `touching` lies in the last slice across `axis`.
-fn edges_of(touching: &Voxels, axis: usize) -> [[u16; 2]; 2] {
-    let [first, second] = axes_across(axis).map(|axis| IVec3::AXES[axis]);
+/// See [`Outline::edges`]. `touching` is of the cell, and lies in the last slice across `axis`.
+fn edges_of(touching: &Voxels, axis: usize, side: Side, cell: &Cell) -> [[u16; 2]; 2] {
+    let [first, second] = axes_across(axis);
     [(first, second), (second, first)].map(|(across, along)| {
         [0, SIDE - 1].map(|edge| {
-            let start = IVec3::AXES[axis] * (SIDE - 1) + across * edge;
-            (0..SIDE).fold(0, |bits, at| bits | u16::from(touching.has(start + along * at)) << at)
+            let start = IVec3::AXES[axis] * (SIDE - 1) + IVec3::AXES[across] * edge;
+            let drops = side.drops(cell, across, edge == 0);
+            let goes_on = |voxel| touching.has(voxel) && drops.as_ref().is_none_or(|drops| !drops.has(voxel));
+            (0..SIDE).fold(0, |bits, at| bits | u16::from(goes_on(start + IVec3::AXES[along] * at)) << at)
         })
     })
 }

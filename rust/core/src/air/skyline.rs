@@ -10,7 +10,7 @@ use std::hash::{Hash, Hasher};
 use glam::{DVec3, IVec2, IVec3};
 
 use super::raster::{BlockSpace, portal_triangles, visit_triangle_rows};
-use super::voxels::{Layer, SIDE};
+use super::voxels::{Layer, SIDE, columns_of};
 use crate::geometry::{Bounds, Obstacles, Triangle};
 
 /// The top of a column that holds nothing.
@@ -20,6 +20,9 @@ const STEEP_RUN: f32 = 0.7;
 
 /// A ridge is at most this many columns wide, which is about twice the smallest opening. What is wider may be a stair.
 const MAX_RIDGE_WIDTH: i32 = 7;
+
+/// The order of `Brinks::drops`.
+const STEPS: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
 
 /// What a column, or the air over it, is to a sound that passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,8 +40,9 @@ pub struct Tops([[f32; 16]; 16]);
 #[derive(PartialEq)]
 pub struct Brinks {
     columns: Layer,
-    /// Those of `columns` that are ridges.
-    ridges: Layer,
+    /// The columns in sets of one relief, within which sound gets from each to any other with no drop. The slope of a
+    /// cliff or of a tree's crown is one set, however high it is.
+    pub terraces: Vec<(Layer, Relief)>,
     /// For each step along +x, -x, +z and -z: the brinks from which that step leads down.
     pub drops: [Layer; 4],
     /// In voxels: the lowest top of a brink here.
@@ -137,15 +141,18 @@ impl Brinks {
             let width = |axis: IVec2| Some(steps_to_foot(axis)? + steps_to_foot(-axis)? - 1);
             IVec2::AXES.into_iter().filter_map(width).any(|width| width <= MAX_RIDGE_WIDTH)
         };
-        let mut brinks = Self { columns: [0; 16], ridges: [0; 16], drops: [[0; 16]; 4], lowest: f32::MAX };
-        for at in (0..SIDE * SIDE).map(|at| IVec2::new(at % SIDE, at / SIDE)).filter(|&at| is_brink(at + SIDE)) {
+        let mut brinks = Self { columns: [0; 16], terraces: Vec::new(), drops: [[0; 16]; 4], lowest: f32::MAX };
+        let mut ridges = [0; 16];
+        for at in columns_of([u16::MAX; 16]).filter(|&at| is_brink(at + SIDE)) {
             brinks.columns[at.y as usize] |= 1 << at.x;
-            brinks.ridges[at.y as usize] |= u16::from(is_ridge(at + SIDE)) << at.x;
+            ridges[at.y as usize] |= u16::from(is_ridge(at + SIDE)) << at.x;
             brinks.lowest = brinks.lowest.min(top(at + SIDE));
-            for (drops, step) in brinks.drops.iter_mut().zip([IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y]) {
+            for (drops, step) in brinks.drops.iter_mut().zip(STEPS) {
                 drops[at.y as usize] |= u16::from(is_drop(at + SIDE, step)) << at.x;
             }
         }
+        brinks.add_terraces(ridges, Relief::Ridge);
+        brinks.add_terraces(array::from_fn(|z| brinks.columns[z] & !ridges[z]), Relief::Brink);
         (brinks.columns != [0; 16]).then_some(brinks)
     }
 
@@ -153,13 +160,25 @@ impl Brinks {
         self.columns[column.y as usize] >> column.x & 1 != 0
     }
 
-    pub fn relief(&self, column: IVec2) -> Relief {
-        if self.ridges[column.y as usize] >> column.x & 1 != 0 {
-            Relief::Ridge
-        } else if self.has(column) {
-            Relief::Brink
-        } else {
-            Relief::Plain
+    fn add_terraces(&mut self, mut columns: Layer, relief: Relief) {
+        let [east, west, south, north] = self.drops;
+        // The columns that have no drop to the next one along x, nor from it. Then the same along z.
+        let level_x: Layer = array::from_fn(|z| !east[z] & !(west[z] >> 1));
+        let level_z: [u16; 15] = array::from_fn(|z| !south[z] & !north[z + 1]);
+        while let Some(seed) = columns_of(columns).next() {
+            let (mut terrace, mut before) = ([0u16; 16], [0; 16]);
+            terrace[seed.y as usize] = 1 << seed.x;
+            while terrace != before {
+                before = terrace;
+                terrace = array::from_fn(|z| {
+                    let along_x = (before[z] & level_x[z]) << 1 | before[z] >> 1 & level_x[z];
+                    let from_last = if z > 0 { before[z - 1] & level_z[z - 1] } else { 0 };
+                    let from_next = if z < 15 { before[z + 1] & level_z[z] } else { 0 };
+                    (before[z] | along_x | from_last | from_next) & columns[z]
+                });
+            }
+            columns = array::from_fn(|z| columns[z] & !terrace[z]);
+            self.terraces.push((terrace, relief));
         }
     }
 }

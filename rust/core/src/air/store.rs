@@ -128,8 +128,9 @@ impl District {
 
     fn bytes(&self) -> usize {
         let of_stack = |stack: &Stack| {
-            let has_brinks = stack.brinks.get().is_some_and(Option::is_some);
-            usize::from(has_brinks) * size_of::<Brinks>() + stack.slots.lock().capacity() * size_of::<Slot>()
+            let of_brinks = |brinks: &Arc<Brinks>| size_of::<Brinks>() + size_of_val(&*brinks.terraces);
+            stack.brinks.get().and_then(Option::as_ref).map_or(0, of_brinks)
+                + stack.slots.lock().capacity() * size_of::<Slot>()
         };
         let of_cubes = self.cubes.lock().capacity() * size_of::<((u8, IVec3), Arc<Cube>)>();
         size_of_val(&*self.stacks) + of_cubes + self.stacks.iter().map(of_stack).sum::<usize>()

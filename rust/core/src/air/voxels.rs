@@ -2,7 +2,7 @@
 
 use std::array;
 
-use glam::IVec3;
+use glam::{IVec2, IVec3};
 
 /// A block has this many voxels along each axis.
 pub const SIDE: i32 = 16;
@@ -18,6 +18,12 @@ pub struct Voxels(pub [Layer; 16]);
 /// The block that a voxel is in, and its place in that block.
 pub fn split(voxel: IVec3) -> (IVec3, IVec3) {
     (voxel >> 4, voxel & (SIDE - 1))
+}
+
+/// The x and z of each voxel in a layer.
+pub fn columns_of(layer: Layer) -> impl Iterator<Item = IVec2> {
+    let rows = (0..).zip(layer).filter(|&(_, row)| row != 0);
+    rows.flat_map(|(z, row)| (0..SIDE).filter(move |x| row >> x & 1 != 0).map(move |x| IVec2::new(x, z)))
 }
 
 /// The voxels on the line between the middles of two, without the first. They may be up to 500 apart on each axis.

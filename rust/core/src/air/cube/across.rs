@@ -7,6 +7,7 @@ use glam::IVec3;
 
 use super::{Cube, NONE, Parts, offset_of, side_of};
 use crate::air::paths::length_between;
+use crate::air::skyline::Relief;
 use crate::air::voxels::{line_between, split};
 
 /// For each inner opening: the length of the path by which it is left, and the inner opening by which that path has
@@ -57,19 +58,19 @@ pub fn add_turns(cube: &Cube, parts: &Parts, [from, to]: [usize; 2], corner: IVe
     }
 }
 
-/// Whether the line between two free voxels stays in air of one kind.
+/// Whether the line between two free voxels stays in air that is over no brink.
 fn is_straight(cube: &Cube, [a, b]: [IVec3; 2]) -> bool {
     let [from, to] = if a.to_array() < b.to_array() { [a, b] } else { [b, a] };
     let cell_at = |voxel: IVec3| {
         let cells = cube.cells_at(voxel);
-        Some((split(voxel).0, &cells.0[cells.find(split(voxel).1)?]))
+        Some((split(voxel).0, &cells.0[cells.find(split(voxel).1)?])).filter(|(_, cell)| cell.relief == Relief::Plain)
     };
     let Some((mut block, mut cell)) = cell_at(from) else { return false };
     line_between(from, to).all(|voxel| {
         if split(voxel).0 == block {
             return cell.voxels.has(split(voxel).1);
         }
-        cell_at(voxel).filter(|(_, next)| next.kind == cell.kind).map(|next| (block, cell) = next).is_some()
+        cell_at(voxel).map(|next| (block, cell) = next).is_some()
     })
 }
 

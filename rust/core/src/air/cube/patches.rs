@@ -89,7 +89,7 @@ fn patches_of(openings: &[Opening], face: Face) -> Sets {
             let first = by_block.partition_point(|&other| block_of(other).to_array() < next.to_array());
             for &number in by_block[first..].iter().take_while(|&&other| block_of(other) == next) {
                 let other = &openings[number as usize];
-                if (other.passage, other.outline.kinds) == (opening.passage, opening.outline.kinds)
+                if (other.passage, other.outline.reliefs) == (opening.passage, opening.outline.reliefs)
                     && opening.outline.edges[edge][1] & other.outline.edges[edge][0] != 0
                 {
                     patches.join(at, number);
