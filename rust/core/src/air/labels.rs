@@ -46,13 +46,35 @@ enum Stage {
 
 const NONE: u32 = u32::MAX;
 
+impl Label {
+    /// Takes it out of the queue, and returns whether it was there.
+    fn pass(&mut self) -> bool {
+        let was_queued = self.stage == Stage::Queued;
+        if was_queued {
+            self.stage = Stage::Passed;
+        }
+        was_queued
+    }
+}
+
+/// A rank with a state under it. One number compares without a branch, where a pair would not.
+type Queued = Reverse<u128>;
+
+fn queued(state: State, rank: Cost) -> Queued {
+    Reverse(u128::from(rank) << 64 | u128::from(state.0))
+}
+
+fn state_of(entry: Queued) -> State {
+    State(entry.0 as u32)
+}
+
 /// Kept from one search to the next, so that a search costs only what it visits.
 #[derive(Default)]
 pub struct Labels {
     labels: Vec<Label>,
     search: u16,
-    /// Each is a rank with a state under it. One number compares without a branch, where a pair would not.
-    queue: BinaryHeap<Reverse<u128>>,
+    /// It may still list states that have been passed or barred.
+    queue: BinaryHeap<Queued>,
 }
 
 impl Labels {
@@ -92,19 +114,39 @@ impl Labels {
     }
 
     pub fn enqueue(&mut self, state: State, rank: Cost) {
-        self.queue.push(Reverse(u128::from(rank) << 64 | u128::from(state.0)));
+        self.queue.push(queued(state, rank));
     }
 
-    /// Takes the state of the lowest rank out of the queue, which passes it. Returns it with that rank and its cost.
-    pub fn pop(&mut self) -> Option<(State, Cost, Cost)> {
-        loop {
-            let Reverse(entry) = self.queue.pop()?;
-            let label = &mut self.labels[entry as u32 as usize];
-            if label.stage == Stage::Queued {
-                label.stage = Stage::Passed;
-                return Some((State(entry as u32), (entry >> 64) as Cost, label.cost));
-            }
+    /// `rank_of` gets each state in the queue, with its cost.
+    pub fn rank_again(&mut self, rank_of: impl Fn(State, Cost) -> Cost) {
+        let mut queue = std::mem::take(&mut self.queue).into_vec();
+        // A state is listed once for each time that its way got cheaper. Only its first entry is kept.
+        queue.retain(|&entry| self.labels[state_of(entry).0 as usize].pass());
+        for entry in &mut queue {
+            let (state, label) = (state_of(*entry), &mut self.labels[state_of(*entry).0 as usize]);
+            (*entry, label.stage) = (queued(state, rank_of(state, label.cost)), Stage::Queued);
         }
+        self.queue = queue.into();
+    }
+
+    /// Of the states in the queue.
+    pub fn lowest_rank(&mut self) -> Option<Cost> {
+        loop {
+            let entry = *self.queue.peek()?;
+            if self.labels[state_of(entry).0 as usize].stage == Stage::Queued {
+                return Some((entry.0 >> 64) as Cost);
+            }
+            self.queue.pop();
+        }
+    }
+
+    /// Takes the state of the lowest rank out of the queue, which passes it. Returns it with its cost.
+    pub fn pop(&mut self) -> Option<(State, Cost)> {
+        self.lowest_rank()?;
+        let state = state_of(self.queue.pop()?);
+        let label = &mut self.labels[state.0 as usize];
+        label.stage = Stage::Passed;
+        Some((state, label.cost))
     }
 
     /// None in a cell of the start.
@@ -113,7 +155,7 @@ impl Labels {
     }
 
     pub fn bytes(&self) -> usize {
-        self.labels.capacity() * size_of::<Label>() + self.queue.capacity() * size_of::<u128>()
+        self.labels.capacity() * size_of::<Label>() + self.queue.capacity() * size_of::<Queued>()
     }
 
     fn known(&self, state: State) -> Option<&Label> {

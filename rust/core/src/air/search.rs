@@ -1,4 +1,5 @@
-//! An A* search over the openings between cells, from one end to any number of others.
+//! An A* search over the openings between cells, from one end to any number of others. It heads for one after the other,
+//! and what it has passed on the way to one stands for all.
 
 mod tree;
 
@@ -65,12 +66,10 @@ pub struct Search<'a> {
     doors: &'a [Door],
     start: &'a mut Entry,
     goals: Vec<Goal<'a>>,
-    /// The goals that may still get a cheaper way.
+    /// The goals that have yet to get their answer. It heads for the last.
     open_goals: Vec<usize>,
     /// By the first node of their cell.
     goals_in: FxHashMap<u32, Footholds>,
-    /// The voxel of the goal, if there is only one.
-    steering: Option<IVec3>,
     manner: Manner,
 }
 
@@ -118,9 +117,7 @@ impl<'a> Search<'a> {
         manner: Manner,
     ) -> Self {
         let open_goals = (0..goals.len()).filter(|&goal| !goals[goal].entry.footholds.is_empty()).collect();
-        let steering = if let [only] = &goals[..] { Some(only.entry.voxel) } else { None };
-        let goals_in = FxHashMap::default();
-        let mut search = Self { labels, doors, start, goals, open_goals, goals_in, steering, manner };
+        let mut search = Self { labels, doors, start, goals, open_goals, goals_in: FxHashMap::default(), manner };
         search.set_out(graph);
         for goal in 0..search.goals.len() {
             for foothold in 0..search.goals[goal].entry.footholds.len() {
@@ -132,19 +129,24 @@ impl<'a> Search<'a> {
 
     /// Goes on from the most promising state, and returns it. None when every goal has its answer.
     pub fn step(&mut self, graph: &mut Graph) -> Option<State> {
-        while !self.open_goals.is_empty() {
-            let (state, least, cost) = self.labels.pop()?;
-            if self.is_of_use(graph.voxel_of(state.node()), least, cost) {
+        loop {
+            let (goal, least) = (&self.goals[*self.open_goals.last()?], self.labels.lowest_rank()?);
+            // A greedy search's ranks are too high to show that there is no way.
+            if goal.cost <= least && (goal.finish.is_some() || self.manner.greed == 1.0) {
+                self.turn_to_next_goal(graph);
+                continue;
+            }
+            let (state, cost) = self.labels.pop()?;
+            if self.manner.greed == 1.0 || goal.can_gain(graph.voxel_of(state.node()), cost) {
                 self.cross(state, cost, graph);
                 return Some(state);
             }
         }
-        None
     }
 
     /// For a search with no goals: goes on as far as `max_cost`, and tells of each opening by which it enters a cell.
     pub fn flood(&mut self, graph: &mut Graph, max_cost: Cost, mut visit: impl FnMut(&Graph, Node, Cost)) {
-        while let Some((state, _, cost)) = self.labels.pop().filter(|&(.., cost)| cost < max_cost) {
+        while let Some((state, cost)) = self.labels.pop().filter(|&(_, cost)| cost < max_cost) {
             if let Some(Entered { crossing, cost, .. }) = self.cross(state, cost, graph) {
                 visit(graph, crossing.twin, cost);
             }
@@ -183,13 +185,14 @@ impl<'a> Search<'a> {
     /// Forgets the last search, and reaches the openings of the start's cells.
     fn set_out(&mut self, graph: &mut Graph) {
         self.labels.clear();
+        let rank_of = self.ranking();
         for foothold in &mut self.start.footholds {
             let nodes = graph.nodes_of(foothold.block, foothold.cell);
             self.labels.make_room(graph.node_count());
             for (state, voxel) in nodes.map(|node| (State::new(Node(node), false), graph.voxel_of(Node(node)))) {
                 let cost = cost_of(foothold.path_to(voxel - foothold.block * SIDE).0);
                 if self.labels.offer(state, cost, None) {
-                    self.labels.enqueue(state, rank_of(voxel, cost, self.steering, self.manner.greed));
+                    self.labels.enqueue(state, rank_of(voxel, cost));
                 }
             }
         }
@@ -212,29 +215,27 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Whether an open goal can gain by a way to `voxel`. Closes the goals that no way of rank `least` can better.
-    fn is_of_use(&mut self, voxel: IVec3, least: Cost, cost: Cost) -> bool {
-        let mut at = 0;
-        while let Some(goal) = self.open_goals.get(at).map(|&goal| &self.goals[goal]) {
-            // A greedy search's ranks are too high to show that there is no way.
-            let is_answered = goal.cost <= least && (goal.finish.is_some() || self.manner.greed == 1.0);
-            if is_answered {
-                self.open_goals.swap_remove(at);
-            } else if goal.can_gain(voxel, cost) {
-                // The goal that this state serves is likely to be served by the next one too.
-                self.open_goals.swap(0, at);
-                return true;
-            } else {
-                at += 1;
-            }
+    fn turn_to_next_goal(&mut self, graph: &Graph) {
+        self.open_goals.pop();
+        if !self.open_goals.is_empty() {
+            let rank_of = self.ranking();
+            self.labels.rank_again(|state, cost| rank_of(graph.voxel_of(state.node()), cost));
         }
-        false
+    }
+
+    /// Gives the place in the queue of a way that has come to a voxel at some cost.
+    fn ranking(&self) -> impl Fn(IVec3, Cost) -> Cost + use<> {
+        let (goal, greed) = (self.open_goals.last().map(|&goal| self.goals[goal].entry.voxel), self.manner.greed);
+        move |voxel, cost| {
+            let left = goal.map_or(0, |goal| least_cost(voxel, goal));
+            if greed > 1.0 { cost + (left as f32 * greed) as Cost } else { cost + left }
+        }
     }
 
     /// Passes through the state's opening, and on to each goal and each opening of the cell beyond.
     fn cross(&mut self, state: State, cost: Cost, graph: &mut Graph) -> Option<Entered> {
         let entered = self.enter(state, cost, graph)?;
-        let (crossing, labels) = (&entered.crossing, &mut *self.labels);
+        let (crossing, rank_of, labels) = (&entered.crossing, self.ranking(), &mut *self.labels);
         labels.make_room(graph.node_count());
         labels.bar(State::new(crossing.twin, state.has_climbed()), cost + cost_of(PATH_ERROR));
         for &(goal, foothold) in self.goals_in.get(&crossing.onward.start).into_iter().flatten() {
@@ -243,7 +244,7 @@ impl<'a> Search<'a> {
         for (node, &length) in crossing.onward.clone().map(Node).zip(graph.lengths_of(crossing)) {
             let (next, cost) = (State::new(node, entered.has_climbed), entered.cost + cost_of(length));
             if node != crossing.twin && labels.offer(next, cost, Some(state)) {
-                labels.enqueue(next, rank_of(graph.voxel_of(node), cost, self.steering, self.manner.greed));
+                labels.enqueue(next, rank_of(graph.voxel_of(node), cost));
             }
         }
         Some(entered)
@@ -306,10 +307,4 @@ impl<'a> Search<'a> {
 /// The least that a way from a voxel's middle to any point of another voxel can cost.
 fn least_cost(from: IVec3, to: IVec3) -> Cost {
     cost_of(((distance(from, to) * 0.9999 - 1.0) * UNITS_PER_VOXEL) as u32)
-}
-
-/// The place in the queue of a way that has come to `voxel` at this cost.
-fn rank_of(voxel: IVec3, cost: Cost, goal: Option<IVec3>, greed: f32) -> Cost {
-    let left = goal.map_or(0, |goal| least_cost(voxel, goal));
-    if greed > 1.0 { cost + (left as f32 * greed) as Cost } else { cost + left }
 }

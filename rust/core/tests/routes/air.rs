@@ -130,7 +130,7 @@ fn ears_that_are_asked_about_together_share_the_search_and_get_the_same_routes()
         steps_at_once += whole.air_steps();
         steps_one_by_one += sliced.air_steps();
     }
-    assert!(steps_at_once > 3000 && steps_at_once < steps_one_by_one, "{steps_one_by_one} and {steps_at_once}");
+    assert!(steps_at_once > 1000 && steps_at_once * 2 < steps_one_by_one, "{steps_one_by_one} and {steps_at_once}");
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub struct Tree {
 impl Search<'_> {
     pub fn tree(&mut self, graph: &mut Graph, max_cost: Cost) -> Tree {
         let (mut tree, mut inlet_after) = (Tree::default(), FxHashMap::<State, usize>::default());
-        while let Some((state, _, cost)) = self.labels.pop() {
+        while let Some((state, cost)) = self.labels.pop() {
             if cost >= max_cost {
                 return tree;
             }
