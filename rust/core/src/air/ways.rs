@@ -1,7 +1,7 @@
 //! Finds the way through the air from a sound to each of its ears.
 //!
-//! One search of the blocks serves all ears that are near. Each of the others gets the way that runs nearly straight, if
-//! there is one, since that needs little air to be built. Else it gets a search over ever larger cubes.
+//! Outdoors most ways run nearly straight, and a few steps find those. One search of the blocks serves all other ears
+//! that are near. A far one gets a search over ever larger cubes.
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
@@ -30,6 +30,9 @@ const NEARLY_STRAIGHT: f32 = 1.05;
 /// The search for one heads so strongly for the other end, and takes so many steps for each block in between.
 const BEELINE: Manner = Manner { scale: Scale::Blocks, greed: 1.6 };
 const BEELINE_STEPS: f32 = 6.0;
+/// It comes before the shared search if the ends are so many voxels apart, and one has so many free above it.
+const OPEN_SPAN: f32 = 64.0;
+const OPEN_HEADROOM: f32 = 24.0;
 
 /// Between ends that are further apart than the first number of voxels, the search over cubes has this greed, and less
 /// from half of that on. With none, it would build all the air in a wide ellipse.
@@ -58,30 +61,35 @@ pub struct WayFinder<'a> {
 
 impl WayFinder<'_> {
     pub fn ways(&mut self, Request { sound, ears }: &Request) -> Vec<Way> {
-        let near_ways = self.near_ways(*sound, ears);
-        ears.iter().zip(near_ways).map(|(&ear, near_way)| self.way_to(*sound, ear, near_way)).collect()
+        let straight: Vec<_> = ears.iter().map(|ear| self.way_across_the_open(*sound, ear.position)).collect();
+        let others: Vec<Ear> = ears.iter().zip(&straight).filter(|(_, way)| way.is_none()).map(|(&it, _)| it).collect();
+        let mut near_ways = self.near_ways(*sound, &others).into_iter();
+        let way = |(&ear, straight): (&Ear, Option<Way>)| {
+            straight.unwrap_or_else(|| self.way_to(*sound, ear, near_ways.next().flatten()))
+        };
+        ears.iter().zip(straight).map(way).collect()
     }
 
     /// `near_way` is its way through the blocks, unless it has none that is [`NEAR`].
     pub fn way_to(&mut self, sound: Vec3, ear: Ear, near_way: Option<RoughWay>) -> Way {
-        // All starts from the same end, whichever is the sound, so that a route is the same both ways.
-        let is_backward = sound.to_array() > ear.position.to_array();
+        let (ends, is_backward) = in_order(sound, ear.position);
         let found = match near_way {
             Some(way) => Ok(Some(self.tightened(&if is_backward { way.reversed() } else { way }))),
             None if self.in_voxels(ear.limit, SLACK_OF_BLOCKS) <= NEAR => Ok(None),
-            None if is_backward => self.far_way([ear.position, sound], ear.limit),
-            None => self.far_way([sound, ear.position], ear.limit),
+            None => self.far_way(ends, ear.limit),
         };
-        match found {
-            Ok(Some(TightWay { mut points, sky_loss, .. })) => {
-                if is_backward {
-                    points.reverse();
-                }
-                Way::Found(points.into_iter().map(Waypoint::plain).collect(), sky_loss)
-            }
-            Ok(None) => Way::None,
-            Err(limit) => Way::Past(limit),
+        found.map_or_else(Way::Past, |way| way.map_or(Way::None, |way| way.into_way(is_backward)))
+    }
+
+    /// Under a low ceiling the shared search fills a few rooms. In the open it would fill a ball as wide as the way is long.
+    fn way_across_the_open(&mut self, sound: Vec3, ear: Vec3) -> Option<Way> {
+        let ((ends, is_backward), voxel) = (in_order(sound, ear), self.graph.grid.voxel());
+        let colliders = &self.graph.grid.obstacles.colliders;
+        let has_headroom = |&end: &Vec3| !colliders.block(end, end + Vec3::Y * OPEN_HEADROOM * voxel);
+        if sound.distance(ear) <= OPEN_SPAN * voxel || !ends.iter().any(has_headroom) {
+            return None;
         }
+        self.nearly_straight_way(ends).map(|way| way.into_way(is_backward))
     }
 
     /// For each ear: its way through the blocks, if that is [`NEAR`].
@@ -109,12 +117,15 @@ impl WayFinder<'_> {
     }
 
     fn far_way(&mut self, ends: [Vec3; 2], limit: f32) -> Result<Option<TightWay>, Limit> {
-        let good_enough = ends[0].distance(ends[1]) * NEARLY_STRAIGHT;
-        let beeline = self.beeline(ends, good_enough).map(|way| self.tightened(&way));
-        if let Some(way) = beeline.filter(|way| way.cost <= good_enough) {
+        if let Some(way) = self.nearly_straight_way(ends) {
             return Ok(Some(way));
         }
         Ok(self.way_over_cubes(ends, limit)?.map(|way| self.tightened(&way)))
+    }
+
+    fn nearly_straight_way(&mut self, ends: [Vec3; 2]) -> Option<TightWay> {
+        let good_enough = ends[0].distance(ends[1]) * NEARLY_STRAIGHT;
+        self.beeline(ends, good_enough).map(|way| self.tightened(&way)).filter(|way| way.cost <= good_enough)
     }
 
     /// Any way of about `max_cost` that a few steps from each end can find.
@@ -175,6 +186,21 @@ impl WayFinder<'_> {
     pub fn in_voxels(&self, metres: f32, (ratio, extra): (f32, f32)) -> f32 {
         metres / self.graph.grid.voxel() * ratio + extra
     }
+}
+
+impl TightWay {
+    fn into_way(mut self, is_backward: bool) -> Way {
+        if is_backward {
+            self.points.reverse();
+        }
+        Way::Found(self.points.into_iter().map(Waypoint::plain).collect(), self.sky_loss)
+    }
+}
+
+/// All starts from the same end, whichever is the sound, so that a route is the same both ways. Also returns whether that
+/// is the ear.
+fn in_order(sound: Vec3, ear: Vec3) -> ([Vec3; 2], bool) {
+    if sound.to_array() > ear.to_array() { ([ear, sound], true) } else { ([sound, ear], false) }
 }
 
 fn from_each_end<'a>(

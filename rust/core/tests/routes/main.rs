@@ -6,6 +6,7 @@ mod outdoors;
 mod plane;
 mod server;
 mod wavefront;
+mod woods;
 
 use glam::Vec3;
 use hammerite_core::route::{Ear, NavigationServer, Request, Route, Router};
