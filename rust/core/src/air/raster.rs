@@ -7,7 +7,7 @@ use super::voxels::{SIDE, Voxels};
 use crate::geometry::{Bounds, CUBE_CORNERS, Obstacles, Triangle};
 
 /// Voxels count as larger by this share of their size, so that a line through free ones clears every surface.
-const MARGIN: f64 = 0.02;
+pub const MARGIN: f64 = 0.02;
 
 /// From the level's space to that of one block, in which a voxel is 1 wide.
 pub struct BlockSpace {

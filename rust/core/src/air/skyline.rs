@@ -7,9 +7,10 @@
 use std::array;
 use std::hash::{Hash, Hasher};
 
-use glam::{DVec3, IVec2, IVec3};
+use glam::{DVec3, IVec2, IVec3, Vec3};
+use parry3d::bounding_volume::Aabb;
 
-use super::raster::{BlockSpace, portal_triangles, visit_triangle_rows};
+use super::raster::{BlockSpace, MARGIN, portal_triangles, visit_triangle_rows};
 use super::voxels::{Layer, SIDE, columns_of};
 use crate::geometry::{Bounds, Obstacles, Triangle};
 
@@ -91,12 +92,27 @@ impl Tops {
         let slope = if normal.y.abs() < 1e-3 { None } else { Some(-normal / normal.y) };
         visit_triangle_rows([a, b, c].map(|corner| corner.with_y(0.5)), |_, z, row| {
             for x in (0..16).filter(|x| row >> x & 1 != 0) {
-                let to_middle = DVec3::new(x as f64 + 0.5, a.y, z as f64 + 0.5) - a;
-                let on_plane = slope.map(|slope| a.y + slope.dot(to_middle) + (slope.x.abs() + slope.z.abs()) / 2.0);
-                self.0[z][x] = self.0[z][x].max(on_plane.map_or(highest, |height| height.min(highest)) as f32);
+                let middle = DVec3::new(x as f64 + 0.5, 0.0, z as f64 + 0.5);
+                let height = slope.map_or(highest, |slope| {
+                    let rise = slope.x.abs() + slope.z.abs();
+                    // The plane of a steep face soars past the face's edge, and would leave air under the column's top.
+                    if rise > 1.0 {
+                        return highest_over(middle, [a, b, c]);
+                    }
+                    highest.min(a.y + slope.dot(middle.with_y(a.y) - a) + rise / 2.0)
+                });
+                self.0[z][x] = self.0[z][x].max(height as f32);
             }
         });
     }
+}
+
+/// The height of the highest point of a triangle in the column round `middle`.
+fn highest_over(middle: DVec3, corners: [DVec3; 3]) -> f64 {
+    let half_size = Vec3::splat(0.5 + MARGIN as f32).with_y(f32::MAX);
+    let mut part = corners.map(|corner| (corner - middle).as_vec3()).to_vec();
+    Aabb::new(-half_size, half_size).clip_polygon(&mut part);
+    part.iter().map(|corner| corner.y).fold(VOID, f32::max).into()
 }
 
 impl Hash for Tops {
@@ -126,15 +142,16 @@ impl Brinks {
         let along_x: [[f32; WIDE]; 18] =
             array::from_fn(|x| array::from_fn(|z| least(&ground[z][x + 15 - run..=x + 15 + run])));
         // For the middle stack, and one column round it.
-        let is_brink = |at: IVec2| {
-            let (x, z) = (at.x as usize, at.y as usize);
-            top(at) - least(&along_x[x - 15][z - run..=z + run]) > climb + 1e-3
-        };
+        let foot = |at: IVec2| least(&along_x[at.x as usize - 15][at.y as usize - run..=at.y as usize + run]);
+        let is_brink = |at: IVec2| top(at) - foot(at) > climb + 1e-3;
         let is_drop = |from: IVec2, step: IVec2| {
             let fall_to = |steps: i32| top(from) - top(from + step * steps);
             // Past the first column it looks on down the slope, and over a table that stands by the wall.
             let mut further = (2..=((climb * 1.5) as i32).clamp(2, SIDE)).map(fall_to).take_while(|&fall| fall > 1.0);
-            fall_to(1) > climb || fall_to(1) > 1.0 && !is_brink(from + step) && further.any(|fall| fall > climb)
+            let is_on_slope = fall_to(1) > 1.0 && further.any(|fall| fall > climb);
+            // Along a face that leans, the columns fall by ever so little until they are too low to be brinks.
+            let is_near_foot = fall_to(1) > 1e-3 && top(from + step) - foot(from) <= climb + 0.5;
+            fall_to(1) > climb || !is_brink(from + step) && (is_on_slope || is_near_foot)
         };
         let is_ridge = |at: IVec2| {
             let steps_to_foot = |step: IVec2| (1..=MAX_RIDGE_WIDTH).find(|&n| top(at) - top(at + step * n) > climb);

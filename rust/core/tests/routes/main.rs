@@ -5,6 +5,7 @@ mod edits;
 mod outdoors;
 mod plane;
 mod server;
+mod slopes;
 mod wavefront;
 mod woods;
 
