@@ -48,7 +48,7 @@ fn the_air_over_round_crowns_is_little_larger_than_that_over_square_ones() {
     let crowns = crowns(&mut Rng::with_seed(1));
     let add_box = |router: &mut Router, (at, half): Ball| _ = add(router, [at - half, at + half], Affine3A::IDENTITY);
     let (round, square) = (wood(add_ball, &crowns).air_bytes(), wood(add_box, &crowns).air_bytes());
-    assert!(round < square * 2, "{round} and {square}");
+    assert!(round * 2 < square * 3, "{round} and {square}");
 }
 
 #[test]
