@@ -43,6 +43,28 @@ func test_on_a_floor_with_no_collider_sound_goes_round_a_wall_that_the_bake_has_
 	check(not level.route(WEST, EAST).reachable)
 
 
+func test_a_bird_by_a_branch_that_has_a_mesh_and_no_collider_is_heard_round_a_corner():
+	var level := TestLevel.new(self)
+	level.slab(Rect2(-30, -30, 60, 60))
+	level.block(Rect2(9.8, -3, 0.4, 12), 0, 25)
+	var birds := [Vector3(5, 6.3, 5), Vector3(2, 9, 5), Vector3(-9, 22, 5)]
+	var unbaked := birds.map(func(bird): return level.route(bird, EAST).distance)
+	for place in [Vector3(5, 6, 5), Vector3(-9, 20, 5)]:
+		var branches := MeshInstance3D.new()
+		branches.mesh = BoxMesh.new()
+		branches.mesh.size = Vector3(4, 0.2, 4)
+		branches.position = place
+		level.region.add_child(branches)
+	# As Godot makes it, it takes in what is only seen.
+	level.region.navigation_mesh = NavigationMesh.new()
+	level.region.bake_navigation_mesh(false)
+	await level.until_ready()
+	for bird in birds.size():
+		check_between(unbaked[bird], 10.0, 35.0)
+		check_near(level.route(birds[bird], EAST).distance, unbaked[bird], 0.01, "from %s" % birds[bird])
+		check_near(level.route(EAST, birds[bird]).distance, unbaked[bird], 0.01, "to %s" % birds[bird])
+
+
 func test_a_point_in_a_corner_is_in_its_room():
 	var level := sealed_rooms().bake(0.5)
 	for point in [Vector3(0.08, 0, 4), Vector3(0.1, 1, 0.1), Vector3(0.07, 1, 0.07), Vector3(9.9, 3, 0.1)]:

@@ -9,7 +9,7 @@ use super::pair::{End, Pair};
 use super::snapshot::Snapshot;
 use crate::geometry::{Ear, Request};
 use crate::medium::{Described, Way};
-use crate::walk::Walk;
+use crate::walk::{Walk, floor_under};
 
 /// A search gets so many metres more than the server's path costs, for rounding.
 const BOUND_MARGIN: f32 = 0.05;
@@ -58,9 +58,7 @@ pub fn search_without_links(level: &Snapshot, sound: Vec3, targets: &[Target], i
         share_bounds(pairs);
         let is_its = |pair: &Pair| pair.ends[0].open == sound.open;
         search_for(level, pairs, try_medium, |pair| in_medium && is_its(pair) && is_for_medium(level, pair));
-        search_for(level, pairs, try_mesh, |pair| {
-            level.mesh.has_regions() && is_its(pair) && !is_for_medium(level, pair)
-        });
+        search_for(level, pairs, try_mesh, |pair| level.mesh.has_regions() && is_its(pair) && is_for_mesh(level, pair));
     }
     share_bounds(pairs);
 }
@@ -73,9 +71,17 @@ fn share_bounds(pairs: &mut [Pair]) {
     }
 }
 
-/// Whether colliders describe the level at both ends. The mesh is then not searched.
+/// Whether colliders describe the level at one end, and lie under the other. Any mesh in between is then no floor that
+/// holds sound: a bake also covers the branches and roofs that have no collider.
 fn is_for_medium(level: &Snapshot, pair: &Pair) -> bool {
-    level.rules.through_air && pair.described() == Described::Everything
+    let is_described = |end: &End| end.described == Described::Everything;
+    let is_over_collider = |end: &End| is_described(end) || floor_under(end.open, &level.obstacles).is_some();
+    level.rules.through_air && pair.ends.iter().any(is_described) && pair.ends.iter().all(is_over_collider)
+}
+
+/// Where colliders describe the level at both ends, the mesh is not searched.
+fn is_for_mesh(level: &Snapshot, pair: &Pair) -> bool {
+    !level.rules.through_air || pair.described() != Described::Everything
 }
 
 /// Where the mesh cannot be read, the path is the whole answer. Elsewhere its cost bounds the searches.
@@ -127,7 +133,7 @@ fn try_mesh(level: &Snapshot, request: &Request, pairs: &mut [&mut Pair]) -> Vec
 
 /// Colliders decide: the walk counts only as far as it can be mended to pass none.
 fn offer_walk(level: &Snapshot, pair: &mut Pair, walk: &Walk) -> bool {
-    if is_for_medium(level, pair) && !walk.has_link() {
+    if !is_for_mesh(level, pair) && !walk.has_link() {
         return false;
     }
     let line = mended(walk.lift(pair.open_points(), &level.obstacles), pair.bound(), level);

@@ -23,7 +23,7 @@ pub struct End {
     pub open: Vec3,
     /// See [`Side::shell`](crate::geometry::Side::shell).
     shell: Option<u64>,
-    described: Described,
+    pub described: Described,
 }
 
 pub struct Pair {
