@@ -17,7 +17,8 @@ func run() -> void:
 		"a yard of 60 m": _yard.bind(60.0),
 		"a yard of 100 m": _yard.bind(100.0),
 		"a sealed building of 60 m": _sealed_building,
-		"a town": _town
+		"a town": _town,
+		"a wood among crags": _wood
 	}
 	for title: String in levels:
 		var shoot := _begin(levels[title], 2.0)
@@ -103,3 +104,15 @@ func _town(level: TestLevel) -> Vector3:
 	for house: Rect2 in houses.slice(0, 10):
 		_stage.guard(Vector3(house.get_center().x, 1.6, house.get_center().y + 4))
 	return Vector3(10, 1.5, 10)
+
+
+## Round crowns and round crags, with the guards between them.
+func _wood(level: TestLevel) -> Vector3:
+	for number: int in 120:
+		var radius := randf_range(4, 7) if number < 15 else randf_range(1.5, 3)
+		var place := Vector3(randf_range(8, 45), 2.5, 0).rotated(Vector3.UP, randf() * TAU)
+		var shape := SphereShape3D.new()
+		shape.radius = radius
+		level.box(place, Vector3.ONE).get_child(0).shape = shape
+	_add_guards(Rect2(-40, -40, 80, 80))
+	return Vector3(0, 1.5, 0)
