@@ -56,6 +56,7 @@ func test_a_bird_by_a_branch_that_has_a_mesh_and_no_collider_is_heard_round_a_co
 		branches.position = place
 		level.region.add_child(branches)
 	# As Godot makes it, it takes in what is only seen.
+	allow_messages("had to parse RenderingServer meshes")
 	level.region.navigation_mesh = NavigationMesh.new()
 	level.region.bake_navigation_mesh(false)
 	await level.until_ready()
