@@ -86,6 +86,23 @@ func test_a_recording_follows_its_signal_too_and_an_emitter_with_no_stream_has_i
 	check_near(monster.get_noise_level(), strength_at(1.0), 0.01)
 
 
+func test_a_voice_that_is_swapped_or_leaves_keeps_its_stream_until_the_mixer_is_done_with_it():
+	for end in [voice.set_stream.bind(null), voice.queue_free]:
+		voice.stream = AudioStreamGenerator.new()
+		voice.play()
+		var generator = weakref(voice.stream)
+		await end_recording(0.1)
+		AudioServer.lock()
+		end.call()
+		await get_tree().process_frame
+		await get_tree().process_frame
+		check(generator.get_ref() != null, "it has yet to fade out")
+		AudioServer.unlock()
+		await end_recording(0.2)
+		await ticks(4)
+		check(generator.get_ref() == null, "it is let go")
+
+
 func test_a_microphone_that_brings_nothing_is_not_heard():
 	# The dummy driver has no input, and Godot says so.
 	allow_messages("audio/driver/enable_input")

@@ -59,13 +59,13 @@ impl Program {
 
     /// `main` is a playback of `main_stream`. It is started at `from`.
     pub fn start(&self, main: Option<Gd<AudioStreamPlayback>>, from: f32, shared: &SharedParameters) -> Option<Feed> {
-        let main = main.and_then(|playback| started(playback, from));
+        let main = self.main_stream().zip(main).and_then(|(stream, playback)| started(stream, playback, from));
         let engine = match self {
             Self::Plain(_) => return main.map(Feed::Plain),
             Self::Looped(_) => return main.map(Feed::Looped),
             Self::Engine(engine) => engine,
         };
-        let open = |stream: &Gd<AudioStream>| started(stream.clone().instantiate_playback()?, 0.0);
+        let open = |stream: &Gd<AudioStream>| started(stream, stream.clone().instantiate_playback()?, 0.0);
         let readers = [main].into_iter().chain(engine.layers.iter().skip(1).map(|(stream, ..)| open(stream)));
         let layers = readers
             .zip(&engine.layers)
@@ -82,9 +82,9 @@ impl Program {
     }
 }
 
-fn started(mut playback: Gd<AudioStreamPlayback>, from: f32) -> Option<StreamReader> {
+fn started(stream: &Gd<AudioStream>, mut playback: Gd<AudioStreamPlayback>, from: f32) -> Option<StreamReader> {
     playback.start_ex().from_pos(f64::from(from)).done();
-    StreamReader::new(playback)
+    StreamReader::new(stream, playback)
 }
 
 impl Feed {

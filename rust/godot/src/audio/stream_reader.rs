@@ -2,11 +2,13 @@
 //!
 //! An ordinary call checks that its object is alive, under two locks that the main thread takes for its own calls.
 
-use godot::classes::AudioStreamPlayback;
+use godot::classes::{AudioStream, AudioStreamPlayback};
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 use hammerite_core::engine::Samples;
 use hammerite_core::playback::StereoSample;
+
+use crate::support::script_value::ScriptValue;
 
 /// Godot's hashes of the two methods' signatures, from `extension_api.json` of 4.4. Later versions keep them working.
 const MIX_AUDIO: (&str, i64) = ("mix_audio", 3341291446);
@@ -17,6 +19,8 @@ const FRAMES_AHEAD: usize = 512;
 pub struct StreamReader {
     /// Keeps `object` alive.
     _playback: Gd<AudioStreamPlayback>,
+    /// A generator's playback reads its stream without holding it, and is still mixed while it fades out.
+    _stream: ScriptValue,
     object: sys::GDExtensionObjectPtr,
     mix_audio: sys::GDExtensionMethodBindPtr,
     start: sys::GDExtensionMethodBindPtr,
@@ -29,7 +33,7 @@ pub struct StreamReader {
 
 impl StreamReader {
     /// `None` in a Godot that has dropped either method, which it then reports itself.
-    pub fn new(playback: Gd<AudioStreamPlayback>) -> Option<Self> {
+    pub fn new(stream: &Gd<AudioStream>, playback: Gd<AudioStreamPlayback>) -> Option<Self> {
         let method = |(name, hash): (&str, i64)| {
             let (class, name) = (StringName::from("AudioStreamPlayback"), StringName::from(name));
             // SAFETY: both names outlive the call.
@@ -43,6 +47,7 @@ impl StreamReader {
         Some(Self {
             object: playback.obj_sys(),
             _playback: playback,
+            _stream: ScriptValue(stream.to_variant()),
             mix_audio,
             start,
             frames,
