@@ -46,10 +46,16 @@ func draw_labels():
 	var captions := HammeriteAudioCaptions.new()
 	captions.receiver = level.ear(Vector3.UP)
 	level.add_child(captions)
+	var camera := Camera3D.new()
+	camera.position = Vector3(0, 1, 10)
+	level.add_child(camera)
 	level.manager.debug_draw = true
 	HammeriteAudio.report_sound(&"step", Vector3.ONE)
 	await ticks(3)
 	level.free()
+	# A font also keeps the last 64 lines that it has measured, as objects.
+	for line in 64:
+		ThemeDB.fallback_font.get_string_size(str(line))
 
 
 func test_the_same_seed_gives_the_same_events():
@@ -66,6 +72,7 @@ func test_a_long_run_logs_nothing_and_leaves_nothing():
 	await ticks(2)
 	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
 	var megabytes := [await long_run(operations), await long_run(operations)]
+	await ticks(2)
 	# The engine holds the odd coroutine or playback a little longer. One that is never let go fails the suite at exit.
 	check_near(Performance.get_monitor(Performance.OBJECT_COUNT), objects, 3)
 	# Allocators keep their high-water marks. The first run sets most of those, since the second does the same.
