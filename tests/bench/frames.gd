@@ -90,9 +90,17 @@ func _new_colliders() -> void:
 	for _emitter: int in 20:
 		_stage.emitter(_stage.in_room(5) + Vector3.UP)
 	await _idle(30)
+	var walk := func(_tick: int) -> void: camera.position.x += 0.03
+	_add_bodies(level, 220)
+	await _row("2,000 bodies come while emitters play", 60, walk, 0)
+	await _remove_the_addon()
+	_add_bodies(level, 330)
+	await _row("the same in Godot alone, in silence", 60, walk, 0)
+
+
+func _add_bodies(level: TestLevel, west: float) -> void:
 	for number: int in 2000:
-		level.block(Rect2(220 + number % 50 * 2, floori(number / 50.0) * 2, 1, 1), 0, 2)
-	await _row("2,000 bodies come while emitters play", 60, func(_tick: int) -> void: camera.position.x += 0.03, 0)
+		level.block(Rect2(west + number % 50 * 2, floori(number / 50.0) * 2, 1, 1), 0, 2)
 
 
 func _first_sound() -> void:
@@ -151,16 +159,21 @@ func _streaming() -> void:
 	for _guard: int in 8:
 		_stage.guard(Vector3(randf_range(10, 50), 1, randf_range(10, 50)))
 	var regions := level.find_children("*", "NavigationRegion3D", false, false)
-	for is_near: bool in [false, true]:
-		var region := regions[1 if is_near else -1] as NavigationRegion3D
-		# A game would load them on a thread.
-		var meshes := [region.navigation_mesh.duplicate(), region.navigation_mesh]
-		var stream := func(tick: int) -> void:
-			if tick % 60 == 5:
-				region.navigation_mesh = meshes[int(tick > 60)]
-			_step(tick, Vector3(21, 0, 21))
-		var title := "a step in each tick while %s of 100 chunks streams" % ("its own" if is_near else "a far one")
-		await _row(title, 120, stream)
+	var step := _step.bind(Vector3(21, 0, 21))
+	await _stream("a step in each tick while a far one of 100 chunks streams", regions[-1], step)
+	await _stream("a step in each tick while its own of 100 chunks streams", regions[1], step)
+	await _remove_the_addon()
+	await _stream("the same in Godot alone, in silence", regions[1], func(_tick: int) -> void: pass)
+
+
+func _stream(title: String, region: NavigationRegion3D, action: Callable) -> void:
+	# A game would load them on a thread.
+	var meshes := [region.navigation_mesh.duplicate(), region.navigation_mesh]
+	var stream := func(tick: int) -> void:
+		if tick % 60 == 5:
+			region.navigation_mesh = meshes[int(tick > 60)]
+		action.call(tick)
+	await _row(title, 120, stream)
 
 
 func _many_receivers() -> void:
@@ -229,6 +242,14 @@ func _begin(level: TestLevel) -> TestLevel:
 	return level
 
 
+## For a row in which Godot's own servers have much to do.
+func _remove_the_addon() -> void:
+	for emitter: Node in _stage.level.find_children("*", "HammeriteAudioEmitter3D", false, false):
+		emitter.free()
+	_stage.level.manager.free()
+	_bare_usec = (await _idle(15)).median()
+
+
 ## Times [param count] ticks in which the benchmark does nothing.
 func _idle(count: int) -> Race.Result:
 	var result := Race.Result.new()
@@ -246,7 +267,8 @@ func _row(title: String, count: int, action: Callable, ticks_to_settle := 5) -> 
 	for tick: int in count:
 		result.times.append(await _stage.time_tick(action.bind(tick)))
 	var before := {}
-	while _budget > 0 and (_stage.is_busy() or _stage.level.manager.get_stats() != before):
+	var has_budget := _budget > 0 and is_instance_valid(_stage.level.manager)
+	while has_budget and (_stage.is_busy() or _stage.level.manager.get_stats() != before):
 		before = _stage.level.manager.get_stats()
 		result.times.append_array((await _idle(1)).times)
 	print("%-72s %10d %10d" % [title, maxf(result.median() - _bare_usec, 0), result.worst() - _bare_usec])
